@@ -1,0 +1,96 @@
+import { anytime, callback } from "./declare.js";
+
+const OBJECT_ATTRIBUTES = ["object: handle", "attributes: handles"] as const;
+
+/** How a reflection, an interaction or a removal travelled. */
+const TRAVEL = [
+  "tag: bytes",
+  "time: number?",
+  "sentOrder: handle",
+  "receivedOrder: handle",
+  "transportation: handle",
+  "producer: handle",
+  "retraction: handle?",
+] as const;
+
+/** What the RTI tells the ambassador, which keeps it from the federate. */
+export const notices = {
+  /** The answer to the oldest unanswered call. */
+  returned: anytime(callback("result: json?")),
+  failed: anytime(callback("exception: text", "message: text")),
+  federateJoined: callback("federate: handle", "name: text"),
+  federateLeft: callback("federate: handle"),
+  modulesAdded: callback("fdd: fdd"),
+  ownershipLost: callback(...OBJECT_ATTRIBUTES),
+  registrationRefused: anytime(callback("object: handle")),
+  /** Comes just before `initiateFederateRestore`, with what the ambassador saved. */
+  restoreMirror: anytime(callback("mirror: bytes?", "fdd: fdd")),
+} as const;
+
+export const federateCallbacks = {
+  /** The RTI refused a call that waits for no answer. */
+  serviceFailed: anytime(callback("service: text", "exception: text", "message: text")),
+
+  reportFederationExecutions: anytime(callback("executions: executions")),
+  synchronizationPointRegistrationSucceeded: callback("label: text"),
+  synchronizationPointRegistrationFailed: callback("label: text", "reason: text"),
+  announceSynchronizationPoint: callback("label: text", "tag: bytes"),
+  federationSynchronized: callback("label: text", "failed: handles"),
+  initiateFederateSave: anytime(callback("label: text", "time: number?")),
+  federationSaved: anytime(callback()),
+  federationNotSaved: anytime(callback("reason: saveFailure", "detail: text")),
+  federationSaveStatusResponse: anytime(callback("statuses: saveStatuses")),
+  requestFederationRestoreSucceeded: anytime(callback("label: text")),
+  requestFederationRestoreFailed: anytime(callback("label: text", "detail: text")),
+  federationRestoreBegun: anytime(callback()),
+  initiateFederateRestore: anytime(callback("label: text", "federateName: text", "federate: handle", "state: bytes?")),
+  federationRestored: anytime(callback()),
+  federationNotRestored: anytime(callback("reason: restoreFailure", "detail: text")),
+  federationRestoreStatusResponse: anytime(callback("statuses: restoreStatuses")),
+
+  startRegistrationForObjectClass: callback("objectClass: handle"),
+  stopRegistrationForObjectClass: callback("objectClass: handle"),
+  turnInteractionsOn: callback("interactionClass: handle"),
+  turnInteractionsOff: callback("interactionClass: handle"),
+
+  objectInstanceNameReservationSucceeded: callback("name: text"),
+  objectInstanceNameReservationFailed: callback("name: text"),
+  multipleObjectInstanceNameReservationSucceeded: callback("names: texts"),
+  multipleObjectInstanceNameReservationFailed: callback("names: texts"),
+  discoverObjectInstance: callback("object: handle", "objectClass: handle", "name: text", "producer: handle"),
+  reflectBatch: callback("batch: batch", ...TRAVEL, "regions: conveyedRegions?"),
+  receiveInteraction: callback("interactionClass: handle", "values: values", ...TRAVEL, "regions: conveyedRegions?"),
+  receiveDirectedInteraction: callback("interactionClass: handle", "object: handle", "values: values", ...TRAVEL),
+  removeObjectInstance: callback("object: handle", ...TRAVEL),
+  attributesInScope: callback(...OBJECT_ATTRIBUTES),
+  attributesOutOfScope: callback(...OBJECT_ATTRIBUTES),
+  provideAttributeValueUpdate: callback(...OBJECT_ATTRIBUTES, "tag: bytes"),
+  turnUpdatesOnForObjectInstance: callback(...OBJECT_ATTRIBUTES, "updateRate: text?"),
+  turnUpdatesOffForObjectInstance: callback(...OBJECT_ATTRIBUTES),
+  confirmAttributeTransportationTypeChange: callback(...OBJECT_ATTRIBUTES, "transportation: handle"),
+  reportAttributeTransportationType: callback("object: handle", "attribute: handle", "transportation: handle"),
+  confirmInteractionTransportationTypeChange: callback("interactionClass: handle", "transportation: handle"),
+  reportInteractionTransportationType: callback(
+    "federate: handle",
+    "interactionClass: handle",
+    "transportation: handle",
+  ),
+
+  requestAttributeOwnershipAssumption: callback(...OBJECT_ATTRIBUTES, "tag: bytes"),
+  requestDivestitureConfirmation: callback(...OBJECT_ATTRIBUTES, "tag: bytes"),
+  attributeOwnershipAcquisitionNotification: callback(...OBJECT_ATTRIBUTES, "tag: bytes"),
+  attributeOwnershipUnavailable: callback(...OBJECT_ATTRIBUTES, "tag: bytes"),
+  requestAttributeOwnershipRelease: callback(...OBJECT_ATTRIBUTES, "tag: bytes"),
+  confirmAttributeOwnershipAcquisitionCancellation: callback(...OBJECT_ATTRIBUTES),
+  informAttributeOwnership: callback("object: handle", "attribute: handle", "owner: handle"),
+  attributeIsNotOwned: callback("object: handle", "attribute: handle"),
+  attributeIsOwnedByRTI: callback("object: handle", "attribute: handle"),
+
+  /** With `strictly`, timestamps must lie above the time plus the lookahead, and not on it. */
+  timeRegulationEnabled: callback("time: number", "strictly: flag"),
+  timeConstrainedEnabled: callback("time: number"),
+  timeAdvanceGrant: callback("time: number"),
+  requestRetraction: callback("retraction: handle"),
+} as const;
+
+export const callbacks = { ...notices, ...federateCallbacks } as const;
