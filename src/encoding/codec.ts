@@ -32,3 +32,8 @@ export interface Packed<T> {
   load(array: NumberArray, at: number): T;
   store(array: NumberArray, at: number, value: T): void;
 }
+
+/** A codec that is known to have a typed-array form. */
+export interface PackedCodec<T> extends Codec<T> {
+  readonly packed: Packed<T>;
+}

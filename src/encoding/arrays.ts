@@ -1,0 +1,115 @@
+import { countFault, type Lengths } from "./checks.js";
+import type { Codec, Packed, PackedCodec } from "./codec.js";
+import { DecodeError, EncodeError } from "./errors.js";
+import { MAX_ELEMENTS } from "./limits.js";
+import { storeField } from "./packing.js";
+import { checkArray } from "./writer.js";
+
+function initialElements<T>(element: Codec<T>, length = 0): T[] {
+  const fault = countFault(length, {});
+  if (fault) throw new EncodeError(fault);
+  return Array.from({ length }, () => element.initial());
+}
+
+function checkCount(count: number, lengths: Lengths): number {
+  const fault = countFault(count, lengths);
+  if (fault) throw new DecodeError(fault);
+  return count;
+}
+
+/** Exactly `length` elements, with no count. */
+export function fixedArray<T>(name: string, element: Codec<T>, length: number): Codec<readonly T[]> {
+  const { boundary } = element;
+  const lengths = { min: length, max: length };
+  return {
+    name,
+    boundary,
+    write(writer, value) {
+      checkArray(value, lengths);
+      writer.align(boundary);
+      writer.elements(element, value);
+    },
+    read(reader) {
+      reader.align(boundary);
+      return reader.elements(element, checkCount(length, lengths));
+    },
+    initial: () => initialElements(element, length),
+  };
+}
+
+/** A fixed array that also has a typed-array form. */
+export function packedArray<T>(name: string, element: PackedCodec<T>, length: number): PackedCodec<readonly T[]> {
+  const { lanes } = element.packed;
+  const lengths = { min: length, max: length };
+  const packed: Packed<readonly T[]> = {
+    ...element.packed,
+    lanes: lanes * length,
+    load(array, at) {
+      const values = [];
+      for (let i = 0; i < length; i++) values.push(element.packed.load(array, at + i * lanes));
+      return values;
+    },
+    store(array, at, value) {
+      checkArray(value, lengths);
+      for (let i = 0; i < length; i++) storeField(i, element, array, at + i * lanes, value[i]);
+    },
+  };
+  return { ...fixedArray(name, element, length), packed };
+}
+
+/** A count, then the elements. */
+export function variableArray<T>(name: string, element: Codec<T>, lengths: Lengths = {}): Codec<readonly T[]> {
+  const boundary = Math.max(4, element.boundary);
+  return {
+    name,
+    boundary,
+    write(writer, value) {
+      checkArray(value, lengths);
+      writer.align(boundary);
+      writer.count(value.length);
+      writer.elements(element, value);
+    },
+    read(reader) {
+      reader.align(boundary);
+      return reader.elements(element, checkCount(reader.count(), lengths));
+    },
+    initial: () => initialElements(element, lengths.min),
+  };
+}
+
+/** Elements with no count, to the end of the value. */
+export function lengthlessArray<T>(name: string, element: Codec<T>, lengths: Lengths = {}): Codec<readonly T[]> {
+  const { boundary } = element;
+  return {
+    name,
+    boundary,
+    write(writer, value) {
+      checkArray(value, lengths);
+      writer.align(boundary);
+      writer.elements(element, value);
+    },
+    read(reader) {
+      const values = [];
+      for (reader.align(boundary); reader.remaining > 0 && values.length <= MAX_ELEMENTS; reader.align(boundary)) {
+        values.push(reader.field(values.length, element));
+      }
+      checkCount(values.length, lengths);
+      return values;
+    },
+    initial: () => initialElements(element, lengths.min),
+  };
+}
+
+/** RPR's filler up to a boundary. It carries nothing: any value is ignored, and it reads as an empty array. */
+export function padding(name: string, boundary: number): Codec<readonly number[] | undefined> {
+  return {
+    name,
+    boundary: 1,
+    write: (writer) => writer.align(boundary),
+    read(reader) {
+      reader.align(boundary);
+      return [];
+    },
+    initial: () => [],
+  };
+}

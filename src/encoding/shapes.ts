@@ -1,0 +1,210 @@
+import type { DataType, Field, ObjectModel, RecordType, VariantType } from "../omt/model.js";
+import { arrayShape } from "./array-shapes.js";
+import { aliasShape, basicShape, enumerationShape, STANDARD_SHAPES } from "./leaf-shapes.js";
+import { MAX_LANES } from "./limits.js";
+import {
+  type Case,
+  type FieldPart,
+  type Packing,
+  type Part,
+  partsOf,
+  type RecordShape,
+  type Shape,
+  type Tag,
+  unaliased,
+  type VariantShape,
+} from "./shape.js";
+
+/** The RPR fields whose length only the semantics text gives. */
+const LENGTH_RULES = new Map<string, Omit<NonNullable<FieldPart["length"]>, "element">>([
+  ["SphericalHarmonicAntennaStruct.Coefficients", { from: "Order", rule: "harmonic" }],
+  ["SilentEntityStruct.EntityAppearance", { from: "NumberOfAppearanceRecords", rule: "count" }],
+]);
+
+const VARIANT_ENCODINGS = new Map([
+  ["HLAvariantRecord", { sized: false, boundary: 1, alternativeBoundary: 1 }],
+  ["HLAextendableVariantRecord", { sized: true, boundary: 8, alternativeBoundary: 8 }],
+  ["RPRextendedVariantRecord", { sized: true, boundary: 4, alternativeBoundary: 1 }],
+]);
+
+/** Works out the shapes of a model's data types, each when it is first asked for. */
+export class Shapes {
+  readonly #types: ReadonlyMap<string, DataType>;
+  readonly #shapes = new Map<string, Shape>(STANDARD_SHAPES);
+  /** The types that are being resolved, outermost first. */
+  readonly #open: string[] = [];
+  /** The shapes that lead to a type that contains itself. */
+  readonly #recursive = new Set<Shape>();
+
+  constructor(model: Pick<ObjectModel, "dataTypes">) {
+    this.#types = new Map(model.dataTypes.map((type) => [type.name, type]));
+  }
+
+  has(name: string): boolean {
+    return this.#types.has(name) || STANDARD_SHAPES.has(name);
+  }
+
+  of(name: string): Shape {
+    const before = this.#recursive.size;
+    const shape = this.#resolve(name);
+    if (this.#recursive.size > before) settleBoundaries([...this.#recursive].slice(before));
+    return shape;
+  }
+
+  #resolve(name: string): Shape {
+    const known = this.#shapes.get(name);
+    if (known && this.#open.includes(name)) this.#recursive.add(known);
+    if (known) return known;
+
+    // A record or a variant is known from its start, so a loop through one ends when it comes round to that.
+    const last = this.#open.lastIndexOf(name);
+    const endless = last >= 0 && !this.#open.slice(last).some((outer) => this.#shapes.has(outer));
+    const type = this.#types.get(name);
+    if (!type || endless) return this.#keep({ kind: "custom", name, boundary: 1 });
+
+    this.#open.push(name);
+    const built = this.#build(type);
+    this.#open.pop();
+    const shape = this.#shapes.get(name) ?? this.#keep(built);
+    this.#noteRecursion(shape);
+    return shape;
+  }
+
+  #noteRecursion(shape: Shape): void {
+    if (shape.kind === "array" && shape.element.kind === "array" && shape.element.inner) {
+      this.#noteRecursion(shape.element);
+    }
+    if (partsOf(shape).some((part) => this.#recursive.has(part))) this.#recursive.add(shape);
+  }
+
+  #keep<S extends Shape>(shape: S): S {
+    this.#shapes.set(shape.name, shape);
+    return shape;
+  }
+
+  #build(type: DataType): Shape {
+    switch (type.kind) {
+      case "basic":
+        return basicShape(type);
+      case "simple":
+        return aliasShape(type.name, this.#resolve(type.representation));
+      case "enumerated":
+        return enumerationShape(type, this.#resolve(type.representation));
+      case "array":
+        return arrayShape(type, this.#resolve(type.element));
+      case "record":
+        return type.encoding === "HLAfixedRecord" ? this.#record(type) : this.#custom(type.name, type.fields);
+      case "variant":
+        return this.#variant(type);
+    }
+  }
+
+  #custom(name: string, parts: readonly { readonly dataType?: string }[]): Shape {
+    const shape = this.#keep<Shape>({ kind: "custom", name, boundary: 1 });
+    shape.boundary = largestBoundary(parts.flatMap(({ dataType }) => (dataType ? [this.#resolve(dataType)] : [])));
+    return shape;
+  }
+
+  #part({ name, dataType, semantics }: Field, taken: Set<string>): Part {
+    let key = name;
+    while (taken.has(key)) key += "$";
+    taken.add(key);
+    return { key, shape: this.#resolve(dataType), semantics };
+  }
+
+  #record(type: RecordType): Shape {
+    const record = this.#keep<RecordShape>({ kind: "record", name: type.name, boundary: 1, fields: [] });
+    const taken = new Set<string>();
+    const fields: FieldPart[] = [];
+    for (const field of type.fields) {
+      const part = this.#part(field, taken);
+      fields.push({ ...part, length: lengthRule(type.name, part, fields) });
+    }
+    record.fields = fields;
+    record.boundary = largestBoundary(partsOf(record));
+    record.packing = packingOf(partsOf(record));
+    return record;
+  }
+
+  #variant(type: VariantType): Shape {
+    const { name } = type;
+    const encoding = VARIANT_ENCODINGS.get(type.encoding);
+    const discriminant = this.#part(type.discriminant, new Set());
+    const unclaimed = tagsOf(discriminant.shape);
+    const [first] = unclaimed.values();
+    if (!encoding || first === undefined) return this.#custom(name, [type.discriminant, ...type.alternatives]);
+
+    const open = encoding.sized && typeof first === "string";
+    const fresh = { kind: "variant", name, ...encoding, open, discriminant, initial: first } as const;
+    const variant = this.#keep<VariantShape>({ ...fresh, cases: [], bare: [] });
+    const cases: Case[] = [];
+    const bare: Tag[] = [];
+    const alternatives: Shape[] = [];
+    for (const { enumerators, dataType, ...described } of type.alternatives) {
+      const tags = enumerators.flatMap((enumerator) => {
+        const tag = unclaimed.get(enumerator);
+        return unclaimed.delete(enumerator) ? [tag as Tag] : [];
+      });
+      const part = dataType && this.#part({ ...described, dataType }, new Set([discriminant.key]));
+      if (part) alternatives.push(part.shape);
+      if (part && tags.length > 0) cases.push({ ...part, tags });
+      else for (const tag of tags) bare.push(tag);
+    }
+    variant.cases = cases;
+    variant.bare = [...bare, ...unclaimed.values()];
+    variant.alternativeBoundary = Math.max(encoding.alternativeBoundary, largestBoundary(alternatives));
+    variant.boundary = Math.max(encoding.boundary, discriminant.shape.boundary, variant.alternativeBoundary);
+
+    // The initial value must end, so it avoids an alternative that leads back here.
+    const endless = ({ shape }: Case): boolean => this.#recursive.has(shape);
+    if (cases.some((choice) => endless(choice) && choice.tags.includes(first))) {
+      variant.initial = variant.bare[0] ?? cases.find((choice) => !endless(choice))?.tags[0] ?? first;
+    }
+    return variant;
+  }
+}
+
+function largestBoundary(shapes: readonly Shape[]): number {
+  return shapes.reduce((largest, shape) => Math.max(largest, shape.boundary), 1);
+}
+
+/** Inside a loop of types, a boundary is first computed from parts that are not finished. */
+function settleBoundaries(shapes: readonly Shape[]): void {
+  for (let changed = true; changed;) {
+    changed = false;
+    for (const shape of shapes) {
+      const boundary = Math.max(shape.boundary, largestBoundary(partsOf(shape)));
+      changed ||= boundary > shape.boundary;
+      shape.boundary = boundary;
+      if (shape.kind !== "variant") continue;
+      shape.alternativeBoundary = Math.max(shape.alternativeBoundary, largestBoundary(partsOf(shape).slice(1)));
+    }
+  }
+}
+
+function packingOf(parts: readonly Shape[]): Packing | undefined {
+  const first = parts[0]?.packing;
+  if (!first) return undefined;
+  let lanes = 0;
+  for (const { packing } of parts) {
+    if (packing?.array !== first.array || packing.littleEndian !== first.littleEndian) return undefined;
+    lanes += packing.lanes;
+  }
+  return lanes <= MAX_LANES ? { ...first, lanes } : undefined;
+}
+
+function lengthRule(record: string, { key, shape }: Part, earlier: readonly Part[]): FieldPart["length"] {
+  const rule = LENGTH_RULES.get(`${record}.${key}`);
+  if (!rule || shape.kind !== "array" || shape.form !== "lengthless") return undefined;
+  const source = earlier.find((field) => field.key === rule.from);
+  const number = source && unaliased(source.shape);
+  return number?.kind === "builtin" && number.value === "number" ? { ...rule, element: shape.element } : undefined;
+}
+
+/** The values that a discriminant can have, by enumerator. */
+function tagsOf(discriminant: Shape): Map<string, Tag> {
+  const shape = unaliased(discriminant);
+  if (shape.kind === "enumeration") return new Map(shape.enumerators.map(([name]) => [name, name]));
+  const boolean = shape.kind === "builtin" && shape.codec === "boolean";
+  return new Map(boolean ? Object.entries({ HLAfalse: false, HLAtrue: true }) : []);
+}
