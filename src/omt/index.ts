@@ -1,0 +1,51 @@
+import { type Diagnostic, DiagnosticError, type Source } from "../diagnostics/diagnostic.js";
+import { mergeModules } from "./merge/modules.js";
+import type { ObjectModel } from "./model.js";
+import { readDif } from "./read/dif.js";
+import { looksLikeFed, readFed } from "./read/fed.js";
+import type { Module } from "./read/module.js";
+import { Report } from "./report.js";
+import { resolveSom, type Som } from "./som.js";
+
+export type { Som };
+
+export interface CheckedModel {
+  /** With errors, this is only what could be made out, and may refer to types that it lacks. */
+  model: ObjectModel;
+  soms: Som[];
+  diagnostics: Diagnostic[];
+}
+
+/** Reads and merges FOM modules of any dialect, and checks SOMs against them. Bad input never makes it throw. */
+export function checkModel(modules: readonly Source[], soms: readonly Source[] = []): CheckedModel {
+  const report = new Report();
+  const distinct = [...new Map(modules.map((source) => [source.text, source])).values()];
+  const readable = distinct.flatMap((source) => readModule(source, report) ?? []);
+  const complete = readable.length === distinct.length;
+  const model = mergeModules(readable, complete, report);
+  const somModules = soms.flatMap((source) => readModule(source, report) ?? []);
+  return {
+    model,
+    // Against half a FOM, a SOM would give errors that are not its own.
+    soms: complete ? somModules.map((module) => resolveSom(module, model, report)) : [],
+    diagnostics: report.diagnostics([...modules, ...soms].map(({ file }) => file)),
+  };
+}
+
+/** Like `checkModel`, but throws a DiagnosticError if there is any error. What it returns has only warnings. */
+export function buildModel(modules: readonly Source[], soms: readonly Source[] = []): CheckedModel {
+  const checked = checkModel(modules, soms);
+  const errors = checked.diagnostics.filter(({ severity }) => severity === "error");
+  if (errors.length) throw new DiagnosticError(errors);
+  return checked;
+}
+
+function readModule(source: Source, report: Report): Module | undefined {
+  try {
+    return looksLikeFed(source) ? readFed(source, report) : readDif(source, report);
+  } catch (error) {
+    if (!(error instanceof DiagnosticError)) throw error;
+    for (const { severity, place, message, hint } of error.diagnostics) report.add(severity, place, message, hint);
+    return undefined;
+  }
+}

@@ -1,0 +1,113 @@
+import { STANDARD_TYPES } from "../mim/types.js";
+import type { DataType } from "../model.js";
+import type { ClassDraft, Module, TypeDraft, Word } from "../read/module.js";
+import { Report } from "../report.js";
+import type { Names } from "./names.js";
+import { byName } from "./repeats.js";
+import { endlessLoops, MAX_TYPE_DEPTH, tooDeepType } from "./type-graph.js";
+import { TypeBuilder } from "./types.js";
+
+const STANDARD = new Map(STANDARD_TYPES.map((type) => [type.name, type]));
+
+type Declared = Map<string, TypeDraft[]>;
+
+/** The standard's data types, then those of the modules. */
+export function mergeDataTypes(modules: readonly Module[], names: Names, report: Report): DataType[] {
+  const declared = byName(modules.flatMap((module) => module.dataTypes));
+  const copies = [...declared].filter(([name]) => STANDARD.has(name));
+  for (const [name] of copies) declared.delete(name);
+  dropStaleTypes(declared, modules, names);
+
+  const builder = new TypeBuilder(declared, STANDARD, report);
+  const types = new Map(STANDARD);
+  for (const [name, drafts] of declared) {
+    for (const { user, type } of drafts.flatMap(usesIn)) names.check("type", type, user);
+    const type = builder.get(name);
+    if (type) types.set(name, type);
+  }
+  for (const [name, drafts] of copies) {
+    for (const draft of drafts) {
+      if (encodesAlike(builder.build([draft], new Report()), STANDARD.get(name))) continue;
+      report.warn(draft.name.place, `${name} differs from the standard's type of that name, which is used instead`);
+    }
+  }
+  checkNesting(types, declared, report);
+  return [...types.values()];
+}
+
+/** Whether two definitions give the same bytes for the same values, provided that their parts do. */
+export function encodesAlike(a: DataType | undefined, b: DataType | undefined): boolean {
+  const layout = (type: DataType | undefined): string =>
+    JSON.stringify(type, [
+      "kind",
+      "name",
+      "bits",
+      "endian",
+      "representation",
+      "enumerators",
+      "values",
+      "element",
+      "cardinality",
+      "min",
+      "max",
+      "encoding",
+      "fields",
+      "dataType",
+      "discriminant",
+      "alternatives",
+    ]);
+  return layout(a) === layout(b);
+}
+
+function usesIn({ name, dataType, fields = [], alternatives = [] }: TypeDraft): { user: string; type: Word }[] {
+  const uses = dataType ? [{ user: name.text, type: dataType }] : [];
+  for (const part of [...fields, ...alternatives]) {
+    if (part.dataType) uses.push({ user: `${name.text}.${part.name.text}`, type: part.dataType });
+  }
+  return uses;
+}
+
+/**
+ * Old copies of the MOM bring `HLA...` types that refer to types which are not there. Unless the model's own
+ * classes or types need them, they are left out with a warning.
+ */
+function dropStaleTypes(declared: Declared, modules: readonly Module[], names: Names): void {
+  if (![...declared.keys()].some((name) => name.startsWith("HLA"))) return;
+  const needed = new Set([...declared.keys()].filter((name) => !name.startsWith("HLA")));
+  const addUses = ({ name, members, subclasses }: ClassDraft): void => {
+    if (name.text === "HLAmanager") return;
+    for (const { dataType } of members) if (dataType) needed.add(dataType.text);
+    subclasses.forEach(addUses);
+  };
+  modules.flatMap((module) => [module.objectRoot ?? [], module.interactionRoot ?? []].flat()).forEach(addUses);
+  for (const name of needed) for (const { type } of declared.get(name)?.flatMap(usesIn) ?? []) needed.add(type.text);
+
+  // Dropping one type can orphan another. A chain longer than the limit is an error anyway.
+  for (let round = 0, dropped = true; dropped && round < MAX_TYPE_DEPTH; round++) {
+    dropped = false;
+    for (const [name, drafts] of declared) {
+      if (
+        needed.has(name) ||
+        drafts.flatMap(usesIn).every(({ user, type }) => names.check("type", type, user, "warning"))
+      )
+        continue;
+      declared.delete(name);
+      names.forgetType(name);
+      dropped = true;
+    }
+  }
+}
+
+function checkNesting(types: Map<string, DataType>, declared: Declared, report: Report): void {
+  const refuse = (name: string, problem: string, hint?: string): void =>
+    report.add("error", declared.get(name)?.[0].name.place, `${name} ${problem}`, hint);
+  for (const loop of endlessLoops(types)) {
+    refuse(
+      loop[0],
+      `contains itself with no way to end: ${loop.join(" > ")}`,
+      "Break the loop with an array that may be empty, or with a variant that has another alternative.",
+    );
+  }
+  const tooDeep = tooDeepType(types);
+  if (tooDeep) refuse(tooDeep, `nests types past the limit of ${MAX_TYPE_DEPTH} levels`);
+}

@@ -1,0 +1,86 @@
+import { fileAndLine, UserError } from "../../diagnostics/diagnostic.js";
+import { findClass } from "../lookup.js";
+import { STANDARD_DIMENSIONS, STANDARD_INTERACTION_CLASSES, STANDARD_OBJECT_CLASSES } from "../mim/classes.js";
+import type { Dimension, ObjectModel, UpdateRate } from "../model.js";
+import { fileStem, type Module, type Word } from "../read/module.js";
+import type { Report } from "../report.js";
+import { ClassMerger } from "./classes.js";
+import { mergeDataTypes } from "./data-types.js";
+import { Names } from "./names.js";
+import { byName, defined, Repeats } from "./repeats.js";
+
+/** Merges modules on top of the standard MIM. `complete` is false when another module could not be read. */
+export function mergeModules(given: readonly Module[], complete: boolean, report: Report): ObjectModel {
+  const modules = [...given].sort(canonicalOrder);
+  const names = new Names(modules, report, complete);
+  const dataTypes = mergeDataTypes(modules, names, report);
+  for (const type of modules.flatMap((module) => module.otherTypeUses))
+    names.check("type", type, "this table", "warning");
+
+  const interactionClasses = new ClassMerger(STANDARD_INTERACTION_CLASSES, names, report).merge(
+    modules.flatMap((module) => module.interactionRoot ?? []),
+  );
+  const findInteraction = (name: Word, user: string): string | undefined => {
+    try {
+      return findClass(interactionClasses, name.text).name;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      if (complete)
+        report.error(name.place, `${user} has the unknown directed interaction "${name.text}"`, error.message);
+      return undefined;
+    }
+  };
+  return {
+    objectClasses: new ClassMerger(STANDARD_OBJECT_CLASSES, names, report, findInteraction).merge(
+      modules.flatMap((module) => module.objectRoot ?? []),
+    ),
+    interactionClasses,
+    dataTypes,
+    dimensions: mergeDimensions(modules, report),
+    updateRates: mergeUpdateRates(modules, report),
+    switches: mergeSwitches(modules, report),
+  };
+}
+
+/** An order that depends on the modules alone, so that the model is the same however they are given. */
+function canonicalOrder(a: Module, b: Module): number {
+  const compare = (x: string, y: string): number => (x < y ? -1 : x > y ? 1 : 0);
+  return (
+    compare(a.name, b.name) || compare(fileStem(a.source), fileStem(b.source)) || compare(a.source.text, b.source.text)
+  );
+}
+
+function mergeDimensions(modules: readonly Module[], report: Report): Dimension[] {
+  const declared = byName(modules.flatMap((module) => module.dimensions));
+  for (const { name } of STANDARD_DIMENSIONS) declared.delete(name);
+  const own = [...declared].map(([name, drafts]) => {
+    const repeats = new Repeats(name, drafts, report).warnOfTwins();
+    const bound = repeats.agreed("upper bound", (draft) => draft.upperBound);
+    return defined({ name, semantics: repeats.semantics, upperBound: bound && Number(bound.text) });
+  });
+  return [...STANDARD_DIMENSIONS, ...own];
+}
+
+function mergeUpdateRates(modules: readonly Module[], report: Report): UpdateRate[] {
+  return [...byName(modules.flatMap((module) => module.updateRates))].map(([name, drafts]) => {
+    const repeats = new Repeats(name, drafts, report).warnOfTwins();
+    return defined({
+      name,
+      semantics: repeats.semantics,
+      hertz: Number(repeats.agreed("rate", (draft) => draft.rate)?.text ?? 0),
+    });
+  });
+}
+
+/** Modules may disagree. A switch is on if any turns it on, and the first resign action stands. */
+function mergeSwitches(modules: readonly Module[], report: Report): Record<string, string> {
+  const switches = new Map<string, Word>();
+  for (const [name, word] of modules.flatMap((module) => [...module.switches])) {
+    const earlier = switches.get(name);
+    if (!earlier || word.text === "true") switches.set(name, word);
+    else if (word.text !== "false" && word.text !== earlier.text) {
+      report.warn(word.place, `${name} is ${earlier.text} at ${fileAndLine(earlier.place)}, which is used instead`);
+    }
+  }
+  return Object.fromEntries([...switches].map(([name, { text }]) => [name, text]));
+}

@@ -1,0 +1,78 @@
+import { fileAndLine } from "../../diagnostics/diagnostic.js";
+import { STANDARD_DIMENSIONS, STANDARD_TRANSPORTATIONS } from "../mim/classes.js";
+import { STANDARD_TYPES } from "../mim/types.js";
+import { fileStem, type Module, type Word } from "../read/module.js";
+import { loosely } from "../read/spelling.js";
+import type { Report, Severity } from "../report.js";
+
+type Table = "type" | "dimension" | "transportation";
+
+/** The names that a set of modules defines, for checking the names that they use. */
+export class Names {
+  /** What is built in, or has no place worth naming, maps to undefined. */
+  private readonly tables: Record<Table, Map<string, Word | undefined>>;
+  private readonly missingDependencies = new Map<Module["source"], string[]>();
+
+  constructor(
+    private readonly modules: readonly Module[],
+    private readonly report: Report,
+    /** False when a module could not be read. Any name might be defined there, so none is reported. */
+    private readonly complete: boolean,
+  ) {
+    const table = (plain: string[], declared: { name: Word }[] = []): Map<string, Word | undefined> =>
+      new Map([
+        ...declared.map(({ name }) => [name.text, name] as const),
+        ...plain.map((name) => [name, undefined] as const),
+      ]);
+    this.tables = {
+      type: table(
+        STANDARD_TYPES.map(({ name }) => name),
+        modules.flatMap((module) => module.dataTypes),
+      ),
+      dimension: table(
+        STANDARD_DIMENSIONS.map(({ name }) => name),
+        modules.flatMap((module) => module.dimensions),
+      ),
+      transportation: table([...STANDARD_TRANSPORTATIONS, ...modules.flatMap((module) => module.transportations)]),
+    };
+  }
+
+  /** Takes back a type that the model leaves out. */
+  forgetType(name: string): void {
+    this.tables.type.delete(name);
+  }
+
+  /** Whether `word` is defined. If not, it reports that `user` has an unknown name. */
+  check(table: Table, word: Word, user: string, severity: Severity = "error"): boolean {
+    const known = this.tables[table];
+    if (known.has(word.text)) return true;
+    if (!this.complete) return false;
+    const { place } = word;
+    const hint = this.report.suggest(word.text, known.keys(), (name) => {
+      const definition = known.get(name);
+      return definition && fileAndLine(definition.place);
+    });
+    const missing = this.missingFor(place.source);
+    const cause = missing.length
+      ? `; its module depends on ${missing.join(" and ")}, which ${missing.length > 1 ? "are" : "is"} not given`
+      : "";
+    this.report.add(severity, place, `${user} has the unknown ${table} "${word.text}"${cause}`, hint);
+    return false;
+  }
+
+  /** A dependency is free text, so it counts as given when it is part of a module's name or file name. */
+  private missingFor(source: Module["source"]): string[] {
+    let missing = this.missingDependencies.get(source);
+    if (!missing) {
+      const given = this.modules
+        .flatMap((module) => (module.source === source ? [] : [module.name, fileStem(module.source)]))
+        .map(loosely);
+      missing = (this.modules.find((module) => module.source === source)?.dependencies ?? [])
+        .filter((dependency) => !/\bMIM\b|standardMIM/.test(dependency))
+        .filter((dependency) => !given.some((name) => name.includes(loosely(dependency.replace(/\.xml$/i, "")))))
+        .map((dependency) => `"${dependency}"`);
+      this.missingDependencies.set(source, missing);
+    }
+    return missing;
+  }
+}

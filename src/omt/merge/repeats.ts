@@ -1,0 +1,76 @@
+import { fileAndLine } from "../../diagnostics/diagnostic.js";
+import type { Draft, Word } from "../read/module.js";
+import type { Report } from "../report.js";
+
+/** Everything that modules say under each name, in the order in which the names first appear. */
+export function byName<T extends { readonly name: Word }>(drafts: Iterable<T>): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const draft of drafts) {
+    const group = groups.get(draft.name.text);
+    if (group) group.push(draft);
+    else groups.set(draft.name.text, [draft]);
+  }
+  return groups;
+}
+
+/** Leaves out the properties that are undefined, so that the model survives JSON unchanged. */
+export function defined<T extends object>(object: T): T {
+  const result = {} as T;
+  for (const key in object) if (object[key] !== undefined) result[key] = object[key];
+  return result;
+}
+
+/** The declarations of one thing. Each may leave out what another states, but none may contradict another. */
+export class Repeats<T extends Draft> {
+  constructor(
+    /** What messages call the thing. */
+    readonly subject: string,
+    readonly drafts: readonly T[],
+    readonly report: Report,
+  ) {}
+
+  get name(): Word {
+    return this.drafts[0].name;
+  }
+
+  get semantics(): string | undefined {
+    return this.drafts.find((draft) => draft.semantics)?.semantics;
+  }
+
+  /** The value of one column, on which all that state it must agree. */
+  agreed(column: string, valueOf: (draft: T) => Word | undefined): Word | undefined {
+    let first: Word | undefined;
+    for (const draft of this.drafts) {
+      const word = valueOf(draft);
+      first ??= word;
+      if (word && first && word.text !== first.text) this.conflict(column, word, first);
+    }
+    return first;
+  }
+
+  /** Like `agreed`, for a column that some declaration must state. */
+  required(column: string, valueOf: (draft: T) => Word | undefined): Word | undefined {
+    const word = this.agreed(column, valueOf);
+    if (!word) this.report.error(this.name.place, `${this.subject} has no ${column}`);
+    return word;
+  }
+
+  conflict(column: string, here: Word, there: Word, advice = "Make them equal, or rename one."): void {
+    const who = here.place.source === there.place.source ? "two declarations" : "two modules";
+    this.report.error(
+      here.place,
+      `${who} define "${this.subject}" differently: its ${column} is ${here.text} here, but ${there.text} at ${fileAndLine(there.place)}`,
+      advice,
+    );
+  }
+
+  /** A repeat in another module is normal. In the same one it is probably a slip. */
+  warnOfTwins(): this {
+    for (let index = 1; index < this.drafts.length; index++) {
+      const [earlier, later] = [this.drafts[index - 1].name.place, this.drafts[index].name.place];
+      if (earlier.source === later.source)
+        this.report.warn(later, `${this.subject} is already declared at ${fileAndLine(earlier)}`);
+    }
+    return this;
+  }
+}

@@ -1,0 +1,206 @@
+import type { ArrayType, BasicType, DataType, Field } from "../model.js";
+import { parseCardinality } from "../read/cardinality.js";
+import { type FieldDraft, respell, type TypeDraft, type Word } from "../read/module.js";
+import { ENCODINGS, loosely } from "../read/spelling.js";
+import type { Report } from "../report.js";
+import { mergeEnumerators } from "./enumerations.js";
+import { byName, defined, Repeats } from "./repeats.js";
+import { MAX_TYPE_DEPTH } from "./type-graph.js";
+import { mergeAlternatives } from "./variants.js";
+
+export const MAX_BASIC_BITS = 65_536;
+
+type Declarations = Repeats<TypeDraft>;
+type Details<T = DataType> = T extends DataType ? Omit<T, "name"> : never;
+
+/** Turns the declarations of data types into definitions. Unknown names are for the caller to report. */
+export class TypeBuilder {
+  private readonly built = new Map<string, DataType | undefined>();
+  private readonly underWay = new Set<string>();
+
+  constructor(
+    private readonly declared: ReadonlyMap<string, TypeDraft[]>,
+    private readonly given: ReadonlyMap<string, DataType>,
+    private readonly report: Report,
+  ) {}
+
+  /** Undefined for a type that is unknown, or too broken to define. */
+  get(name: string): DataType | undefined {
+    const drafts = this.declared.get(name);
+    if (!drafts) return this.given.get(name);
+    if (this.built.has(name)) return this.built.get(name);
+    if (this.underWay.has(name) || this.underWay.size > MAX_TYPE_DEPTH) {
+      const problem = this.underWay.has(name)
+        ? "is defined in terms of itself"
+        : `lies past the limit of ${MAX_TYPE_DEPTH} levels of types`;
+      this.report.error(drafts[0].name.place, `${name} ${problem}`);
+      return undefined;
+    }
+    this.underWay.add(name);
+    this.built.set(name, this.build(drafts, this.report));
+    this.underWay.delete(name);
+    return this.built.get(name);
+  }
+
+  build(drafts: TypeDraft[], report: Report): DataType | undefined {
+    const [{ name, kind }] = drafts;
+    const all = new Repeats(name.text, drafts, report).warnOfTwins();
+    all.agreed("kind", (draft) => respell(draft.name, draft.kind));
+    const details = this[kind](
+      new Repeats(
+        name.text,
+        drafts.filter((draft) => draft.kind === kind),
+        report,
+      ),
+    );
+    return details && defined({ ...details, name: name.text, semantics: all.semantics, standard: undefined });
+  }
+
+  private basic(repeats: Declarations): Details | undefined {
+    const size = repeats.required("size", (draft) => draft.size);
+    const bits = Number(size?.text);
+    const endian = repeats.agreed("byte order", (draft) => draft.endian)?.text as BasicType["endian"] | undefined;
+    const meaning = repeats.agreed("interpretation", ({ name, number }) =>
+      number && number !== "opaque" ? respell(name, number) : undefined,
+    );
+    if (!size || Number.isNaN(bits)) return undefined;
+    if (bits < 1 || bits > MAX_BASIC_BITS) {
+      repeats.report.error(
+        size.place,
+        `the size of ${repeats.subject} must be from 1 to ${MAX_BASIC_BITS} bits, not ${size.text}`,
+      );
+      return undefined;
+    }
+    if (!endian && bits > 8)
+      repeats.report.warn(repeats.name.place, `${repeats.subject} has no byte order, and is read as Big`);
+    const isNumber = meaning && (meaning.text === "float" ? [32, 64] : [8, 16, 32, 64]).includes(bits);
+    if (!isNumber) warnOfRawBytes(repeats, repeats.name, `${repeats.subject} is not a known kind of number`);
+    return {
+      kind: "basic",
+      bits,
+      endian: endian ?? "Big",
+      number: isNumber ? (meaning.text as BasicType["number"]) : "opaque",
+    };
+  }
+
+  /** A simple or reference type that names a constructed type is that type under a new name. */
+  private simple(repeats: Declarations): Details | undefined {
+    const target = this.typeIn(repeats, "representation");
+    const units = repeats.drafts.find((draft) => draft.units)?.units;
+    if (target?.kind === "basic") return { kind: "simple", representation: target.name, units };
+    return target?.kind === "simple" ? { ...target, units: units ?? target.units } : target;
+  }
+
+  private enumerated(repeats: Declarations): Details | undefined {
+    const target = this.typeIn(repeats, "representation");
+    const basic = target?.kind === "simple" ? this.get(target.representation) : target;
+    if (basic && basic.kind !== "basic") {
+      repeats.report.error(
+        repeats.name.place,
+        `the representation of ${repeats.subject} must be a basic type, and ${basic.name} is not`,
+      );
+      return undefined;
+    }
+    const enumerators = mergeEnumerators(repeats, basic);
+    return basic && { kind: "enumerated", representation: basic.name, enumerators };
+  }
+
+  private array(repeats: Declarations): Details | undefined {
+    const element = repeats.required("element type", (draft) => draft.dataType);
+    const written = repeats.required("cardinality", (draft) => draft.cardinality);
+    const cardinality = written && parseCardinality(written.text);
+    if (!element || !cardinality) return undefined;
+    const usual = isFixed(cardinality) ? "HLAfixedArray" : "HLAvariableArray";
+    let encoding = encodingOf(repeats, usual);
+    if (encoding === "HLAfixedArray" && encoding !== usual) {
+      repeats.report.warn(
+        written.place,
+        `${repeats.subject} is an HLAfixedArray whose length varies, and is read as an ${usual}`,
+      );
+      encoding = usual;
+    }
+    return { kind: "array", element: element.text, cardinality, encoding };
+  }
+
+  private record(repeats: Declarations): Details {
+    const { report, subject } = repeats;
+    const full = repeats.drafts.filter((draft) => draft.fields?.length || draft.encoding);
+    const drafts = full[0]?.fields ?? [];
+    for (const other of full.slice(1)) compareFields(repeats, other, full[0]);
+    for (const [name, [, twin]] of byName(drafts)) {
+      if (twin) report.error(twin.name.place, `${subject} has two fields called ${name}`);
+    }
+    const fields = drafts.flatMap(({ name, semantics, dataType }): Field[] => {
+      if (!dataType) report.error(name.place, `${subject}.${name.text} has no type`);
+      return dataType ? [defined({ name: name.text, semantics, dataType: dataType.text })] : [];
+    });
+    return { kind: "record", fields, encoding: encodingOf(repeats, "HLAfixedRecord") };
+  }
+
+  private variant(repeats: Declarations): Details | undefined {
+    const discriminant = repeats.required("discriminant", (draft) => draft.discriminant);
+    const enumeration = this.typeIn(repeats, "discriminant type");
+    const encoding = encodingOf(repeats, "HLAvariantRecord");
+    if (!discriminant || !enumeration) return undefined;
+    if (enumeration.kind !== "enumerated") {
+      repeats.report.error(
+        discriminant.place,
+        `the discriminant of ${repeats.subject} must have an enumerated type, and ${enumeration.name} is not`,
+      );
+      return undefined;
+    }
+    return {
+      kind: "variant",
+      discriminant: { name: discriminant.text, dataType: enumeration.name },
+      alternatives: mergeAlternatives(repeats, enumeration, encoding),
+      encoding,
+    };
+  }
+
+  private typeIn(repeats: Declarations, column: string): DataType | undefined {
+    const word = repeats.required(column, (draft) => draft.dataType);
+    return word && this.get(word.text);
+  }
+}
+
+function isFixed(cardinality: ArrayType["cardinality"]): boolean {
+  return cardinality.every(({ min, max }) => min === max);
+}
+
+/** Reports the first field in which two declarations of a record differ. */
+function compareFields(repeats: Declarations, here: TypeDraft, there: TypeDraft): void {
+  const describe = (field: FieldDraft | undefined, record: TypeDraft): Word =>
+    field ? respell(field.name, `${field.name.text}: ${field.dataType?.text ?? "NA"}`) : respell(record.name, "absent");
+  const count = Math.max(here.fields?.length ?? 0, there.fields?.length ?? 0);
+  for (let index = 0; index < count; index++) {
+    const [mine, theirs] = [here, there].map((record) => describe(record.fields?.[index], record));
+    if (mine.text !== theirs.text) return repeats.conflict(`field ${index + 1}`, mine, theirs);
+  }
+}
+
+function encodingOf(repeats: Declarations, usual: string): string {
+  const word = repeats.agreed("encoding", (draft) => draft.encoding);
+  if (!word) return usual;
+  const { kind } = repeats.drafts[0];
+  const known = ENCODINGS[kind]!;
+  if (known.has(loosely(word.text))) return word.text;
+  if (Object.values(ENCODINGS).some((others) => others.has(loosely(word.text)))) {
+    repeats.report.error(
+      word.place,
+      `the ${kind} ${repeats.subject} cannot have the encoding ${word.text}`,
+      `Did you mean "${usual}"?`,
+    );
+  } else {
+    warnOfRawBytes(
+      repeats,
+      word,
+      `${repeats.subject} has an unknown encoding`,
+      repeats.report.suggest(word.text, known.values()),
+    );
+  }
+  return word.text;
+}
+
+function warnOfRawBytes({ report }: Declarations, word: Word, cause: string, hint?: string): void {
+  report.warn(word.place, `${cause}, so its values are raw bytes until a codec is registered for it`, hint);
+}

@@ -1,0 +1,77 @@
+import type { ClassDefinition, Delivery, Dimension, Sharing } from "../model.js";
+import {
+  FEDERATE_ATTRIBUTES,
+  FEDERATE_INTERACTIONS,
+  FEDERATION_ATTRIBUTES,
+  FEDERATION_INTERACTIONS,
+  type Group,
+  type Members,
+} from "./mom.js";
+
+export const OBJECT_ROOT = "HLAobjectRoot";
+export const INTERACTION_ROOT = "HLAinteractionRoot";
+export const PRIVILEGE = "HLAprivilegeToDeleteObject";
+
+/** How something travels when no module says. */
+export const DEFAULT_DELIVERY: Delivery = { order: "Receive", transportation: "HLAreliable", dimensions: [] };
+
+export const STANDARD_TRANSPORTATIONS = ["HLAreliable", "HLAbestEffort"];
+
+export const STANDARD_DIMENSIONS: readonly Dimension[] = [
+  { name: "HLAfederate", standard: true },
+  { name: "HLAserviceGroup", upperBound: 7, standard: true },
+];
+
+/** Whether a qualified name lies in the MOM, the branch through which the RTI describes itself. */
+export function isInMom(qualified: string): boolean {
+  return /^[^.]+\.HLAmanager(\.|$)/.test(qualified);
+}
+
+type Traits = Partial<Delivery> & { sharing?: Sharing };
+
+function define(name: string, members: Members = {}, traits: Traits = {}, memberTraits = traits): ClassDefinition {
+  const usual = { ...DEFAULT_DELIVERY, sharing: "Neither", standard: true } as const;
+  return {
+    name,
+    ...(name.includes(".") && { parent: name.slice(0, name.lastIndexOf(".")) }),
+    ...usual,
+    ...traits,
+    members: Object.entries(members).map(([name, dataType]) => ({ name, dataType, ...usual, ...memberTraits })),
+  };
+}
+
+/** Sharing is seen from the RTI's side: it publishes the reports, and subscribes to the rest. */
+function defineGroups(parent: string, groups: Record<string, Group>, reportDimensions: string[]): ClassDefinition[] {
+  const traitsOf = (group: string, name: string): Traits => {
+    if (group !== "HLAreport") return { sharing: "Subscribe" };
+    const byService = name === "HLAreportServiceInvocation" ? ["HLAserviceGroup"] : [];
+    return { sharing: "Publish", dimensions: [...reportDimensions, ...byService] };
+  };
+  return Object.entries(groups).flatMap(([group, classes]) => [
+    define(`${parent}.${group}`),
+    ...Object.entries(classes).map(([name, members]) =>
+      define(`${parent}.${group}.${name}`, members, traitsOf(group, name)),
+    ),
+  ]);
+}
+
+export const STANDARD_OBJECT_CLASSES: readonly ClassDefinition[] = [
+  define(OBJECT_ROOT, { [PRIVILEGE]: "HLAtoken" }, {}, { sharing: "PublishSubscribe", order: "TimeStamp" }),
+  define(`${OBJECT_ROOT}.HLAmanager`),
+  define(
+    `${OBJECT_ROOT}.HLAmanager.HLAfederate`,
+    FEDERATE_ATTRIBUTES,
+    { sharing: "Publish" },
+    { sharing: "Publish", dimensions: ["HLAfederate"] },
+  ),
+  define(`${OBJECT_ROOT}.HLAmanager.HLAfederation`, FEDERATION_ATTRIBUTES, { sharing: "Publish" }),
+];
+
+export const STANDARD_INTERACTION_CLASSES: readonly ClassDefinition[] = [
+  define(INTERACTION_ROOT, {}, { order: "TimeStamp" }),
+  define(`${INTERACTION_ROOT}.HLAmanager`),
+  define(`${INTERACTION_ROOT}.HLAmanager.HLAfederate`, { HLAfederate: "HLAhandle" }),
+  ...defineGroups(`${INTERACTION_ROOT}.HLAmanager.HLAfederate`, FEDERATE_INTERACTIONS, ["HLAfederate"]),
+  define(`${INTERACTION_ROOT}.HLAmanager.HLAfederation`),
+  ...defineGroups(`${INTERACTION_ROOT}.HLAmanager.HLAfederation`, FEDERATION_INTERACTIONS, []),
+];

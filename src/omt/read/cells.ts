@@ -1,0 +1,94 @@
+import type { Place } from "../../diagnostics/diagnostic.js";
+import { attributePlace, textPlace, type XmlElement } from "../../diagnostics/xml.js";
+import type { Report } from "../report.js";
+import type { Draft, Word } from "./module.js";
+import { unlessNA } from "./spelling.js";
+
+/*
+ * The XML dialects hold the same tables. IEEE 1516-2000 writes a cell as an XML attribute, and later editions
+ * as a child element. These functions read both, so nothing else needs to know the dialect.
+ */
+
+class Cell implements Word {
+  constructor(
+    readonly text: string,
+    private readonly element: XmlElement,
+    private readonly attribute?: string,
+  ) {}
+
+  get place(): Place {
+    return this.attribute ? attributePlace(this.element, this.attribute).value : textPlace(this.element);
+  }
+}
+
+/** The elements at a path of names below `parent`. */
+export function rows(parent: XmlElement, ...path: string[]): XmlElement[] {
+  const [name, ...rest] = path;
+  const found = parent.children.filter((child) => child.name === name);
+  return rest.length ? found.flatMap((child) => rows(child, ...rest)) : found;
+}
+
+/** One value of a row. An empty one counts as absent. */
+export function cell(row: XmlElement, name: string): Word | undefined {
+  for (const child of row.children) if (child.name === name && child.text) return new Cell(child.text, child);
+  return row.attributes[name] ? new Cell(row.attributes[name], row, name) : undefined;
+}
+
+/** Every value of a column that may repeat. */
+export function cells(row: XmlElement, name: string): Word[] {
+  const words: Word[] = row.attributes[name] ? [new Cell(row.attributes[name], row, name)] : [];
+  for (const child of row.children) if (child.name === name && child.text) words.push(new Cell(child.text, child));
+  return words;
+}
+
+export function semanticsOf(row: XmlElement): string | undefined {
+  return unlessNA(cell(row, "semantics"))
+    ?.text.replace(/[ \t]{2,}|\t/g, " ")
+    .replace(/ ?\n ?/g, "\n");
+}
+
+/** The columns that a kind of row may have: those that hold one value, and those that may repeat. */
+export class Columns {
+  private readonly single: Set<string>;
+  private readonly all: Set<string>;
+
+  constructor(single: string[], repeating: string[] = []) {
+    this.single = new Set(["name", ...single]);
+    this.all = new Set([...this.single, ...repeating, "semantics"]);
+  }
+
+  /** A misspelt or doubled column would otherwise lose what it holds without a word. */
+  check(row: XmlElement, report: Report): void {
+    const values = new Map<string, string>();
+    for (const { name, text, place } of row.children) {
+      if (!this.all.has(name)) {
+        report.warn(place, `<${name}> means nothing in <${row.name}>, and is ignored`, report.suggest(name, this.all));
+      } else if (text && this.single.has(name)) {
+        if ((values.get(name) ?? text) !== text) report.error(place, `this <${row.name}> has a second <${name}>`);
+        values.set(name, text);
+      }
+    }
+  }
+}
+
+/** Reads the rows that have a name, and reports those that lack one. */
+export function readNamed<T>(
+  found: XmlElement[],
+  columns: Columns,
+  report: Report,
+  read: (row: XmlElement, draft: Draft) => T,
+): T[] {
+  const results: T[] = [];
+  for (const row of found) {
+    columns.check(row, report);
+    const name = cell(row, "name");
+    if (name) results.push(read(row, { name, semantics: semanticsOf(row) }));
+    else if (isBlank(row)) report.warn(row.place, `this <${row.name}> is empty, and is ignored`);
+    else report.error(row.place, `this <${row.name}> has no name`);
+  }
+  return results;
+}
+
+function isBlank(row: XmlElement): boolean {
+  return !row.text && !Object.values(row.attributes).some(Boolean) && row.children.every(isBlank);
+}

@@ -1,0 +1,153 @@
+import { DiagnosticError, type Place, type Source } from "../../diagnostics/diagnostic.js";
+import { INTERACTION_ROOT, OBJECT_ROOT } from "../mim/classes.js";
+import type { Report } from "../report.js";
+import { type ClassDraft, type DeliveryDraft, fileStem, type Module, respell, type Word } from "./module.js";
+import { underRoot } from "./roots.js";
+import { oneOf, ORDERS, TRANSPORTATIONS } from "./spelling.js";
+
+export const MAX_FED_DEPTH = 200;
+
+/** `(keyword word... (form)...)` */
+interface Form {
+  readonly place: Place;
+  readonly words: Word[];
+  readonly forms: Form[];
+}
+
+/** Whether the first thing after the comments is a bracket. */
+export function looksLikeFed({ text }: Source): boolean {
+  return /^[^\S\r\n]*([^\s;])/m.exec(text)?.[1] === "(" && !text.trimStart().startsWith("<");
+}
+
+/** Reads an HLA 1.3 FED file, which has classes and routing spaces but no data types. */
+export function readFed(source: Source, report: Report): Module {
+  const [fed, extra] = parseForms(source);
+  if (keywordOf(fed) !== "fed") fail(fed.place, 'this is not a FED file: it must start with "(FED"');
+  if (extra) fail(extra.place, 'this comes after the bracket that closes "(FED"');
+  return new FedReader(fed, report).read(source);
+}
+
+class FedReader {
+  /** The dimensions of each routing space. They are named `Space.Dimension`, since two spaces may use one name. */
+  private readonly spaces = new Map<string, Word[]>();
+
+  constructor(
+    private readonly fed: Form,
+    private readonly report: Report,
+  ) {}
+
+  read(source: Source): Module {
+    this.checkKeywords(this.fed, ["federation", "fedversion", "federate", "spaces", "objects", "interactions"]);
+    for (const space of this.inSection("spaces", "space")) {
+      const name = space.words[1].text;
+      const dimensions = this.named(space, "dimension").map(({ words }) =>
+        respell(words[1], `${name}.${words[1].text}`),
+      );
+      this.spaces.set(name, dimensions);
+    }
+    const classes = (section: string, member: string): ClassDraft[] =>
+      this.inSection(section, "class").map((form) => this.readClass(form, member));
+    return {
+      source,
+      name: formsOf(this.fed, "federation")[0]?.words[1]?.text ?? fileStem(source),
+      dependencies: [],
+      objectRoot: underRoot(classes("objects", "attribute"), OBJECT_ROOT, this.report),
+      interactionRoot: underRoot(classes("interactions", "parameter"), INTERACTION_ROOT, this.report),
+      dataTypes: [],
+      dimensions: [...this.spaces.values()].flat().map((name) => ({ name })),
+      updateRates: [],
+      transportations: [],
+      switches: new Map(),
+      otherTypeUses: [],
+    };
+  }
+
+  private readClass(form: Form, member: string): ClassDraft {
+    this.checkKeywords(form, ["class", member, "sec_level"]);
+    return {
+      ...this.readDelivery(form),
+      members: this.named(form, member).map((child) => this.readDelivery(child)),
+      subclasses: this.named(form, "class").map((child) => this.readClass(child, member)),
+      directedInteractions: [],
+    };
+  }
+
+  private readDelivery({ words: [keyword, name, transportation, order, space], forms }: Form): DeliveryDraft {
+    if (
+      keyword.text.toLowerCase() !== "class" &&
+      forms.some((form) => /^(class|attribute|parameter)$/.test(keywordOf(form)))
+    ) {
+      this.report.error(name.place, `the bracket of ${name.text} is not closed where it should be`);
+    }
+    const dimensions = space ? this.spaces.get(space.text) : [];
+    if (!dimensions) {
+      const hint = this.report.suggest(space.text, this.spaces.keys());
+      this.report.error(space.place, `${name.text} has the unknown routing space "${space.text}"`, hint);
+    }
+    return {
+      name,
+      transportation: oneOf(transportation, TRANSPORTATIONS, `the transportation of ${name.text}`, this.report),
+      order: oneOf(order, ORDERS, `the order of ${name.text}`, this.report),
+      dimensions: dimensions ?? [],
+    };
+  }
+
+  private inSection(section: string, keyword: string): Form[] {
+    return formsOf(this.fed, section).flatMap((form) => {
+      this.checkKeywords(form, [keyword]);
+      return this.named(form, keyword);
+    });
+  }
+
+  private named(parent: Form, keyword: string): Form[] {
+    return formsOf(parent, keyword).filter(({ words, place }) => {
+      if (words.length < 2) this.report.error(place, `this ${keyword} has no name`);
+      return words.length >= 2;
+    });
+  }
+
+  /** Vendors add forms of their own, so an unknown one is no error. */
+  private checkKeywords(parent: Form, known: string[]): void {
+    for (const form of parent.forms) {
+      const keyword = keywordOf(form);
+      if (known.includes(keyword)) continue;
+      this.report.warn(
+        form.place,
+        `"(${keyword}" means nothing here, and is ignored`,
+        this.report.suggest(keyword, known),
+      );
+    }
+  }
+}
+
+function keywordOf(form: Form): string {
+  return form.words[0]?.text.toLowerCase() ?? "";
+}
+
+function formsOf(parent: Form, keyword: string): Form[] {
+  return parent.forms.filter((form) => keywordOf(form) === keyword);
+}
+
+function parseForms(source: Source): Form[] {
+  const top: Form[] = [];
+  const open: Form[] = [];
+  for (const { 0: token, index } of source.text.matchAll(/;[^\r\n]*|[()]|"[^"\r\n]*"|[^\s();]+/g)) {
+    if (token.startsWith(";")) continue;
+    const place = { source, offset: index, length: token.length };
+    const current = open.at(-1);
+    if (token === "(") {
+      if (open.length >= MAX_FED_DEPTH) fail(place, `brackets are nested past the limit of ${MAX_FED_DEPTH} levels`);
+      const form = { place, words: [], forms: [] };
+      (current?.forms ?? top).push(form);
+      open.push(form);
+    } else if (!current) fail(place, `"${token}" lies outside every bracket`);
+    else if (token === ")") open.pop();
+    else current.words.push({ text: token.replace(/^"(.+)"$/, "$1"), place });
+  }
+  if (open.length) fail(open[open.length - 1].place, "this bracket is never closed");
+  return top;
+}
+
+function fail(place: Place, message: string): never {
+  throw new DiagnosticError([{ severity: "error", message, place }]);
+}

@@ -1,0 +1,89 @@
+import type { Place, Source } from "../../diagnostics/diagnostic.js";
+import type { BasicType, DataType, Sharing } from "../model.js";
+
+/** A value from a module, in its standard spelling, and where it is written. */
+export interface Word {
+  readonly text: string;
+  readonly place: Place;
+}
+
+/** What one file says, whatever its dialect. Nothing in it is resolved, and what the file leaves out is absent. */
+export interface Module {
+  readonly source: Source;
+  /** The name that it gives itself, or else that of its file. */
+  readonly name: string;
+  readonly dependencies: readonly string[];
+  readonly objectRoot?: ClassDraft;
+  readonly interactionRoot?: ClassDraft;
+  readonly dataTypes: readonly TypeDraft[];
+  readonly dimensions: readonly (Draft & { readonly upperBound?: Word })[];
+  readonly updateRates: readonly (Draft & { readonly rate?: Word })[];
+  readonly transportations: readonly string[];
+  readonly switches: ReadonlyMap<string, Word>;
+  /** The types named in the tables that the model does not keep: time, tags and the like. */
+  readonly otherTypeUses: readonly Word[];
+}
+
+export interface Draft {
+  readonly name: Word;
+  readonly semantics?: string;
+}
+
+export interface FieldDraft extends Draft {
+  readonly dataType?: Word;
+}
+
+export interface DeliveryDraft extends Draft {
+  readonly order?: Word;
+  readonly transportation?: Word;
+  readonly dimensions: readonly Word[];
+  readonly sharing?: Sharing;
+}
+
+export type MemberDraft = FieldDraft & DeliveryDraft;
+
+export interface ClassDraft extends DeliveryDraft {
+  readonly members: readonly MemberDraft[];
+  readonly subclasses: readonly ClassDraft[];
+  readonly directedInteractions: readonly Word[];
+}
+
+/** One shape for every kind of data type. Each kind fills in its own columns. */
+export interface TypeDraft extends FieldDraft {
+  readonly kind: DataType["kind"];
+  readonly size?: Word;
+  readonly endian?: Word;
+  readonly number?: BasicType["number"];
+  readonly units?: string;
+  readonly cardinality?: Word;
+  readonly encoding?: Word;
+  readonly discriminant?: Word;
+  readonly enumerators?: readonly EnumeratorDraft[];
+  readonly fields?: readonly FieldDraft[];
+  readonly alternatives?: readonly AlternativeDraft[];
+}
+
+export interface EnumeratorDraft {
+  readonly name: Word;
+  readonly values: readonly Word[];
+}
+
+export interface AlternativeDraft extends FieldDraft {
+  readonly enumerators: readonly Word[];
+}
+
+/** The same place with another text. Finding a place takes time, so it waits until a message needs it. */
+export function respell(word: Word, text: string): Word {
+  if (text === word.text) return word;
+  return {
+    text,
+    get place() {
+      return word.place;
+    },
+  };
+}
+
+/** The name of a source's file, without its folder and extension. */
+export function fileStem({ file }: Source): string {
+  return file.replace(/^.*[\\/]/s, "").replace(/\.\w+$/, "");
+}

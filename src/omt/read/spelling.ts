@@ -1,0 +1,86 @@
+import type { BasicType, DataType } from "../model.js";
+import type { Report } from "../report.js";
+import { respell, type Word } from "./module.js";
+
+/** Standard spellings, by every loose form that means them. */
+export type Vocabulary = ReadonlyMap<string, string>;
+
+/** Lower case, without spaces or punctuation. */
+export const loosely = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+function vocabulary(aliases: Record<string, string[]>): Vocabulary {
+  return new Map(
+    Object.entries(aliases).flatMap(([word, others]) => [word, ...others].map((form) => [loosely(form), word])),
+  );
+}
+
+export const ORDERS = vocabulary({ Receive: ["RO"], TimeStamp: ["TSO"] });
+export const SHARINGS = vocabulary({ Publish: ["P"], Subscribe: ["S"], PublishSubscribe: ["PS"], Neither: ["N"] });
+export const ENDIANS = vocabulary({ Big: ["BigEndian"], Little: ["LittleEndian"] });
+export const TRANSPORTATIONS = vocabulary({ HLAreliable: ["reliable"], HLAbestEffort: ["best_effort"] });
+export const SWITCH_STATES = vocabulary({ true: ["Enabled", "1"], false: ["Disabled", "0"] });
+export const RESIGN_ACTIONS = vocabulary({
+  UnconditionallyDivestAttributes: [],
+  DeleteObjects: [],
+  CancelPendingOwnershipAcquisitions: [],
+  DeleteObjectsThenDivest: [],
+  CancelThenDeleteThenDivest: [],
+  NoAction: [],
+});
+
+/** The encodings of each kind of type. Most aliases come from drafts of RPR 2.0. */
+export const ENCODINGS: Partial<Record<DataType["kind"], Vocabulary>> = {
+  array: vocabulary({
+    HLAfixedArray: ["FixedArray"],
+    HLAvariableArray: ["VariableArray"],
+    RPRnullTerminatedArray: ["NullTerminatedArray"],
+    RPRlengthlessArray: ["LengthlessArray", "LengthlessVarArray", "UnpaddedLengthlessVarArray"],
+    RPRpaddingTo32Array: ["PaddingTo32Array"],
+    RPRpaddingTo64Array: ["PaddingTo64Array"],
+  }),
+  record: vocabulary({ HLAfixedRecord: ["FixedRecord"] }),
+  variant: vocabulary({
+    HLAvariantRecord: ["VariantRecord"],
+    HLAextendableVariantRecord: ["ExtendableVariantRecord"],
+    RPRextendedVariantRecord: ["ExtendedVariantRecord", "ExtHLAvariantRecord"],
+  }),
+};
+
+/** Drops the `NA` with which the tables fill an empty cell. */
+export function unlessNA(word: Word | undefined): Word | undefined {
+  return word && /^n\/?a$/i.test(word.text) ? undefined : word;
+}
+
+/** The standard spelling of a word that the vocabulary knows. Any other word stays as it is. */
+export function standardSpelling(word: Word | undefined, known: Vocabulary | undefined): Word | undefined {
+  return unlessNA(word && respell(word, known?.get(loosely(word.text)) ?? word.text));
+}
+
+/** The standard spelling of a word that must be in the vocabulary. `what` is such as "the order of Fish". */
+export function oneOf(word: Word | undefined, known: Vocabulary, what: string, report: Report): Word | undefined {
+  if (!word || !unlessNA(word)) return undefined;
+  const text = known.get(loosely(word.text));
+  if (text) return respell(word, text);
+  const choices = [...new Set(known.values())];
+  const hint = report.suggest(word.text, choices) ?? `Write one of: ${choices.join(", ")}.`;
+  report.error(word.place, `${what} cannot be "${word.text}"`, hint);
+  return undefined;
+}
+
+/** A count in decimal digits, without leading zeros. */
+export function wholeNumber(word: Word | undefined, what: string, report: Report): Word | undefined {
+  if (!word || !unlessNA(word)) return undefined;
+  if (/^\+?\d{1,20}$/.test(word.text)) return respell(word, String(BigInt(word.text)));
+  report.error(word.place, `${what} must be a whole number, not "${word.text}"`);
+  return undefined;
+}
+
+/** What the bits of a basic representation mean. A FOM says so only in its name and in prose. */
+export function numberKind(name: string, prose: string): BasicType["number"] {
+  for (const text of [name, prose]) {
+    if (/unsigned|(?<![a-z])uint|range\s*\[\s*0\s*[,.]/i.test(text)) return "unsigned";
+    if (/float|double|precision/i.test(text)) return "float";
+    if (/signed|two'?s.complement|range\s*\[\s*-/i.test(text)) return "signed";
+  }
+  return /integer|int\d/i.test(`${name} ${prose}`) ? "signed" : "opaque";
+}

@@ -1,0 +1,55 @@
+import type { Diagnostic, Place } from "../diagnostics/diagnostic.js";
+import { nearest } from "../diagnostics/suggest.js";
+
+export const MAX_DIAGNOSTICS = 1000;
+const MAX_SUGGESTIONS = 100;
+
+export type Severity = Diagnostic["severity"];
+
+/** Collects the diagnostics of one pass, within limits that keep a badly broken file quick to check. */
+export class Report {
+  private readonly found: Diagnostic[] = [];
+  private readonly counts = { error: 0, warning: 0 };
+  private suggestions = 0;
+
+  get errors(): number {
+    return this.counts.error;
+  }
+
+  add(severity: Severity, place: Place | undefined, message: string, hint?: string): void {
+    if (++this.counts[severity] <= MAX_DIAGNOSTICS)
+      this.found.push({ severity, message, place, ...(hint && { hint }) });
+  }
+
+  error(place: Place, message: string, hint?: string): void {
+    this.add("error", place, message, hint);
+  }
+
+  warn(place: Place, message: string, hint?: string): void {
+    this.add("warning", place, message, hint);
+  }
+
+  /** A "Did you mean" hint, if a candidate is close. `whereIs` can add the place of its definition. */
+  suggest(
+    name: string,
+    candidates: Iterable<string>,
+    whereIs?: (name: string) => string | undefined,
+  ): string | undefined {
+    const match = ++this.suggestions <= MAX_SUGGESTIONS ? nearest(name, candidates) : undefined;
+    if (match === undefined) return undefined;
+    const where = whereIs?.(match);
+    return `Did you mean "${match}"${where ? ` (${where})` : ""}?`;
+  }
+
+  /** In reading order, with the files in the order given. */
+  diagnostics(files: readonly string[]): Diagnostic[] {
+    const ranks = new Map(files.map((file, index) => [file, index]));
+    const rank = ({ place }: Diagnostic): number => (place && ranks.get(place.source.file)) ?? -1;
+    const sorted = [...this.found].sort((a, b) => rank(a) - rank(b) || (a.place?.offset ?? 0) - (b.place?.offset ?? 0));
+    for (const severity of ["warning", "error"] as const) {
+      const unlisted = this.counts[severity] - MAX_DIAGNOSTICS;
+      if (unlisted > 0) sorted.push({ severity, message: `${unlisted} more ${severity}s are not listed` });
+    }
+    return sorted;
+  }
+}
