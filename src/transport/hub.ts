@@ -1,0 +1,156 @@
+import type { Core, Message } from "../rti/messages.js";
+
+/** Update rates are as exact as this. */
+const TICK_MILLISECONDS = 10;
+
+/** A federate, as its transport shows it to the hub. The hub is busy while it calls these: they must not call back. */
+export interface Peer {
+  deliver(callbacks: readonly Message[]): void;
+  /** Follows the reliable callbacks of the same turn. It may drop them. */
+  offer(callbacks: readonly Message[]): void;
+  /** True while it takes no more. Whoever sends to it is then held back until `Hub.release`. */
+  readonly full: boolean;
+  /** The core has handled the oldest frame that was submitted. */
+  taken(): void;
+  /** The hub has ended the connection. */
+  dropped(reason: string): void;
+}
+
+/** A peer's place in the hub. Only the hub changes it. */
+export interface Connection {
+  readonly number: number;
+  readonly peer: Peer;
+  /** Frames that the core has yet to see. The transport's credits bound them. */
+  readonly inbox: (readonly Message[])[];
+  /** The peers that its last frame found full. */
+  waitsFor: Connection[];
+  open: boolean;
+}
+
+/** Serves one RTI core to any mix of transports, and holds back the senders that outrun a receiver. */
+export class Hub {
+  private readonly connections = new Map<number, Connection>();
+  private readonly held = new Set<Connection>();
+  private readonly closers = new Set<() => Promise<void>>();
+  private readonly offers: [Peer, readonly Message[]][] = [];
+  private readonly timer = setInterval(() => this.tick(), TICK_MILLISECONDS).unref();
+  private sender: Connection | undefined;
+  private lastNumber = 0;
+  private closing: Promise<void> | undefined;
+
+  constructor(private readonly core: Core) {
+    this.tick();
+  }
+
+  attach(peer: Peer): Connection {
+    if (this.closing) throw new Error("The RTI has shut down.");
+    const connection: Connection = { number: ++this.lastNumber, peer, inbox: [], waitsFor: [], open: true };
+    this.connections.set(connection.number, connection);
+    this.core.connect(connection.number);
+    return connection;
+  }
+
+  /** Gives the core one frame of calls, now or once its sender is no longer held back. */
+  submit(connection: Connection, calls: readonly Message[]): void {
+    if (!connection.open) return;
+    if (connection.inbox.length === 0 && !this.mustWait(connection)) this.handle(connection, calls);
+    else {
+      connection.inbox.push(calls);
+      this.held.add(connection);
+    }
+    this.release();
+  }
+
+  /** Ends a connection. The frames that it submitted still count. */
+  detach(connection: Connection, reason: string): void {
+    while (connection.open && connection.inbox.length > 0) this.handle(connection, connection.inbox.shift()!);
+    this.disconnect(connection, reason);
+    this.release();
+  }
+
+  /** Lets held senders go on, as far as they may. A transport calls it when a peer is no longer full. */
+  release(): void {
+    for (let moved = true; moved && this.held.size > 0;) {
+      moved = false;
+      for (const connection of this.held) {
+        if (this.mustWait(connection)) continue;
+        const calls = connection.inbox.shift()!;
+        if (connection.inbox.length === 0) this.held.delete(connection);
+        this.handle(connection, calls);
+        moved = true;
+      }
+    }
+  }
+
+  /** Has `close` wait for a transport's own closing. */
+  onClose(closer: () => Promise<void>): void {
+    this.closers.add(closer);
+  }
+
+  /** Tells every federate that the RTI has gone, and closes whatever listens for this hub. */
+  close(): Promise<void> {
+    return (this.closing ??= this.shutDown());
+  }
+
+  private async shutDown(): Promise<void> {
+    clearInterval(this.timer);
+    const connections = [...this.connections.values()];
+    for (const connection of connections) this.forget(connection);
+    for (const { peer } of connections) peer.dropped("The RTI has shut down.");
+    await Promise.all([...this.closers].map((close) => close()));
+  }
+
+  private mustWait(connection: Connection): boolean {
+    if (connection.waitsFor.length > 0) {
+      connection.waitsFor = connection.waitsFor.filter(({ open, peer }) => open && peer.full);
+    }
+    return connection.waitsFor.length > 0 || this.core.congests(connection.number);
+  }
+
+  private handle(connection: Connection, calls: readonly Message[]): void {
+    try {
+      this.core.receive(connection.number, calls);
+    } catch (error) {
+      // A fault in the core must not take down the other federations of this RTI.
+      const reason = `The RTI failed on a call of this federate: ${(error as Error).stack}`;
+      this.disconnect(connection, reason);
+      return connection.peer.dropped(reason);
+    }
+    connection.peer.taken();
+    this.drain(connection);
+  }
+
+  private disconnect(connection: Connection, reason: string): void {
+    if (!connection.open) return;
+    this.forget(connection);
+    this.core.disconnect(connection.number, reason);
+    this.drain();
+  }
+
+  private forget(connection: Connection): void {
+    connection.open = false;
+    connection.inbox.length = 0;
+    this.connections.delete(connection.number);
+    this.held.delete(connection);
+  }
+
+  private tick(): void {
+    this.core.tick(performance.timeOrigin + performance.now());
+    this.drain();
+    this.release();
+  }
+
+  private drain(sender?: Connection): void {
+    this.sender = sender;
+    this.core.drain(this.route);
+    if (this.offers.length > 0) for (const [peer, callbacks] of this.offers.splice(0)) peer.offer(callbacks);
+  }
+
+  private readonly route: Parameters<Core["drain"]>[0] = (number, callbacks, way) => {
+    const receiver = this.connections.get(number);
+    if (!receiver) return;
+    if (way === "bestEffort") return void this.offers.push([receiver.peer, callbacks]);
+    receiver.peer.deliver(callbacks);
+    if (receiver.peer.full) this.sender?.waitsFor.push(receiver);
+  };
+}

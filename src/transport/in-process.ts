@@ -1,0 +1,134 @@
+import type { Link, LinkListener, Message } from "../rti/messages.js";
+import { Gate, throwLater } from "./gate.js";
+import type { Connection, Hub, Peer } from "./hub.js";
+
+/** Frames pass by reference, so their size is unknown. Waiting costs one microtask, so the window can be small. */
+const WINDOW_FRAMES = 16;
+/** Microtasks starve signals, timers and sockets, so the event loop gets a turn this often. */
+const BURST_MILLISECONDS = 4;
+
+/** A link to an RTI in the same process. Messages pass by reference. */
+export function connectInProcess(hub: Hub): Link {
+  return new InProcessLink(hub);
+}
+
+const settled = Promise.resolve();
+let due: InProcessLink[] = [];
+let scheduled = false;
+/** When the running burst of microtasks must end, or 0 if none has started in this turn of the event loop. */
+let burstEnd = 0;
+
+function schedule(link: InProcessLink): void {
+  due.push(link);
+  if (scheduled) return;
+  scheduled = true;
+  void settled.then(runDue);
+}
+
+function runDue(): void {
+  const now = performance.now();
+  if (burstEnd === 0) {
+    burstEnd = now + BURST_MILLISECONDS;
+    setImmediate(() => (burstEnd = 0));
+  } else if (now > burstEnd) return void setImmediate(runDue);
+
+  // One round gives the core the calls, and the next gives the federates its answers.
+  for (let round = 0; round < 2 && due.length > 0; round++) {
+    const links = due;
+    due = [];
+    for (const link of links) link.run();
+  }
+  scheduled = due.length > 0;
+  if (scheduled) void settled.then(runDue);
+}
+
+class InProcessLink implements Link, Peer {
+  private readonly connection: Connection;
+  private readonly gate = new Gate();
+  private readonly ended = new Gate();
+  private readonly outgoing: (readonly Message[])[] = [];
+  private readonly incoming: (readonly Message[])[] = [];
+  private listener: LinkListener | undefined;
+  private untaken = 0;
+  private isDue = false;
+  private closing: Promise<void> | undefined;
+  private loss: string | undefined;
+
+  constructor(private readonly hub: Hub) {
+    this.connection = hub.attach(this);
+  }
+
+  listen(listener: LinkListener): void {
+    this.listener = listener;
+    this.wake();
+  }
+
+  send(calls: readonly Message[]): void {
+    if (this.closing || !this.connection.open) return;
+    this.untaken++;
+    this.outgoing.push(calls);
+    this.wake();
+  }
+
+  get congested(): boolean {
+    return this.untaken >= WINDOW_FRAMES && this.connection.open;
+  }
+
+  drained(): Promise<void> {
+    return this.congested ? this.gate.wait() : settled;
+  }
+
+  close(): Promise<void> {
+    this.wake();
+    return (this.closing ??= this.ended.wait());
+  }
+
+  deliver(callbacks: readonly Message[]): void {
+    this.incoming.push(callbacks);
+    this.wake();
+  }
+
+  offer(callbacks: readonly Message[]): void {
+    this.deliver(callbacks);
+  }
+
+  /** Every round empties `incoming`, so the senders' windows bound it. */
+  readonly full = false;
+
+  taken(): void {
+    if (--this.untaken === WINDOW_FRAMES / 2) this.gate.open();
+  }
+
+  dropped(reason: string): void {
+    this.loss = reason;
+    this.wake();
+  }
+
+  run(): void {
+    this.isDue = false;
+    try {
+      while (this.outgoing.length > 0) this.hub.submit(this.connection, this.outgoing.shift()!);
+      if (this.closing) this.hub.detach(this.connection, "It closed its connection.");
+      else if (this.listener) this.tell(this.listener);
+    } catch (error) {
+      throwLater(error);
+      this.wake();
+    }
+    if (this.connection.open) return;
+    this.gate.open();
+    this.ended.open();
+  }
+
+  private tell(listener: LinkListener): void {
+    while (this.incoming.length > 0) listener.receive(this.incoming.shift()!);
+    const { loss } = this;
+    this.loss = undefined;
+    if (loss !== undefined) listener.lost(loss);
+  }
+
+  private wake(): void {
+    if (this.isDue) return;
+    this.isDue = true;
+    schedule(this);
+  }
+}

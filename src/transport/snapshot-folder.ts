@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+/** Where the RTI core keeps its part of a saved federation. */
+export interface SnapshotFolder {
+  /** Returns once the bytes are on disk. If it throws, the earlier snapshot of this label is as it was. */
+  write(federation: string, label: string, bytes: Uint8Array): void;
+  read(federation: string, label: string): Uint8Array | undefined;
+}
+
+/** Keeps one file for each federation and label in `folder`, which is made at the first write. */
+export function snapshotFolder(folder: string): SnapshotFolder {
+  return {
+    write(federation, label, bytes) {
+      mkdirSync(folder, { recursive: true });
+      replaceFile(join(folder, snapshotFileName(federation, label)), bytes);
+      syncFolder(folder);
+    },
+    read(federation, label) {
+      try {
+        return readFileSync(join(folder, snapshotFileName(federation, label)));
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+        throw error;
+      }
+    },
+  };
+}
+
+/** Readable, and safe on every system. The hash tells apart names that differ only in case or in what was cut. */
+export function snapshotFileName(federation: string, label: string): string {
+  const readable = [federation, label].map((name) => name.slice(0, 40).replace(/[^\w-]/g, "_")).join("-");
+  const hash = createHash("sha256").update(JSON.stringify([federation, label]));
+  return `${readable}-${hash.digest("hex").slice(0, 16)}.snapshot`;
+}
+
+function replaceFile(path: string, bytes: Uint8Array): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    withFile(temporary, "w", (file) => {
+      writeFileSync(file, bytes);
+      fsyncSync(file);
+    });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** Makes a rename outlast a power cut. Windows and some network file systems cannot, and the file is whole anyway. */
+function syncFolder(folder: string): void {
+  try {
+    withFile(folder, "r", fsyncSync);
+  } catch (error) {
+    if (!["EPERM", "EISDIR", "EINVAL", "ENOTSUP"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+  }
+}
+
+function withFile(path: string, flags: string, use: (file: number) => void): void {
+  const file = openSync(path, flags);
+  try {
+    use(file);
+  } finally {
+    closeSync(file);
+  }
+}

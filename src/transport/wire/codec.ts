@@ -1,0 +1,120 @@
+import type { Message, Signature } from "../../rti/messages.js";
+import { callbacks, services } from "../../rti/services.js";
+import { FULL_FRAME_BYTES } from "../limits.js";
+import type { Input, Output, Remembered } from "./batches.js";
+import { Reader, WireError, Writer } from "./bytes.js";
+import { codecOf, type KindCodec } from "./kinds.js";
+
+/** The parts of one ZeroMQ message. The first starts with a header. */
+export type Frame = Buffer[];
+
+/** The encoder leaves this much room at the start of a frame. */
+export const HEADER_BYTES = 13;
+
+interface Entry {
+  readonly code: number;
+  readonly name: string;
+  readonly codecs: readonly KindCodec[];
+}
+
+/** The messages of one direction. A message's code is its place in the table. */
+export class Vocabulary {
+  readonly byCode: readonly Entry[];
+  readonly byName: ReadonlyMap<string, Entry>;
+
+  constructor(table: Readonly<Record<string, Signature>>) {
+    this.byCode = Object.entries(table).map(([name, { args }], code) => ({
+      code,
+      name,
+      codecs: Object.values(args).map(codecOf),
+    }));
+    this.byName = new Map(this.byCode.map((entry) => [entry.name, entry]));
+  }
+}
+
+export const CALLS = new Vocabulary(services);
+export const CALLBACKS = new Vocabulary(callbacks);
+
+/** Tells two builds apart whose tables differ (FNV-1a). */
+export const TABLES_HASH = ((): number => {
+  const tables = [services, callbacks] as Readonly<Record<string, Signature>>[];
+  const text = JSON.stringify(tables.map((table) => Object.entries(table).map(([name, { args }]) => [name, args])));
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash >>> 0;
+})();
+
+/** On a reliable stream the decoder sees every frame once and in order, so frames may refer to earlier ones. */
+type Stream = "reliable" | "bestEffort";
+
+export class Encoder {
+  private readonly output: Output;
+
+  constructor(
+    private readonly vocabulary: Vocabulary,
+    stream: Stream,
+  ) {
+    this.output = { writer: new Writer(), remembered: stream === "reliable" ? [] : undefined, parts: [], partBytes: 0 };
+  }
+
+  /** Makes one frame of the messages, or several of a long list. The encoder is of no use once this has thrown. */
+  encode(messages: readonly Message[]): Frame[] {
+    const { output } = this;
+    const frames: Frame[] = [];
+    for (let next = 0; next < messages.length;) {
+      output.writer.zeros(HEADER_BYTES);
+      do this.write(messages[next++]);
+      while (next < messages.length && !this.full(messages.length - next));
+      frames.push([output.writer.finish(), ...output.parts]);
+      if (output.partBytes > 0) output.parts = [];
+      output.partBytes = 0;
+    }
+    return frames;
+  }
+
+  /** A large batch keeps the advance request or grant that follows it. */
+  private full(messagesLeft: number): boolean {
+    const { writer, partBytes } = this.output;
+    return writer.length + partBytes >= FULL_FRAME_BYTES && messagesLeft > 1;
+  }
+
+  private write({ name, args }: Message): void {
+    const entry = this.vocabulary.byName.get(name);
+    if (!entry) throw new WireError(`there is no message called ${name}`);
+    this.output.writer.whole(entry.code);
+    try {
+      for (let i = 0; i < entry.codecs.length; i++) entry.codecs[i].write(this.output, args[i]);
+    } catch (error) {
+      throw new WireError(`an argument of ${name} is wrong: ${(error as Error).message}`);
+    }
+  }
+}
+
+export class Decoder {
+  private readonly remembered: Remembered;
+
+  constructor(
+    private readonly vocabulary: Vocabulary,
+    stream: Stream,
+  ) {
+    this.remembered = stream === "reliable" ? [] : undefined;
+  }
+
+  /** Returns messages whose arguments all have their declared kinds, or throws a WireError. */
+  decode(parts: Frame): Message[] {
+    const reader = new Reader(parts[0], HEADER_BYTES);
+    const input: Input = { reader, remembered: this.remembered, parts, nextPart: 1 };
+    const messages: Message[] = [];
+    while (!reader.done) {
+      reader.spend(1);
+      const code = reader.whole();
+      const entry = this.vocabulary.byCode[code];
+      if (!entry) throw new WireError(`there is no message number ${code}`);
+      const args = new Array<unknown>(entry.codecs.length);
+      for (let i = 0; i < args.length; i++) args[i] = entry.codecs[i].read(input);
+      messages.push({ name: entry.name, args });
+    }
+    if (input.nextPart !== parts.length) throw new WireError("it has parts that nothing refers to");
+    return messages;
+  }
+}

@@ -1,0 +1,226 @@
+import { randomBytes } from "node:crypto";
+import type { Dealer, Event, Subscriber } from "zeromq";
+import { UserError } from "../diagnostics/diagnostic.js";
+import type { Link, LinkListener, Message } from "../rti/messages.js";
+import { Gate, throwLater } from "./gate.js";
+import type { KeyPair } from "./keys.js";
+import { MAX_FRAME_BYTES, megabytes } from "./limits.js";
+import { WireError } from "./wire/bytes.js";
+import { CALLBACKS, CALLS, Decoder, Encoder, type Frame } from "./wire/codec.js";
+import {
+  bodyOf,
+  control,
+  firstOf,
+  FrameType,
+  hello,
+  mismatch,
+  secondOf,
+  SESSION_GONE,
+  sizeOf,
+  typeOf,
+} from "./wire/frames.js";
+import { type Address, endpointOf, isIpv6, parseAddress } from "./zeromq/address.js";
+import { BestEffortReceiver } from "./zeromq/best-effort.js";
+import { Channel } from "./zeromq/channel.js";
+import { ConnectionWatch } from "./zeromq/connection-watch.js";
+import {
+  fromPieces,
+  heartbeats,
+  ignore,
+  milliseconds,
+  type Patience,
+  patienceOf,
+  receiveAll,
+  SESSION_ID_LENGTH,
+  toPieces,
+  zeromq,
+} from "./zeromq/sockets.js";
+
+export interface ConnectOptions extends Patience {
+  /** This federate's keys. They go with `serverKey`. */
+  readonly keys?: KeyPair;
+  /** The RTI's public key. */
+  readonly serverKey?: string;
+  /** How long to wait for the RTI to come up, in milliseconds. Default 10,000. */
+  readonly connectTimeout?: number;
+}
+
+/** Opens a link to the RTI at HOST:PORT or tcp://HOST:PORT. */
+export async function connect(address: string, options: ConnectOptions = {}): Promise<Link> {
+  const target = parseAddress(address);
+  if (target.port === 0) throw new UserError(`The RTI's address, "${address}", lacks a port. Write HOST:PORT.`, 2);
+  if (!options.keys !== !options.serverKey) {
+    throw new UserError("To connect with keys, give both this federate's keys and the RTI's public key.", 2);
+  }
+  return new Promise((resolve, reject) => new ZeroMqLink(target, options, resolve, reject));
+}
+
+class ZeroMqLink implements Link {
+  private readonly encoder = new Encoder(CALLS, "reliable");
+  private readonly decoder = new Decoder(CALLBACKS, "reliable");
+  private readonly channel = new Channel((frame) => this.transmit(frame));
+  private readonly gate = new Gate();
+  private readonly ended = new Gate();
+  private readonly socketOptions: object;
+  private readonly dealer: Dealer;
+  private readonly watch: ConnectionWatch;
+  /** Exists once the RTI has welcomed this link. */
+  private bestEffort: BestEffortReceiver | undefined;
+  private listener: LinkListener | undefined;
+  private closing: Promise<void> | undefined;
+  private loss: string | undefined;
+
+  constructor(
+    private readonly address: Address,
+    { keys, serverKey, connectTimeout = 10_000, ...options }: ConnectOptions,
+    private readonly welcomed: (link: Link) => void,
+    private readonly refused: (error: UserError) => void,
+  ) {
+    const { heartbeatTimeout, resumeWithin } = patienceOf(options);
+    const limits = { connectTimeout: milliseconds("connectTimeout", connectTimeout), resumeWithin };
+    this.socketOptions = {
+      ...(keys && { curveServerKey: serverKey, curvePublicKey: keys.publicKey, curveSecretKey: keys.secretKey }),
+      ...heartbeats(heartbeatTimeout),
+      ipv6: isIpv6(address),
+      linger: 0,
+      reconnectInterval: 50,
+      reconnectMaxInterval: 1000,
+      connectTimeout: 5000,
+      // Credits bound what arrives. A full queue would stop the heartbeats of a busy federate.
+      receiveHighWaterMark: 0,
+    };
+    const routingId = randomBytes(SESSION_ID_LENGTH / 2).toString("hex");
+    this.dealer = new zeromq.Dealer({ ...this.socketOptions, routingId, sendTimeout: 0, sendHighWaterMark: 0 });
+    this.watch = new ConnectionWatch(endpointOf(address), Boolean(keys), limits, (reason) => this.end(reason));
+    void receiveAll<Event>(this.dealer.events, (event) => this.watch.notice(event));
+    this.dealer.connect(endpointOf(address));
+    void receiveAll(this.dealer, (parts) => this.receive(fromPieces(parts)));
+  }
+
+  listen(listener: LinkListener): void {
+    this.listener = listener;
+    if (this.loss !== undefined) this.tellLoss(this.loss);
+  }
+
+  send(calls: readonly Message[]): void {
+    if (this.closing || this.loss !== undefined) return;
+    try {
+      for (const frame of this.encoder.encode(calls)) this.channel.push(FrameType.messages, withinLimit(frame));
+    } catch (error) {
+      // The RTI gets the earlier frames, and learns at once that no more will come.
+      this.tellLoss(`A call could not be sent to the RTI: ${(error as Error).message}.`);
+      void this.close();
+    }
+  }
+
+  get congested(): boolean {
+    return this.channel.full && this.loss === undefined;
+  }
+
+  drained(): Promise<void> {
+    return this.congested ? this.gate.wait() : Promise.resolve();
+  }
+
+  close(): Promise<void> {
+    if (this.loss !== undefined) return Promise.resolve();
+    if (!this.closing) this.channel.push(FrameType.goodbye, control(FrameType.goodbye));
+    return (this.closing ??= this.ended.wait());
+  }
+
+  private receive(frame: Frame): void {
+    try {
+      const type = typeOf(frame);
+      if (type === FrameType.messages || type === FrameType.bestEffort) this.receiveCallbacks(type, frame);
+      else this.receiveControl(type, frame);
+      if (!this.channel.full) this.gate.open();
+    } catch (error) {
+      this.unreadable(error);
+    }
+  }
+
+  private unreadable(error: unknown): void {
+    if (!(error instanceof WireError)) throw error;
+    this.end(`A frame from ${endpointOf(this.address)} could not be read: ${error.message}.`);
+  }
+
+  private receiveCallbacks(type: number, frame: Frame): void {
+    if (!this.bestEffort || !this.channel.accepts(frame)) return;
+    this.tell(type === FrameType.messages ? this.decoder.decode(frame) : this.bestEffort.decodeFirst(frame));
+    this.channel.handledOne();
+    this.bestEffort.caughtUp();
+  }
+
+  private receiveControl(type: number, frame: Frame): void {
+    switch (type) {
+      case FrameType.ack:
+        return this.channel.acknowledge(secondOf(frame));
+      case FrameType.greeting: {
+        const refusal = this.bestEffort ? SESSION_GONE : mismatch(frame, "The RTI", "this federate");
+        return refusal ? this.end(refusal) : this.transmit(hello());
+      }
+      case FrameType.welcome:
+        return this.welcome(frame);
+      case FrameType.resume:
+        this.bestEffort?.reconnect();
+        this.channel.replay(FrameType.ack);
+        return this.channel.acknowledge(secondOf(frame));
+      case FrameType.farewell:
+        return this.end(bodyOf(frame).toString());
+      default:
+        throw new WireError(`its type, ${type}, is unknown`);
+    }
+  }
+
+  private welcome(frame: Frame): void {
+    this.bestEffort ??= new BestEffortReceiver(bodyOf(frame), this.channel, {
+      subscriber: () => this.subscriber(firstOf(frame)),
+      transmit: (seen) => this.transmit(seen),
+      receive: (callbacks) => this.tell(callbacks),
+      failed: (error) => this.unreadable(error),
+    });
+    this.watch.welcomed();
+    this.welcomed(this);
+  }
+
+  private subscriber(port: number): Subscriber {
+    const subscriber = new zeromq.Subscriber({ ...this.socketOptions, receiveHighWaterMark: 4096 });
+    subscriber.connect(endpointOf({ ...this.address, port }));
+    return subscriber;
+  }
+
+  private transmit(frame: Frame): void {
+    if (this.loss === undefined) this.dealer.send(toPieces(frame)).catch(ignore);
+  }
+
+  private tell(callbacks: readonly Message[]): void {
+    try {
+      if (!this.closing) this.listener?.receive(callbacks);
+    } catch (error) {
+      throwLater(error);
+    }
+  }
+
+  private tellLoss(reason: string): void {
+    const { listener } = this;
+    if (!this.closing) queueMicrotask(() => listener?.lost(reason));
+  }
+
+  private end(reason: string): void {
+    if (this.loss !== undefined) return;
+    this.loss = reason;
+    this.watch.stop();
+    this.dealer.events.close();
+    this.dealer.close();
+    this.bestEffort?.close();
+    if (this.bestEffort) this.tellLoss(reason);
+    else this.refused(new UserError(reason));
+    this.gate.open();
+    this.ended.open();
+  }
+}
+
+function withinLimit(frame: Frame): Frame {
+  const size = sizeOf(frame);
+  if (size <= MAX_FRAME_BYTES) return frame;
+  throw new WireError(`its frame of ${megabytes(size)} is over the limit of ${megabytes(MAX_FRAME_BYTES)}`);
+}

@@ -1,0 +1,237 @@
+import { randomBytes } from "node:crypto";
+import { lookup } from "node:dns/promises";
+import type { Publisher, Router, Socket } from "zeromq";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { Gate } from "./gate.js";
+import type { Hub } from "./hub.js";
+import type { KeyPair } from "./keys.js";
+import { MAX_FRAME_BYTES, MAX_SESSIONS, megabytes, WINDOW_FRAMES } from "./limits.js";
+import { WireError } from "./wire/bytes.js";
+import type { Frame } from "./wire/codec.js";
+import { farewell, FrameType, greeting, mismatch, SESSION_GONE, sizeOf, typeOf } from "./wire/frames.js";
+import { type Address, endpointOf, isIpv6, isLoopback, parseAddress } from "./zeromq/address.js";
+import { enforceAllowList } from "./zeromq/allow-list.js";
+import { Session, type SessionSettings } from "./zeromq/session.js";
+import {
+  deadline,
+  fromPieces,
+  heartbeats,
+  ignore,
+  type Patience,
+  patienceOf,
+  receiveAll,
+  reportPeers,
+  SESSION_ID_LENGTH,
+  toPieces,
+  zeromq,
+} from "./zeromq/sockets.js";
+
+export interface ListenOptions extends Patience {
+  /** HOST, HOST:PORT or tcp://HOST:PORT. Default: a free port on 127.0.0.1. */
+  readonly address?: string;
+  /** The RTI's own keys. They go with `allow`, and both are needed off loopback. */
+  readonly keys?: KeyPair;
+  /** The public keys of those who may connect. */
+  readonly allow?: readonly string[];
+  /** Hears of refused, dropped, resumed and lost connections. */
+  readonly log?: (line: string) => void;
+}
+
+export interface Server {
+  /** As tcp://HOST:PORT, with the port that was bound. */
+  readonly address: string;
+  /** Tells the connected federates, and stops listening. The hub goes on. */
+  close(): Promise<void>;
+}
+
+/** How long a closing server waits for its farewells to be read. */
+const FAREWELL_MILLISECONDS = 500;
+
+/** Serves a hub over ZeroMQ. */
+export async function listen(hub: Hub, options: ListenOptions = {}): Promise<Server> {
+  const address = parseAddress(options.address ?? "127.0.0.1");
+  checkKeys(address, options);
+  const server = new ZeroMqServer(hub, await resolved(address), options);
+  hub.onClose(() => server.close());
+  return server;
+}
+
+function checkKeys(address: Address, { keys, allow }: ListenOptions): void {
+  if (keys && allow?.length) return;
+  if (isLoopback(address) && !keys && !allow) return;
+  const missing = [...(keys ? [] : ["its own keys"]), ...(allow?.length ? [] : ["an allow-list of public keys"])];
+  const why = isLoopback(address) ? "To use keys" : `To listen on ${address.host}, which other machines may reach`;
+  throw new UserError(`${why}, the RTI needs ${missing.join(" and ")}. "fusim keygen NAME" makes a pair of keys.`, 2);
+}
+
+/** ZeroMQ binds to addresses, not to names. */
+async function resolved(address: Address): Promise<Address> {
+  try {
+    return { ...address, host: (await lookup(address.host, { verbatim: false })).address };
+  } catch {
+    throw new UserError(`Cannot listen on ${address.host}: no host has that name.`);
+  }
+}
+
+/** Returns the port that was bound. */
+function bind(socket: Socket, address: Address): number {
+  try {
+    socket.bindSync(endpointOf(address));
+    return parseAddress(socket.lastEndpoint!).port;
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const causes: Record<string, string> = {
+      EADDRINUSE: "the address is in use. Stop the program that has it, or choose another port",
+      EADDRNOTAVAIL: "this machine does not have that address",
+    };
+    throw new UserError(`Cannot listen on ${endpointOf(address)}: ${causes[code ?? ""] ?? message}.`);
+  }
+}
+
+class ZeroMqServer implements Server {
+  readonly address: string;
+  private readonly router: Router;
+  private readonly publisher: Publisher;
+  private readonly settings: SessionSettings;
+  private readonly closeAllowList: (() => void) | undefined;
+  /** What ZeroMQ delivers in the name of a peer that has disconnected. */
+  private readonly gone = randomBytes(8);
+
+  /** By routing id. A federate draws its id at random and tells no one else, so the id is proof of the session. */
+  private readonly sessions = new Map<string, Session>();
+  /** Connected peers that may yet say hello, and those who were told farewell. Any other is not answered. */
+  private readonly strangers = new Set<string>();
+  private readonly leaving = new Set<string>();
+  private readonly allLeft = new Gate();
+  private closing: Promise<void> | undefined;
+
+  constructor(hub: Hub, address: Address, { keys, allow = [], log = ignore, ...patience }: ListenOptions) {
+    const { heartbeatTimeout, resumeWithin } = patienceOf(patience);
+    // An allow-list covers a whole context.
+    const context = keys ? new zeromq.Context() : zeromq.context;
+    this.closeAllowList = keys && enforceAllowList(context, allow, log);
+    const shared = {
+      context,
+      ...(keys && { curveServer: true, curveSecretKey: keys.secretKey, zapDomain: "fusim" }),
+      ...heartbeats(heartbeatTimeout),
+      ipv6: isIpv6(address),
+      backlog: MAX_SESSIONS,
+      linger: 0,
+      sendTimeout: 0,
+    };
+    this.publisher = new zeromq.Publisher({ ...shared, sendHighWaterMark: 8 * WINDOW_FRAMES, maxMessageSize: 1024 });
+    // Credits bound what is sent. With no high-water mark, ROUTER drops only for absent peers, and replay covers those.
+    this.router = new zeromq.Router({
+      ...shared,
+      handover: true,
+      sendHighWaterMark: 0,
+      receiveHighWaterMark: 4 * WINDOW_FRAMES,
+      maxMessageSize: MAX_FRAME_BYTES,
+    });
+    reportPeers(this.router, this.gone);
+
+    try {
+      this.address = endpointOf({ ...address, port: bind(this.router, address) });
+      const publisherPort = this.bindPublisher(address, log);
+      this.settings = { hub, publisher: this.publisher, publisherPort, resumeWithin, log };
+    } catch (error) {
+      this.closeSockets();
+      throw error;
+    }
+    void receiveAll(this.router, (parts) => this.receive(parts));
+  }
+
+  close(): Promise<void> {
+    return (this.closing ??= this.shutDown());
+  }
+
+  private async shutDown(): Promise<void> {
+    // All hear of the shutdown before the core can tell one that another has left.
+    const sessions = [...this.sessions.values()];
+    for (const session of sessions) session.dropped("The RTI has shut down.");
+    for (const session of sessions) session.end("The RTI has stopped listening.");
+    if (this.leaving.size > 0) {
+      const cancel = deadline(FAREWELL_MILLISECONDS, () => this.allLeft.open());
+      await this.allLeft.wait();
+      cancel();
+    }
+    this.closeSockets();
+  }
+
+  private closeSockets(): void {
+    this.router.close();
+    this.publisher.close();
+    this.closeAllowList?.();
+  }
+
+  /** Next to a chosen port, so that a firewall can be opened for it. */
+  private bindPublisher(address: Address, log: (line: string) => void): number {
+    try {
+      if (address.port > 0 && address.port < 65535) return bind(this.publisher, { ...address, port: address.port + 1 });
+    } catch {
+      log(`Port ${address.port + 1} is in use, so best-effort data goes by another.`);
+    }
+    return bind(this.publisher, { ...address, port: 0 });
+  }
+
+  private receive(parts: Buffer[]): void {
+    const id = parts.shift()!;
+    const key = id.toString("latin1");
+    const session = this.sessions.get(key);
+    if (parts.length === 1 && parts[0].length === 0) return this.connected(id, key, session);
+    if (parts[0].length === this.gone.length && parts[0].equals(this.gone)) return this.disconnected(key, session);
+    try {
+      if (sizeOf(parts) > MAX_FRAME_BYTES) throw new WireError(`it is over the limit of ${megabytes(MAX_FRAME_BYTES)}`);
+      if (session) session.receive(fromPieces(parts));
+      else if (this.strangers.has(key)) this.meet(id, key, parts);
+    } catch (error) {
+      if (!(error instanceof WireError)) throw error;
+      const reason = `The RTI could not read a frame from this federate: ${error.message}.`;
+      if (session) session.fail(reason);
+      else if (this.strangers.has(key)) this.refuse(id, key, reason);
+    }
+  }
+
+  private connected(id: Buffer, key: string, session: Session | undefined): void {
+    if (session) return session.reconnected();
+    this.strangers.add(key);
+    this.transmit(id, greeting());
+  }
+
+  private disconnected(key: string, session: Session | undefined): void {
+    session?.disconnected();
+    this.strangers.delete(key);
+    if (this.leaving.delete(key) && this.leaving.size === 0) this.allLeft.open();
+  }
+
+  private meet(id: Buffer, key: string, frame: Frame): void {
+    const refusal = this.refusalOf(id, frame);
+    if (refusal) return this.refuse(id, key, refusal);
+    this.strangers.delete(key);
+    const ended = (connected: boolean): void => {
+      this.sessions.delete(key);
+      if (connected) this.leaving.add(key);
+    };
+    this.sessions.set(key, new Session(this.settings, (frame) => this.transmit(id, frame), ended));
+  }
+
+  private refusalOf(id: Buffer, frame: Frame): string | undefined {
+    if (typeOf(frame) !== FrameType.hello) return SESSION_GONE;
+    if (this.closing) return "The RTI has shut down.";
+    const different = mismatch(frame, "The federate", "the RTI");
+    if (different) return different;
+    if (id.length < SESSION_ID_LENGTH) return `A session's id must have ${SESSION_ID_LENGTH} random characters.`;
+    if (this.sessions.size >= MAX_SESSIONS) return `The RTI is at its limit of ${MAX_SESSIONS} connections.`;
+    return undefined;
+  }
+
+  private refuse(id: Buffer, key: string, reason: string): void {
+    this.strangers.delete(key);
+    this.settings.log(`Refused a connection: ${reason}`);
+    this.transmit(id, farewell(reason));
+  }
+
+  private transmit(id: Buffer, frame: Frame): void {
+    if (!this.router.closed) this.router.send([id, ...toPieces(frame)]).catch(ignore);
+  }
+}

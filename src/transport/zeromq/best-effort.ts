@@ -1,0 +1,166 @@
+import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
+import type { Publisher, Subscriber } from "zeromq";
+import type { Message } from "../../rti/messages.js";
+import { Gate } from "../gate.js";
+import { WINDOW_BYTES, WINDOW_FRAMES } from "../limits.js";
+import { Reader, Writer } from "../wire/bytes.js";
+import { CALLBACKS, Decoder, Encoder, type Frame, HEADER_BYTES } from "../wire/codec.js";
+import { control, firstOf, FrameType, secondOf, setHeader, sizeOf } from "../wire/frames.js";
+import type { Channel } from "./channel.js";
+import { ignore, receiveAll } from "./sockets.js";
+
+const TOPIC_BYTES = 16;
+const KEY_BYTES = 32;
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+const CIPHER = "aes-256-gcm";
+const joiner = new Writer();
+
+/** What a frame takes from the window. Small ones count for more, so that the window bounds their number too. */
+const costOf = (frame: Frame): number => Math.max(sizeOf(frame), WINDOW_BYTES / (4 * WINDOW_FRAMES));
+
+/**
+ * The RTI's end of one session's best-effort callbacks. A frame's header holds its position, which is the cost of all
+ * frames so far, and the number of reliable frames that must be handled before it.
+ */
+export class BestEffortSender {
+  /** The session's topic and key. Any SUB may subscribe to every topic, so the key is what keeps frames private. */
+  readonly ticket = randomBytes(TOPIC_BYTES + KEY_BYTES);
+  private encoder: Encoder | undefined;
+  private position = 0;
+  /** The position that the federate last saw on its SUB socket. Unknown until that socket works. */
+  private seen: number | undefined;
+  private published = 0;
+
+  constructor(
+    private readonly publisher: Publisher,
+    private readonly channel: Channel,
+  ) {}
+
+  send(callbacks: readonly Message[]): void {
+    if (this.seen === undefined) return this.sendByChannel(callbacks);
+    if (this.position - this.seen >= WINDOW_BYTES) return this.probe();
+    for (const frame of this.encode(callbacks)) {
+      setHeader(frame, FrameType.bestEffort, (this.position += costOf(frame)), this.channel.pushed);
+      this.publish(frame);
+    }
+  }
+
+  saw(position: number): void {
+    this.seen = position;
+  }
+
+  /** The federate's SUB socket may have gone with its connection. */
+  reset(): void {
+    this.seen = undefined;
+  }
+
+  /** Until the SUB socket works, callbacks use the spare half of the reliable window. */
+  private sendByChannel(callbacks: readonly Message[]): void {
+    this.probe();
+    if (this.channel.halfFull) return;
+    for (const frame of this.encode(callbacks))
+      if (!this.channel.halfFull) this.channel.push(FrameType.bestEffort, frame);
+  }
+
+  /** An empty frame, which the federate answers with its position even if every frame before it was lost. */
+  private probe(): void {
+    this.publish(control(FrameType.bestEffort, this.position, 0));
+  }
+
+  private encode(callbacks: readonly Message[]): Frame[] {
+    return (this.encoder ??= new Encoder(CALLBACKS, "bestEffort")).encode(callbacks);
+  }
+
+  private publish(frame: Frame): void {
+    const nonce = Buffer.alloc(NONCE_BYTES);
+    nonce.writeUIntLE(++this.published, 0, 6);
+    const cipher = createCipheriv(CIPHER, this.ticket.subarray(TOPIC_BYTES), nonce);
+    for (const part of frame) joiner.bytes(part);
+    const sealed = [cipher.update(joiner.finish()), cipher.final(), cipher.getAuthTag()];
+    this.publisher.send(Buffer.concat([this.ticket.subarray(0, TOPIC_BYTES), nonce, ...sealed])).catch(ignore);
+  }
+}
+
+export interface BestEffortPorts {
+  /** Makes a SUB socket that is connected to the RTI's PUB socket. */
+  subscriber(): Subscriber;
+  transmit(frame: Frame): void;
+  receive(callbacks: readonly Message[]): void;
+  failed(error: unknown): void;
+}
+
+/** A federate's end. It opens its SUB socket only once there is something to receive. */
+export class BestEffortReceiver {
+  private readonly decoder = new Decoder(CALLBACKS, "bestEffort");
+  private readonly reliableFrame = new Gate();
+  private socket: Subscriber | undefined;
+  private reported = -Infinity;
+
+  constructor(
+    private readonly ticket: Buffer,
+    private readonly channel: Channel,
+    private readonly ports: BestEffortPorts,
+  ) {}
+
+  /** Decodes a frame that came by the reliable channel, and makes way for the next ones. */
+  decodeFirst(frame: Frame): Message[] {
+    if (!this.socket) this.openSocket();
+    return this.decoder.decode(frame);
+  }
+
+  /** Whatever broke the session's connection may have left the SUB socket's half open. */
+  reconnect(): void {
+    if (!this.socket) return;
+    this.close();
+    this.openSocket();
+  }
+
+  /** A reliable frame was handled, and a best-effort one may have waited for it. */
+  caughtUp(): void {
+    this.reliableFrame.open();
+  }
+
+  close(): void {
+    this.socket?.close();
+    this.reliableFrame.open();
+  }
+
+  private openSocket(): void {
+    const socket = (this.socket = this.ports.subscriber());
+    this.reported = -Infinity;
+    socket.subscribe(this.ticket.subarray(0, TOPIC_BYTES));
+    receiveAll(socket, ([sealed]) => this.handle(socket, sealed)).catch(this.ports.failed);
+  }
+
+  private async handle(socket: Subscriber, sealed: Buffer): Promise<void> {
+    const frame = this.unseal(sealed);
+    if (!frame) return;
+    while (this.channel.received < secondOf(frame) && !socket.closed) await this.reliableFrame.wait();
+    if (socket.closed) return;
+    if (firstOf(frame) - this.reported >= WINDOW_BYTES / 4) {
+      this.reported = firstOf(frame);
+      this.ports.transmit(control(FrameType.seen, this.reported));
+    }
+    if (frame[0].length > HEADER_BYTES) this.ports.receive(this.decoder.decode(frame));
+  }
+
+  /** Returns nothing for bytes that the RTI did not seal for this session. */
+  private unseal(sealed: Buffer): Frame | undefined {
+    const nonce = sealed.subarray(TOPIC_BYTES, TOPIC_BYTES + NONCE_BYTES);
+    try {
+      const decipher = createDecipheriv(CIPHER, this.ticket.subarray(TOPIC_BYTES), nonce);
+      decipher.setAuthTag(sealed.subarray(-TAG_BYTES));
+      const reader = new Reader(decipher.update(sealed.subarray(TOPIC_BYTES + NONCE_BYTES, -TAG_BYTES)));
+      decipher.final();
+      const frame: Frame = [];
+      while (!reader.done) {
+        const part = reader.bytes();
+        frame.push(Buffer.from(part.buffer, part.byteOffset, part.length));
+      }
+      return frame;
+    } catch {
+      return undefined;
+    }
+  }
+}

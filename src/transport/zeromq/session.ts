@@ -1,0 +1,135 @@
+import type { Publisher } from "zeromq";
+import type { Message } from "../../rti/messages.js";
+import type { Connection, Hub, Peer } from "../hub.js";
+import { WireError } from "../wire/bytes.js";
+import { CALLBACKS, CALLS, Decoder, Encoder, type Frame } from "../wire/codec.js";
+import { control, farewell, firstOf, FrameType, secondOf, typeOf } from "../wire/frames.js";
+import { BestEffortSender } from "./best-effort.js";
+import { Channel } from "./channel.js";
+import { deadline, seconds } from "./sockets.js";
+
+/** What the sessions of one server share. */
+export interface SessionSettings {
+  readonly hub: Hub;
+  readonly publisher: Publisher;
+  readonly publisherPort: number;
+  readonly resumeWithin: number;
+  log(line: string): void;
+}
+
+/** The RTI's end of one federate's link. It outlives the TCP connections that carry it. */
+export class Session implements Peer {
+  private readonly encoder = new Encoder(CALLBACKS, "reliable");
+  private readonly decoder = new Decoder(CALLS, "reliable");
+  private readonly channel: Channel;
+  private readonly bestEffort: BestEffortSender;
+  private readonly connection: Connection;
+  private cancelExpiry: (() => void) | undefined;
+  private over = false;
+
+  constructor(
+    private readonly settings: SessionSettings,
+    private readonly transmit: (frame: Frame) => void,
+    /** Told once, with whether the federate is still connected. */
+    private readonly ended: (connected: boolean) => void,
+  ) {
+    this.channel = new Channel((frame) => {
+      if (!this.over) transmit(frame);
+    });
+    this.bestEffort = new BestEffortSender(settings.publisher, this.channel);
+    this.connection = settings.hub.attach(this);
+    this.welcome();
+  }
+
+  /** Throws a WireError for a frame that breaks the protocol. */
+  receive(frame: Frame): void {
+    const { hub } = this.settings;
+    const type = typeOf(frame);
+    const wasFull = this.channel.full;
+    if (type === FrameType.messages) {
+      if (this.channel.accepts(frame)) hub.submit(this.connection, this.decoder.decode(frame));
+    } else if (type === FrameType.goodbye) {
+      if (this.channel.accepts(frame)) this.end("It closed its connection.");
+    } else if (type === FrameType.ack) this.channel.acknowledge(secondOf(frame));
+    else if (type === FrameType.seen) this.bestEffort.saw(firstOf(frame));
+    else if (type !== FrameType.hello) throw new WireError(`its type, ${type}, is unknown`);
+    if (wasFull) hub.release();
+  }
+
+  disconnected(): void {
+    const { resumeWithin } = this.settings;
+    const lost = "Its connection dropped or fell silent";
+    this.cancelExpiry?.();
+    if (resumeWithin > 0) this.log(`${lost}. Waiting up to ${seconds(resumeWithin)} for it.`);
+    this.cancelExpiry = deadline(resumeWithin, () =>
+      this.fail(resumeWithin > 0 ? `${lost}, and it was not back within ${seconds(resumeWithin)}.` : `${lost}.`),
+    );
+  }
+
+  reconnected(): void {
+    this.cancelExpiry?.();
+    this.cancelExpiry = undefined;
+    this.log("It is back.");
+    this.bestEffort.reset();
+    this.welcome();
+    this.channel.replay(FrameType.resume);
+  }
+
+  fail(reason: string): void {
+    this.log(reason);
+    this.end(reason);
+  }
+
+  end(reason: string): void {
+    this.settings.hub.detach(this.connection, reason);
+    this.dropped(reason);
+  }
+
+  deliver(callbacks: readonly Message[]): void {
+    try {
+      for (const frame of this.encoder.encode(callbacks)) this.channel.push(FrameType.messages, frame);
+    } catch (error) {
+      this.cannotEncode(error as Error);
+    }
+  }
+
+  offer(callbacks: readonly Message[]): void {
+    try {
+      if (!this.cancelExpiry) this.bestEffort.send(callbacks);
+    } catch (error) {
+      this.cannotEncode(error as Error);
+    }
+  }
+
+  get full(): boolean {
+    return this.channel.backlogged;
+  }
+
+  taken(): void {
+    this.channel.handledOne();
+  }
+
+  dropped(reason: string): void {
+    if (this.over) return;
+    this.channel.flush();
+    this.over = true;
+    this.cancelExpiry?.();
+    this.transmit(farewell(reason));
+    this.ended(!this.cancelExpiry);
+  }
+
+  /** The hub is in the middle of a turn, so it learns of this one later. */
+  private cannotEncode(error: Error): void {
+    const reason = `The RTI could not send it a callback: ${error.message}.`;
+    this.dropped(reason);
+    queueMicrotask(() => this.fail(reason));
+  }
+
+  private welcome(): void {
+    this.transmit(control(FrameType.welcome, this.settings.publisherPort, 0, this.bestEffort.ticket));
+  }
+
+  private log(line: string): void {
+    this.settings.log(`Connection ${this.connection.number}: ${line}`);
+  }
+}

@@ -1,0 +1,110 @@
+import { createRequire } from "node:module";
+import type * as ZeroMQ from "zeromq";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import type { Frame } from "../wire/codec.js";
+
+// `import` would first scan this CommonJS package for its exports, which slows every federate's start.
+export const zeromq = createRequire(import.meta.url)("zeromq") as typeof ZeroMQ;
+
+/** How soon a silent peer is noticed, and how long it may then stay away. Both in milliseconds. */
+export interface Patience {
+  /** Default 10,000. With 0, a frozen peer is waited for without end. */
+  readonly heartbeatTimeout?: number;
+  /** Default 30,000. With 0, a dropped connection ends the session. */
+  readonly resumeWithin?: number;
+}
+
+export function patienceOf({ heartbeatTimeout = 10_000, resumeWithin = 30_000 }: Patience): Required<Patience> {
+  return {
+    heartbeatTimeout: milliseconds("heartbeatTimeout", heartbeatTimeout),
+    resumeWithin: milliseconds("resumeWithin", resumeWithin),
+  };
+}
+
+/** Checks a time-out, and caps it at the longest that timers take: 24 days. */
+export function milliseconds(name: string, value: number): number {
+  if (!(value >= 0)) throw new UserError(`${name} must be 0 or more milliseconds, not ${value}.`, 2);
+  return Math.min(Math.ceil(value), 2 ** 31 - 1);
+}
+
+export const seconds = (milliseconds: number): string => `${milliseconds / 1000} s`;
+
+/** ZeroMQ's own thread sends and answers these, so a peer whose event loop is blocked stays alive. */
+export function heartbeats(timeout: number): { heartbeatInterval: number; heartbeatTimeout: number } {
+  return { heartbeatInterval: Math.ceil(timeout / 4), heartbeatTimeout: timeout };
+}
+
+/** Calls `act` after `delay`, unless cancelled. What arrived while the event loop was blocked is read first. */
+export function deadline(delay: number, act: () => void): () => void {
+  let timer = setTimeout(() => (timer = setTimeout(act, 10)), delay);
+  return () => clearTimeout(timer);
+}
+
+interface RawOptions {
+  setInt32Option(option: number, value: number): void;
+  setStringOption(option: number, value: Buffer): void;
+}
+
+/** Options of libzmq 4.3 that zeromq.js does not name. */
+const ZMQ_ROUTER_NOTIFY = 97;
+const ZMQ_NOTIFY_CONNECT = 1;
+const ZMQ_DISCONNECT_MSG = 111;
+
+/** Has a ROUTER receive an empty message from each peer that connects, and `gone` from each that disconnects. */
+export function reportPeers(router: ZeroMQ.Router, gone: Buffer): void {
+  const options = router as unknown as RawOptions;
+  options.setInt32Option(ZMQ_ROUTER_NOTIFY, ZMQ_NOTIFY_CONNECT);
+  options.setStringOption(ZMQ_DISCONNECT_MSG, gone);
+}
+
+/**
+ * A heartbeat cannot pass a part that is on its way, so on a slow link a huge part would look like a dead peer.
+ * Long parts therefore travel in pieces: a piece of exactly this size goes on in the next.
+ */
+const PIECE_BYTES = 2 ** 20;
+const isLong = (part: Buffer): boolean => part.length >= PIECE_BYTES;
+
+export function toPieces(frame: Frame): Buffer[] {
+  if (!frame.some(isLong)) return frame;
+  const pieces: Buffer[] = [];
+  for (const part of frame) {
+    for (let at = 0; at <= part.length; at += PIECE_BYTES) pieces.push(part.subarray(at, at + PIECE_BYTES));
+  }
+  return pieces;
+}
+
+export function fromPieces(pieces: Buffer[]): Frame {
+  if (!pieces.some(isLong)) return pieces;
+  const frame: Frame = [];
+  let first = 0;
+  pieces.forEach((piece, index) => {
+    if (piece.length === PIECE_BYTES && index < pieces.length - 1) return;
+    frame.push(index === first ? piece : Buffer.concat(pieces.slice(first, index + 1)));
+    first = index + 1;
+  });
+  return frame;
+}
+
+/** For a send that may fail because the peer has gone. Replay or the heartbeats deal with that. */
+export function ignore(): void {}
+
+/** Hands each message to `handle`, one at a time, until the socket closes. */
+export async function receiveAll<T>(
+  socket: { readonly closed: boolean; receive(): Promise<T> },
+  handle: (message: T) => void | Promise<void>,
+): Promise<void> {
+  while (!socket.closed) {
+    let message: T;
+    try {
+      message = await socket.receive();
+    } catch (error) {
+      if (socket.closed || (error as NodeJS.ErrnoException).code === "EAGAIN") continue;
+      throw error;
+    }
+    const handling = handle(message);
+    if (handling) await handling;
+  }
+}
+
+/** A session's id is its DEALER's routing id: 128 random bits in hex. */
+export const SESSION_ID_LENGTH = 32;
