@@ -1,0 +1,175 @@
+import { basename } from "node:path";
+import { ts } from "ts-morph";
+import { UserError } from "../diagnostics/diagnostic.js";
+import type { Som } from "../omt/index.js";
+import type { ClassDefinition, ObjectModel } from "../omt/model.js";
+
+/** What generated code imports or takes from the language, and what a module may not declare. */
+const RESERVED = [
+  ...["Codec", "PackedCodec", "Custom", "ClassInfo", "HlaObject", "HlaInteraction", "Federate"],
+  ...["Exclude", "Record", "Object", "NaN", "Infinity", "Float32Array", "Float64Array"],
+  ...["Int8Array", "Int16Array", "Int32Array", "Uint8Array", "Uint16Array", "Uint32Array"],
+];
+
+/** What the base classes of objects and interactions have. Their other members start with `$`. */
+const RESERVED_MEMBERS = new Set(["id", "state", "random", "time", "sender"]);
+
+const FIXED_FILES = ["types", "codecs", "objects", "interactions", "index"];
+
+/** Replaces each run of characters that an identifier cannot hold. The compiler's tables are older than Node's. */
+function joinWords(name: string, join: (words: string[]) => string): string {
+  if (/^[\w$]*$/.test(name)) return name;
+  const valid = (character: string): boolean =>
+    !/\p{Cf}/u.test(character) && ts.isIdentifierPart(character.codePointAt(0) ?? 0, ts.ScriptTarget.ES2023);
+  const spaced = Array.from(name, (character) => (valid(character) ? character : " ")).join("");
+  return join(spaced.split(" ").filter(Boolean));
+}
+
+function startsIdentifier(name: string): boolean {
+  return ts.isIdentifierStart(name.codePointAt(0) ?? 0, ts.ScriptTarget.ES2023);
+}
+
+function capitalise(word: string): string {
+  return word.replace(/^./u, (first) => (startsIdentifier(first.toUpperCase()) ? first.toUpperCase() : first));
+}
+
+/** `fuel-level` becomes `FuelLevel`, and `3D` becomes `X3D`. */
+function upperIdentifier(name: string): string {
+  const joined = capitalise(joinWords(name, (words) => words.map(capitalise).join("")).replace(/^[_$]+/, ""));
+  return startsIdentifier(joined) ? joined : `X${joined}`;
+}
+
+function memberIdentifier(name: string): string {
+  const joined = joinWords(name, (words) => words.join("_"));
+  const valid = startsIdentifier(joined) ? joined : `_${joined}`;
+  return RESERVED_MEMBERS.has(valid) || valid in Object.prototype || valid.startsWith("$") ? `${valid}$` : valid;
+}
+
+/** Hands out names, each once. */
+class Scope {
+  readonly #taken: Set<string>;
+  readonly #clashes = new Map<string, number>();
+
+  constructor(taken: Iterable<string>) {
+    this.#taken = new Set(taken);
+  }
+
+  /** Takes the first free candidate, or else the first with `$`, `$2` and so on. `companion` is a suffix to keep free. */
+  claim(candidates: readonly string[], companion = ""): string {
+    const free = (name: string): boolean => !this.#taken.has(name) && !this.#taken.has(name + companion);
+    let name = candidates.find(free);
+    while (name === undefined) {
+      const count = (this.#clashes.get(candidates[0]) ?? 0) + 1;
+      this.#clashes.set(candidates[0], count);
+      name = [`${candidates[0]}$${count > 1 ? count : ""}`].find(free);
+    }
+    this.#taken.add(name).add(name + companion);
+    return name;
+  }
+}
+
+/** Sorts the same on every machine, whatever its language. */
+export function byName(a: { readonly name: string }, b: { readonly name: string }): number {
+  return a.name < b.name ? -1 : a.name > b.name ? 1 : 0;
+}
+
+interface Wish {
+  readonly name: string;
+  readonly wanted: string;
+  /** Whether `wanted` is the FOM's own spelling. */
+  readonly exact: boolean;
+  readonly standard?: boolean;
+}
+
+/** Who gets a contested name does not depend on the order of the modules. */
+function inOrderOfRight(wishes: readonly Wish[]): Wish[] {
+  const rank = ({ standard, exact }: Wish): number => (standard ? 2 : 0) + (exact ? 0 : 1);
+  return wishes.toSorted((a, b) => rank(a) - rank(b) || byName(a, b));
+}
+
+/** The properties of a class's own members, by their FOM names. */
+export function memberProperties(names: readonly string[], inherited: Iterable<string>): Map<string, string> {
+  const scope = new Scope(inherited);
+  const wishes = names.map((name) => ({
+    name,
+    wanted: memberIdentifier(name),
+    exact: memberIdentifier(name) === name,
+  }));
+  return new Map(inOrderOfRight(wishes).map(({ name, wanted }) => [name, scope.claim([wanted])]));
+}
+
+/** Classes with the same leaf name each get their parent's name in front, unless that parent is the root. */
+function classWishes(classes: readonly ClassDefinition[]): Wish[] {
+  const leafOf = ({ name, parent }: ClassDefinition): string => name.slice(parent ? parent.length + 1 : 0);
+  const uses = new Map<string, number>();
+  for (const definition of classes) {
+    if (!definition.standard) uses.set(leafOf(definition), (uses.get(leafOf(definition)) ?? 0) + 1);
+  }
+  const wishes = new Map<string | undefined, Wish>();
+  for (const definition of classes) {
+    const { name, parent, standard } = definition;
+    const leaf = leafOf(definition);
+    const shared = (uses.get(leaf) ?? 0) > (standard ? 0 : 1) && parent !== classes[0].name;
+    const wanted = (shared ? (wishes.get(parent)?.wanted ?? "") : "") + upperIdentifier(leaf);
+    wishes.set(name, { name, wanted, exact: wanted === leaf, standard });
+  }
+  return [...wishes.values()];
+}
+
+function somStem(som: Pick<Som, "file">): string {
+  return upperIdentifier(basename(som.file).replace(/(?:[._-]som)?(?:\.[a-z]+)?$/i, ""));
+}
+
+/** `hunter.xml` and `hunter.som.xml` give `HunterFederate`. */
+export function federateClassName(som: Pick<Som, "file">): string {
+  return `${somStem(som)}Federate`;
+}
+
+/** The class that a user writes on top of a federate's base class. */
+export function skeletonClassName(som: Pick<Som, "file">): string {
+  return new Scope(RESERVED).claim([somStem(som)]);
+}
+
+/** Every name that generated code exports. They share one scope, because index.ts exports them all. */
+export class Names {
+  /** By qualified name. */
+  readonly classes = new Map<string, string>();
+  /** A type's codec has the same name with `Codec` after it. */
+  readonly types = new Map<string, string>();
+  /** Without an extension. */
+  readonly files = new Map<Som, string>();
+
+  constructor(model: ObjectModel, soms: readonly Som[]) {
+    this.#nameFiles(soms);
+    const scope = new Scope([...RESERVED, ...soms.map(federateClassName)]);
+    const grant = (names: Map<string, string>, wishes: Wish[], suffix: string, companion?: string): void => {
+      for (const { name, wanted, exact } of inOrderOfRight(wishes)) {
+        names.set(name, scope.claim(exact ? [wanted, wanted + suffix] : [wanted], companion));
+      }
+    };
+    grant(this.classes, classWishes(model.objectClasses), "Object");
+    grant(this.classes, classWishes(model.interactionClasses), "Interaction");
+    const typeWishes = model.dataTypes.map(({ name, standard }) => {
+      const wanted = upperIdentifier(name);
+      return { name, wanted, exact: wanted === name, standard };
+    });
+    grant(this.types, typeWishes, "Type", "Codec");
+  }
+
+  /** Lower case only, because some file systems ignore case. */
+  #nameFiles(soms: readonly Som[]): void {
+    const owners = new Map<string, Som>();
+    for (const som of soms) {
+      const stem = somStem(som)
+        .replace(/(?<=[a-z\d])(?=[A-Z])/g, "-")
+        .toLowerCase();
+      const file = FIXED_FILES.includes(stem) ? `${stem}.federate` : stem;
+      const other = owners.get(file);
+      if (other) {
+        throw new UserError(`The SOMs ${other.file} and ${som.file} would both be written to ${file}.ts. Rename one.`);
+      }
+      owners.set(file, som);
+      this.files.set(som, file);
+    }
+  }
+}
