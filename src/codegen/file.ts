@@ -1,6 +1,6 @@
 import { IndentationText, Project, type StatementStructures, type WriterFunction } from "ts-morph";
 import type { Shape } from "../encoding/shape.js";
-import { around, call, type Code, object, print } from "./layout.js";
+import { around, type Code, object, print } from "./layout.js";
 import type { Plan } from "./plan.js";
 import { literal } from "./syntax.js";
 
@@ -47,11 +47,9 @@ export class GeneratedFile {
 
   /** The codec of a shape. No shape means raw bytes. */
   codecOf(shape: Shape | undefined): string {
-    if (!shape) return this.hla("rawBytes");
-    if (shape.kind === "builtin") return this.hla(shape.codec);
-    const planned = this.plan.types.get(shape.name);
-    if (planned) return this.sibling("codecs", `${planned.identifier}Codec`);
-    return print(call(this.hla("custom<Uint8Array>"), literal(shape.name), "1"));
+    if (shape?.kind === "builtin") return this.hla(shape.codec);
+    const planned = shape && this.plan.types.get(shape.name);
+    return planned ? this.sibling("codecs", `${planned.identifier}Codec`) : this.hla("rawBytes");
   }
 
   #import(from: string, symbol: string, use: "type" | "value"): string {

@@ -1,5 +1,5 @@
 import { partsOf, type Shape } from "../encoding/shape.js";
-import { Shapes } from "../encoding/shapes.js";
+import { type Shapes, shapesOf } from "../encoding/shapes.js";
 import type { Som } from "../omt/index.js";
 import type { ClassDefinition, DataType, Member, ObjectModel } from "../omt/model.js";
 import { byName, memberProperties, Names } from "./names.js";
@@ -41,7 +41,7 @@ export interface Plan {
 
 export function planCode(model: ObjectModel, soms: readonly Som[]): Plan {
   const names = new Names(model, soms);
-  const shapes = new Shapes(model);
+  const shapes = shapesOf(model);
   const inSoms = new Set(soms.flatMap((som) => [...som.objectClasses, ...som.interactionClasses].map((c) => c.name)));
   const objects = planClasses(model.objectClasses, inSoms, names, shapes);
   const interactions = planClasses(model.interactionClasses, inSoms, names, shapes);

@@ -2,7 +2,7 @@ import type { ObjectModel } from "../omt/model.js";
 import type { Codec, Packed, PackedCodec } from "./codec.js";
 import * as hla from "./hla.js";
 import type { ArrayShape, FieldPart, Packing, RecordShape, Shape, VariantShape } from "./shape.js";
-import { Shapes } from "./shapes.js";
+import { shapesOf } from "./shapes.js";
 
 type Fields = Record<string, unknown>;
 
@@ -10,7 +10,7 @@ const codecs = new WeakMap<Shape, Codec<unknown>>();
 
 /** Codecs straight from a model, for programs that meet their FOM at run time. No name means raw bytes. */
 export function dynamicCodecs(model: Pick<ObjectModel, "dataTypes">): (typeName: string | undefined) => Codec<unknown> {
-  const shapes = new Shapes(model);
+  const shapes = shapesOf(model);
   return (typeName) => (typeName === undefined ? hla.rawBytes : codecOf(shapes.of(typeName)));
 }
 

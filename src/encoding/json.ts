@@ -4,7 +4,7 @@ import { asUint8 } from "./checks.js";
 import { EncodeError, expected, type Step, within } from "./errors.js";
 import { MAX_DEPTH } from "./limits.js";
 import type { BuiltinShape, Part, Shape } from "./shape.js";
-import { Shapes } from "./shapes.js";
+import { shapesOf } from "./shapes.js";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
@@ -21,7 +21,7 @@ export function toJson(value: unknown): Json {
 
 /** The reverse of `toJson`. It refuses fields that the type lacks, and leaves other faults for `encode` to find. */
 export function fromJson(model: Pick<ObjectModel, "dataTypes">, typeName: string | undefined, json: unknown): unknown {
-  return typeName === undefined ? bytesFrom(json) : partFrom(typeName, new Shapes(model).of(typeName), json, 0);
+  return typeName === undefined ? bytesFrom(json) : partFrom(typeName, shapesOf(model).of(typeName), json, 0);
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

@@ -134,3 +134,7 @@ export function partsOf(shape: Shape): Shape[] {
       return [];
   }
 }
+
+export function largestBoundary(shapes: readonly Shape[]): number {
+  return shapes.reduce((largest, shape) => Math.max(largest, shape.boundary), 1);
+}

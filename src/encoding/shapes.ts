@@ -2,9 +2,11 @@ import type { DataType, Field, ObjectModel, RecordType, VariantType } from "../o
 import { arrayShape } from "./array-shapes.js";
 import { aliasShape, basicShape, enumerationShape, STANDARD_SHAPES } from "./leaf-shapes.js";
 import { MAX_LANES } from "./limits.js";
+import { RecursiveShapes } from "./recursion.js";
 import {
   type Case,
   type FieldPart,
+  largestBoundary,
   type Packing,
   type Part,
   partsOf,
@@ -27,27 +29,29 @@ const VARIANT_ENCODINGS = new Map([
   ["RPRextendedVariantRecord", { sized: true, boundary: 4, alternativeBoundary: 1 }],
 ]);
 
+const cache = new WeakMap<readonly DataType[], Shapes>();
+
+export function shapesOf({ dataTypes }: Pick<ObjectModel, "dataTypes">): Shapes {
+  let shapes = cache.get(dataTypes);
+  if (!shapes) cache.set(dataTypes, (shapes = new Shapes(dataTypes)));
+  return shapes;
+}
+
 /** Works out the shapes of a model's data types, each when it is first asked for. */
 export class Shapes {
   readonly #types: ReadonlyMap<string, DataType>;
   readonly #shapes = new Map<string, Shape>(STANDARD_SHAPES);
   /** The types that are being resolved, outermost first. */
   readonly #open: string[] = [];
-  /** The shapes that lead to a type that contains itself. */
-  readonly #recursive = new Set<Shape>();
+  readonly #recursive = new RecursiveShapes();
 
-  constructor(model: Pick<ObjectModel, "dataTypes">) {
-    this.#types = new Map(model.dataTypes.map((type) => [type.name, type]));
-  }
-
-  has(name: string): boolean {
-    return this.#types.has(name) || STANDARD_SHAPES.has(name);
+  constructor(dataTypes: readonly DataType[]) {
+    this.#types = new Map(dataTypes.map((type) => [type.name, type]));
   }
 
   of(name: string): Shape {
-    const before = this.#recursive.size;
     const shape = this.#resolve(name);
-    if (this.#recursive.size > before) settleBoundaries([...this.#recursive].slice(before));
+    this.#recursive.settle();
     return shape;
   }
 
@@ -56,18 +60,26 @@ export class Shapes {
     if (known && this.#open.includes(name)) this.#recursive.add(known);
     if (known) return known;
 
-    // A record or a variant is known from its start, so a loop through one ends when it comes round to that.
-    const last = this.#open.lastIndexOf(name);
-    const endless = last >= 0 && !this.#open.slice(last).some((outer) => this.#shapes.has(outer));
     const type = this.#types.get(name);
-    if (!type || endless) return this.#keep({ kind: "custom", name, boundary: 1 });
+    if (!type || this.#isOwnElement(name)) return this.#keep({ kind: "custom", name, boundary: 1 });
 
+    // Records and variants are known from their start, so a loop of types ends when it comes round to one.
     this.#open.push(name);
     const built = this.#build(type);
     this.#open.pop();
     const shape = this.#shapes.get(name) ?? this.#keep(built);
     this.#noteRecursion(shape);
     return shape;
+  }
+
+  /** An array that holds nothing but arrays, without end. */
+  #isOwnElement(name: string): boolean {
+    const elements = new Set<string>();
+    let type = this.#types.get(name);
+    for (; type?.kind === "array" && !elements.has(type.element); type = this.#types.get(type.element)) {
+      elements.add(type.element);
+    }
+    return elements.has(name);
   }
 
   #noteRecursion(shape: Shape): void {
@@ -154,31 +166,7 @@ export class Shapes {
     variant.bare = [...bare, ...unclaimed.values()];
     variant.alternativeBoundary = Math.max(encoding.alternativeBoundary, largestBoundary(alternatives));
     variant.boundary = Math.max(encoding.boundary, discriminant.shape.boundary, variant.alternativeBoundary);
-
-    // The initial value must end, so it avoids an alternative that leads back here.
-    const endless = ({ shape }: Case): boolean => this.#recursive.has(shape);
-    if (cases.some((choice) => endless(choice) && choice.tags.includes(first))) {
-      variant.initial = variant.bare[0] ?? cases.find((choice) => !endless(choice))?.tags[0] ?? first;
-    }
     return variant;
-  }
-}
-
-function largestBoundary(shapes: readonly Shape[]): number {
-  return shapes.reduce((largest, shape) => Math.max(largest, shape.boundary), 1);
-}
-
-/** Inside a loop of types, a boundary is first computed from parts that are not finished. */
-function settleBoundaries(shapes: readonly Shape[]): void {
-  for (let changed = true; changed;) {
-    changed = false;
-    for (const shape of shapes) {
-      const boundary = Math.max(shape.boundary, largestBoundary(partsOf(shape)));
-      changed ||= boundary > shape.boundary;
-      shape.boundary = boundary;
-      if (shape.kind !== "variant") continue;
-      shape.alternativeBoundary = Math.max(shape.alternativeBoundary, largestBoundary(partsOf(shape).slice(1)));
-    }
   }
 }
 
