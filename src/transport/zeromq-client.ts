@@ -92,7 +92,9 @@ class ZeroMqLink implements Link {
     const routingId = randomBytes(SESSION_ID_LENGTH / 2).toString("hex");
     this.dealer = new zeromq.Dealer({ ...this.socketOptions, routingId, sendTimeout: 0, sendHighWaterMark: 0 });
     this.watch = new ConnectionWatch(endpointOf(address), Boolean(keys), limits, (reason) => this.end(reason));
-    void receiveAll<Event>(this.dealer.events, (event) => this.watch.notice(event));
+    void receiveAll<Event>(this.dealer.events, (event) => {
+      if (this.loss === undefined) this.watch.notice(event);
+    });
     this.dealer.connect(endpointOf(address));
     void receiveAll(this.dealer, (parts) => this.receive(fromPieces(parts)));
   }
@@ -209,7 +211,7 @@ class ZeroMqLink implements Link {
     if (this.loss !== undefined) return;
     this.loss = reason;
     this.watch.stop();
-    this.dealer.events.close();
+    // Its event stream ends by itself. Closing that first would leave a thread of ZeroMQ stuck on its last event.
     this.dealer.close();
     this.bestEffort?.close();
     if (this.bestEffort) this.tellLoss(reason);
