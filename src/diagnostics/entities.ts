@@ -1,7 +1,7 @@
 import { DiagnosticError, type Place, type Source } from "./diagnostic.js";
 
-export const MAX_ENTITY_CHARACTERS = 1_000_000;
-export const MAX_ENTITY_DEPTH = 16;
+const MAX_ENTITY_CHARACTERS = 1_000_000;
+const MAX_ENTITY_DEPTH = 16;
 
 const BUILT_IN = new Map(Object.entries({ lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" }));
 

@@ -12,18 +12,28 @@ const READ_PROBLEMS: Record<string, string> = {
 /** What Windows-1252 puts at 0x80 to 0x9f. Files called Latin-1 mean these, and Node's decoder varies by release. */
 const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 
+/** A file that gives no text at all. */
+export class UnreadableFile extends UserError {
+  constructor(
+    readonly file: string,
+    readonly problem: string,
+  ) {
+    super(`${file}: error: ${problem}`);
+  }
+}
+
 /** Reads a text file in whatever encoding its editor saved it. */
 export function readSource(path: string): Source {
   try {
     const stats = statSync(path);
-    if (stats.isDirectory()) throw refusal(path, "this is a folder, not a file");
-    if (!stats.isFile()) throw refusal(path, "this is not a regular file");
+    if (stats.isDirectory()) throw new UnreadableFile(path, "this is a folder, not a file");
+    if (!stats.isFile()) throw new UnreadableFile(path, "this is not a regular file");
     checkSize(path, stats.size);
     return decodeSource(path, readFileSync(path));
   } catch (error) {
     if (error instanceof UserError) throw error;
     const { code = "", message } = error as NodeJS.ErrnoException;
-    throw refusal(path, READ_PROBLEMS[code] ?? message);
+    throw new UnreadableFile(path, READ_PROBLEMS[code] ?? message);
   }
 }
 
@@ -31,7 +41,7 @@ export function readSource(path: string): Source {
 export function decodeSource(file: string, bytes: Uint8Array): Source {
   checkSize(file, bytes.length);
   const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  if (text.includes("\0")) throw refusal(file, "this is not a text file in UTF-8, UTF-16 or Latin-1");
+  if (text.includes("\0")) throw new UnreadableFile(file, "this is not a text file in UTF-8, UTF-16 or Latin-1");
   return { file, text };
 }
 
@@ -64,9 +74,6 @@ function decoderFor(label: string): InstanceType<typeof TextDecoder> | undefined
 }
 
 function checkSize(file: string, bytes: number): void {
-  if (bytes > MAX_SOURCE_BYTES) throw refusal(file, `the file is over the limit of ${MAX_SOURCE_BYTES / 2 ** 20} MiB`);
-}
-
-function refusal(file: string, cause: string): UserError {
-  return new UserError(`${file}: error: ${cause}`);
+  if (bytes > MAX_SOURCE_BYTES)
+    throw new UnreadableFile(file, `the file is over the limit of ${MAX_SOURCE_BYTES / 2 ** 20} MiB`);
 }

@@ -7,7 +7,7 @@ import { MAX_SOURCE_BYTES } from "./source.js";
 // The package's CommonJS build is one file, and loads several times faster than its many ES modules.
 const { XMLParser, XMLValidator } = createRequire(import.meta.url)("fast-xml-parser") as typeof FastXmlParser;
 
-export const MAX_XML_DEPTH = 200;
+const MAX_XML_DEPTH = 200;
 
 export interface XmlElement {
   /** Without its namespace prefix. */

@@ -1,4 +1,5 @@
 import { type Diagnostic, DiagnosticError, type Source } from "../diagnostics/diagnostic.js";
+import { readSource, UnreadableFile } from "../diagnostics/source.js";
 import { mergeModules } from "./merge/modules.js";
 import type { ObjectModel } from "./model.js";
 import { readDif } from "./read/dif.js";
@@ -18,18 +19,7 @@ export interface CheckedModel {
 
 /** Reads and merges FOM modules of any dialect, and checks SOMs against them. Bad input never makes it throw. */
 export function checkModel(modules: readonly Source[], soms: readonly Source[] = []): CheckedModel {
-  const report = new Report();
-  const distinct = [...new Map(modules.map((source) => [source.text, source])).values()];
-  const readable = distinct.flatMap((source) => readModule(source, report) ?? []);
-  const complete = readable.length === distinct.length;
-  const model = mergeModules(readable, complete, report);
-  const somModules = soms.flatMap((source) => readModule(source, report) ?? []);
-  return {
-    model,
-    // Against half a FOM, a SOM would give errors that are not its own.
-    soms: complete ? somModules.map((module) => resolveSom(module, model, report)) : [],
-    diagnostics: report.diagnostics([...modules, ...soms].map(({ file }) => file)),
-  };
+  return check(modules, soms, true);
 }
 
 /** Like `checkModel`, but throws a DiagnosticError if there is any error. What it returns has only warnings. */
@@ -38,6 +28,39 @@ export function buildModel(modules: readonly Source[], soms: readonly Source[] =
   const errors = checked.diagnostics.filter(({ severity }) => severity === "error");
   if (errors.length) throw new DiagnosticError(errors);
   return checked;
+}
+
+/** Like `checkModel`, for paths. A file that cannot be read is one more error, and the others are still checked. */
+export function checkFiles(modulePaths: readonly string[], somPaths: readonly string[] = []): CheckedModel {
+  const unreadable: Diagnostic[] = [];
+  const read = (path: string): Source[] => {
+    try {
+      return [readSource(path)];
+    } catch (error) {
+      if (!(error instanceof UnreadableFile)) throw error;
+      const place = { source: { file: path, text: "" }, offset: 0, length: 0 };
+      unreadable.push({ severity: "error", message: error.problem, place });
+      return [];
+    }
+  };
+  const modules = modulePaths.flatMap(read);
+  const checked = check(modules, somPaths.flatMap(read), modules.length === modulePaths.length);
+  return { ...checked, diagnostics: [...unreadable, ...checked.diagnostics] };
+}
+
+function check(modules: readonly Source[], soms: readonly Source[], hasAllModules: boolean): CheckedModel {
+  const report = new Report();
+  const distinct = [...new Map(modules.map((source) => [source.text, source])).values()];
+  const readable = distinct.flatMap((source) => readModule(source, report) ?? []);
+  const complete = hasAllModules && readable.length === distinct.length;
+  const model = mergeModules(readable, complete, report);
+  const somModules = soms.flatMap((source) => readModule(source, report) ?? []);
+  return {
+    model,
+    // Against half a FOM, a SOM would give errors that are not its own.
+    soms: complete ? somModules.map((module) => resolveSom(module, model, report)) : [],
+    diagnostics: report.diagnostics([...modules, ...soms].map(({ file }) => file)),
+  };
 }
 
 function readModule(source: Source, report: Report): Module | undefined {

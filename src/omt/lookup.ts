@@ -6,6 +6,7 @@ type Classes = readonly ClassDefinition[];
 
 interface Index {
   readonly byName: Map<string, ClassDefinition>;
+  readonly byLeaf: Map<string, ClassDefinition[]>;
   readonly members: Map<string, Member[]>;
 }
 
@@ -40,11 +41,11 @@ export function membersOf(classes: Classes, qualifiedName: string): Member[] {
 
 /** Finds a class by its qualified name, its name without the root, or any ending that only one class has. */
 export function findClass(classes: Classes, name: string): ClassDefinition {
-  const { byName } = indexOf(classes);
+  const { byName, byLeaf } = indexOf(classes);
   const exact = byName.get(name) ?? byName.get(`${classes[0].name}.${name}`);
   if (exact) return exact;
 
-  const matches = classes.filter((definition) => definition.name.endsWith(`.${name}`));
+  const matches = (byLeaf.get(leafName(name)) ?? []).filter((definition) => definition.name.endsWith(`.${name}`));
   if (matches.length === 1) return matches[0];
   const kind = classes[0].name === "HLAobjectRoot" ? "object class" : "interaction class";
   if (matches.length > 1) {
@@ -59,7 +60,13 @@ export function findClass(classes: Classes, name: string): ClassDefinition {
 function indexOf(classes: Classes): Index {
   let index = indexes.get(classes);
   if (!index) {
-    index = { byName: new Map(classes.map((definition) => [definition.name, definition])), members: new Map() };
+    index = { byName: new Map(), byLeaf: new Map(), members: new Map() };
+    for (const definition of classes) {
+      index.byName.set(definition.name, definition);
+      const namesakes = index.byLeaf.get(leafName(definition.name)) ?? [];
+      namesakes.push(definition);
+      index.byLeaf.set(leafName(definition.name), namesakes);
+    }
     indexes.set(classes, index);
   }
   return index;

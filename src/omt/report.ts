@@ -1,8 +1,9 @@
 import type { Diagnostic, Place } from "../diagnostics/diagnostic.js";
 import { nearest } from "../diagnostics/suggest.js";
 
-export const MAX_DIAGNOSTICS = 1000;
+const MAX_DIAGNOSTICS = 1000;
 const MAX_SUGGESTIONS = 100;
+const MAX_MESSAGE_LENGTH = 1000;
 
 export type Severity = Diagnostic["severity"];
 
@@ -12,13 +13,14 @@ export class Report {
   private readonly counts = { error: 0, warning: 0 };
   private suggestions = 0;
 
-  get errors(): number {
-    return this.counts.error;
+  /** Once true, further errors are only counted, so a costly hint is wasted. */
+  get isFull(): boolean {
+    return this.counts.error >= MAX_DIAGNOSTICS;
   }
 
   add(severity: Severity, place: Place | undefined, message: string, hint?: string): void {
-    if (++this.counts[severity] <= MAX_DIAGNOSTICS)
-      this.found.push({ severity, message, place, ...(hint && { hint }) });
+    if (++this.counts[severity] > MAX_DIAGNOSTICS) return;
+    this.found.push({ severity, message: oneLine(message), place, ...(hint && { hint: oneLine(hint) }) });
   }
 
   error(place: Place, message: string, hint?: string): void {
@@ -52,4 +54,9 @@ export class Report {
     }
     return sorted;
   }
+}
+
+/** Messages quote the file, which may hold line breaks, terminal codes or pages of text. */
+function oneLine(text: string): string {
+  return `${text.slice(0, MAX_MESSAGE_LENGTH).replace(/\p{Cc}+/gu, " ")}${text.length > MAX_MESSAGE_LENGTH ? "..." : ""}`;
 }

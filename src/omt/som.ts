@@ -108,6 +108,7 @@ function matchClasses(root: ClassDraft | undefined, classes: readonly ClassDefin
 }
 
 function classHint(name: string, classes: readonly ClassDefinition[], report: Report): string | undefined {
+  if (report.isFull) return undefined;
   const leaf = leafName(name);
   const parent = name.slice(0, -leaf.length - 1);
   const elsewhere = classes.find((definition) => definition.name.endsWith(`.${leaf}`));

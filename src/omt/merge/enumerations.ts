@@ -15,7 +15,7 @@ export function mergeEnumerators(repeats: Repeats<TypeDraft>, basic: BasicType |
   const lists = repeats.drafts.map((draft) => draft.enumerators ?? []).sort((a, b) => b.length - a.length);
 
   for (const list of lists) {
-    const earlierValues = lists.length > 1 ? new Map(namesByValue) : undefined;
+    const ownValues = new Set<string>();
     for (const [name, drafts] of byName(list)) {
       const values = [...new Set(drafts.flatMap((draft) => valuesOf(draft, subject, basic, report)))];
       const word = drafts[0].name;
@@ -35,8 +35,9 @@ export function mergeEnumerators(repeats: Repeats<TypeDraft>, basic: BasicType |
       for (const value of values) {
         const holder = namesByValue.get(value);
         if (!holder) namesByValue.set(value, word);
-        else if (earlierValues?.has(value)) repeats.conflict(`value ${value}`, word, holder);
+        else if (!ownValues.has(value)) repeats.conflict(`value ${value}`, word, holder);
         else report.warn(word.place, `${subject}.${name} has the same value as ${holder.text}, ${value}`);
+        ownValues.add(value);
       }
       valuesByName.set(name, stated);
       merged.push({ name, values });
@@ -54,24 +55,23 @@ function valuesOf(
 ): string[] {
   if (!values.length) report.error(name.place, `${type}.${name.text} has no value`);
   return values.map((word) => {
-    const value = parseValue(word.text, basic);
-    if (value === undefined)
-      report.error(word.place, `the value of ${type}.${name.text} must be a whole number, not "${word.text}"`);
-    else if (basic && typeof value === "bigint" && !fits(value, basic)) {
-      report.error(word.place, `the value ${word.text} of ${type}.${name.text} does not fit in ${basic.name}`);
+    const subject = `the value of ${type}.${name.text}`;
+    if (basic?.number === "float" && Number.isFinite(Number(word.text))) return String(Number(word.text));
+    const value = parseInteger(word.text);
+    if (value === undefined) report.error(word.place, `${subject} must be a whole number, not "${word.text}"`);
+    if (value === undefined || !basic) return word.text;
+    // Files put -1 in an octet and 0xffffffff in a signed integer. Either reading of the bits will do.
+    const [signed, unsigned] = [BigInt.asIntN(basic.bits, value), BigInt.asUintN(basic.bits, value)];
+    if (value !== signed && value !== unsigned) {
+      report.error(word.place, `${subject}, ${word.text}, does not fit in ${basic.name}`);
+      return word.text;
     }
-    return String(value ?? word.text);
+    return String(basic.number === "signed" ? signed : unsigned);
   });
 }
 
-function parseValue(text: string, basic: BasicType | undefined): bigint | number | undefined {
-  if (basic?.number === "float") return Number.isFinite(Number(text)) ? Number(text) : undefined;
+/** Decimal, hexadecimal, or a character in single quotes. */
+function parseInteger(text: string): bigint | undefined {
   if (/^([+-]?\d{1,40}|0x[\da-f]{1,32})$/i.test(text)) return BigInt(text);
-  const character = /^'(.)'$/.exec(text)?.[1];
-  return character ? BigInt(character.charCodeAt(0)) : undefined;
-}
-
-/** Real files put -1 in an octet and 0xffffffff in a signed integer, so either reading of the bits will do. */
-function fits(value: bigint, { bits }: BasicType): boolean {
-  return BigInt.asUintN(bits, value) === value || BigInt.asIntN(bits, value) === value;
+  return /^'.'$/.test(text) ? BigInt(text.charCodeAt(1)) : undefined;
 }

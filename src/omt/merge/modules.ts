@@ -14,13 +14,14 @@ export function mergeModules(given: readonly Module[], complete: boolean, report
   const modules = [...given].sort(canonicalOrder);
   const names = new Names(modules, report, complete);
   const dataTypes = mergeDataTypes(modules, names, report);
-  for (const type of modules.flatMap((module) => module.otherTypeUses))
-    names.check("type", type, "this table", "warning");
+  for (const { table, type } of modules.flatMap((module) => module.otherTypeUses))
+    names.check("type", type, `the ${table} table`, "warning");
 
   const interactionClasses = new ClassMerger(STANDARD_INTERACTION_CLASSES, names, report).merge(
     modules.flatMap((module) => module.interactionRoot ?? []),
   );
   const findInteraction = (name: Word, user: string): string | undefined => {
+    if (report.isFull) return undefined;
     try {
       return findClass(interactionClasses, name.text).name;
     } catch (error) {

@@ -8,10 +8,18 @@ import { byName, defined, Repeats } from "./repeats.js";
 import { MAX_TYPE_DEPTH } from "./type-graph.js";
 import { mergeAlternatives } from "./variants.js";
 
-export const MAX_BASIC_BITS = 65_536;
+const MAX_BASIC_BITS = 65_536;
 
 type Declarations = Repeats<TypeDraft>;
 type Details<T = DataType> = T extends DataType ? Omit<T, "name"> : never;
+
+/** What stands in for a type with a part whose type is `NA`. No codec knows this encoding. */
+const UNDESCRIBED: Details = {
+  kind: "array",
+  element: "HLAbyte",
+  cardinality: [{ min: 0 }],
+  encoding: "not described",
+};
 
 /** Turns the declarations of data types into definitions. Unknown names are for the caller to report. */
 export class TypeBuilder {
@@ -85,7 +93,9 @@ export class TypeBuilder {
 
   /** A simple or reference type that names a constructed type is that type under a new name. */
   private simple(repeats: Declarations): Details | undefined {
-    const target = this.typeIn(repeats, "representation");
+    const representation = repeats.agreed("representation", (draft) => draft.dataType);
+    if (!representation) return undescribed(repeats, repeats.name, `${repeats.subject} has no representation`);
+    const target = this.get(representation.text);
     const units = repeats.drafts.find((draft) => draft.units)?.units;
     if (target?.kind === "basic") return { kind: "simple", representation: target.name, units };
     return target?.kind === "simple" ? { ...target, units: units ?? target.units } : target;
@@ -106,10 +116,11 @@ export class TypeBuilder {
   }
 
   private array(repeats: Declarations): Details | undefined {
-    const element = repeats.required("element type", (draft) => draft.dataType);
+    const element = repeats.agreed("element type", (draft) => draft.dataType);
+    if (!element) return undescribed(repeats, repeats.name, `${repeats.subject} has no element type`);
     const written = repeats.required("cardinality", (draft) => draft.cardinality);
     const cardinality = written && parseCardinality(written.text);
-    if (!element || !cardinality) return undefined;
+    if (!cardinality) return undefined;
     const usual = isFixed(cardinality) ? "HLAfixedArray" : "HLAvariableArray";
     let encoding = encodingOf(repeats, usual);
     if (encoding === "HLAfixedArray" && encoding !== usual) {
@@ -130,10 +141,11 @@ export class TypeBuilder {
     for (const [name, [, twin]] of byName(drafts)) {
       if (twin) report.error(twin.name.place, `${subject} has two fields called ${name}`);
     }
-    const fields = drafts.flatMap(({ name, semantics, dataType }): Field[] => {
-      if (!dataType) report.error(name.place, `${subject}.${name.text} has no type`);
-      return dataType ? [defined({ name: name.text, semantics, dataType: dataType.text })] : [];
-    });
+    const fields: Field[] = [];
+    for (const { name, semantics, dataType } of drafts) {
+      if (!dataType) return undescribed(repeats, name, `the field ${name.text} of ${subject} has no type`);
+      fields.push(defined({ name: name.text, semantics, dataType: dataType.text }));
+    }
     return { kind: "record", fields, encoding: encodingOf(repeats, "HLAfixedRecord") };
   }
 
@@ -202,5 +214,10 @@ function encodingOf(repeats: Declarations, usual: string): string {
 }
 
 function warnOfRawBytes({ report }: Declarations, word: Word, cause: string, hint?: string): void {
-  report.warn(word.place, `${cause}, so its values are raw bytes until a codec is registered for it`, hint);
+  report.warn(word.place, `${cause}, so values are raw bytes until a codec is registered`, hint);
+}
+
+function undescribed(repeats: Declarations, word: Word, cause: string): Details {
+  warnOfRawBytes(repeats, word, cause);
+  return UNDESCRIBED;
 }

@@ -5,6 +5,9 @@ import { defined, type Repeats } from "./repeats.js";
 
 const OTHER = "HLAother";
 
+/** Many variants can share one long enumeration. */
+const positionsIn = new WeakMap<EnumeratedType, Map<string, number>>();
+
 /** The alternatives of every declaration, each with the enumerators that select it spelled out. */
 export function mergeAlternatives(
   repeats: Repeats<TypeDraft>,
@@ -56,22 +59,22 @@ export function mergeAlternatives(
     }
   }
   const fallback = merged.get(claims.get(OTHER)?.text ?? "");
-  if (fallback) for (const name of selector.names) if (!claims.has(name)) fallback.enumerators.push(name);
+  if (fallback) for (const name of selector.positions.keys()) if (!claims.has(name)) fallback.enumerators.push(name);
   return [...merged.values()];
 }
 
 /** Reads lists such as `[Apprentice .. Senior], Master`. */
 class Selector {
-  readonly names: string[];
-  private readonly positions: Map<string, number>;
+  readonly positions: Map<string, number>;
 
   constructor(
     private readonly variant: string,
     private readonly enumeration: EnumeratedType,
     private readonly report: Report,
   ) {
-    this.names = enumeration.enumerators.map(({ name }) => name);
-    this.positions = new Map(this.names.map((name, position) => [name, position]));
+    this.positions =
+      positionsIn.get(enumeration) ?? new Map(enumeration.enumerators.map(({ name }, position) => [name, position]));
+    positionsIn.set(enumeration, this.positions);
   }
 
   select({ name, enumerators }: AlternativeDraft): string[] {
@@ -95,10 +98,10 @@ class Selector {
     const [first, last = first] = positions;
     if (unknown !== undefined) {
       const message = `${this.variant} names the enumerator "${unknown}", which ${this.enumeration.name} does not have`;
-      this.report.error(list.place, message, this.report.suggest(unknown, this.names));
+      this.report.error(list.place, message, this.report.suggest(unknown, this.positions.keys()));
       return [];
     }
     if (first > last) this.report.error(list.place, `the range ${part} of ${this.variant} runs backwards`);
-    return this.names.slice(first, last + 1);
+    return this.enumeration.enumerators.slice(first, last + 1).map(({ name }) => name);
   }
 }

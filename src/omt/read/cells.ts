@@ -47,6 +47,11 @@ export function semanticsOf(row: XmlElement): string | undefined {
     .replace(/ ?\n ?/g, "\n");
 }
 
+/** Whether an XML attribute refers to notes, or belongs to another namespace. */
+export function isAnnotation(attribute: string): boolean {
+  return /notes$|^noteReferences$|^idtag$|:/i.test(attribute);
+}
+
 /** The columns that a kind of row may have: those that hold one value, and those that may repeat. */
 export class Columns {
   private readonly single: Set<string>;
@@ -69,6 +74,18 @@ export class Columns {
       }
     }
   }
+
+  /** The same for IEEE 1516-2000, where any column can have a twin that refers to notes. */
+  checkAttributes(row: XmlElement, report: Report): void {
+    for (const name in row.attributes) {
+      if (this.all.has(name) || isAnnotation(name)) continue;
+      report.warn(
+        attributePlace(row, name).name,
+        `"${name}" means nothing in <${row.name}>, and is ignored`,
+        report.suggest(name, this.all),
+      );
+    }
+  }
 }
 
 /** Reads the rows that have a name, and reports those that lack one. */
@@ -81,6 +98,7 @@ export function readNamed<T>(
   const results: T[] = [];
   for (const row of found) {
     columns.check(row, report);
+    columns.checkAttributes(row, report);
     const name = cell(row, "name");
     if (name) results.push(read(row, { name, semantics: semanticsOf(row) }));
     else if (isBlank(row)) report.warn(row.place, `this <${row.name}> is empty, and is ignored`);

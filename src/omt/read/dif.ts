@@ -3,7 +3,7 @@ import { parseXml, type XmlElement } from "../../diagnostics/xml.js";
 import { INTERACTION_ROOT, OBJECT_ROOT } from "../mim/classes.js";
 import type { Sharing } from "../model.js";
 import type { Report } from "../report.js";
-import { cell, cells, Columns, readNamed, rows } from "./cells.js";
+import { cell, cells, Columns, isAnnotation, readNamed, rows } from "./cells.js";
 import { readDataTypes } from "./dif-types.js";
 import {
   type ClassDraft,
@@ -101,9 +101,12 @@ export function readDif(source: Source, report: Report): Module {
     })),
     transportations: rows(root, "transportations", "transportation").flatMap((row) => cell(row, "name")?.text ?? []),
     switches: new Map(rows(root, "switches").flatMap((table) => readSwitches(table, report))),
-    otherTypeUses: ["time", "tags", "synchronizations", "dimensions"]
-      .flatMap((name) => rows(root, name).flatMap((table) => table.children))
-      .flatMap((row) => unlessNA(cell(row, "dataType")) ?? []),
+    otherTypeUses: ["time", "tags", "synchronizations", "dimensions"].flatMap((table) =>
+      rows(root, table)
+        .flatMap(({ children }) => children)
+        .flatMap((row) => unlessNA(cell(row, "dataType")) ?? [])
+        .map((type) => ({ table, type })),
+    ),
   };
 }
 
@@ -150,7 +153,7 @@ function readRate(row: XmlElement, { name }: Draft, report: Report): Word | unde
 }
 
 function readSwitches(table: XmlElement, report: Report): [string, Word][] {
-  const asAttributes = Object.keys(table.attributes).filter((name) => !/notes$|^noteReferences$|:/i.test(name));
+  const asAttributes = Object.keys(table.attributes).filter((name) => !isAnnotation(name));
   const written = [
     ...asAttributes.map((name) => ({ name, value: cell(table, name) })),
     ...table.children.map((row) => ({

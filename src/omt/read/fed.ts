@@ -5,7 +5,7 @@ import { type ClassDraft, type DeliveryDraft, fileStem, type Module, respell, ty
 import { underRoot } from "./roots.js";
 import { oneOf, ORDERS, TRANSPORTATIONS } from "./spelling.js";
 
-export const MAX_FED_DEPTH = 200;
+const MAX_FED_DEPTH = 200;
 
 /** `(keyword word... (form)...)` */
 interface Form {

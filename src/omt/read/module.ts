@@ -21,7 +21,7 @@ export interface Module {
   readonly transportations: readonly string[];
   readonly switches: ReadonlyMap<string, Word>;
   /** The types named in the tables that the model does not keep: time, tags and the like. */
-  readonly otherTypeUses: readonly Word[];
+  readonly otherTypeUses: readonly { readonly table: string; readonly type: Word }[];
 }
 
 export interface Draft {

@@ -36,8 +36,14 @@ export function underRoot(
   };
 }
 
-/** An HLA 1.3 root holds two branches that belong to the RTI of that time. The built-in MOM takes their place. */
-function ownSubclasses({ name, subclasses }: ClassDraft): ClassDraft[] {
-  const foreign = name.text.startsWith("HLA") ? /^RTIprivate$/i : /^(RTIprivate|Manager)$/i;
-  return subclasses.filter((subclass) => !foreign.test(subclass.name.text));
+/**
+ * HLA 1.3 puts two branches of the RTI's own under each root, and the built-in MOM takes their place.
+ * Under an IEEE 1516 root, a `Manager` is the user's unless it has the shape of that old MOM.
+ */
+function ownSubclasses(root: ClassDraft): ClassDraft[] {
+  const isCalled = (draft: ClassDraft, name: string): boolean => draft.name.text.toLowerCase() === name;
+  const isOldMom = (draft: ClassDraft): boolean =>
+    isCalled(draft, "manager") &&
+    (!root.name.text.startsWith("HLA") || draft.subclasses.some((subclass) => isCalled(subclass, "federate")));
+  return root.subclasses.filter((subclass) => !isCalled(subclass, "rtiprivate") && !isOldMom(subclass));
 }
