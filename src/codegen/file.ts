@@ -79,6 +79,7 @@ export class GeneratedFile {
     const text = project.createSourceFile("generated.ts", { statements }).getFullText();
     return `${text
       .replaceAll("= \n", "=\n")
+      .replaceAll("{\n}", "{}")
       .replace(/\n{3,}/g, "\n\n")
       .trimEnd()}\n`;
   }

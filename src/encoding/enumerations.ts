@@ -29,11 +29,12 @@ export interface EnumerationCodec<Name extends string, Code> extends Codec<Name>
 export function enumeration<Name extends string, Code extends number | bigint = number>(
   name: string,
   representation: Codec<Code>,
-  enumerators: readonly (readonly [Name, Code])[],
+  // With `Name` for `string`, the compiler gives up on a list of over a thousand pairs.
+  enumerators: readonly (readonly [string, Code])[],
 ): EnumerationCodec<Name, Code> {
   const reversed = enumerators.toReversed();
   const codes = new Map<unknown, Code>(reversed);
-  const names = new Map<unknown, Name>(reversed.map(([enumerator, code]) => [code, enumerator]));
+  const names = new Map<unknown, Name>(reversed.map(([enumerator, code]) => [code, enumerator as Name]));
 
   const codeOf = (value: unknown): Code => {
     const code = codes.get(value);
@@ -41,7 +42,7 @@ export function enumeration<Name extends string, Code extends number | bigint = 
     const some = [...new Set(enumerators.map(([enumerator]) => enumerator))].slice(0, LISTED_NAMES);
     throw expected(`an enumerator of ${name} (${some.join(", ")}${codes.size > some.length ? ", ..." : ""})`, value);
   };
-  const common = { name, boundary: representation.boundary, initial: (): Name => enumerators[0][0] };
+  const common = { name, boundary: representation.boundary, initial: (): Name => enumerators[0][0] as Name };
   return {
     ...common,
     write: (writer, value) => representation.write(writer, codeOf(value)),
