@@ -17,10 +17,9 @@ function checkCount(count: number, lengths: Lengths): number {
   return count;
 }
 
-/** Exactly `length` elements, with no count. */
-export function fixedArray<T>(name: string, element: Codec<T>, length: number): Codec<readonly T[]> {
+/** Arrays with no count differ only in how a reader finds their end. */
+function uncounted<T>(name: string, element: Codec<T>, lengths: Lengths): Omit<Codec<readonly T[]>, "read"> {
   const { boundary } = element;
-  const lengths = { min: length, max: length };
   return {
     name,
     boundary,
@@ -29,11 +28,20 @@ export function fixedArray<T>(name: string, element: Codec<T>, length: number): 
       writer.align(boundary);
       writer.elements(element, value);
     },
+    initial: () => initialElements(element, lengths.min),
+  };
+}
+
+/** Exactly `length` elements, with no count. */
+export function fixedArray<T>(name: string, element: Codec<T>, length: number): Codec<readonly T[]> {
+  const { boundary } = element;
+  const lengths = { min: length, max: length };
+  return {
+    ...uncounted(name, element, lengths),
     read(reader) {
       reader.align(boundary);
       return reader.elements(element, checkCount(length, lengths));
     },
-    initial: () => initialElements(element, length),
   };
 }
 
@@ -81,13 +89,7 @@ export function variableArray<T>(name: string, element: Codec<T>, lengths: Lengt
 export function lengthlessArray<T>(name: string, element: Codec<T>, lengths: Lengths = {}): Codec<readonly T[]> {
   const { boundary } = element;
   return {
-    name,
-    boundary,
-    write(writer, value) {
-      checkArray(value, lengths);
-      writer.align(boundary);
-      writer.elements(element, value);
-    },
+    ...uncounted(name, element, lengths),
     read(reader) {
       const values = [];
       for (reader.align(boundary); reader.remaining > 0 && values.length <= MAX_ELEMENTS; reader.align(boundary)) {
@@ -96,7 +98,6 @@ export function lengthlessArray<T>(name: string, element: Codec<T>, lengths: Len
       checkCount(values.length, lengths);
       return values;
     },
-    initial: () => initialElements(element, lengths.min),
   };
 }
 
