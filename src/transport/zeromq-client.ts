@@ -33,6 +33,7 @@ import {
   receiveAll,
   SESSION_ID_LENGTH,
   toPieces,
+  writeInBulk,
   zeromq,
 } from "./zeromq/sockets.js";
 
@@ -91,6 +92,7 @@ class ZeroMqLink implements Link {
     };
     const routingId = randomBytes(SESSION_ID_LENGTH / 2).toString("hex");
     this.dealer = new zeromq.Dealer({ ...this.socketOptions, routingId, sendTimeout: 0, sendHighWaterMark: 0 });
+    writeInBulk(this.dealer);
     this.watch = new ConnectionWatch(endpointOf(address), Boolean(keys), limits, (reason) => this.end(reason));
     void receiveAll<Event>(this.dealer.events, (event) => {
       if (this.loss === undefined) this.watch.notice(event);
@@ -191,7 +193,8 @@ class ZeroMqLink implements Link {
   }
 
   private transmit(frame: Frame): void {
-    if (this.loss === undefined) this.dealer.send(toPieces(frame)).catch(ignore);
+    const pieces = toPieces(frame);
+    if (this.loss === undefined) this.dealer.send(pieces.length === 1 ? pieces[0] : pieces).catch(ignore);
   }
 
   private tell(callbacks: readonly Message[]): void {

@@ -23,6 +23,7 @@ import {
   reportPeers,
   SESSION_ID_LENGTH,
   toPieces,
+  writeInBulk,
   zeromq,
 } from "./zeromq/sockets.js";
 
@@ -104,6 +105,7 @@ class ZeroMqServer implements Server {
   private readonly leaving = new Set<string>();
   private readonly allLeft = new Gate();
   private closing: Promise<void> | undefined;
+  private stopped = false;
 
   constructor(hub: Hub, address: Address, { keys, allow = [], log = ignore, ...patience }: ListenOptions) {
     const { heartbeatTimeout, resumeWithin } = patienceOf(patience);
@@ -129,6 +131,7 @@ class ZeroMqServer implements Server {
       maxMessageSize: MAX_FRAME_BYTES,
     });
     reportPeers(this.router, this.gone);
+    writeInBulk(this.router);
 
     try {
       this.address = endpointOf({ ...address, port: bind(this.router, address) });
@@ -155,10 +158,14 @@ class ZeroMqServer implements Server {
       await this.allLeft.wait();
       cancel();
     }
+    // ZeroMQ frees the ports in the background, and a socket's events end when it has.
+    const freed = [this.router, this.publisher].map(({ events }) => receiveAll(events, ignore));
     this.closeSockets();
+    await Promise.all(freed);
   }
 
   private closeSockets(): void {
+    this.stopped = true;
     this.router.close();
     this.publisher.close();
     this.closeAllowList?.();
@@ -175,6 +182,8 @@ class ZeroMqServer implements Server {
   }
 
   private receive(parts: Buffer[]): void {
+    // Closing a socket can still hand over one last message.
+    if (this.stopped) return;
     const id = parts.shift()!;
     const key = id.toString("latin1");
     const session = this.sessions.get(key);
@@ -232,6 +241,7 @@ class ZeroMqServer implements Server {
   }
 
   private transmit(id: Buffer, frame: Frame): void {
-    if (!this.router.closed) this.router.send([id, ...toPieces(frame)]).catch(ignore);
+    const pieces = toPieces(frame);
+    void this.router.send(pieces.length === 1 ? [id, pieces[0]] : [id, ...pieces]);
   }
 }

@@ -116,9 +116,11 @@ describe("the RTI refuses", () => {
     await (await rti.remote()).roundTrip();
   });
 
-  test("an address that is in use", async () => {
-    const { hub, address } = await serve();
+  test("an address that is in use, until its server has closed", async () => {
+    const { hub, server, address } = await serve();
     await expect(listen(hub, { address })).rejects.toThrow(/^Cannot listen on tcp:.*the address is in use/);
+    await server.close();
+    await listen(hub, { address });
   });
 
   test.each(["15160", "udp://host:1", "host:70000", "a b:1", ""])("the address %j", async (address) => {

@@ -18,7 +18,7 @@ export type Remembered = (Float64Array | undefined)[] | undefined;
 export interface Output {
   readonly writer: Writer;
   readonly remembered: Remembered;
-  parts: Buffer[];
+  readonly parts: Buffer[];
   partBytes: number;
 }
 

@@ -7,11 +7,13 @@ export class WireError extends Error {
 
 const SLAB_BYTES = 64 * 1024;
 const ALIGNMENT = 8;
+const NO_BYTES = new Uint8Array(0);
 const padding = (offset: number): number => -offset & (ALIGNMENT - 1);
 
 /** Writes frames one after another into slabs. ZeroMQ sends from our memory, so no byte is ever reused. */
 export class Writer {
   private slab = Buffer.alloc(0);
+  private view = new DataView(this.slab.buffer);
   private start = 0;
   private at = 0;
 
@@ -27,6 +29,7 @@ export class Writer {
     const slab = Buffer.allocUnsafeSlow(Math.max(SLAB_BYTES, 2 * length + size + 256));
     this.slab.copy(slab, 0, this.start, this.at);
     this.slab = slab;
+    this.view = new DataView(slab.buffer);
     this.start = 0;
     this.at = length;
   }
@@ -38,6 +41,7 @@ export class Writer {
 
   /** Seven bits to a byte, lowest first. */
   whole(value: number): void {
+    if (value === (value & 127) && this.at < this.slab.length) return void (this.slab[this.at++] = value);
     if (!Number.isSafeInteger(value) || value < 0) throw new WireError(`${String(value)} is no whole number from 0 up`);
     this.reserve(8);
     for (; value > 127; value = Math.floor(value / 128)) this.slab[this.at++] = (value & 127) | 128;
@@ -47,7 +51,8 @@ export class Writer {
   number(value: number): void {
     if (typeof value !== "number") throw new WireError(`${String(value)} is no number`);
     this.reserve(8);
-    this.at = this.slab.writeDoubleLE(value, this.at);
+    this.view.setFloat64(this.at, value, true);
+    this.at += 8;
   }
 
   text(value: string): void {
@@ -73,7 +78,7 @@ export class Writer {
   /** Hands over the frame, and starts the next. */
   finish(): Buffer {
     const frame = this.slab.subarray(this.start, this.at);
-    if (this.slab.length > 4 * SLAB_BYTES) this.slab = Buffer.alloc(0);
+    if (this.slab.length > 4 * SLAB_BYTES) this.view = new DataView((this.slab = Buffer.alloc(0)).buffer);
     this.start = this.at = Math.min(this.slab.length, this.at + padding(this.at));
     return frame;
   }
@@ -108,6 +113,7 @@ export class Reader {
   }
 
   whole(): number {
+    if (this.frame[this.at] < 128) return this.frame[this.at++];
     let value = 0;
     for (let scale = 1; scale <= 2 ** 49; scale *= 128) {
       const byte = this.frame[this.skip(1)];
@@ -139,6 +145,7 @@ export class Reader {
 
   bytes(): Uint8Array {
     const size = this.whole();
+    if (size === 0) return NO_BYTES;
     return new Uint8Array(this.frame.buffer, this.frame.byteOffset + this.skip(size), size);
   }
 

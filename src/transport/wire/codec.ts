@@ -65,11 +65,16 @@ export class Encoder {
       output.writer.zeros(HEADER_BYTES);
       do this.write(messages[next++]);
       while (next < messages.length && !this.full(messages.length - next));
-      frames.push([output.writer.finish(), ...output.parts]);
-      if (output.partBytes > 0) output.parts = [];
-      output.partBytes = 0;
+      frames.push(this.finish());
     }
     return frames;
+  }
+
+  private finish(): Frame {
+    const { output } = this;
+    if (output.partBytes === 0) return [output.writer.finish()];
+    output.partBytes = 0;
+    return [output.writer.finish(), ...output.parts.splice(0)];
   }
 
   /** A large batch keeps the advance request or grant that follows it. */

@@ -21,26 +21,40 @@ export const FrameType = {
   seen: 10,
 } as const;
 
-const NUMBER_BYTES = 6;
-
-export function setHeader([head]: Frame, type: number, first: number, second: number): void {
-  head[0] = type;
-  head.writeUIntLE(first, 1, NUMBER_BYTES);
-  head.writeUIntLE(second, 1 + NUMBER_BYTES, NUMBER_BYTES);
+// Every frame passes through these, mostly before they are optimised, so they avoid Buffer's checks and iterators.
+function put48(head: Buffer, at: number, value: number): void {
+  const high = Math.floor(value / 2 ** 32);
+  head[at] = value;
+  head[at + 1] = value >>> 8;
+  head[at + 2] = value >>> 16;
+  head[at + 3] = value >>> 24;
+  head[at + 4] = high;
+  head[at + 5] = high >>> 8;
 }
 
-export function typeOf([head]: Frame): number {
-  if (head.length < HEADER_BYTES) throw new WireError("it is shorter than a header");
-  return head[0];
+function get48(head: Buffer, at: number): number {
+  const low = head[at] | (head[at + 1] << 8) | (head[at + 2] << 16);
+  return low + (head[at + 3] | (head[at + 4] << 8) | (head[at + 5] << 16)) * 2 ** 24;
 }
 
-export const firstOf = ([head]: Frame): number => head.readUIntLE(1, NUMBER_BYTES);
-export const secondOf = ([head]: Frame): number => head.readUIntLE(1 + NUMBER_BYTES, NUMBER_BYTES);
-export const bodyOf = ([head]: Frame): Buffer => head.subarray(HEADER_BYTES);
+export function setHeader(frame: Frame, type: number, first: number, second: number): void {
+  frame[0][0] = type;
+  put48(frame[0], 1, first);
+  put48(frame[0], 7, second);
+}
+
+export function typeOf(frame: Frame): number {
+  if (frame[0].length < HEADER_BYTES) throw new WireError("it is shorter than a header");
+  return frame[0][0];
+}
+
+export const firstOf = (frame: Frame): number => get48(frame[0], 1);
+export const secondOf = (frame: Frame): number => get48(frame[0], 7);
+export const bodyOf = (frame: Frame): Buffer => frame[0].subarray(HEADER_BYTES);
 
 export function sizeOf(frame: Frame): number {
   let size = 0;
-  for (const part of frame) size += part.length;
+  for (let i = 0; i < frame.length; i++) size += frame[i].length;
   return size;
 }
 

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import type * as ZeroMQ from "zeromq";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Frame } from "../wire/codec.js";
+import { sizeOf } from "../wire/frames.js";
 
 // `import` would first scan this CommonJS package for its exports, which slows every federate's start.
 export const zeromq = createRequire(import.meta.url)("zeromq") as typeof ZeroMQ;
@@ -48,7 +49,13 @@ interface RawOptions {
 /** Options of libzmq 4.3 that zeromq.js does not name. */
 const ZMQ_ROUTER_NOTIFY = 97;
 const ZMQ_NOTIFY_CONNECT = 1;
+const ZMQ_OUT_BATCH_SIZE = 102;
 const ZMQ_DISCONNECT_MSG = 111;
+
+/** By default a frame over 8 kB takes two writes, and wakes its reader twice. */
+export function writeInBulk(socket: ZeroMQ.Socket): void {
+  (socket as unknown as RawOptions).setInt32Option(ZMQ_OUT_BATCH_SIZE, 64 * 1024);
+}
 
 /** Has a ROUTER receive an empty message from each peer that connects, and `gone` from each that disconnects. */
 export function reportPeers(router: ZeroMQ.Router, gone: Buffer): void {
@@ -62,10 +69,9 @@ export function reportPeers(router: ZeroMQ.Router, gone: Buffer): void {
  * Long parts therefore travel in pieces: a piece of exactly this size goes on in the next.
  */
 const PIECE_BYTES = 2 ** 20;
-const isLong = (part: Buffer): boolean => part.length >= PIECE_BYTES;
 
 export function toPieces(frame: Frame): Buffer[] {
-  if (!frame.some(isLong)) return frame;
+  if (sizeOf(frame) < PIECE_BYTES) return frame;
   const pieces: Buffer[] = [];
   for (const part of frame) {
     for (let at = 0; at <= part.length; at += PIECE_BYTES) pieces.push(part.subarray(at, at + PIECE_BYTES));
@@ -74,7 +80,7 @@ export function toPieces(frame: Frame): Buffer[] {
 }
 
 export function fromPieces(pieces: Buffer[]): Frame {
-  if (!pieces.some(isLong)) return pieces;
+  if (sizeOf(pieces) < PIECE_BYTES) return pieces;
   const frame: Frame = [];
   let first = 0;
   pieces.forEach((piece, index) => {
@@ -93,12 +99,13 @@ export async function receiveAll<T>(
   socket: { readonly closed: boolean; receive(): Promise<T> },
   handle: (message: T) => void | Promise<void>,
 ): Promise<void> {
-  while (!socket.closed) {
+  for (;;) {
     let message: T;
     try {
       message = await socket.receive();
     } catch (error) {
-      if (socket.closed || (error as NodeJS.ErrnoException).code === "EAGAIN") continue;
+      if (socket.closed) return;
+      if ((error as NodeJS.ErrnoException).code === "EAGAIN") continue;
       throw error;
     }
     const handling = handle(message);
