@@ -1,0 +1,38 @@
+import type { Parameters, Values } from "../settings/parameters.js";
+import type { Neighbours } from "./neighbours.js";
+import type { Random } from "./random.js";
+import type { Point, Vector } from "./vector.js";
+
+/** What an agent knows when it decides. */
+export interface Perception {
+  readonly id: string;
+  readonly position: Vector;
+  /** A unit vector. */
+  readonly heading: Vector;
+  readonly speed: number;
+  readonly neighbours: Neighbours;
+  /** The agent's own stream. */
+  readonly random: Random;
+  /** The agent's own memory. Checkpoints keep it. */
+  readonly state: Record<string, unknown>;
+  /** Simulated seconds since the start. */
+  readonly time: number;
+}
+
+/** What an agent wants to do. What it leaves out stays as the model has it. */
+export interface Action {
+  /** The direction to turn towards. Its length does not matter. */
+  readonly steer?: Point;
+  readonly speed?: number;
+}
+
+/** A rule from what an agent perceives to what it does, with the parameters that a scenario can set. */
+export interface Behaviour<P extends Parameters = Parameters> {
+  readonly parameters?: P;
+  decide(perception: Perception, parameters: Values<P>): Action | undefined;
+}
+
+/** Defines a behaviour, and gives `decide` the types of its parameters. A plug-in file exports it as its default. */
+export function behaviour<const P extends Parameters>(definition: Behaviour<P>): Behaviour<P> {
+  return definition;
+}

@@ -1,0 +1,94 @@
+const timeAsNumber = new Float64Array(1);
+const timeAsWords = new Int32Array(timeAsNumber.buffer);
+const WARM_UP_DRAWS = 4;
+
+/** Spreads every bit of `word` over the whole result. */
+function scramble(word: number): number {
+  word = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  word = Math.imul(word ^ (word >>> 13), 0xc2b2ae35);
+  return word ^ (word >>> 16);
+}
+
+/**
+ * A repeatable stream of random numbers (the SFC32 generator), keyed by a seed and a name.
+ *
+ * With a clock, the stream starts afresh from (seed, name, time) whenever the time changes. It then has no state to
+ * save in a checkpoint or to carry to another federate, and an extra draw in one step does not shift later steps.
+ */
+export class Random {
+  readonly #clock: { readonly time: number };
+  readonly #state = new Int32Array(6);
+  #time = NaN;
+
+  constructor(seed: number, name = "", clock: { readonly time: number } = { time: 0 }) {
+    let low = 0x243f6a88;
+    let high = 0x13198a2e;
+    const key = `${seed}/${name}`;
+    for (let i = 0; i < key.length; i++) {
+      low = scramble(low ^ key.charCodeAt(i));
+      high = scramble(high + low);
+    }
+    this.#state.set([low, high], 4);
+    this.#clock = clock;
+  }
+
+  /** A number from 0 up to, but not including, 1. */
+  next(): number {
+    if (this.#time !== this.#clock.time) this.#restart();
+    return ((this.#word() >>> 5) * 2 ** 26 + (this.#word() >>> 6)) / 2 ** 53;
+  }
+
+  /** A number from `low` up to, but not including, `high`. */
+  uniform(low: number, high: number): number {
+    return low + (high - low) * this.next();
+  }
+
+  /** A whole number from `low` to `high`, both included. */
+  integer(low: number, high: number): number {
+    return low + Math.floor((high - low + 1) * this.next());
+  }
+
+  normal(mean = 0, deviation = 1): number {
+    for (;;) {
+      const u = 2 * this.next() - 1;
+      const v = 2 * this.next() - 1;
+      const square = u * u + v * v;
+      if (square > 0 && square < 1) return mean + deviation * u * Math.sqrt((-2 * Math.log(square)) / square);
+    }
+  }
+
+  /** The time to the next event of a process that has one every `mean` on average. */
+  exponential(mean: number): number {
+    return -mean * Math.log(1 - this.next());
+  }
+
+  /** True with the given probability. */
+  chance(probability: number): boolean {
+    return this.next() < probability;
+  }
+
+  pick<T>(items: readonly T[]): T {
+    if (items.length === 0) throw new RangeError("There is nothing to pick from: the list is empty.");
+    return items[this.integer(0, items.length - 1)];
+  }
+
+  #restart(): void {
+    const state = this.#state;
+    timeAsNumber[0] = this.#time = this.#clock.time;
+    const when = scramble(timeAsWords[0] ^ scramble(timeAsWords[1]));
+    state[0] = state[4];
+    state[1] = scramble(state[5] ^ when);
+    state[2] = scramble(state[4] + timeAsWords[1]) ^ when;
+    state[3] = 1;
+    for (let i = 0; i < WARM_UP_DRAWS; i++) this.#word();
+  }
+
+  #word(): number {
+    const state = this.#state;
+    const result = (state[0] + state[1] + state[3]++) | 0;
+    state[0] = state[1] ^ (state[1] >>> 9);
+    state[1] = state[2] + (state[2] << 3);
+    state[2] = ((state[2] << 21) | (state[2] >>> 11)) + result;
+    return result;
+  }
+}

@@ -1,0 +1,92 @@
+/** Anything with coordinates, such as a FOM's position record. Without `z` it lies in the plane. */
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+  readonly z?: number;
+}
+
+/** A position or a direction in two or three dimensions. Its methods return new vectors. */
+export class Vector {
+  static readonly zero: Vector = new Vector(0, 0);
+
+  declare readonly x: number;
+  declare readonly y: number;
+  declare readonly z: number;
+
+  constructor(x: number, y: number, z = 0) {
+    this.x = x;
+    this.y = y;
+    this.z = z;
+  }
+
+  static from(point: Point): Vector {
+    return new Vector(point.x, point.y, point.z);
+  }
+
+  /** The unit vector at `angle` radians anticlockwise from the x axis. */
+  static fromAngle(angle: number): Vector {
+    return new Vector(Math.cos(angle), Math.sin(angle));
+  }
+
+  get length(): number {
+    return Math.sqrt(this.x * this.x + this.y * this.y + this.z * this.z);
+  }
+
+  /** The direction in the plane, in radians from -π to π. */
+  get angle(): number {
+    return Math.atan2(this.y, this.x);
+  }
+
+  plus(other: Point): Vector {
+    return new Vector(this.x + other.x, this.y + other.y, this.z + (other.z ?? 0));
+  }
+
+  minus(other: Point): Vector {
+    return new Vector(this.x - other.x, this.y - other.y, this.z - (other.z ?? 0));
+  }
+
+  times(factor: number): Vector {
+    return new Vector(this.x * factor, this.y * factor, this.z * factor);
+  }
+
+  dot(other: Point): number {
+    return this.x * other.x + this.y * other.y + this.z * (other.z ?? 0);
+  }
+
+  /** The same direction with length 1. The zero vector stays zero. */
+  unit(): Vector {
+    const { length } = this;
+    return length > 0 ? new Vector(this.x / length, this.y / length, this.z / length) : Vector.zero;
+  }
+}
+
+export function distance(a: Point, b: Point): number {
+  return Vector.from(a).minus(b).length;
+}
+
+/** The point that lies `step` from `from` on the way to `to`, or `to` itself if that is nearer. */
+export function moveTowards(from: Point, to: Point, step: number): Vector {
+  const offset = Vector.from(to).minus(from);
+  return offset.length <= step ? Vector.from(to) : offset.unit().times(step).plus(from);
+}
+
+/** The item whose `position` is nearest to `point`. Of equals, the first. */
+export function nearest<T extends { readonly position: Point }>(items: Iterable<T>, point: Point): T | undefined {
+  let best: T | undefined;
+  let least = Infinity;
+  for (const item of items) {
+    const apart = distance(item.position, point);
+    if (apart < least) [best, least] = [item, apart];
+  }
+  return best;
+}
+
+/** The same direction as an angle from -π to π. */
+export function wrapAngle(angle: number): number {
+  return angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
+}
+
+/** Turns the angle `from` towards `to` the short way round, by at most `limit` radians. */
+export function turnTowards(from: number, to: number, limit: number): number {
+  return wrapAngle(from + Math.max(-limit, Math.min(limit, wrapAngle(to - from))));
+}

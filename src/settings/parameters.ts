@@ -1,0 +1,79 @@
+import { UserError } from "../diagnostics/diagnostic.js";
+import { nearest } from "../diagnostics/suggest.js";
+import { parseQuantity } from "./units.js";
+
+interface Described {
+  readonly description?: string;
+  /** The value is read only when a run starts, so it cannot be changed during one. */
+  readonly fixed?: boolean;
+}
+
+export interface NumberParameter extends Described {
+  /** Without a default, the scenario must give the value. */
+  readonly default?: number;
+  /** The unit of the default, the range and the value. A scenario may use any unit that converts to it. */
+  readonly unit?: string;
+  /** The least and the greatest value allowed. */
+  readonly range?: readonly [number, number];
+  readonly integer?: boolean;
+}
+
+export interface SwitchParameter extends Described {
+  readonly default: boolean;
+}
+
+export interface TextParameter extends Described {
+  readonly default: string;
+  readonly choices?: readonly string[];
+}
+
+export type Parameter = NumberParameter | SwitchParameter | TextParameter;
+export type ParameterValue = number | boolean | string;
+
+/** Parameters by name, as a federate or a behaviour declares them. */
+export type Parameters = Readonly<Record<string, Parameter>>;
+
+/** The values of declared parameters, each with its type. */
+export type Values<P extends Parameters> = {
+  readonly [K in keyof P]: P[K] extends { choices: readonly (infer Choice)[] }
+    ? Choice
+    : P[K] extends { default: boolean }
+      ? boolean
+      : P[K] extends { default: string }
+        ? string
+        : number;
+};
+
+/** Reads a parameter's value from a scenario's text, or throws a `UserError` that gives the cause. */
+export function parseValue(text: string, parameter: Parameter): ParameterValue {
+  if (typeof parameter.default === "boolean") return parseSwitch(text);
+  if (typeof parameter.default === "string") return parseText(text, parameter as TextParameter);
+
+  const { unit, range, integer } = parameter as NumberParameter;
+  const value = parseQuantity(text, unit);
+  if (integer && !Number.isSafeInteger(value)) throw new UserError(`"${text}" is not a whole number`);
+  if (range && (value < range[0] || value > range[1])) {
+    const allowed = range[1] === Infinity ? `at least ${range[0]}` : `from ${range[0]} to ${range[1]}`;
+    throw new UserError(`"${text}" is out of range: it must be ${allowed}${unit ? ` ${unit}` : ""}`);
+  }
+  return value;
+}
+
+/** A value as a scenario would write it. */
+export function formatValue(value: ParameterValue, parameter: Parameter): string {
+  return "unit" in parameter && parameter.unit ? `${value} ${parameter.unit}` : String(value);
+}
+
+function parseSwitch(text: string): boolean {
+  if (/^\s*(true|yes|on|1)\s*$/i.test(text)) return true;
+  if (/^\s*(false|no|off|0)\s*$/i.test(text)) return false;
+  throw new UserError(`"${text}" is neither true nor false`);
+}
+
+function parseText(text: string, { choices }: TextParameter): string {
+  if (!choices) return text;
+  const choice = choices.find((each) => each.toLowerCase() === text.trim().toLowerCase());
+  if (choice !== undefined) return choice;
+  const guess = nearest(text, choices);
+  throw new UserError(`"${text}" is not one of ${choices.join(", ")}${guess ? `. Did you mean "${guess}"?` : ""}`);
+}

@@ -1,0 +1,165 @@
+import { UserError, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { nearest } from "../diagnostics/suggest.js";
+import {
+  formatValue,
+  parseValue,
+  type Parameter,
+  type Parameters,
+  type ParameterValue,
+  type Values,
+} from "./parameters.js";
+import { childrenNamed, entryNamed, joinKey, sectionAt, splitKey, type Entry, type Section } from "./section.js";
+
+/** A declared parameter, and the object that holds its value for whoever declared it. */
+interface Binding {
+  readonly key: string;
+  readonly name: string;
+  readonly parameter: Parameter;
+  readonly values: Record<string, ParameterValue>;
+}
+
+/**
+ * Matches a scenario's values with the parameters that federates and behaviours declare.
+ * It collects mistakes instead of throwing, so that one pass finds them all.
+ */
+export class Settings {
+  readonly #root: Section;
+  readonly #bindings = new Map<string, Binding[]>();
+  readonly #paths = new Set<string>();
+  readonly #read = new Set<Entry | Section>();
+  readonly #problems = new Map<string, Diagnostic>();
+
+  constructor(root: Section) {
+    this.#root = root;
+  }
+
+  /** The values of one element. Those that the scenario leaves out have their defaults. */
+  section<const P extends Parameters>(path: string, parameters: P): Values<P> {
+    const siblings = this.#siblings(path);
+    if (siblings.length > 1) {
+      this.#report({ message: `"${path}" is given twice`, place: siblings[1].place, hint: "Keep one of them." });
+      for (const extra of siblings.slice(1)) for (const entry of extra.entries) this.#read.add(entry);
+    }
+    return this.#resolve(path, siblings[0], parameters);
+  }
+
+  /** The values of each element of one name, such as `tank.obstacle`. */
+  list<const P extends Parameters>(path: string, parameters: P): Values<P>[] {
+    return this.#siblings(path).map((item, index) => this.#resolve(`${path}.${index + 1}`, item, parameters));
+  }
+
+  /** Reports a value that parses but cannot be used. */
+  reject(key: string, cause: string, hint?: string): void {
+    const [path, name] = splitKey(key);
+    const section = sectionAt(this.#root, path);
+    this.#rejectEntry(key, section, entryNamed(section, name), cause, hint);
+  }
+
+  /** Every declared parameter with its present value. */
+  get declared(): { key: string; parameter: Parameter; value: ParameterValue }[] {
+    return [...this.#bindings.values()].map(([{ key, name, parameter, values }]) => ({
+      key,
+      parameter,
+      value: values[name],
+    }));
+  }
+
+  /** Every declared key with its value as text, defaults included. */
+  get resolved(): Record<string, string> {
+    return Object.fromEntries(this.declared.map(({ key, parameter, value }) => [key, formatValue(value, parameter)]));
+  }
+
+  /** The mistakes in the values that were asked for. */
+  get badValues(): Diagnostic[] {
+    return [...this.#problems.values()];
+  }
+
+  /** What the scenario holds and nobody declared. Ask once everything has been declared. */
+  get unknownKeys(): Diagnostic[] {
+    const found: Diagnostic[] = [];
+    const keys = this.declared.map(({ key }) => key);
+    const visit = (section: Section, path: string): void => {
+      for (const entry of section.entries.filter((each) => !this.#read.has(each))) {
+        const key = joinKey(path, entry.name);
+        const message = `${entry.namePlace ? "" : "--set has an "}unknown setting "${key}"`;
+        found.push({ severity: "error", message, place: entry.namePlace, hint: suggestKey(key, keys) });
+      }
+      for (const child of section.children) {
+        const childPath = joinKey(path, child.name);
+        if (!child.place || this.#isKnown(child)) visit(child, childPath);
+        else {
+          const guess = nearest(childPath, this.#paths);
+          const hint = guess ? `Did you mean "${splitKey(guess)[1]}"?` : "No federate of this scenario reads it.";
+          found.push({ severity: "error", message: `unknown element "${child.name}"`, place: child.place, hint });
+        }
+      }
+    };
+    visit(this.#root, "");
+    return found;
+  }
+
+  #isKnown(section: Section): boolean {
+    return this.#read.has(section) || section.children.some((child) => this.#isKnown(child));
+  }
+
+  #siblings(path: string): Section[] {
+    if (!path) return [this.#root];
+    this.#paths.add(path);
+    const [parent, name] = splitKey(path);
+    return childrenNamed(sectionAt(this.#root, parent), name);
+  }
+
+  #resolve<P extends Parameters>(path: string, section: Section | undefined, parameters: P): Values<P> {
+    if (section) this.#read.add(section);
+    const values: Record<string, ParameterValue> = {};
+    for (const [name, parameter] of Object.entries(parameters)) {
+      const key = joinKey(path, name);
+      const entry = entryNamed(section, name);
+      values[name] = parameter.default ?? NaN;
+      if (entry) this.#read.add(entry);
+      try {
+        if (entry) values[name] = parseValue(entry.text, parameter);
+        else if (parameter.default === undefined) throw new UserError("it needs a value");
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        this.#rejectEntry(key, section, entry, error.message);
+      }
+      const bindings = this.#bindings.get(key.toLowerCase()) ?? [];
+      this.#bindings.set(key.toLowerCase(), [...bindings, { key, name, parameter, values }]);
+    }
+    return values as Values<P>;
+  }
+
+  #rejectEntry(
+    key: string,
+    section: Section | undefined,
+    entry: Entry | undefined,
+    cause: string,
+    hint?: string,
+  ): void {
+    const place = entry ? entry.place : (section ?? this.#root).place;
+    this.#report({ message: `${entry && !place ? "--set " : ""}${key}: ${cause}`, place, hint });
+  }
+
+  #report(problem: Omit<Diagnostic, "severity">): void {
+    this.#problems.set(problem.message, { severity: "error", ...problem });
+  }
+}
+
+const LISTED_KEYS = 40;
+
+/** Advice for a key that is not among `keys`. */
+export function suggestKey(key: string, keys: readonly string[]): string {
+  const [path, name] = splitKey(key.toLowerCase());
+  const beside = keys.filter((each) => splitKey(each.toLowerCase())[0] === path);
+  const nearName = nearest(
+    name,
+    beside.map((each) => splitKey(each)[1]),
+  );
+  const guess =
+    beside.find((each) => splitKey(each)[1] === nearName) ??
+    keys.find((each) => splitKey(each.toLowerCase())[1] === name) ??
+    nearest(key, keys);
+  if (guess) return `Did you mean "${guess}"?`;
+  return `The settings are: ${(beside.length > 0 ? beside : keys).slice(0, LISTED_KEYS).join(", ")}.`;
+}

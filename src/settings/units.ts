@@ -1,0 +1,64 @@
+import { UserError } from "../diagnostics/diagnostic.js";
+
+/** What a unit measures, and its size in that quantity's base unit. */
+interface Unit {
+  readonly quantity: string;
+  readonly size: number;
+}
+
+const SIZES: Record<string, Record<string, number>> = {
+  length: { um: 1e-6, µm: 1e-6, mm: 1e-3, cm: 0.01, dm: 0.1, m: 1, km: 1000, in: 0.0254, ft: 0.3048, mi: 1609.344 },
+  time: { us: 1e-6, µs: 1e-6, ms: 1e-3, s: 1, sec: 1, min: 60, h: 3600, d: 86400, day: 86400, days: 86400 },
+  angle: { rad: 1, deg: Math.PI / 180, degrees: Math.PI / 180, "°": Math.PI / 180 },
+  mass: { mg: 1e-6, g: 1e-3, kg: 1 },
+  "length/time": { mph: 0.44704, kn: 1852 / 3600 },
+  "/time": { hz: 1, khz: 1000 },
+  "": { "": 1, "1": 1, "%": 0.01 },
+};
+
+const UNITS = new Map<string, Unit>(
+  Object.entries(SIZES).flatMap(([quantity, sizes]) =>
+    Object.entries(sizes).map(([name, size]) => [name, { quantity, size }] as const),
+  ),
+);
+
+/** Reads `cm`, `km/h` or `m/s^2`. A word that is not in the table, such as `eggs`, is a quantity of its own. */
+function parseUnit(text: string): Unit {
+  const factors = text
+    .toLowerCase()
+    .replace(/\s/g, "")
+    .split("/")
+    .map((factor): Unit => {
+      const [, name, power] = /^(.*?)(?:(?<=\D)\^?([23²³]))?$/.exec(factor)!;
+      const unit = UNITS.get(name) ?? { quantity: `"${name}"`, size: 1 };
+      const exponent = power ? Number(power.normalize("NFKC")) : 1;
+      return { quantity: exponent > 1 ? `${unit.quantity}^${exponent}` : unit.quantity, size: unit.size ** exponent };
+    });
+  return factors.reduce((a, b) => ({ quantity: `${a.quantity}/${b.quantity}`, size: a.size / b.size }));
+}
+
+const NUMBER = /^([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(.*)$/is;
+
+/** The number that a text such as `0.3 m` or `1/30 s` means in `unit`. A bare number is in that unit already. */
+export function parseQuantity(text: string, unit = ""): number {
+  const match = NUMBER.exec(text.trim().replace("−", "-"));
+  if (!match) throw new UserError(`"${text}" is not a number`);
+  if (/^[,.' ]\d/.test(match[2])) {
+    throw new UserError(`"${text}" is ambiguous: write a decimal point, and no separator between thousands`);
+  }
+  const [, divisor = "1", rest] = /^(?:\s*\/\s*(\d+))?(.*)$/s.exec(match[2])!;
+  const value = Number(match[1]) / Number(divisor);
+  if (!Number.isFinite(value)) throw new UserError(`"${text}" is too large`);
+  if (rest.trim() === "") return value;
+
+  const from = parseUnit(rest);
+  const to = parseUnit(unit);
+  if (from.quantity !== to.quantity) {
+    throw new UserError(
+      unit ? `"${rest.trim()}" cannot be converted to ${unit}` : `"${text}" has a unit, and this is a plain number`,
+    );
+  }
+  if (from.size === to.size) return value;
+  // Rounding takes off the error of the conversion, so that 0.3 m is exactly 30 cm.
+  return Number(((value * from.size) / to.size).toPrecision(15));
+}
