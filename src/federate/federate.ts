@@ -1,0 +1,173 @@
+import type { Action, Behaviour, Perception } from "../agents/behaviour.js";
+import { Random } from "../agents/random.js";
+import type { ObjectModel } from "../omt/model.js";
+import type { Parameters, Values } from "../settings/parameters.js";
+import type { FederateAmbassador, RtiAmbassador } from "./ambassador/index.js";
+import { InteractionSet, type InteractionSharing, type InteractionsFor } from "./interaction-set.js";
+import { ObjectSet, type ObjectSharing } from "./object-set.js";
+import { currentContext } from "./run/context.js";
+import type { Part } from "./run/plan.js";
+import type { HlaInteraction, HlaObject, InteractionClass, ObjectClass } from "./store/classes.js";
+import { dynamicInteractionClass, dynamicObjectClass, type Untyped } from "./store/dynamic-classes.js";
+
+/**
+ * When `step` is called.
+ * - `stepped`: at every step of the federate.
+ * - `events`: only when a message arrives or a scheduled event is due.
+ * - `observer`: at every time at which something happened. It only reads, and may trail the others by a few steps.
+ * - `free`: by the wall clock, outside time management. Its runs do not repeat.
+ */
+export type Timing = "stepped" | "events" | "observer" | "free";
+
+export interface FederateClass {
+  new (): Federate;
+  readonly timing: Timing;
+  readonly phase: number;
+}
+
+/** What a federate may define. The runner calls these, and waits if they return a promise. */
+// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging -- The hooks are optional.
+export interface Federate {
+  /** Makes the starting state. A resumed run does not call it. */
+  start?(): void | Promise<void>;
+  /** Reads the state at `this.time` and writes the next. `dt` is in seconds. */
+  step?(dt: number): void | Promise<void>;
+  /** The run is over, or has failed. */
+  finish?(): void | Promise<void>;
+  /** A checkpoint is about to store `this.state`. */
+  saving?(): void;
+  /** A checkpoint has been loaded. Called instead of `start`. */
+  resumed?(): void | Promise<void>;
+  /** Hears the RTI's callbacks as they come, for services that are used through `this.rti`. */
+  readonly callbacks?: FederateAmbassador;
+  /** Whatever must outlast a step and is in no attribute. Checkpoints keep it, so it holds plain data. */
+  state?: unknown;
+}
+
+/** The base of every federate. It joins, declares and keeps time, so that a subclass holds only the model. */
+// eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging -- See the interface.
+export abstract class Federate {
+  static readonly timing: Timing = "stepped";
+  /**
+   * In phase 0 a step writes the next step's state. In phases 1 to 11 it derives values for the present time from
+   * the earlier phases, as sensors and statistics do. An event-driven federate is in phase 1 at least.
+   */
+  static readonly phase: number = 0;
+
+  readonly #context = currentContext();
+  readonly #random = new Random(this.#context.seed, this.#context.member.name, this.#context);
+
+  /** Its name in the federation. */
+  get name(): string {
+    return this.#context.member.name;
+  }
+
+  /** Which of the federates that the scenario's `federates` setting asks for this one is. */
+  get part(): Part {
+    return this.#context.member.part;
+  }
+
+  /** Simulated seconds since the start. */
+  get time(): number {
+    return this.#context.time;
+  }
+
+  /** The federate's own stream. Agents have their own. */
+  get random(): Random {
+    return this.#random;
+  }
+
+  /** The scheduled events whose time has come. */
+  get due(): readonly unknown[] {
+    return this.#context.due;
+  }
+
+  /** The folder for the run's files. */
+  get out(): string {
+    return this.#context.plan.out;
+  }
+
+  /** The federation's merged FOM. */
+  get fom(): ObjectModel {
+    return this.#context.model;
+  }
+
+  /** The ambassador, for every service of the standard. */
+  get rti(): RtiAmbassador {
+    return this.#context.rti;
+  }
+
+  /** Declares the parameters on this federate's own element of the scenario, and returns their values. */
+  protected settings<const P extends Parameters>(parameters: P): Values<P>;
+  /** Declares the parameters on another element, such as `tank`, and returns their values. */
+  protected settings<const P extends Parameters>(path: string, parameters: P): Values<P>;
+  protected settings(first: string | Parameters, parameters?: Parameters): Values<Parameters> {
+    const { settings, member } = this.#context;
+    return typeof first === "string" ? settings.section(first, parameters!) : settings.section(member.section, first);
+  }
+
+  /** Declares an element that may repeat, such as `tank.obstacle`, and returns the values of each. */
+  protected settingsList<const P extends Parameters>(path: string, parameters: P): Values<P>[] {
+    return this.#context.settings.list(path, parameters);
+  }
+
+  /** Refuses a setting, with the scenario's file and line. A key without a dot is one of this federate's own. */
+  protected reject(key: string, cause: string): void {
+    this.#context.settings.reject(key.includes(".") ? key : `${this.#context.member.section}.${key}`, cause);
+  }
+
+  /** Loads the behaviour that the element at `path` names as its `file`, with the element's values as parameters. */
+  protected behaviour(path: string): (perception: Perception) => Action {
+    const { settings, plugins } = this.#context;
+    const { file } = settings.section(path, { file: { default: "", fixed: true } });
+    const plugin = plugins.get(file) as Behaviour | undefined;
+    if (typeof plugin?.decide !== "function") {
+      const cause = file ? `${file} must have "export default behaviour({ ... })"` : "it must name a behaviour file";
+      settings.reject(`${path}.file`, cause);
+      return () => ({});
+    }
+    const parameters = settings.section(path, plugin.parameters ?? {});
+    return (perception) => plugin.decide(perception, parameters) ?? {};
+  }
+
+  /** Puts `event` into `due` after so many simulated seconds. It wakes an event-driven federate. */
+  protected schedule(delay: number, event?: unknown): void {
+    const context = this.#context;
+    context.agenda.add(context.tick + context.ticks(delay), event);
+  }
+
+  /** Resigns after this step. The federate's objects stay as they are. */
+  protected leave(): void {
+    this.#context.leaving = true;
+  }
+
+  /** Declares an object class. Generated base classes do this from the SOM. */
+  protected objects<
+    T extends HlaObject,
+    Published extends keyof T & string = never,
+    Subscribed extends keyof T & string = never,
+  >(
+    type: ObjectClass<T>,
+    sharing: ObjectSharing<Published, Subscribed>,
+  ): ObjectSet<T, NoInfer<Published>, NoInfer<Subscribed>> {
+    return new ObjectSet(this.#context, type, sharing);
+  }
+
+  /** Declares an interaction class. Generated base classes do this from the SOM. */
+  protected interactions<T extends HlaInteraction, const Sharing extends InteractionSharing>(
+    type: InteractionClass<T>,
+    sharing: Sharing,
+  ): InteractionsFor<T, Sharing> {
+    return new InteractionSet(this.#context, type, sharing);
+  }
+
+  /** An object class of the FOM by its name, for a federate that has no generated code. */
+  protected objectClass(name: string): ObjectClass<Untyped<HlaObject>> {
+    return dynamicObjectClass(this.fom, name);
+  }
+
+  /** An interaction class of the FOM by its name, for a federate that has no generated code. */
+  protected interactionClass(name: string): InteractionClass<Untyped<HlaInteraction>> {
+    return dynamicInteractionClass(this.fom, name);
+  }
+}

@@ -1,0 +1,94 @@
+import type { Identified } from "./object-set.js";
+import type { Context } from "./run/context.js";
+import { Interactions } from "./sets/interactions.js";
+import type { Area } from "./sets/regions.js";
+import type { HlaInteraction, HlaObject, InteractionClass } from "./store/classes.js";
+
+export interface InteractionSharing {
+  readonly publish?: boolean;
+  readonly subscribe?: boolean;
+}
+
+export interface SendOptions {
+  /** The agent that sends it. Receivers get interactions ordered by time and then by this id. */
+  readonly from?: Identified;
+  /** Simulated seconds from now. Without it, the interaction has the time of the state that this step writes. */
+  readonly delay?: number;
+  /** Directs it at one object, so that only its owner gets it. The FOM must list it as a directed interaction. */
+  readonly to?: Identified;
+  /** Where it happens, so that only federates that watch there get it. */
+  readonly area?: Area;
+}
+
+/** The parameters of an interaction class. Any may be left out. */
+export type ParametersOf<T> = { readonly [K in keyof T as Exclude<K, keyof HlaInteraction>]?: T[K] };
+
+/** What a federate may do with an interaction class, given its SOM. */
+export type InteractionsFor<T extends HlaInteraction, Sharing extends InteractionSharing> = Pick<
+  InteractionSet<T>,
+  | "type"
+  | (true extends Sharing["publish"] ? "send" | "retract" : never)
+  | (true extends Sharing["subscribe"] ? "received" | "receivedBy" | "watch" : never)
+>;
+
+/** The interactions of one class, as a federate sees them: `this.Bite`. */
+export class InteractionSet<T extends HlaInteraction> {
+  readonly #context: Context;
+  readonly #interactions: Interactions;
+  #byTarget?: { readonly of: readonly HlaInteraction[]; readonly lists: Map<number | undefined, T[]> };
+
+  constructor(
+    context: Context,
+    /** The class, with its name and members in the FOM. */
+    readonly type: InteractionClass<T>,
+    { publish = false, subscribe = false }: InteractionSharing,
+  ) {
+    this.#context = context;
+    this.#interactions = new Interactions(context, type, publish, subscribe);
+    context.interactions.push(this.#interactions);
+  }
+
+  /** Those that happened since the last step, this federate's own included, by time and then by sender. */
+  get received(): readonly T[] {
+    return this.#subscribed.received as T[];
+  }
+
+  /** Those in `received` that were directed at this object. */
+  receivedBy(object: Identified): readonly T[] {
+    const { received } = this;
+    if (this.#byTarget?.of !== received) {
+      const lists = new Map<number | undefined, T[]>();
+      for (const interaction of received) {
+        const target = this.#interactions.targets.get(interaction);
+        if (!lists.has(target)) lists.set(target, []);
+        lists.get(target)!.push(interaction);
+      }
+      this.#byTarget = { of: received, lists };
+    }
+    return this.#byTarget.lists.get((object as HlaObject).$handle) ?? [];
+  }
+
+  /** Sends one at the end of this step. Returns a ticket for `retract`. */
+  send(parameters: ParametersOf<T> = {}, { from, delay = 0, to, area }: SendOptions = {}): number {
+    if (!this.#interactions.publishes)
+      throw new TypeError(`This federate's SOM does not publish ${this.type.fom.name}.`);
+    const sender = from?.id ?? this.#context.member.name;
+    return this.#interactions.queue(parameters, { sender, delay, target: to as HlaObject | undefined, area });
+  }
+
+  /** Takes back one that was sent with a delay. Returns false if its time has come. */
+  retract(ticket: number): boolean {
+    return this.#interactions.retract(ticket);
+  }
+
+  /** Limits `received` to those that happen in this area, and those that were sent without one. */
+  watch(area: Area): void {
+    this.#subscribed.watchArea(area);
+  }
+
+  get #subscribed(): Interactions {
+    if (!this.#interactions.subscribes)
+      throw new TypeError(`This federate's SOM does not subscribe to ${this.type.fom.name}.`);
+    return this.#interactions;
+  }
+}

@@ -1,0 +1,167 @@
+import { nearest } from "../diagnostics/suggest.js";
+import type { NumberArray } from "../encoding/codec.js";
+import type { Context } from "./run/context.js";
+import { KnownObjects } from "./sets/known-objects.js";
+import { OwnedObjects } from "./sets/owned-objects.js";
+import type { Area } from "./sets/regions.js";
+import type { Agent, HlaObject, ObjectClass } from "./store/classes.js";
+import { compareIds } from "./store/ids.js";
+
+/** One of the federate's own objects, with the attributes that it publishes. */
+export type Owned<T, Published extends keyof T> = Agent & Pick<T, Published>;
+
+/** Any federate's object, with the attributes that this one subscribes to. */
+export type Known<T, Subscribed extends keyof T> = Identified & Readonly<Pick<T, Subscribed>>;
+
+export interface Identified {
+  readonly id: string;
+}
+
+/** The attributes that a federate publishes and subscribes to, by their names in code. */
+export interface ObjectSharing<Published, Subscribed> {
+  readonly publish?: readonly Published[];
+  readonly subscribe?: readonly Subscribed[];
+  /** The name of one of the FOM's update rates. Best-effort attributes then arrive no faster. */
+  readonly updateRate?: string;
+}
+
+const MAX_ID_LENGTH = 1000;
+
+/** The objects of one class, as a federate sees them: `this.Fish`. */
+export class ObjectSet<T extends HlaObject, Published extends keyof T & string, Subscribed extends keyof T & string> {
+  readonly #context: Context;
+  readonly #ownedSide?: OwnedObjects;
+  readonly #knownSide?: KnownObjects;
+
+  constructor(
+    context: Context,
+    /** The class, with its name and members in the FOM. */
+    readonly type: ObjectClass<T>,
+    { publish = [], subscribe = [], updateRate }: ObjectSharing<Published, Subscribed>,
+  ) {
+    this.#context = context;
+    if (publish.length > 0) context.owned.push((this.#ownedSide = new OwnedObjects(context, type, publish)));
+    if (subscribe.length > 0)
+      context.known.push((this.#knownSide = new KnownObjects(context, type, subscribe, updateRate)));
+  }
+
+  /** Every federate's objects at the present time, in id order. This step's writes do not show here. */
+  get all(): readonly Known<T, Subscribed>[] {
+    return this.#known.table.objects as readonly T[];
+  }
+
+  /** This federate's objects, in id order. What a step writes to them is the next state. */
+  get owned(): readonly Owned<T, Published>[] {
+    return this.#owned.table.objects as readonly T[];
+  }
+
+  /** Whether anything in `all` was updated, added or removed since the last step. */
+  get changed(): boolean {
+    return this.#known.changed;
+  }
+
+  /** The place in `all` of the object that has this one's id, or -1. */
+  indexOf({ id }: Identified): number {
+    const { all } = this;
+    let low = 0;
+    for (let high = all.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (compareIds(all[middle].id, id) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return all[low]?.id === id ? low : -1;
+  }
+
+  /** The object in `all` that has this id. */
+  find(id: string): Known<T, Subscribed> | undefined {
+    return this.all[this.indexOf({ id })];
+  }
+
+  /** The object in `owned` that has this id. */
+  findOwned(id: string): Owned<T, Published> | undefined {
+    return this.#owned.find(id) as T | undefined;
+  }
+
+  /**
+   * Makes an object. Its id is the one given, or comes from its parent (`7_1`), or else from this federate's name
+   * (`hunter-1`). Only the first two stay the same when a model is shared among more federates.
+   */
+  create(
+    values: Partial<Pick<T, Published>> = {},
+    { id, parent }: { readonly id?: string | number; readonly parent?: Agent } = {},
+  ): Owned<T, Published> {
+    const owned = this.#owned;
+    if (id === undefined && parent) {
+      const memory = ((parent as HlaObject).$memory ??= {});
+      id = `${parent.id}_${(memory.children = (memory.children ?? 0) + 1)}`;
+    }
+    const text = String(id ?? `${this.#context.member.name}-${++this.#context.counters.ids}`);
+    if (text === "" || text.length > MAX_ID_LENGTH) throw new RangeError(`An id has 1 to ${MAX_ID_LENGTH} characters.`);
+    return owned.create(text, values) as T;
+  }
+
+  delete(object: Identified): void {
+    this.#owned.delete(this.#owned.own(object));
+  }
+
+  /** One attribute of `all` as a typed array, a record's fields side by side (x, y, x, y). Valid for this step. */
+  read(attribute: Subscribed): NumberArray {
+    return this.#known.table.numbers(attribute);
+  }
+
+  /** One attribute of `owned` as a typed array, all of which will be sent. Valid until the next create or delete. */
+  write(attribute: Published): NumberArray {
+    const { table } = this.#owned;
+    const numbers = table.numbers(attribute);
+    table.column(attribute).touchAll(table.objects.length);
+    return numbers;
+  }
+
+  /** From now on, sends a numeric attribute only when it has moved by more than `amount` since it was last sent. */
+  threshold(attribute: Published, amount: number): void {
+    this.#owned.setThreshold(attribute, amount);
+  }
+
+  /** Gives an object, with its state, to another federate. That one owns it from the state that this step writes. */
+  handOver(object: Identified, federate: string): void {
+    const { plan, member } = this.#context;
+    const names = plan.members.map(({ name }) => name);
+    if (!names.includes(federate)) {
+      const guess = nearest(federate, names);
+      throw new RangeError(`The run has no federate "${federate}".${guess ? ` Did you mean "${guess}"?` : ""}`);
+    }
+    const { leaving } = this.#owned;
+    const own = this.#owned.own(object);
+    for (const group of leaving.values()) group.delete(own);
+    if (federate !== member.name) leaving.set(federate, (leaving.get(federate) ?? new Set()).add(own));
+  }
+
+  /** Says where an object is, so that its updates go only to federates that watch there. */
+  place(object: Identified, area: Area): void {
+    this.#owned.place(this.#owned.own(object), area);
+  }
+
+  /** Limits the other federates' objects in `all` to those that are placed in this area. */
+  watch(area: Area): void {
+    this.#known.watchArea(area);
+  }
+
+  /** The HLA handles of an object and of some of its attributes, for calls on `this.rti`. */
+  handles(object: Identified, ...attributes: (Published | Subscribed)[]): [object: number, attributes: number[]] {
+    const { rti } = this.#context;
+    const { name, members } = this.type.fom;
+    const objectClass = rti.getObjectClassHandle(name);
+    const nameOf = (property: string): string => members.find((each) => each.property === property)?.name ?? property;
+    return [(object as HlaObject).$handle, attributes.map((each) => rti.getAttributeHandle(objectClass, nameOf(each)))];
+  }
+
+  get #owned(): OwnedObjects {
+    if (!this.#ownedSide) throw new TypeError(`This federate's SOM does not publish ${this.type.fom.name}.`);
+    return this.#ownedSide;
+  }
+
+  get #known(): KnownObjects {
+    if (!this.#knownSide) throw new TypeError(`This federate's SOM does not subscribe to ${this.type.fom.name}.`);
+    return this.#knownSide;
+  }
+}

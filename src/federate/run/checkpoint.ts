@@ -1,0 +1,46 @@
+import { UserError } from "../../diagnostics/diagnostic.js";
+import type { Federate } from "../federate.js";
+import type { Context } from "./context.js";
+import type { Lasting } from "./session.js";
+
+/** All that a federate needs to go on from a checkpoint. The RTI stores it beside its own queues. */
+export function lastingStateOf(federate: Federate, context: Context): Lasting<unknown> {
+  const { owned, known, interactions, inbox, agenda } = context;
+  const parts: Lasting<unknown>[] = [...owned, ...known, ...interactions, inbox, agenda];
+  const shape = [...owned, ...known].map(({ table }) => `${table.type.fom.name}(${[...table.byProperty.keys()]})`);
+  const fingerprint = [...shape, ...interactions.map(({ name }) => name)].join();
+  const unchanged = new Map(Object.entries(federate).filter(([name, value]) => name !== "state" && isPlain(value)));
+
+  const save = (): Saved => {
+    federate.saving?.();
+    for (const [name, value] of unchanged) {
+      if (Object.is(Reflect.get(federate, name), value)) continue;
+      unchanged.delete(name);
+      console.warn(
+        `warning: ${federate.name} changes its field "${name}", which no checkpoint keeps. Put it in this.state.`,
+      );
+    }
+    const { tick, counters } = context;
+    return { fingerprint, tick, counters, state: federate.state, parts: parts.map((part) => part.save()) };
+  };
+
+  const load = (saved: Saved): void => {
+    if (saved.fingerprint !== fingerprint) throw new UserError("Its SOM has changed since the checkpoint was made.");
+    context.tick = saved.tick;
+    context.time = saved.tick / context.plan.ticksPerSecond;
+    context.counters = saved.counters;
+    federate.state = saved.state;
+    parts.forEach((part, index) => part.load(saved.parts[index]));
+  };
+  return { save, load };
+}
+
+interface Saved {
+  readonly fingerprint: string;
+  readonly tick: number;
+  readonly counters: Context["counters"];
+  readonly state: unknown;
+  readonly parts: readonly unknown[];
+}
+
+const isPlain = (value: unknown): boolean => ["number", "string", "boolean", "bigint"].includes(typeof value);

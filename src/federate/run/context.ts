@@ -1,0 +1,78 @@
+import { UserError } from "../../diagnostics/diagnostic.js";
+import type { ObjectModel } from "../../omt/model.js";
+import type { Settings } from "../../settings/settings.js";
+import type { RtiAmbassador } from "../ambassador/index.js";
+import type { Interactions } from "../sets/interactions.js";
+import type { KnownObjects } from "../sets/known-objects.js";
+import type { OwnedObjects } from "../sets/owned-objects.js";
+import type { Dice } from "../store/classes.js";
+import { Agenda } from "./agenda.js";
+import { Inbox } from "./inbox.js";
+import type { Member, Plan } from "./plan.js";
+
+/** The default exports of the code files that a scenario names, by the text of their `file` attributes. */
+export type Plugins = ReadonlyMap<string, unknown>;
+
+/** What a federate shares with the runner that drives it. Models never see it. */
+export class Context implements Dice {
+  readonly seed: number;
+  readonly owned: OwnedObjects[] = [];
+  readonly known: KnownObjects[] = [];
+  readonly interactions: Interactions[] = [];
+  readonly inbox = new Inbox();
+  readonly agenda = new Agenda();
+
+  tick = 0;
+  time = 0;
+  /** The HLA time of what this step writes. A free-running federate's writes have none. */
+  stamp: number | undefined;
+  due: readonly unknown[] = [];
+  leaving = false;
+  /** How many steps it has taken, ids it has made up and interactions it has sent. */
+  counters = { steps: 0, ids: 0, tickets: 0 };
+
+  constructor(
+    readonly plan: Plan,
+    readonly member: Member,
+    readonly model: ObjectModel,
+    readonly settings: Settings,
+    readonly plugins: Plugins,
+    /** Absent while the launcher makes a federate only to learn its parameters. */
+    private readonly ambassador?: RtiAmbassador,
+  ) {
+    this.seed = plan.seed;
+  }
+
+  get rti(): RtiAmbassador {
+    if (!this.ambassador) throw new UserError("A federate cannot use the RTI in its constructor. Use start().");
+    return this.ambassador;
+  }
+
+  /** A span of simulated time in whole ticks. */
+  ticks(seconds: number): number {
+    if (!(seconds >= 0 && seconds < Infinity)) throw new RangeError(`A delay must be 0 s or more, not ${seconds}.`);
+    return Math.round(seconds * this.plan.ticksPerSecond);
+  }
+
+  /** Tells this federate's own views of an instance. They hear of its own instances as they do of others'. */
+  discover(object: number, className: string, name: string): void {
+    for (const known of this.known) known.discover(object, className, name);
+  }
+}
+
+let current: Context | undefined;
+
+/** Makes a federate. The context is ambient so that a model's field initializers can use it without a constructor. */
+export function construct<T>(type: new () => T, context: Context): T {
+  current = context;
+  try {
+    return new type();
+  } finally {
+    current = undefined;
+  }
+}
+
+export function currentContext(): Context {
+  if (!current) throw new UserError('fusim makes federates itself. To test one, use simulate() from "fusim/testing".');
+  return current;
+}

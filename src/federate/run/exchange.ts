@@ -1,0 +1,150 @@
+import { valueAt, type Batch } from "../../rti/batch.js";
+import type { FederateAmbassador } from "../ambassador/index.js";
+import { REPEAT_TAG } from "../sets/owned-objects.js";
+import type { Context } from "./context.js";
+import { HandOvers } from "./hand-overs.js";
+import { UNTIMED, type Letter } from "./inbox.js";
+import type { Session } from "./session.js";
+
+/** An interaction as it comes from the RTI, plain or directed. */
+interface Arrival {
+  readonly interactionClass: number;
+  readonly values: ReadonlyMap<number, Uint8Array>;
+  readonly tag: Uint8Array;
+  readonly time?: number;
+  readonly target?: number;
+}
+
+/** Carries a model's writes out to the RTI, and the RTI's callbacks in to the model's view. */
+export class Exchange {
+  /** The latest timestamp that has come in. */
+  latest = 0;
+  readonly #handOvers: HandOvers;
+
+  constructor(
+    private readonly context: Context,
+    private readonly session: Session,
+  ) {
+    const { inbox, rti } = context;
+    this.#handOvers = new HandOvers(context, session);
+    session.listen({
+      discoverObjectInstance: (object, objectClass, name) =>
+        context.discover(object, rti.getObjectClassName(objectClass), name),
+      reflectBatch: (batch, tag, time = UNTIMED) => {
+        if (time > this.latest) this.latest = time;
+        inbox.receive({ kind: "update", time, batch, repeat: tag.length > 0 && REPEAT_TAG.equals(tag) });
+      },
+      removeObjectInstance: (object, _tag, time = UNTIMED) => inbox.receive({ kind: "remove", time, object }),
+      receiveInteraction: (interactionClass, values, tag, time) =>
+        this.#arrive({ interactionClass, values, tag, time }),
+      receiveDirectedInteraction: (interactionClass, target, values, tag, time) =>
+        this.#arrive({ interactionClass, values, tag, time, target }),
+      attributesInScope: (object) => inbox.receive({ kind: "enter", time: UNTIMED, object }),
+      attributesOutOfScope: (object) => inbox.receive({ kind: "leave", time: UNTIMED, object }),
+      provideAttributeValueUpdate: (_object, attributes) =>
+        inbox.receive({ kind: "provide", time: UNTIMED, attributes }),
+      timeAdvanceGrant: () => inbox.admit(),
+    });
+  }
+
+  /** Lets a model hear the callbacks too, with one `reflectAttributeValues` per instance as the standard has it. */
+  share(callbacks: FederateAmbassador): void {
+    this.session.listen(callbacks);
+    if (callbacks.reflectBatch || !callbacks.reflectAttributeValues) return;
+    this.session.listen({
+      reflectBatch: ({ objects, columns }: Batch, ...rest) =>
+        objects.forEach((object, index) => {
+          const values = new Map(columns.map((column) => [column.attribute, valueAt(column, index, objects.length)]));
+          callbacks.reflectAttributeValues!(object, values, ...rest);
+        }),
+    });
+  }
+
+  async declare(): Promise<void> {
+    const { owned, known, interactions } = this.context;
+    const declarers = [...owned, ...known, ...interactions, ...(owned.length > 0 ? [this.#handOvers] : [])];
+    await Promise.all(declarers.map((each) => each.declare()));
+  }
+
+  get wantsRewiring(): boolean {
+    const { known, interactions } = this.context;
+    return known.some(wantsChange) || interactions.some(wantsChange);
+  }
+
+  async rewire(): Promise<void> {
+    for (const each of [...this.context.known, ...this.context.interactions]) await each.rewire();
+  }
+
+  /** Shows the model all that has happened up to an HLA time. Returns a promise if objects must be acquired. */
+  deliver(time: number): Promise<unknown> | undefined {
+    const { inbox, known, interactions } = this.context;
+    let handOvers: Promise<void>[] | undefined;
+    for (const objects of known) objects.changed = false;
+    for (const each of interactions) if (each.received.length > 0) each.received = [];
+    for (const letter of inbox.take(time)) {
+      if (letter.kind === "handOver") (handOvers ??= []).push(this.#handOvers.take(letter));
+      else this.#open(letter);
+    }
+    for (const each of interactions) each.sortReceived();
+    return handOvers && Promise.all(handOvers);
+  }
+
+  /** Sends what a step has written. Only regions and hand-overs need answers, and so return a promise. */
+  commit(): Promise<void> | undefined {
+    let moves: Promise<void>[] | undefined;
+    for (const objects of this.context.owned) {
+      const moving = objects.announce();
+      if (moving) (moves ??= []).push(moving);
+    }
+    return moves ? Promise.all(moves).then(() => this.#send()) : this.#send();
+  }
+
+  #send(): Promise<void> | undefined {
+    const { owned, interactions } = this.context;
+    let sending: Promise<void>[] | undefined;
+    for (const objects of owned) objects.send();
+    for (const each of interactions) {
+      const regional = each.send();
+      if (regional) (sending ??= []).push(regional);
+    }
+    return sending || owned.some(isHandingOver) ? this.#giveAfter(sending) : undefined;
+  }
+
+  async #giveAfter(sending: readonly Promise<void>[] = []): Promise<void> {
+    await Promise.all(sending);
+    for (const objects of this.context.owned) await this.#handOvers.give(objects);
+  }
+
+  #arrive({ interactionClass, values, tag, time = UNTIMED, target }: Arrival): void {
+    const { inbox, interactions, rti } = this.context;
+    if (!interactions.some(({ handle, subscribes }) => subscribes && handle === interactionClass)) return;
+    if (time > this.latest) this.latest = time;
+    const className = rti.getInteractionClassName(interactionClass);
+    inbox.receive({ kind: "interaction", time, className, values, sender: Buffer.from(tag).toString(), target });
+  }
+
+  #open(letter: Exclude<Letter, { kind: "handOver" }>): void {
+    const { owned, known, interactions } = this.context;
+    switch (letter.kind) {
+      case "update":
+        for (const objects of known) objects.reflect(letter.batch, letter.repeat);
+        return;
+      case "remove":
+        for (const objects of known) objects.remove(letter.object);
+        return;
+      case "enter":
+      case "leave":
+        for (const objects of known) objects.setScope(letter.object, letter.kind === "enter");
+        return;
+      case "provide":
+        for (const objects of owned)
+          objects.repeatWanted ||= letter.attributes.some((each) => objects.attributes.includes(each));
+        return;
+      case "interaction":
+        for (const each of interactions) each.receive(letter);
+    }
+  }
+}
+
+const wantsChange = ({ watch }: { watch: { wanted: unknown } }): boolean => watch.wanted !== undefined;
+const isHandingOver = ({ leaving }: { leaving: ReadonlyMap<string, unknown> }): boolean => leaving.size > 0;

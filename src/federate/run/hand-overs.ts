@@ -1,0 +1,84 @@
+import { deserialize, serialize } from "node:v8";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import type { OwnedObjects } from "../sets/owned-objects.js";
+import type { SavedObjects } from "../store/table.js";
+import type { Context } from "./context.js";
+import { ControlClass } from "./control.js";
+import { UNTIMED, type Letter } from "./inbox.js";
+import type { Session } from "./session.js";
+
+interface HandOver {
+  federate: string;
+  objectClass: string;
+  objects: Uint8Array;
+}
+
+/**
+ * Moves objects between federates at an agreed time. HLA's transfers have no timestamp, so the giver divests at once
+ * and sends a timestamped note. The taker acquires when that note's time has come.
+ */
+export class HandOvers {
+  readonly #note: ControlClass<HandOver>;
+  readonly #awaited = new Set<number>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly session: Session,
+  ) {
+    this.#note = new ControlClass(session.rti, "HLAinteractionRoot.FusimHandOver");
+    session.listen({
+      receiveInteraction: (interactionClass, values, _tag, time = UNTIMED) => {
+        if (interactionClass !== this.#note.handle) return;
+        const { federate, objectClass: className, objects } = this.#note.decode(values) as HandOver;
+        if (federate === context.member.name) context.inbox.receive({ kind: "handOver", time, className, objects });
+      },
+      attributeOwnershipAcquisitionNotification: (object) => void this.#awaited.delete(object),
+      attributeOwnershipUnavailable: (object) => {
+        if (this.#awaited.has(object))
+          throw new UserError("Another federate took an object that was handed to this one.");
+      },
+    });
+  }
+
+  async declare(): Promise<void> {
+    const { rti } = this.session;
+    await Promise.all([
+      rti.publishInteractionClass(this.#note.handle),
+      rti.subscribeInteractionClass(this.#note.handle),
+    ]);
+  }
+
+  async give(owned: OwnedObjects): Promise<void> {
+    const { rti, stamp } = this.context;
+    for (const [federate, group] of owned.leaving) {
+      const objects = [...group].filter((object) => owned.table.holds(object));
+      if (objects.length === 0) continue;
+      // Dropping takes an object's region out of its memory, which the saved form shares.
+      const saved = owned.table.save(objects);
+      for (const object of objects) owned.drop(object);
+      const attributes = this.#attributesOf(owned);
+      await Promise.all(saved.handles.map((each) => rti.unconditionalAttributeOwnershipDivestiture(each, attributes)));
+      const note = { federate, objectClass: owned.table.type.fom.name, objects: serialize(saved) };
+      rti.sendInteraction(this.#note.handle, this.#note.encode(note), undefined, stamp);
+    }
+    owned.leaving.clear();
+  }
+
+  async take({ className, objects }: Extract<Letter, { kind: "handOver" }>): Promise<void> {
+    const { rti, known } = this.context;
+    const owned = this.context.owned.find(({ table }) => table.type.fom.name === className);
+    if (!owned || !known.some(({ table }) => table.type.fom.name === className)) {
+      throw new UserError(`It was handed a ${className}, so its SOM must publish and subscribe to that class.`);
+    }
+    const saved = deserialize(objects) as SavedObjects;
+    const attributes = this.#attributesOf(owned);
+    for (const handle of saved.handles) this.#awaited.add(handle);
+    await Promise.all(saved.handles.map((each) => rti.attributeOwnershipAcquisitionIfAvailable(each, attributes)));
+    await this.session.until(() => this.#awaited.size === 0);
+    owned.adopt(saved);
+  }
+
+  #attributesOf({ objectClass, attributes }: OwnedObjects): number[] {
+    return [...attributes, this.context.rti.getAttributeHandle(objectClass, "HLAprivilegeToDeleteObject")];
+  }
+}

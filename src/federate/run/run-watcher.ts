@@ -1,0 +1,66 @@
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { valueAt } from "../../rti/batch.js";
+import { ControlClass, REPORT_CLASS, RUN_CLASS, type Report, type RunValues, type Status } from "./control.js";
+import { PLAN_FORMAT, type Plan } from "./plan.js";
+import type { Session } from "./session.js";
+
+/** The master has ended the run before this federate was done. */
+export class RunEnded extends UserError {
+  constructor(readonly failed: boolean) {
+    super(failed ? "The run has failed. Its master tells why." : "The run is over.");
+  }
+}
+
+/** A federate's side of the talk with the master: it gets the plan, hears how the run goes, and reports. */
+export class RunWatcher {
+  readonly values: Partial<RunValues> = {};
+  readonly #run: ControlClass<RunValues>;
+  readonly #report: ControlClass<Report>;
+  readonly #attributes: number[];
+
+  constructor(
+    private readonly session: Session,
+    private readonly name: string,
+  ) {
+    const { rti } = session;
+    this.#run = new ControlClass(rti, RUN_CLASS);
+    this.#report = new ControlClass(rti, REPORT_CLASS);
+    this.#attributes = this.#run.handlesOf("plan", "status", "finalStep");
+    let instance: number | undefined;
+    session.listen({
+      discoverObjectInstance: (object, objectClass) => {
+        if (objectClass !== this.#run.handle) return;
+        rti.requestAttributeValueUpdate(object, this.#attributes).catch((error: Error) => session.fail(error));
+      },
+      reflectBatch: ({ objects, columns }) => {
+        if (!this.#attributes.includes(columns[0]?.attribute)) return;
+        [instance] = objects;
+        Object.assign(
+          this.values,
+          this.#run.decode(new Map(columns.map((each) => [each.attribute, valueAt(each, 0, 1)]))),
+        );
+        if (this.values.status === "Failed") session.fail(new RunEnded(true));
+      },
+      removeObjectInstance: (object) => {
+        if (object === instance) session.fail(new RunEnded(this.values.status !== "Finished"));
+      },
+    });
+  }
+
+  async plan(): Promise<Plan> {
+    const { rti } = this.session;
+    await Promise.all([
+      rti.publishInteractionClass(this.#report.handle),
+      rti.subscribeObjectClassAttributes(this.#run.handle, this.#attributes),
+    ]);
+    await this.session.until(() => this.values.plan !== undefined);
+    const plan = JSON.parse(this.values.plan!) as Plan;
+    if (plan.format !== PLAN_FORMAT)
+      throw new UserError("The master runs another version of fusim than this federate.");
+    return plan;
+  }
+
+  report(status: Status, detail = ""): void {
+    this.session.rti.sendInteraction(this.#report.handle, this.#report.encode({ federate: this.name, status, detail }));
+  }
+}

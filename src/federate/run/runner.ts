@@ -1,0 +1,145 @@
+import { DiagnosticError, UserError } from "../../diagnostics/diagnostic.js";
+import type { Link } from "../../rti/messages.js";
+import { Settings } from "../../settings/settings.js";
+import type { Federate, FederateClass } from "../federate.js";
+import { lastingStateOf } from "./checkpoint.js";
+import { construct, Context, type Plugins } from "./context.js";
+import { START_LINE } from "./control.js";
+import { Exchange } from "./exchange.js";
+import { describeFailure } from "./failure.js";
+import type { Member, Plan } from "./plan.js";
+import { RunEnded, RunWatcher } from "./run-watcher.js";
+import { Session } from "./session.js";
+import { Stepper } from "./stepper.js";
+
+const JOIN_RETRY_MILLISECONDS = 200;
+const KEEP_OBJECTS = "UNCONDITIONALLY_DIVEST_ATTRIBUTES";
+
+/** What a host gives a federate, wherever it runs. */
+export interface Placement {
+  readonly link: Link;
+  readonly federation: string;
+  readonly name: string;
+  readonly type: FederateClass;
+  readonly plugins: Plugins;
+  /** Lets a host on another machine than the master's choose the folder for the files. */
+  readonly chooseOut?: (plan: Plan) => string;
+  /** Hears when the federate has to wait for the master. */
+  readonly say?: (line: string) => void;
+}
+
+/** Drives one federate through a run: join, get the plan, declare, start, step, report and resign. */
+export class Runner {
+  readonly #session: Session;
+  #watcher?: RunWatcher;
+  #member?: Member;
+  /** Set from when `finish` is owed until it has been called. */
+  #unfinished?: Federate;
+
+  constructor(private readonly placement: Placement) {
+    this.#session = new Session(placement.link);
+  }
+
+  /** Ends the federate as if its model had thrown. */
+  fail(error: Error): void {
+    this.#session.fail(error);
+  }
+
+  /** Rejects with what went wrong, or with `RunEnded` if that was elsewhere. */
+  async run(): Promise<void> {
+    const session = this.#session;
+    try {
+      await this.#takePart().catch((error: unknown) => {
+        if (!(error instanceof RunEnded) || error.failed) throw error;
+      });
+      await this.#finish();
+      this.#watcher!.report("Finished");
+      await session.close(KEEP_OBJECTS);
+    } catch (error) {
+      await this.#finish().catch(() => {});
+      if (!(error instanceof RunEnded)) await this.#reportFailure(error).catch(() => {});
+      await session.close(this.#lossAction);
+      throw error;
+    }
+  }
+
+  get #lossAction(): "CANCEL_THEN_DELETE_THEN_DIVEST" | typeof KEEP_OBJECTS {
+    const deletes = this.#member?.onLoss === "continue" && this.#member.resignAction === "delete";
+    return deletes ? "CANCEL_THEN_DELETE_THEN_DIVEST" : KEEP_OBJECTS;
+  }
+
+  async #takePart(): Promise<void> {
+    const session = this.#session;
+    const { name, type, plugins, chooseOut } = this.placement;
+    await this.#join();
+    const watcher = (this.#watcher = new RunWatcher(session, name));
+    const given = await watcher.plan();
+    const member = (this.#member = given.members.find((each) => each.name === name));
+    if (!member)
+      throw new UserError(
+        `The run has no federate "${name}". It has ${given.members.map((each) => each.name).join(", ")}.`,
+      );
+    const plan = { ...given, out: chooseOut?.(given) ?? given.out };
+
+    const settings = new Settings(plan.settings);
+    const context = new Context(plan, member, session.rti.model, settings, plugins, session.rti);
+    const federate = construct(type, context);
+    if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
+    const exchange = new Exchange(context, session);
+    if (federate.callbacks) exchange.share(federate.callbacks);
+    await Promise.all([session.rti.setAutomaticResignDirective(this.#lossAction), exchange.declare()]);
+
+    const late = !session.isAnnounced(START_LINE);
+    const resumes = plan.resume && !late;
+    const stepper = new Stepper(federate, context, session, exchange, watcher);
+    session.keep(lastingStateOf(federate, context));
+    await stepper.join(late);
+    if (!resumes) {
+      this.#unfinished = federate;
+      await federate.start?.();
+      await exchange.rewire();
+    }
+    watcher.report("Running");
+    if (late) await Promise.all(context.known.map((objects) => objects.requestValues()));
+    else await session.synchronize(START_LINE);
+
+    if (resumes) {
+      await session.restored(stepper.timing !== "free");
+      await federate.resumed?.();
+      this.#unfinished = federate;
+    } else await exchange.commit();
+    await stepper.run(resumes);
+  }
+
+  /** Joins, waiting for the master to create the federation, and for a save in progress to end. */
+  async #join(): Promise<void> {
+    const { name, federation, say } = this.placement;
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return void (await this.#session.rti.joinFederationExecution(name, name, federation));
+      } catch (error) {
+        const exception = (error as Error).name;
+        if (!/^(FederationExecutionDoesNotExist|SaveInProgress|RestoreInProgress)$/.test(exception)) throw error;
+        if (attempt === 0 && exception.startsWith("Federation"))
+          say?.(`Waiting for the master to create "${federation}".`);
+        await this.#session.within(JOIN_RETRY_MILLISECONDS, () => false);
+      }
+    }
+  }
+
+  async #finish(): Promise<void> {
+    const federate = this.#unfinished;
+    this.#unfinished = undefined;
+    await federate?.finish?.();
+  }
+
+  /** Stays until the master has stopped the others, so that nobody steps on, and logs, a world without this federate. */
+  async #reportFailure(error: unknown): Promise<void> {
+    const session = this.#session;
+    if (!this.#watcher || session.lost) return;
+    session.failure = undefined;
+    await session.abandonSave();
+    this.#watcher.report("Failed", describeFailure(error));
+    if (this.#member?.onLoss === "stop") await session.until(() => false);
+  }
+}

@@ -1,0 +1,205 @@
+import { encode, decode } from "../../encoding/index.js";
+import { findClass, leafName } from "../../omt/lookup.js";
+import type { Context } from "../run/context.js";
+import { UNTIMED, type Letter } from "../run/inbox.js";
+import { at, Phase, tickOf } from "../run/timeline.js";
+import { isKindOf, type HlaInteraction, type InteractionClass } from "../store/classes.js";
+import { labelled } from "../store/columns.js";
+import { compareIds } from "../store/ids.js";
+import { overlap, Regions, Watch, type Area, type Extent } from "./regions.js";
+
+type InteractionLetter = Extract<Letter, { kind: "interaction" }>;
+
+export interface Sending {
+  readonly sender: string;
+  readonly delay: number;
+  readonly target?: { readonly id: string; readonly $handle: number };
+  readonly area?: Area;
+}
+
+interface Outgoing extends Omit<InteractionLetter, "target"> {
+  readonly target?: Sending["target"];
+  readonly extent?: Extent;
+}
+
+interface SavedInteractions {
+  readonly retractable: Map<number, { time: number; retraction?: number }>;
+  readonly watch: Watch["current"];
+  readonly sendingRegion?: number;
+}
+
+/** These ask something of the RTI or the master, which must hear them at once, even while time stands still. */
+const REQUESTS = ["HLAinteractionRoot.HLAmanager", "HLAinteractionRoot.FusimRequest"];
+
+/** Both sides of an interaction class in one federate. */
+export class Interactions {
+  readonly name: string;
+  readonly watch = new Watch();
+  /** What this step sees, each with the instance that it was directed at. */
+  received: HlaInteraction[] = [];
+  readonly targets = new WeakMap<HlaInteraction, number>();
+  handle = -1;
+
+  readonly #isRequest: boolean;
+  #parameters: number[] = [];
+  #outbox: Outgoing[] = [];
+  #retractions: number[] = [];
+  #retractable: SavedInteractions["retractable"] = new Map();
+  #sweepAt = 0;
+  #sendingRegion?: number;
+  #regions?: Regions;
+
+  constructor(
+    private readonly context: Context,
+    readonly type: InteractionClass,
+    readonly publishes: boolean,
+    readonly subscribes: boolean,
+  ) {
+    this.name = leafName(type.fom.name);
+    this.#isRequest = REQUESTS.some((root) => isKindOf(type.fom.name, root));
+  }
+
+  async declare(): Promise<void> {
+    const { rti, model } = this.context;
+    const { name, members } = this.type.fom;
+    this.handle = rti.getInteractionClassHandle(name);
+    this.#parameters = members.map((member) => rti.getParameterHandle(this.handle, member.name));
+    const targets = model.objectClasses.filter(({ directedInteractions }) => directedInteractions?.includes(name));
+    const targetClasses = targets.map((target) => rti.getObjectClassHandle(target.name));
+    if (this.subscribes) {
+      await rti.subscribeInteractionClass(this.handle);
+      for (const target of targetClasses) await rti.subscribeObjectClassDirectedInteractions(target, [this.handle]);
+    }
+    if (!this.publishes) return;
+    await rti.publishInteractionClass(this.handle);
+    for (const target of targetClasses) await rti.publishObjectClassDirectedInteractions(target, [this.handle]);
+    // Only a message in timestamp order wakes an event-driven federate, and can be retracted.
+    if (!this.#isRequest) await rti.changeInteractionOrderType(this.handle, rti.getOrderType("TimeStamp"));
+  }
+
+  /** Queues an interaction for the end of the step, and returns its ticket. */
+  queue(parameters: Readonly<Record<string, unknown>>, { sender, delay, target, area }: Sending): number {
+    const { context } = this;
+    const { name: className, members } = this.type.fom;
+    const values = new Map<number, Uint8Array>();
+    for (const [property, value] of Object.entries(parameters)) {
+      const index = members.findIndex((member) => member.property === property);
+      if (index < 0) throw new TypeError(`The FOM gives ${this.name} no parameter "${property}".`);
+      if (value === undefined) continue;
+      values.set(
+        this.#parameters[index],
+        labelled(`${this.name}.${property}`, () => encode(members[index].codec, value)),
+      );
+    }
+    const ticket = ++context.counters.tickets;
+    const untimed = context.stamp === undefined || this.#isRequest;
+    const time = untimed ? UNTIMED : Math.max(context.stamp!, at(context.tick + context.ticks(delay), Phase.state));
+    if (!untimed && time > context.stamp!) this.#retractable.set(ticket, { time });
+    const extent = area && this.#regionsOfClass.extentOf(area);
+    this.#outbox.push({ kind: "interaction", time, className, values, sender, target, extent, ticket });
+    return ticket;
+  }
+
+  /** Takes back a delayed interaction. Returns false if it is too late for that. */
+  retract(ticket: number): boolean {
+    const sent = this.#retractable.get(ticket);
+    if (!sent || sent.time <= this.context.stamp!) return false;
+    this.#retractable.delete(ticket);
+    if (sent.retraction === undefined) this.#outbox = this.#outbox.filter((each) => each.ticket !== ticket);
+    else this.#retractions.push(sent.retraction);
+    this.context.inbox.withdraw(ticket);
+    return true;
+  }
+
+  /** Sends what the step queued. Returns a promise if that needs regions. */
+  send(): Promise<void> | undefined {
+    if (this.#outbox.length + this.#retractions.length === 0) return undefined;
+    for (const retraction of this.#retractions.splice(0)) this.context.rti.retract(retraction);
+    this.#forgetPast();
+    const outbox = this.#outbox.splice(0);
+    if (outbox.some(({ extent }) => extent)) return this.#sendWithRegions(outbox);
+    for (const outgoing of outbox) this.#sendOne(outgoing);
+    return undefined;
+  }
+
+  watchArea(area: Area): void {
+    this.watch.ask(this.#regionsOfClass.extentOf(area));
+  }
+
+  async rewire(): Promise<void> {
+    const region = this.watch.wanted && (await this.watch.apply(this.#regionsOfClass));
+    if (region === undefined) return;
+    await this.context.rti.subscribeInteractionClassWithRegions(this.handle, [region]);
+    await this.context.rti.unsubscribeInteractionClass(this.handle);
+  }
+
+  receive({ className, values, time, sender, target }: InteractionLetter): void {
+    if (!this.subscribes || !isKindOf(className, this.type.fom.name)) return;
+    const { context } = this;
+    const interaction = new this.type(
+      time === UNTIMED ? context.time : tickOf(time) / context.plan.ticksPerSecond,
+      sender,
+    );
+    this.type.fom.members.forEach(({ property, codec }, index) => {
+      const bytes = values.get(this.#parameters[index]);
+      const value = bytes ? labelled(`${this.name}.${property}`, () => decode(codec, bytes)) : codec.initial();
+      Object.defineProperty(interaction, property, { value, enumerable: true });
+    });
+    if (target !== undefined) this.targets.set(interaction, target);
+    this.received.push(interaction);
+  }
+
+  /** Orders by time, then by sender. Which federate an agent lives in then makes no difference. */
+  sortReceived(): void {
+    if (this.received.length > 1) this.received.sort((a, b) => a.time - b.time || compareIds(a.sender, b.sender));
+  }
+
+  save(): SavedInteractions {
+    return { retractable: this.#retractable, watch: this.watch.current, sendingRegion: this.#sendingRegion };
+  }
+
+  load(saved: SavedInteractions): void {
+    ({ retractable: this.#retractable, watch: this.watch.current, sendingRegion: this.#sendingRegion } = saved);
+  }
+
+  get #regionsOfClass(): Regions {
+    const { dimensions } = findClass(this.context.model.interactionClasses, this.type.fom.name);
+    return (this.#regions ??= new Regions(this.context, this.name, [dimensions]));
+  }
+
+  /** Sweeps only when the map has doubled, so that a federate with many future interactions pays little per step. */
+  #forgetPast(): void {
+    if (this.#retractable.size < this.#sweepAt) return;
+    for (const [ticket, { time }] of this.#retractable)
+      if (time <= this.context.stamp!) this.#retractable.delete(ticket);
+    this.#sweepAt = 1 + 2 * this.#retractable.size;
+  }
+
+  async #sendWithRegions(outbox: readonly Outgoing[]): Promise<void> {
+    for (const outgoing of outbox) {
+      if (outgoing.extent) this.#sendingRegion = await this.#regionsOfClass.shape(this.#sendingRegion, outgoing.extent);
+      this.#sendOne(outgoing);
+    }
+  }
+
+  #sendOne({ target: object, extent, ...letter }: Outgoing): void {
+    const { rti, inbox, interactions, owned } = this.context;
+    const { values } = letter;
+    const tag = Buffer.from(letter.sender);
+    const time = letter.time === UNTIMED ? undefined : letter.time;
+    const target = object?.$handle;
+    const mine = target === undefined || owned.some((objects) => objects.find(object!.id)?.$handle === target);
+    let retraction: number | undefined;
+    if (target !== undefined) retraction = rti.sendDirectedInteraction(this.handle, target, values, tag, time);
+    else if (extent)
+      retraction = rti.sendInteractionWithRegions(this.handle, values, [this.#sendingRegion!], tag, time);
+    else retraction = rti.sendInteraction(this.handle, values, tag, time);
+
+    const retractable = this.#retractable.get(letter.ticket!);
+    if (retractable) retractable.retraction = retraction;
+    // HLA never returns a message to its sender, but an agent must hear another whichever federate that one lives in.
+    const heard = interactions.some(({ subscribes, type }) => subscribes && isKindOf(letter.className, type.fom.name));
+    const watched = !extent || !this.watch.current || overlap(extent, this.watch.current.extent);
+    if (mine && heard && watched) inbox.post({ ...letter, target });
+  }
+}

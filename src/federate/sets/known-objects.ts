@@ -1,0 +1,152 @@
+import { sameObjects, type Batch } from "../../rti/batch.js";
+import type { Context } from "../run/context.js";
+import { isKindOf, type HlaObject, type ObjectClass } from "../store/classes.js";
+import type { Column, Rows } from "../store/columns.js";
+import { Table, toRows, type SavedObjects } from "../store/table.js";
+import { bindTable, regionsOf } from "./attributes.js";
+import { Watch, type Area, type Regions } from "./regions.js";
+
+/** An instance that the RTI has announced. It becomes an object of the model with its first update. */
+interface Instance {
+  readonly name: string;
+  object?: HlaObject;
+  outOfScope?: boolean;
+}
+
+interface SavedKnown {
+  readonly objects: SavedObjects;
+  readonly unseen: readonly (readonly [number, Instance])[];
+  readonly watch: Watch["current"];
+}
+
+/** Senders repeat their lists of instances from step to step. This many are remembered with their rows. */
+const REMEMBERED_LISTS = 256;
+
+/** The subscribing side of an object class: every instance as it is at the federate's present time. */
+export class KnownObjects {
+  readonly table: Table;
+  readonly watch = new Watch();
+  /** Whether an object changed, came or went since the last step. */
+  changed = false;
+
+  readonly #instances = new Map<number, Instance>();
+  readonly #columns = new Map<number, Column>();
+  readonly #lists = new Map<number, { objects: Float64Array; rows: Rows }>();
+  #listsVersion = -1;
+  #objectClass = -1;
+  #attributes: number[] = [];
+  #regions?: Regions;
+
+  constructor(
+    private readonly context: Context,
+    type: ObjectClass,
+    properties: readonly string[],
+    private readonly updateRate?: string,
+  ) {
+    this.table = new Table(type, properties, "subscribe", context);
+  }
+
+  async declare(): Promise<void> {
+    const { context, table } = this;
+    this.#objectClass = bindTable(context, table).objectClass;
+    for (const column of table.columns) this.#columns.set(column.attribute, column);
+    // An instance is known at one class only, so this subscription also serves the federate's views of superclasses.
+    const served = context.known.filter((known) => isKindOf(table.type.fom.name, known.table.type.fom.name));
+    this.#attributes = [...new Set(served.flatMap((known) => bindTable(context, known.table).attributes))];
+    await context.rti.subscribeObjectClassAttributes(this.#objectClass, this.#attributes, this.updateRate);
+  }
+
+  /** Asks the owners for the values that were sent before this federate could hear them. */
+  requestValues(): Promise<void> {
+    return this.context.rti.requestClassAttributeValueUpdate(this.#objectClass, this.#attributes);
+  }
+
+  watchArea(area: Area): void {
+    this.watch.ask((this.#regions ??= regionsOf(this.context, this.table)).extentOf(area));
+  }
+
+  async rewire(): Promise<void> {
+    if (!this.watch.wanted) return;
+    const { rti, known } = this.context;
+    const first = known.every(({ watch }) => !watch.current);
+    const region = await this.watch.apply(this.#regions!);
+    if (first) await rti.enableAttributeScopeAdvisorySwitch().catch(unlessAlreadyOn);
+    if (region !== undefined) {
+      await rti.subscribeObjectClassAttributesWithRegions(
+        this.#objectClass,
+        this.#attributes,
+        [region],
+        this.updateRate,
+      );
+      await rti.unsubscribeObjectClassAttributes(this.#objectClass, this.#attributes);
+    }
+    await this.requestValues();
+  }
+
+  discover(handle: number, className: string, name: string): void {
+    if (!isKindOf(className, this.table.type.fom.name) || this.#instances.has(handle)) return;
+    this.#instances.set(handle, { name });
+    this.#listsVersion = -1;
+  }
+
+  reflect({ objects, columns }: Batch, repeat: boolean): void {
+    let rows: Rows | undefined;
+    for (const values of columns) {
+      const column = this.#columns.get(values.attribute);
+      if (!column) continue;
+      rows ??= this.#rowsFor(objects);
+      column.decode(values, rows);
+    }
+    if (rows && !repeat && !this.changed) this.changed = !rows.list || Array.from(rows.list).some((row) => row >= 0);
+  }
+
+  remove(handle: number): void {
+    this.setScope(handle, false);
+    this.#instances.delete(handle);
+  }
+
+  /** An instance out of scope leaves the model. Once in scope again, it returns with its next update. */
+  setScope(handle: number, inScope: boolean): void {
+    const instance = this.#instances.get(handle);
+    if (!instance) return;
+    instance.outOfScope = !inScope;
+    this.#listsVersion = -1;
+    if (inScope || !instance.object) return;
+    this.table.remove(instance.object);
+    instance.object = undefined;
+    this.changed = true;
+  }
+
+  save(): SavedKnown {
+    const unseen = [...this.#instances].filter(([, { object }]) => !object);
+    return { objects: this.table.save(this.table.objects), unseen, watch: this.watch.current };
+  }
+
+  load({ objects, unseen, watch }: SavedKnown): void {
+    for (const [handle, instance] of unseen) this.#instances.set(handle, instance);
+    for (const object of this.table.load(objects)) this.#instances.set(object.$handle, { name: object.$name, object });
+    this.watch.current = watch;
+  }
+
+  #rowsFor(objects: Float64Array): Rows {
+    if (this.#listsVersion !== this.table.version || this.#lists.size > REMEMBERED_LISTS) this.#lists.clear();
+    this.#listsVersion = this.table.version;
+    const remembered = this.#lists.get(objects[0]);
+    if (remembered && sameObjects(remembered.objects, objects)) return remembered.rows;
+
+    const list = new Int32Array(objects.length);
+    objects.forEach((handle, index) => {
+      const instance = this.#instances.get(handle);
+      if (!instance || instance.outOfScope) list[index] = -1;
+      else list[index] = (instance.object ??= this.table.add(instance.name, handle)).$row;
+    });
+    const rows = toRows(list);
+    this.#lists.set(objects[0], { objects, rows });
+    return rows;
+  }
+}
+
+/** The FOM may have turned the switch on. */
+function unlessAlreadyOn(error: Error): void {
+  if (error.name !== "AttributeScopeAdvisorySwitchIsOn") throw error;
+}

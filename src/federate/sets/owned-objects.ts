@@ -1,0 +1,211 @@
+import type { Batch } from "../../rti/batch.js";
+import type { Context } from "../run/context.js";
+import { UNTIMED } from "../run/inbox.js";
+import type { HlaObject, ObjectClass } from "../store/classes.js";
+import { PackedColumn, type Column, type Rows } from "../store/columns.js";
+import { instanceName } from "../store/ids.js";
+import { Table, type SavedObjects } from "../store/table.js";
+import { bindTable, regionsOf } from "./attributes.js";
+import { changesOf, Threshold } from "./changes.js";
+import { sameExtent, type Area, type Regions } from "./regions.js";
+
+/** The tag of an update that only repeats old values for a late subscriber. */
+export const REPEAT_TAG = Buffer.from("fusim:repeat");
+
+interface SavedOwned {
+  readonly objects: SavedObjects;
+  readonly thresholds: readonly (readonly [property: string, amount: number])[];
+  readonly repeatWanted: boolean;
+}
+
+/** The publishing side of an object class: the federate's own instances, as this step leaves them. */
+export class OwnedObjects {
+  readonly table: Table;
+  objectClass = -1;
+  attributes: number[] = [];
+  /** Somebody has asked for all the values. */
+  repeatWanted = false;
+  /** What this step hands over, by the name of the new owner. */
+  readonly leaving = new Map<string, Set<HlaObject>>();
+
+  readonly #published: readonly Column[];
+  readonly #byId = new Map<string, HlaObject>();
+  readonly #thresholds = new Map<string, Threshold>();
+  readonly #placed = new Set<HlaObject>();
+  #created: HlaObject[] = [];
+  #deleted: HlaObject[] = [];
+  #spareRegions: number[] = [];
+  #regions?: Regions;
+  #handles = new Float64Array(0);
+  #handlesVersion = -1;
+
+  constructor(
+    private readonly context: Context,
+    type: ObjectClass,
+    properties: readonly string[],
+  ) {
+    this.table = new Table(type, properties, "publish", context);
+    this.#published = [...this.table.columns];
+  }
+
+  async declare(): Promise<void> {
+    ({ objectClass: this.objectClass, attributes: this.attributes } = bindTable(this.context, this.table));
+    await this.context.rti.publishObjectClassAttributes(this.objectClass, this.attributes);
+  }
+
+  create(id: string, values: object): HlaObject {
+    const { table } = this;
+    if (this.#byId.has(id)) throw new RangeError(`There is a ${table.name} with the id "${id}" already.`);
+    const object = table.add(instanceName(table.name, id), 0);
+    this.#byId.set(id, object);
+    this.#created.push(object);
+    this.#touch(object);
+    for (const [property, value] of Object.entries(values)) {
+      if (value !== undefined) table.column(property).set(object.$row, value);
+    }
+    return object;
+  }
+
+  find(id: string): HlaObject | undefined {
+    return this.#byId.get(id);
+  }
+
+  /** The federate's own object for one of either view. */
+  own({ id }: { readonly id: string }): HlaObject {
+    const object = this.#byId.get(id);
+    if (!object) throw new RangeError(`This federate owns no ${this.table.name} with the id "${id}".`);
+    return object;
+  }
+
+  delete(object: HlaObject): void {
+    this.drop(object);
+    if (object.$handle !== 0) this.#deleted.push(object);
+  }
+
+  /** Forgets an object without deleting its instance. */
+  drop(object: HlaObject): void {
+    this.table.remove(object);
+    this.#byId.delete(object.id);
+    this.#placed.delete(object);
+    if (object.$memory?.region === undefined) return;
+    this.#spareRegions.push(object.$memory.region);
+    object.$memory.region = undefined;
+  }
+
+  /** Takes in objects from a checkpoint or from their last owner. */
+  adopt(saved: SavedObjects): void {
+    for (const object of this.table.load(saved)) {
+      this.#byId.set(object.id, object);
+      if (object.$memory?.place && object.$memory.region === undefined) this.#placed.add(object);
+    }
+  }
+
+  place(object: HlaObject, area: Area): void {
+    const extent = (this.#regions ??= regionsOf(this.context, this.table)).extentOf(area);
+    const memory = (object.$memory ??= {});
+    if (sameExtent(memory.place, extent)) return;
+    memory.place = extent;
+    this.#placed.add(object);
+    // It may come into view for somebody who has none of its values.
+    this.#touch(object);
+  }
+
+  setThreshold(property: string, amount: number): void {
+    if (!(amount >= 0)) throw new RangeError(`A threshold must be 0 or more, not ${amount}.`);
+    const existing = this.#thresholds.get(property);
+    if (existing) return void (existing.amount = amount);
+
+    const values = this.table.numbers(property);
+    const column = this.table.column(property) as PackedColumn;
+    const sent = new PackedColumn(column.label, column.codec, true);
+    sent.attribute = -column.attribute;
+    this.table.keep(sent);
+    sent.values.set(values);
+    for (let row = 0; row < this.table.objects.length; row++) if (column.dirty[row]) sent.touch(row);
+    this.#thresholds.set(property, new Threshold(column, sent, amount));
+  }
+
+  /** The first part of sending a step: deletions and registrations. Returns a promise if regions must change too. */
+  announce(): Promise<void> | undefined {
+    if (this.#deleted.length + this.#created.length > 0) this.#announceMembership();
+    return this.#placed.size + this.#spareRegions.length > 0 ? this.#moveRegions() : undefined;
+  }
+
+  /** The second part: the values that were written. */
+  send(): void {
+    const count = this.table.objects.length;
+    if (this.#thresholds.size > 0) for (const threshold of this.#thresholds.values()) threshold.filter(count);
+    for (const { rows, columns } of changesOf(this.#published, count)) this.#update(rows, columns, false);
+    for (const column of this.#published) if (column.dirtyCount > 0) column.clean();
+    if (this.repeatWanted && count > 0) this.#update({ count, first: 0 }, this.#published, true);
+    this.repeatWanted = false;
+  }
+
+  save(): SavedOwned {
+    const thresholds = [...this.#thresholds].map(([property, { amount }]) => [property, amount] as const);
+    return { objects: this.table.save(this.table.objects), thresholds, repeatWanted: this.repeatWanted };
+  }
+
+  load({ objects, thresholds, repeatWanted }: SavedOwned): void {
+    for (const [property, amount] of thresholds) this.setThreshold(property, amount);
+    this.adopt(objects);
+    this.repeatWanted = repeatWanted;
+  }
+
+  #touch({ $row }: HlaObject): void {
+    for (const column of this.table.columns) column.touch($row);
+  }
+
+  #announceMembership(): void {
+    const { context, table } = this;
+    for (const { $handle: object } of this.#deleted) {
+      context.rti.deleteObjectInstance(object, undefined, context.stamp);
+      context.inbox.post({ kind: "remove", time: context.stamp ?? UNTIMED, object });
+    }
+    for (const object of this.#created.filter((each) => table.holds(each))) {
+      object.$handle = context.rti.registerNamedObjectInstance(this.objectClass, object.$name);
+      context.discover(object.$handle, table.type.fom.name, object.$name);
+    }
+    this.#deleted = [];
+    this.#created = [];
+  }
+
+  async #moveRegions(): Promise<void> {
+    const { rti } = this.context;
+    const regions = (this.#regions ??= regionsOf(this.context, this.table));
+    const moves = [...this.#placed].map(async ({ $handle, $memory }) => {
+      const { region, place } = $memory!;
+      $memory!.region = await regions.shape(region, place!);
+      if (region === undefined) await rti.associateRegionsForUpdates($handle, this.attributes, [$memory!.region]);
+    });
+    const deletions = this.#spareRegions.map((region) => rti.deleteRegion(region));
+    this.#placed.clear();
+    this.#spareRegions = [];
+    await Promise.all([...moves, ...deletions]);
+  }
+
+  #update(rows: Rows, columns: readonly Column[], repeat: boolean): void {
+    const { context } = this;
+    const batch: Batch = {
+      objects: this.#handlesOf(rows),
+      columns: columns.map((column) => (repeat ? this.#lastSent(column, rows) : column.encode(rows))),
+    };
+    context.rti.updateBatch(batch, repeat ? REPEAT_TAG : undefined, context.stamp);
+    if (context.known.length > 0) context.inbox.post({ kind: "update", time: context.stamp ?? UNTIMED, batch, repeat });
+  }
+
+  #lastSent(column: Column, rows: Rows): Batch["columns"][number] {
+    const threshold = [...this.#thresholds.values()].find((each) => each.column === column);
+    return { ...(threshold?.sent ?? column).encode(rows), attribute: column.attribute };
+  }
+
+  #handlesOf({ count, first, list }: Rows): Float64Array {
+    if (this.#handlesVersion !== this.table.version) {
+      this.#handles = Float64Array.from(this.table.objects, (object) => object.$handle);
+      this.#handlesVersion = this.table.version;
+    }
+    const all = this.#handles;
+    if (list) return Float64Array.from(list, (row) => all[row]);
+    return count === all.length ? all : all.slice(first, first + count);
+  }
+}

@@ -1,0 +1,108 @@
+import { Random } from "../../agents/random.js";
+import type { Codec } from "../../encoding/codec.js";
+import type { Cells } from "./columns.js";
+import { idOf } from "./ids.js";
+
+/** What generated code knows of an object class or an interaction class. */
+export interface ClassInfo {
+  /** The qualified name in the FOM. */
+  readonly name: string;
+  /** The attributes or parameters, inherited ones first. */
+  readonly members: readonly MemberInfo[];
+}
+
+export interface MemberInfo {
+  /** Its name in the FOM. */
+  readonly name: string;
+  /** Its name in code. */
+  readonly property: string;
+  readonly codec: Codec<unknown>;
+}
+
+/** The seed and the time that key every random stream of a federate. */
+export interface Dice {
+  readonly seed: number;
+  readonly time: number;
+}
+
+/** What an object that a federate owns has besides its attributes. */
+export interface Agent {
+  readonly id: string;
+  /** Its private memory. Checkpoints keep it, and it goes along when the object is handed over. */
+  readonly state: Record<string, unknown>;
+  /** Its own random stream, which is the same whichever federate owns it. */
+  readonly random: Random;
+}
+
+/** What is kept of an object besides its attributes. */
+export interface Memory {
+  state?: Record<string, unknown>;
+  children?: number;
+  /** Where it was placed, as a range per dimension, and the HLA region that says so. */
+  place?: readonly (readonly [number, number])[];
+  region?: number;
+}
+
+/** The root of the generated object classes. An object is a row of its table; the `$` fields say which. */
+export class HlaObject implements Agent {
+  static readonly fom: ClassInfo = { name: "HLAobjectRoot", members: [] };
+
+  readonly id: string;
+  $row = -1;
+  /** The instance handle, or 0 before the object is registered. */
+  $handle = 0;
+  $memory?: Memory;
+  #random?: Random;
+
+  constructor(
+    readonly $name: string,
+    public $columns: readonly Cells[],
+    private readonly $dice: Dice,
+  ) {
+    this.id = idOf($name);
+  }
+
+  get state(): Record<string, unknown> {
+    return ((this.$memory ??= {}).state ??= {});
+  }
+
+  get random(): Random {
+    return (this.#random ??= new Random(this.$dice.seed, this.$name, this.$dice));
+  }
+
+  /** Makes `console.log(fish)` show its attributes. */
+  [Symbol.for("nodejs.util.inspect.custom")](): object {
+    const { members } = (this.constructor as typeof HlaObject).fom;
+    const shown = members.flatMap(({ property }, index) =>
+      "label" in this.$columns[index] ? [[property, this.$columns[index].get(this.$row)]] : [],
+    );
+    return { id: this.id, ...Object.fromEntries(shown) };
+  }
+}
+
+/** The root of the generated interaction classes. */
+export class HlaInteraction {
+  static readonly fom: ClassInfo = { name: "HLAinteractionRoot", members: [] };
+
+  constructor(
+    /** When it happened, in simulated seconds. */
+    readonly time: number,
+    /** The id of the agent that sent it, or else the name of the federate. */
+    readonly sender: string,
+  ) {}
+}
+
+export interface ObjectClass<T extends HlaObject = HlaObject> {
+  new (name: string, columns: readonly Cells[], dice: Dice): T;
+  readonly fom: ClassInfo;
+}
+
+export interface InteractionClass<T extends HlaInteraction = HlaInteraction> {
+  new (time: number, sender: string): T;
+  readonly fom: ClassInfo;
+}
+
+/** Whether `name` is the class `ancestor` or one of its subclasses. Both are qualified names. */
+export function isKindOf(name: string, ancestor: string): boolean {
+  return name === ancestor || name.startsWith(`${ancestor}.`);
+}

@@ -1,0 +1,252 @@
+import { endianness } from "node:os";
+import type { Codec, NumberArray, Packed } from "../../encoding/codec.js";
+import { decode, DecodeError, encode } from "../../encoding/index.js";
+import { columnOf, valueAt, type ValueColumn } from "../../rti/batch.js";
+
+/** What a generated accessor sees of an attribute's storage. */
+export interface Cells {
+  get(row: number): unknown;
+  set(row: number, value: unknown): void;
+}
+
+/** Some rows of a table, in a batch's order. A row of -1 is an instance that the table does not hold. */
+export interface Rows {
+  readonly count: number;
+  /** The first row, if the rest follow it without a gap. `list` is then absent. */
+  readonly first: number;
+  readonly list?: ArrayLike<number>;
+}
+
+/** Stands in for an attribute that may not be used, and says why. */
+export function refusingCells(reason: string): Cells {
+  const refuse = (): never => {
+    throw new TypeError(reason);
+  };
+  return { get: refuse, set: refuse };
+}
+
+/** One attribute of every object of a table, and which of its values have been written since they were last sent. */
+export abstract class Column implements Cells {
+  /** The attribute's handle, once the federate has joined. */
+  attribute = -1;
+  dirty = new Uint8Array(0);
+  dirtyCount = 0;
+
+  constructor(
+    /** `Fish.position`, for messages. */
+    readonly label: string,
+    readonly codec: Codec<unknown>,
+    readonly writable: boolean,
+  ) {}
+
+  abstract get(row: number): unknown;
+  abstract set(row: number, value: unknown): void;
+  /** A copy of the rows' values in their HLA encoding. */
+  abstract encode(rows: Rows): ValueColumn;
+  abstract decode(column: ValueColumn, rows: Rows): void;
+  protected abstract move(from: ArrayLike<number>, capacity: number): void;
+
+  /** Makes room for `capacity` rows, of which the first are the old rows `from`. The others start at the initial value. */
+  rearrange(from: ArrayLike<number>, capacity: number): void {
+    const dirty = new Uint8Array(capacity);
+    this.dirtyCount = 0;
+    for (let row = 0; row < from.length; row++) this.dirtyCount += dirty[row] = this.dirty[from[row]];
+    this.dirty = dirty;
+    this.move(from, capacity);
+  }
+
+  touch(row: number): void {
+    if (!this.writable) {
+      throw new TypeError(`${this.label} is read-only here. Write to the objects in "owned", not to those in "all".`);
+    }
+    this.dirtyCount += 1 - this.dirty[row];
+    this.dirty[row] = 1;
+  }
+
+  touchAll(count: number): void {
+    this.dirty.fill(1, 0, count);
+    this.dirtyCount = count;
+  }
+
+  clean(): void {
+    this.dirty.fill(0);
+    this.dirtyCount = 0;
+  }
+}
+
+export function makeColumn(label: string, codec: Codec<unknown>, writable: boolean): Column {
+  if (!codec.packed) return new EncodedColumn(label, codec, writable);
+  return new (typeof codec.initial() === "number" ? NumberColumn : PackedColumn)(label, codec, writable);
+}
+
+const HOST_IS_LITTLE_ENDIAN = endianness() === "LE";
+
+/** Numbers, and records of numbers, in one typed array. It travels as that array with its bytes swapped in bulk. */
+export class PackedColumn extends Column {
+  values: NumberArray;
+  readonly lanes: number;
+  private bytes = Buffer.alloc(0);
+  private readonly packed: Packed<unknown>;
+  /** Bytes per value, and per number that must be swapped (1 if none must). */
+  private readonly size: number;
+  private readonly swapWidth: number;
+
+  constructor(label: string, codec: Codec<unknown>, writable: boolean) {
+    super(label, codec, writable);
+    this.packed = codec.packed!;
+    const { array, lanes, littleEndian } = this.packed;
+    this.values = new array(0);
+    this.lanes = lanes;
+    this.size = lanes * array.BYTES_PER_ELEMENT;
+    this.swapWidth = littleEndian === HOST_IS_LITTLE_ENDIAN ? 1 : array.BYTES_PER_ELEMENT;
+  }
+
+  get(row: number): unknown {
+    const value = this.packed.load(this.values, row * this.lanes);
+    // The value is a copy, so `fish.position.x = 1` would be lost. Frozen, it throws instead.
+    return this.writable ? Object.freeze(value) : value;
+  }
+
+  set(row: number, value: unknown): void {
+    this.touch(row);
+    try {
+      this.packed.store(this.values, row * this.lanes, value);
+    } catch (error) {
+      throw withLabel(this.label, error);
+    }
+  }
+
+  encode({ count, first, list }: Rows): ValueColumn {
+    const { size } = this;
+    const bytes = Buffer.allocUnsafe(count * size);
+    if (!list) this.bytes.copy(bytes, 0, first * size, (first + count) * size);
+    else for (let i = 0; i < count; i++) copy(this.bytes, list[i] * size, bytes, i * size, size);
+    swap(bytes, 0, bytes.length, this.swapWidth);
+    return { attribute: this.attribute, bytes };
+  }
+
+  decode(column: ValueColumn, { count, first, list }: Rows): void {
+    const { size, bytes } = this;
+    if (column.ends || column.bytes.length !== count * size) {
+      for (let i = 0; i < count; i++) {
+        const value = labelled(this.label, () => decode(this.codec, valueAt(column, i, count)));
+        const row = list ? list[i] : first + i;
+        if (row >= 0) this.packed.store(this.values, row * this.lanes, value);
+      }
+    } else if (list) {
+      for (let i = 0; i < count; i++) {
+        if (list[i] < 0) continue;
+        copy(column.bytes, i * size, bytes, list[i] * size, size);
+        swap(bytes, list[i] * size, size, this.swapWidth);
+      }
+    } else {
+      bytes.set(column.bytes, first * size);
+      swap(bytes, first * size, count * size, this.swapWidth);
+    }
+  }
+
+  protected move(from: ArrayLike<number>, capacity: number): void {
+    const { lanes, values: old } = this;
+    const values = new this.packed.array(capacity * lanes);
+    for (let row = 0; row < from.length; row++) copy(old, from[row] * lanes, values, row * lanes, lanes);
+    this.values = values;
+    this.bytes = Buffer.from(values.buffer as ArrayBuffer);
+  }
+}
+
+class NumberColumn extends PackedColumn {
+  override get(row: number): unknown {
+    return this.values[row];
+  }
+
+  override set(row: number, value: unknown): void {
+    this.touch(row);
+    if (typeof value === "number") this.values[row] = value;
+    if (this.values[row] !== value) labelled(this.label, () => encode(this.codec, value));
+  }
+}
+
+/** Any other type. Values are encoded when written, so a wrong one throws at the model's line, and decoded when read. */
+class EncodedColumn extends Column {
+  private encoded: (Uint8Array | undefined)[] = [];
+  private decoded: unknown[] = [];
+  private initial?: Uint8Array;
+
+  get(row: number): unknown {
+    return (this.decoded[row] ??= deepFreeze(labelled(this.label, () => decode(this.codec, this.bytesAt(row)))));
+  }
+
+  set(row: number, value: unknown): void {
+    this.touch(row);
+    this.encoded[row] = labelled(this.label, () => encode(this.codec, value));
+    this.decoded[row] = undefined;
+  }
+
+  encode({ count, first, list }: Rows): ValueColumn {
+    const values = Array.from({ length: count }, (_, i) => this.bytesAt(list ? list[i] : first + i));
+    return columnOf(this.attribute, values);
+  }
+
+  decode(column: ValueColumn, { count, first, list }: Rows): void {
+    for (let i = 0; i < count; i++) {
+      const row = list ? list[i] : first + i;
+      if (row < 0) continue;
+      // A copy, so that one small value does not keep its whole frame alive.
+      this.encoded[row] = Buffer.from(valueAt(column, i, count));
+      this.decoded[row] = undefined;
+    }
+  }
+
+  protected move(from: ArrayLike<number>, capacity: number): void {
+    const moved = <T>(old: T[]): T[] => Array.from({ length: capacity }, (_, row) => old[from[row] ?? old.length]);
+    this.encoded = moved(this.encoded);
+    this.decoded = moved(this.decoded);
+  }
+
+  private bytesAt(row: number): Uint8Array {
+    return this.encoded[row] ?? (this.initial ??= encode(this.codec, this.codec.initial()));
+  }
+}
+
+/** Runs a codec, and puts the attribute's or parameter's name in front of what it throws. */
+export function labelled<T>(label: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw withLabel(label, error);
+  }
+}
+
+function withLabel(label: string, error: unknown): unknown {
+  const verb = error instanceof DecodeError ? "arrived damaged" : "cannot take this value";
+  (error as Error).message = `${label} ${verb}: ${(error as Error).message}`;
+  return error;
+}
+
+function copy(from: NumberArray, start: number, to: NumberArray, at: number, count: number): void {
+  for (let i = 0; i < count; i++) to[at + i] = from[start + i];
+}
+
+/** Up to this many bytes, a loop is quicker than the call into Node. */
+const FEW_BYTES = 256;
+
+function swap(bytes: Buffer, start: number, length: number, width: number): void {
+  if (width === 1) return;
+  if (length > FEW_BYTES) {
+    const part = length === bytes.length ? bytes : bytes.subarray(start, start + length);
+    return void (width === 8 ? part.swap64() : width === 4 ? part.swap32() : part.swap16());
+  }
+  for (let at = start; at < start + length; at += width) {
+    for (let low = at, high = at + width - 1; low < high; low++, high--) {
+      const byte = bytes[low];
+      bytes[low] = bytes[high];
+      bytes[high] = byte;
+    }
+  }
+}
+
+function deepFreeze<T>(value: T): T {
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
+  for (const part of Object.values(value)) deepFreeze(part);
+  return Object.freeze(value);
+}

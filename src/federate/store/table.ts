@@ -1,0 +1,160 @@
+import type { NumberArray } from "../../encoding/codec.js";
+import { leafName } from "../../omt/lookup.js";
+import type { ValueColumn } from "../../rti/batch.js";
+import type { Dice, HlaObject, Memory, ObjectClass } from "./classes.js";
+import { makeColumn, PackedColumn, refusingCells, type Cells, type Column, type Rows } from "./columns.js";
+import { compareIds } from "./ids.js";
+
+/** Some objects of a table as plain data, for a checkpoint or a hand-over. */
+export interface SavedObjects {
+  readonly names: readonly string[];
+  readonly handles: readonly number[];
+  readonly memories: readonly (Memory | undefined)[];
+  readonly columns: readonly ValueColumn[];
+}
+
+const LEAST_CAPACITY = 8;
+
+/** The objects of one class with a column per attribute. Changes of membership pile up until `settle` sorts them in. */
+export class Table {
+  /** The class's name without its parents. */
+  readonly name: string;
+  /** The stored attributes, by their name in code. */
+  readonly byProperty = new Map<string, Column>();
+  /** Those columns, and any that only keep books. */
+  readonly columns: Column[];
+  /** Counts the times that rows moved. */
+  version = 0;
+
+  private rows: (HlaObject | undefined)[] = [];
+  private settled: readonly HlaObject[] | undefined = [];
+  private capacity = 0;
+  private readonly cells: Cells[];
+  private readonly gone: Cells[];
+
+  constructor(
+    readonly type: ObjectClass,
+    properties: readonly string[],
+    private readonly role: "publish" | "subscribe",
+    private readonly dice: Dice,
+  ) {
+    this.name = leafName(type.fom.name);
+    this.cells = type.fom.members.map(({ property, codec }) => {
+      const label = `${this.name}.${property}`;
+      if (!properties.includes(property)) return refusingCells(this.undeclared(property));
+      const column = makeColumn(label, codec, role === "publish");
+      this.byProperty.set(property, column);
+      return column;
+    });
+    this.columns = [...this.byProperty.values()];
+    this.gone = this.cells.map(() => refusingCells(`This ${this.name} has been deleted or handed over.`));
+  }
+
+  /** The objects in id order. The list is never changed, so a loop over it may create and delete. */
+  get objects(): readonly HlaObject[] {
+    return this.settled ?? this.settle();
+  }
+
+  column(property: string): Column {
+    const column = this.byProperty.get(property);
+    if (!column) throw new TypeError(this.undeclared(property));
+    return column;
+  }
+
+  /** One attribute of all the objects, in id order, as a typed array over the store. */
+  numbers(property: string): NumberArray {
+    const column = this.column(property);
+    if (!(column instanceof PackedColumn)) {
+      throw new TypeError(`${column.label} has no bulk view: only numbers, and records of numbers of one kind, have.`);
+    }
+    const length = this.objects.length * column.lanes;
+    return column.values.length === length ? column.values : column.values.subarray(0, length);
+  }
+
+  /** Adds a column that no accessor reads. */
+  keep(column: Column): void {
+    column.rearrange([], this.capacity);
+    this.columns.push(column);
+  }
+
+  add(name: string, handle: number): HlaObject {
+    if (this.rows.length === this.capacity) {
+      this.rearrange([...this.rows.keys()], Math.max(LEAST_CAPACITY, 2 * this.capacity));
+    }
+    const object = new this.type(name, this.cells, this.dice);
+    object.$handle = handle;
+    object.$row = this.rows.push(object) - 1;
+    this.settled = undefined;
+    return object;
+  }
+
+  holds(object: HlaObject): boolean {
+    return this.rows[object.$row] === object;
+  }
+
+  remove(object: HlaObject): void {
+    this.rows[object.$row] = undefined;
+    object.$columns = this.gone;
+    this.settled = undefined;
+    this.version++;
+  }
+
+  save(objects: readonly HlaObject[]): SavedObjects {
+    const rows = rowsOf(objects);
+    return {
+      names: objects.map((object) => object.$name),
+      handles: objects.map((object) => object.$handle),
+      memories: objects.map((object) => object.$memory),
+      columns: this.columns.map((column) => column.encode(rows)),
+    };
+  }
+
+  load({ names, handles, memories, columns }: SavedObjects): HlaObject[] {
+    const objects = names.map((name, index) =>
+      Object.assign(this.add(name, handles[index]), { $memory: memories[index] }),
+    );
+    const rows = rowsOf(objects);
+    for (const column of this.columns) {
+      // A column that keeps books has the negative of its attribute's handle, and starts from that attribute's values.
+      const saved =
+        columns.find(({ attribute }) => attribute === column.attribute) ??
+        columns.find(({ attribute }) => attribute === -column.attribute);
+      if (saved && objects.length > 0) column.decode(saved, rows);
+    }
+    return objects;
+  }
+
+  private settle(): readonly HlaObject[] {
+    const objects = this.rows.filter((object) => object !== undefined);
+    objects.sort((a, b) => compareIds(a.id, b.id) || compareIds(a.$name, b.$name));
+    const from = objects.map((object) => object.$row);
+    this.rearrange(from, objects.length);
+    objects.forEach((object, row) => (object.$row = row));
+    this.rows = [...objects];
+    this.version++;
+    return (this.settled = objects);
+  }
+
+  private rearrange(from: readonly number[], capacity: number): void {
+    for (const column of this.columns) column.rearrange(from, capacity);
+    this.capacity = capacity;
+  }
+
+  private undeclared(property: string): string {
+    const known = this.type.fom.members.some((member) => member.property === property);
+    if (!known) return `The FOM gives ${this.name} no attribute "${property}".`;
+    return `This federate's SOM does not ${this.role === "publish" ? "publish" : "subscribe to"} ${this.name}.${property}.`;
+  }
+}
+
+function rowsOf(objects: readonly HlaObject[]): Rows {
+  return toRows(objects.map((object) => object.$row));
+}
+
+/** Notices where a list of rows has no gaps, since those are copied in one go. */
+export function toRows(list: ArrayLike<number>): Rows {
+  const count = list.length;
+  const first = count > 0 ? list[0] : 0;
+  for (let i = 0; i < count; i++) if (first < 0 || list[i] !== first + i) return { count, first, list };
+  return { count, first, list: undefined };
+}
