@@ -2,8 +2,7 @@ import { XMLParser } from "fast-xml-parser";
 import { generateCode } from "../codegen/index.js";
 import { readSource } from "../diagnostics/source.js";
 import { buildModel } from "../omt/index.js";
-
-const ROUNDS = 3;
+import { median, ROUNDS } from "./measure.js";
 
 export interface FomTimes {
   /** fast-xml-parser alone. */
@@ -36,8 +35,4 @@ function milliseconds(job: () => unknown): number {
   const start = performance.now();
   job();
   return performance.now() - start;
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

@@ -1,0 +1,11 @@
+// publisher.ts was written by "fusim gen". Do not edit it: change the FOM and generate again.
+// Source: lockstep.xml
+
+import { Federate } from "fusim/runtime";
+import { Sample } from "./objects.js";
+
+/** Publishes and subscribes as publisher.xml says. Extend it, and write `step`. */
+export abstract class PublisherFederate extends Federate {
+  /** Four numbers. At step s, attribute k of object i is s + i + k. */
+  readonly Sample = this.objects(Sample, { publish: ["x", "y", "heading", "speed"], subscribe: [] });
+}

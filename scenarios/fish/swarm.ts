@@ -1,0 +1,68 @@
+import { Crowd, turnTowards, Vector } from "fusim";
+import { SwarmFederate } from "../../generated/fish/index.js";
+import { Tank } from "./tank.js";
+
+const LENGTH = { unit: "cm", range: [0, 1e6], fixed: true } as const;
+
+/** Moves the fish. With `swarm.federates=3`, each of three moves every third fish, and the result is the same. */
+export default class Swarm extends SwarmFederate {
+  private readonly tank = new Tank(
+    this.settings("tank", {
+      width: { ...LENGTH, range: [1, 1e6], default: 100 },
+      height: { ...LENGTH, range: [1, 1e6], default: 100 },
+    }),
+    this.settingsList("tank.obstacle", { x: LENGTH, y: LENGTH, radius: LENGTH }),
+  );
+
+  private readonly fish = this.settings("fish", {
+    count: { default: 25, range: [0, 2e6], integer: true, fixed: true },
+    speed: { default: 8, range: [0, 100], unit: "cm/s" },
+    turningRate: { default: 270, range: [0, 3600], unit: "deg/s" },
+    fieldOfView: { default: 270, range: [0, 360], unit: "deg" },
+    noise: { default: 0.05, range: [0, 3.2], unit: "rad", description: "How much the wanted heading scatters." },
+    wallDistance: { default: 5, range: [0, 100], unit: "cm", description: "Walls and obstacles this close repel." },
+  });
+
+  private readonly decide = this.behaviour("fish.behaviour");
+  private readonly crowd = new Crowd();
+
+  start(): void {
+    for (let id = this.part.index; id < this.fish.count; id += this.part.count) {
+      const fish = this.Fish.create({ speed: this.fish.speed }, { id });
+      fish.position = this.tank.randomPlace(fish.random);
+      fish.heading = fish.random.uniform(-Math.PI, Math.PI);
+    }
+  }
+
+  step(dt: number): void {
+    const { turningRate, fieldOfView, noise, wallDistance } = this.fish;
+    this.crowd.update(this.Fish.read("position"), this.Fish.read("heading"));
+
+    for (const fish of this.Fish.owned) {
+      const { id, random, state } = fish;
+      const position = Vector.from(fish.position);
+      const heading = Vector.fromAngle(fish.heading);
+      const neighbours = this.crowd.around(this.Fish.indexOf(fish), radians(fieldOfView));
+      const action = this.decide({
+        id,
+        position,
+        heading,
+        speed: fish.speed,
+        neighbours,
+        random,
+        state,
+        time: this.time,
+      });
+
+      const steer = this.tank.repulsion(position, heading, wallDistance) ?? action.steer ?? heading;
+      const wanted = steer.x === 0 && steer.y === 0 ? fish.heading : Math.atan2(steer.y, steer.x);
+      fish.heading = turnTowards(fish.heading, wanted + random.normal(0, noise), radians(turningRate) * dt);
+      fish.speed = action.speed ?? this.fish.speed;
+      fish.position = this.tank.move(position, Vector.fromAngle(fish.heading).times(fish.speed * dt));
+    }
+  }
+}
+
+function radians(degrees: number): number {
+  return (degrees * Math.PI) / 180;
+}

@@ -1,0 +1,51 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { Router } from "zeromq";
+import { packageRoot } from "../launcher/paths.js";
+
+/** One peer's part in the floor. Peer 0 publishes. */
+export interface FloorJob {
+  readonly address: string;
+  readonly peer: number;
+  readonly objects: number;
+  readonly steps: number;
+}
+
+/**
+ * The lock-step workload on bare ZeroMQ sockets with no HLA: each step, every peer sends one message to a relay and
+ * gets one back. It is the baseline that runs on any machine. Returns steps per second.
+ */
+export async function measureFloor({
+  federates,
+  objects,
+  steps,
+}: {
+  federates: number;
+  objects: number;
+  steps: number;
+}): Promise<number> {
+  const relay = new Router({ mandatory: true, linger: 0 });
+  await relay.bind("tcp://127.0.0.1:*");
+  const reports = Array.from({ length: federates }, (_, peer) => {
+    const child = fork(join(packageRoot, "dist", "bench", "floor-peer.js"));
+    child.send({ address: relay.lastEndpoint!, peer, objects, steps } satisfies FloorJob);
+    return once(child, "message");
+  });
+
+  const nothing = Buffer.alloc(8);
+  // Round 0 is the start line.
+  for (let round = 0; round <= steps; round++) {
+    const senders: Buffer[] = [];
+    let values: Buffer = nothing;
+    for (let heard = 0; heard < federates; heard++) {
+      const [sender, message] = await relay.receive();
+      senders.push(sender);
+      if (sender.toString() === "peer0") values = message;
+    }
+    for (const sender of senders) await relay.send([sender, sender.toString() === "peer0" ? nothing : values]);
+  }
+  const [, [stepsPerSecond]] = await Promise.all(reports);
+  relay.close();
+  return stepsPerSecond as number;
+}

@@ -1,0 +1,99 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { measureFloor } from "./floor.js";
+import { median, prepareBundled, ROUNDS, runOnce, table } from "./measure.js";
+
+export interface LockstepCase {
+  readonly objects: number;
+  /** With the publisher. */
+  readonly federates: number;
+  readonly steps: number;
+  readonly api: "bulk" | "objects";
+  readonly inProcess: boolean;
+}
+
+export interface LockstepResult {
+  readonly stepsPerSecond: number;
+  /** One subscriber's total of all values. */
+  readonly sum: number;
+}
+
+/** A case beside the floor, which ran in turns with it. */
+export interface LockstepRow extends LockstepCase, LockstepResult {
+  readonly floor: number;
+  readonly ratio: number;
+  readonly target: number;
+}
+
+/** Each with the ratio to the floor that the bulk API must reach. The object API must reach a third of it. */
+const TABLE = [
+  { objects: 25, federates: 3, steps: 10_000, target: 0.6, inProcess: { steps: 200_000, target: 10 } },
+  { objects: 1000, federates: 3, steps: 5000, target: 0.35 },
+  { objects: 10_000, federates: 3, steps: 1000, target: 0.25 },
+  { objects: 0, federates: 2, steps: 10_000, target: 0.6 },
+  { objects: 0, federates: 8, steps: 5000, target: 0.6 },
+];
+
+/** One publisher and its subscribers in lock-step. Every subscriber's total is checked. */
+export async function benchLockstep(workload: LockstepCase): Promise<LockstepResult> {
+  const results: LockstepResult[] = [];
+  while (results.length < ROUNDS) results.push(await round(workload));
+  return { stepsPerSecond: median(results.map((each) => each.stepsPerSecond)), sum: results[0].sum };
+}
+
+async function round({ objects, federates, steps, api, inProcess }: LockstepCase): Promise<LockstepResult> {
+  const settings = { steps, "workload.objects": objects, "workload.api": api, "subscriber.federates": federates - 1 };
+  const results = await runOnce(await prepareBundled("lockstep", settings), inProcess, (out) =>
+    Array.from({ length: federates - 1 }, (_, index) => {
+      return JSON.parse(readFileSync(join(out, `subscriber-${index + 1}.json`), "utf8")) as LockstepResult;
+    }),
+  );
+  const expected = 4 * objects * steps * ((steps + 1) / 2 + (objects - 1) / 2 + 1.5);
+  const tolerance = expected > Number.MAX_SAFE_INTEGER ? expected * 1e-9 : 0;
+  const wrong = results.find(({ sum }) => !(Math.abs(sum - expected) <= tolerance));
+  if (wrong) throw new UserError(`A subscriber's sum is ${wrong.sum}, and should be ${expected}.`);
+  return results[0];
+}
+
+export async function benchLockstepTable(say: (line: string) => void): Promise<LockstepRow[]> {
+  const rows: LockstepRow[] = [];
+  for (const { inProcess, ...line } of TABLE) {
+    const placements = [
+      { ...line, inProcess: false },
+      ...(inProcess ? [{ ...line, ...inProcess, inProcess: true }] : []),
+    ];
+    const cases = placements.flatMap((each) => [
+      { ...each, api: "bulk" as const },
+      { ...each, api: "objects" as const, target: each.target / 3 },
+    ]);
+    say(`Measuring ${line.objects} objects with ${line.federates} federates`);
+    const floors: number[] = [];
+    const results = cases.map((): LockstepResult[] => []);
+    while (floors.length < ROUNDS) {
+      floors.push(await measureFloor(line));
+      for (const [index, each] of cases.entries()) results[index].push(await round(each));
+    }
+    const floor = median(floors);
+    cases.forEach((each, index) => {
+      const stepsPerSecond = median(results[index].map((result) => result.stepsPerSecond));
+      rows.push({ ...each, stepsPerSecond, sum: results[index][0].sum, floor, ratio: stepsPerSecond / floor });
+    });
+  }
+  return rows;
+}
+
+export function formatLockstep(rows: readonly LockstepRow[]): string {
+  return table([
+    ["case", "API", "steps/s", "floor", "ratio", "target", ""],
+    ...rows.map(({ objects, federates, inProcess, api, stepsPerSecond, floor, ratio, target }) => [
+      `${objects} objects, ${federates} federates${inProcess ? ", in-process" : ""}`,
+      api,
+      stepsPerSecond.toFixed(0),
+      floor.toFixed(0),
+      ratio.toFixed(2),
+      target.toFixed(2),
+      ratio >= target ? "met" : "MISSED",
+    ]),
+  ]);
+}

@@ -1,0 +1,43 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { readSource } from "../diagnostics/source.js";
+import { launch, type Launched } from "../launcher/launch.js";
+import { readOutline } from "../launcher/outline.js";
+import { packageRoot, SCENARIO_FILE } from "../launcher/paths.js";
+import { prepare, type Prepared } from "../launcher/prepare.js";
+
+/** Every figure is the median of this many rounds. */
+export const ROUNDS = 3;
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+/** A bundled scenario with some settings changed, as `fusim run` would prepare it. */
+export function prepareBundled(name: string, settings: Readonly<Record<string, string | number>>): Promise<Prepared> {
+  const overrides = Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, String(value)]));
+  return prepare(readOutline(readSource(join(packageRoot, "scenarios", name, SCENARIO_FILE)), overrides));
+}
+
+/** Runs it in a scratch folder, which `read` may look into before it is removed. */
+export async function runOnce<T>(
+  prepared: Prepared,
+  inProcess: boolean,
+  read: (out: string, run: Launched) => T,
+): Promise<T> {
+  const out = mkdtempSync(join(tmpdir(), "fusim-bench-"));
+  try {
+    return read(out, await launch(prepared, { out, inProcess, output: 2 }));
+  } finally {
+    rmSync(out, { recursive: true, force: true });
+  }
+}
+
+/** Rows of cells as aligned text: the first column to the left, the others to the right. */
+export function table(rows: readonly (readonly string[])[]): string {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const line = (row: readonly string[]): string =>
+    row.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join("  ");
+  return rows.map(line).join("\n");
+}

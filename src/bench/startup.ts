@@ -1,0 +1,35 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { packageRoot } from "../launcher/paths.js";
+import { median, ROUNDS } from "./measure.js";
+
+export interface StartupTimes {
+  readonly nodeMs: number;
+  /** As multiples of `node -e 0`. */
+  readonly helpRatio: number;
+  readonly runRatio: number;
+}
+
+export function benchStartup(): StartupTimes {
+  const entry = join(packageRoot, "bin", "run.js");
+  const cwd = mkdtempSync(join(tmpdir(), "fusim-bench-"));
+  const commands = [
+    ["-e", "0"],
+    [entry, "--help"],
+    [entry, "run", "--headless", "--steps", "1"],
+  ];
+  const time = (args: string[]): number => {
+    const began = performance.now();
+    execFileSync(process.execPath, args, { cwd, stdio: "ignore" });
+    return performance.now() - began;
+  };
+  try {
+    const rounds = Array.from({ length: ROUNDS }, () => commands.map(time));
+    const [nodeMs, help, run] = commands.map((_, index) => median(rounds.map((round) => round[index])));
+    return { nodeMs, helpRatio: help / nodeMs, runRatio: run / nodeMs };
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}

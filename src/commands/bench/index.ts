@@ -1,0 +1,22 @@
+import { FusimCommand } from "../../command.js";
+
+/** The workloads that need no arguments. */
+const WORKLOADS = ["lockstep", "startup"];
+
+export default class Bench extends FusimCommand {
+  static override summary = "Measure fusim's speed on this machine.";
+  static override description = `With no workload it runs ${WORKLOADS.join(", ")}. That takes some minutes.`;
+  static override examples = ["<%= config.bin %> bench", "<%= config.bin %> bench lockstep --objects 1000"];
+  static override enableJsonFlag = true;
+
+  async run(): Promise<Record<string, unknown>> {
+    await this.parse(Bench);
+    const results: Record<string, unknown> = {};
+    for (const name of WORKLOADS) {
+      this.log(`\n${name}`);
+      const Workload = (await import(`./${name}.js`)).default as new (argv: string[], config: unknown) => FusimCommand;
+      results[name] = await new Workload(this.argv, this.config).run();
+    }
+    return results;
+  }
+}

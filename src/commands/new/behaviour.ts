@@ -1,0 +1,15 @@
+import { nameArgument, ScaffoldCommand, scenarioFlag } from "../../scaffold-command.js";
+
+export default class NewBehaviour extends ScaffoldCommand {
+  static override summary = "Write a behaviour, and use it in place of the scenario's first.";
+  static override hiddenAliases = ["new:behavior"];
+  static override examples = ["<%= config.bin %> new behaviour shy"];
+  static override args = nameArgument;
+  static override flags = scenarioFlag;
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(NewBehaviour);
+    const { newBehaviour } = await import("../../project/scaffold.js");
+    this.report(newBehaviour(args.name, flags.scenario));
+  }
+}

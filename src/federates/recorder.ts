@@ -1,0 +1,70 @@
+import { UserError } from "../diagnostics/diagnostic.js";
+import { Federate, type FederateClass, type Timing } from "../federate/federate.js";
+import type { ClassInfo } from "../federate/store/classes.js";
+import { findClass } from "../omt/lookup.js";
+import type { ObjectModel } from "../omt/model.js";
+import { ownClasses } from "./own-classes.js";
+
+/** One object at one time, or one interaction, whose `id` is its sender's. The other keys are the FOM's. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- A test should not have to cast what it reads.
+export type Row = { readonly time: number; readonly id: string } & Readonly<Record<string, any>>;
+
+/** What a run published, in the order and at the times that a log would have it. */
+export interface Recording {
+  objects(className: string): Row[];
+  interactions(className: string): Row[];
+}
+
+/** A federate that keeps in memory all that the others publish, for tests. */
+export function recorder(): { type: FederateClass; recording: Recording } {
+  const rows = new Map<string, Row[]>();
+  let model: ObjectModel;
+
+  class Recorder extends Federate {
+    static override readonly timing: Timing = "observer";
+
+    private readonly classes = ownClasses((model = this.fom));
+    private readonly objectSets = this.classes.objects.map(({ name }) => {
+      const type = this.objectClass(name);
+      return this.objects(type, { subscribe: type.fom.members.map(({ property }) => property) });
+    });
+    private readonly interactionSets = this.classes.interactions.map(({ name }) =>
+      this.interactions(this.interactionClass(name), { subscribe: true }),
+    );
+
+    start(): void {
+      for (const { type } of [...this.objectSets, ...this.interactionSets]) rows.set(type.fom.name, []);
+    }
+
+    step(): void {
+      for (const { type, changed, all } of this.objectSets) {
+        if (changed) for (const object of all) keep(type.fom, this.time, object.id, object);
+      }
+      for (const { type, received } of this.interactionSets) {
+        for (const each of received) keep(type.fom, each.time, each.sender, each);
+      }
+    }
+  }
+
+  const keep = (
+    { name, members }: ClassInfo,
+    time: number,
+    id: string,
+    source: Readonly<Record<string, unknown>>,
+  ): void =>
+    void rows
+      .get(name)!
+      .push({ time, id, ...Object.fromEntries(members.map(({ property }) => [property, source[property]])) });
+  const rowsOf = ({ name }: { name: string }): Row[] => {
+    const found = rows.get(name);
+    if (!found) throw new UserError(`${name} is not recorded: it has no attributes, or it is not the model's own.`);
+    return found;
+  };
+  return {
+    type: Recorder,
+    recording: {
+      objects: (name) => rowsOf(findClass(model.objectClasses, name)),
+      interactions: (name) => rowsOf(findClass(model.interactionClasses, name)),
+    },
+  };
+}

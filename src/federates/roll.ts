@@ -1,0 +1,75 @@
+import { UserError } from "../diagnostics/diagnostic.js";
+import { ControlClass, REPORT_CLASS, type Report } from "../federate/run/control.js";
+import type { Member } from "../federate/run/plan.js";
+import type { Session } from "../federate/run/session.js";
+
+const LOST_CLASS = "HLAinteractionRoot.HLAmanager.HLAfederate.HLAreport.HLAreportFederateLost";
+const REMINDER_MILLISECONDS = 10_000;
+
+/** The master's list of who has arrived, finished or been lost. It applies the scenario's rule for a loss. */
+export class Roll {
+  /** Those that the run went on without. */
+  readonly lost: string[] = [];
+  readonly #states = new Map<string, "running" | "done">();
+  #closed = false;
+
+  constructor(
+    private readonly session: Session,
+    private readonly members: readonly Member[],
+    private readonly say: (line: string) => void,
+  ) {}
+
+  get allDone(): boolean {
+    return ![...this.#states.values()].includes("running");
+  }
+
+  async listen(): Promise<void> {
+    const { rti } = this.session;
+    const report = new ControlClass<Report>(rti, REPORT_CLASS);
+    const loss = new ControlClass<{ HLAfederateName: string; HLAfaultDescription: string }>(rti, LOST_CLASS);
+    this.session.listen({
+      receiveInteraction: (interactionClass, values) => {
+        if (interactionClass === loss.handle) {
+          const { HLAfederateName: name = "", HLAfaultDescription: cause } = loss.decode(values);
+          this.lose(name, `was lost: ${cause}`);
+        } else if (interactionClass === report.handle) {
+          const { federate = "", status, detail } = report.decode(values);
+          if (status === "Failed") this.lose(federate, `failed: ${detail}`);
+          else this.#states.set(federate, status === "Finished" ? "done" : "running");
+        }
+      },
+    });
+    await Promise.all([report, loss].map(({ handle }) => rti.subscribeInteractionClass(handle)));
+  }
+
+  /** Waits for every federate that the run starts with, and says which are missing. */
+  async waitUntilReady(): Promise<void> {
+    const missing = (): Member[] => this.members.filter(({ name, late }) => !late && !this.#states.has(name));
+    const names = (members: Member[]): string => members.map(({ name }) => name).join(", ");
+    for (let overdue = false; missing().length > 0;) {
+      const shown = (): Member[] => missing().filter(({ external }) => external || overdue);
+      const before = shown();
+      if (before.length > 0) this.say(`Waiting for ${names(before)} to join.`);
+      const changed = (): boolean => missing().length === 0 || shown().length !== before.length;
+      await this.session.within(REMINDER_MILLISECONDS, changed);
+      overdue ||= !changed();
+    }
+  }
+
+  /** Fails the run, or notes that it goes on. `what` completes a sentence about the federate. */
+  lose(name: string, what: string): void {
+    const member = this.members.find((each) => each.name === name);
+    if (!member || this.#states.get(name) === "done") return;
+    this.#states.set(name, "done");
+    if (this.#closed) return this.session.wake();
+    if (member.onLoss === "stop") return this.session.fail(new UserError(`Federate "${name}" ${what}`));
+    this.lost.push(name);
+    this.say(`Federate "${name}" ${what}\nThe run goes on without it.`);
+    this.session.wake();
+  }
+
+  /** The run has failed, so further losses are no news. */
+  close(): void {
+    this.#closed = true;
+  }
+}

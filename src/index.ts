@@ -1,0 +1,20 @@
+/** fusim's public API. Whatever is exported here keeps working in later releases. */
+
+export { behaviour, type Action, type Behaviour, type Perception } from "./agents/behaviour.js";
+export { Crowd, type Neighbour, type Neighbours, type Zone } from "./agents/neighbours.js";
+export { Random } from "./agents/random.js";
+export { distance, moveTowards, nearest, turnTowards, Vector, wrapAngle, type Point } from "./agents/vector.js";
+
+export { decode, DecodeError, encode, EncodeError, registerCodec } from "./encoding/index.js";
+export type { Codec, CustomCodec, CustomTypes, Reader, Writer } from "./encoding/index.js";
+
+export { RtiAmbassador, type FederateAmbassador } from "./federate/ambassador/index.js";
+export { Federate, type Timing } from "./federate/federate.js";
+export type { InteractionSet, SendOptions } from "./federate/interaction-set.js";
+export type { Known, ObjectSet, Owned } from "./federate/object-set.js";
+export type { Area } from "./federate/sets/regions.js";
+export type { Agent } from "./federate/store/classes.js";
+
+export { connectRti, readFom, startRti, type RtiHandle } from "./launcher/embed.js";
+export { RtiException } from "./rti/exceptions.js";
+export type { Parameter, Parameters, Values } from "./settings/parameters.js";

@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build, type BuildFailure, type Message, type Plugin } from "esbuild";
+import { DiagnosticError, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { shortPath } from "../federate/run/failure.js";
+import { packageRoot } from "./paths.js";
+
+const ENTRY_POINTS = new Map([
+  ["fusim", "index.js"],
+  ["fusim/runtime", "runtime.js"],
+  ["fusim/testing", "testing.js"],
+]);
+
+/** Packages stay outside the bundle, by absolute address. "fusim" is always the copy that is running. */
+const externalPackages: Plugin = {
+  name: "external-packages",
+  setup(builder) {
+    builder.onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, pluginData }) => {
+      if (kind === "entry-point" || pluginData || isBuiltin(path)) return undefined;
+      const own = ENTRY_POINTS.get(path);
+      if (own) return { path: pathToFileURL(join(packageRoot, "dist", own)).href, external: true };
+      const found = await builder.resolve(path, { kind, resolveDir, pluginData: true });
+      if (found.errors.length > 0) return { errors: [{ text: `the package "${path}" is not installed` }] };
+      const isPackage = /[\\/]node_modules[\\/]/.test(found.path) && /\.[cm]?js$/.test(found.path);
+      return isPackage ? { path: pathToFileURL(found.path).href, external: true } : { path: found.path };
+    });
+  },
+};
+
+/** Turns a user's TypeScript or JavaScript file, with the local files that it imports, into one module's text. */
+export async function compile(file: string): Promise<string> {
+  const result = await build({
+    entryPoints: [file],
+    outfile: `${file}.mjs`,
+    absWorkingDir: dirname(file),
+    bundle: true,
+    write: false,
+    platform: "node",
+    format: "esm",
+    target: `node${process.versions.node}`,
+    mainFields: ["main"],
+    conditions: [],
+    sourcemap: "inline",
+    sourcesContent: false,
+    sourceRoot: `${pathToFileURL(dirname(file)).href}/`,
+    define: {
+      "import.meta.url": JSON.stringify(pathToFileURL(file).href),
+      "import.meta.filename": JSON.stringify(file),
+      "import.meta.dirname": JSON.stringify(dirname(file)),
+    },
+    tsconfigRaw: { compilerOptions: { useDefineForClassFields: true } },
+    plugins: [externalPackages],
+    logLevel: "silent",
+  }).catch((error: BuildFailure) => {
+    throw error.errors
+      ? new DiagnosticError(error.errors.map((message) => toDiagnostic(message, dirname(file))))
+      : error;
+  });
+  return `${result.outputFiles[0].text}//# sourceURL=${pathToFileURL(file).href}.mjs\n`;
+}
+
+function toDiagnostic({ text, location }: Message, folder: string): Diagnostic {
+  const hint = /^Could not resolve ".*generated\//.test(text)
+    ? 'Name the SOM in the scenario, and run "fusim gen".'
+    : undefined;
+  if (!location) return { severity: "error", message: text, hint };
+  const path = resolve(folder, location.file);
+  const source = { file: shortPath(path), text: readFileSync(path, "utf8") };
+  const lineStart = source.text.split("\n", location.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  const column = Buffer.from(location.lineText).subarray(0, location.column).toString().length;
+  return {
+    severity: "error",
+    message: text,
+    hint,
+    place: { source, offset: lineStart + column, length: location.length },
+  };
+}

@@ -1,0 +1,81 @@
+import { fork, spawn, type ChildProcess } from "node:child_process";
+import { join } from "node:path";
+import { describeFailure } from "../federate/run/failure.js";
+import { RunEnded } from "../federate/run/run-watcher.js";
+import { Runner, type Placement } from "../federate/run/runner.js";
+import type { Assignment } from "./federate-process.js";
+import { packageRoot } from "./paths.js";
+
+/** How long a federate gets to close its files after the run has ended, before it is killed. */
+const GRACE_MILLISECONDS = 2000;
+
+/** Hears that a federate has ended before its time. `what` completes a sentence about it. */
+export type LossListener = (name: string, what: string) => void;
+
+/** The federates that this launcher has started, in its own process or in theirs. */
+export class Crew {
+  readonly #ends: Promise<void>[] = [];
+  readonly #children = new Set<ChildProcess>();
+  #reaper?: ChildProcess;
+
+  constructor(private readonly onLoss: LossListener) {}
+
+  startInProcess(placement: Placement): void {
+    const end = new Runner(placement).run().catch((error: unknown) => {
+      if (!(error instanceof RunEnded)) this.onLoss(placement.name, `failed: ${describeFailure(error)}`);
+    });
+    this.#ends.push(end);
+  }
+
+  /** What the process prints goes to `output`, a file descriptor. */
+  startProcess(assignment: Assignment, output: number): void {
+    // Node reads extra certificates at every start, and the reaper has no use for them or for any other option.
+    const reaper = (this.#reaper ??= spawn(process.execPath, [script("reaper")], {
+      stdio: ["pipe", "ignore", "ignore"],
+      env: { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined },
+    }));
+    if (this.#children.size === 0) reaper.stdin!.on("error", () => {});
+
+    const child = fork(script("federate-process"), [assignment.name], { stdio: ["ignore", output, 2, "ipc"] });
+    this.#children.add(child);
+    reaper.stdin!.write(`+${child.pid}\n`);
+    child.send(assignment, () => {});
+
+    let report: { failure?: string } | undefined;
+    child.on("message", (message: { failure?: string }) => (report = message));
+    const end = new Promise<void>((resolve) => {
+      const ended = (what?: string): void => {
+        this.#children.delete(child);
+        reaper.stdin!.write(`-${child.pid}\n`);
+        if (what) this.onLoss(assignment.name, what);
+        resolve();
+      };
+      child.on("error", (error) => ended(`could not be started: ${error.message}`));
+      child.on("close", (code, signal) => {
+        if (report) ended(report.failure && `failed: ${report.failure}`);
+        else ended(signal ? `was killed by ${signal}.` : `exited with code ${code} before the run was over.`);
+      });
+    });
+    this.#ends.push(end);
+  }
+
+  /** Waits a little for the federates to end by themselves, and kills the processes that do not. */
+  async dismiss(): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    await Promise.race([
+      Promise.all(this.#ends),
+      new Promise((resolve) => (timer = setTimeout(resolve, GRACE_MILLISECONDS))),
+    ]);
+    clearTimeout(timer);
+    const processes = [...this.#children, ...(this.#reaper ? [this.#reaper] : [])];
+    await Promise.all(processes.map(kill));
+  }
+}
+
+function script(name: string): string {
+  return join(packageRoot, "dist", "launcher", `${name}.js`);
+}
+
+function kill(child: ChildProcess): Promise<unknown> | undefined {
+  return child.kill("SIGKILL") ? new Promise((resolve) => child.once("exit", resolve)) : undefined;
+}

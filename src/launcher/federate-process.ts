@@ -1,0 +1,44 @@
+/** The entry point of a federate's own process. It loads as little as it can, since every federate pays for it. */
+import { describeFailure } from "../federate/run/failure.js";
+import { RunEnded } from "../federate/run/run-watcher.js";
+import { Runner } from "../federate/run/runner.js";
+import { connect, type ConnectOptions } from "../transport/zeromq-client.js";
+import { loadProgram, type Program } from "./load.js";
+
+/** The launcher's one message to the process. */
+export interface Assignment {
+  readonly address: string;
+  readonly connection: ConnectOptions;
+  readonly federation: string;
+  readonly name: string;
+  readonly program: Program;
+}
+
+let runner: Runner | undefined;
+
+async function work({ address, connection, federation, name, program }: Assignment): Promise<void> {
+  const [link, loaded] = await Promise.all([connect(address, connection), loadProgram(program, name)]);
+  runner = new Runner({ link, federation, name, ...loaded });
+  await runner.run();
+}
+
+/** Leaves once the model's own output and the reason have been written. */
+function end(error?: unknown): void {
+  const failure = error === undefined || error instanceof RunEnded ? undefined : describeFailure(error);
+  process.send!({ failure }, () =>
+    process.stdout.write("", () => process.stderr.write("", () => process.exit(failure ? 1 : 0))),
+  );
+}
+
+// Ctrl-C reaches every process of the terminal. The launcher hears it too, and ends the run in good order.
+process.on("SIGINT", () => {});
+process.on("disconnect", () => process.exit(1));
+process.on("uncaughtException", (error) => (runner ? runner.fail(error) : end(error)));
+process.once(
+  "message",
+  (assignment: Assignment) =>
+    void work(assignment).then(
+      () => end(),
+      (error: unknown) => end(error ?? "nothing"),
+    ),
+);

@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { nearest } from "../diagnostics/suggest.js";
+import { describeFailure, shortPath } from "../federate/run/failure.js";
+import type { Plan } from "../federate/run/plan.js";
+import { RunEnded } from "../federate/run/run-watcher.js";
+import { Runner } from "../federate/run/runner.js";
+import { connect } from "../transport/zeromq-client.js";
+import type { LaunchOptions } from "./launch.js";
+import type { Outline } from "./outline.js";
+import { prepare } from "./prepare.js";
+import { newRunFolder } from "./run-folder.js";
+
+export interface JoinOptions extends Pick<Required<LaunchOptions>, "rti" | "say"> {
+  readonly federation?: string;
+  readonly out?: string;
+}
+
+/** Runs one federate of a scenario in this process, in a run that is led elsewhere. */
+export async function joinRun(
+  outline: Outline,
+  name: string,
+  { rti, federation, out, say }: JoinOptions,
+): Promise<void> {
+  const section = name.replace(/\.\d+$/, "");
+  const names = outline.federates.map((each) => each.name);
+  if (!names.includes(section)) {
+    const guess = nearest(section, names);
+    throw new UserError(
+      `The scenario has no federate "${name}". ${guess ? `Did you mean "${guess}"?` : `It has ${names.join(", ")}.`}`,
+    );
+  }
+  const loaded = await (await prepare(outline)).load({ section, name });
+  const { heartbeatTimeout, resumeWithin } = outline.connection;
+  const link = await connect(rti.address, {
+    ...rti.connection,
+    heartbeatTimeout: 1000 * heartbeatTimeout,
+    resumeWithin: 1000 * resumeWithin,
+  });
+
+  /** On the master's machine, or with its disk, files go to the run's own folder. */
+  const chooseOut = (plan: Plan): string => {
+    if (out === undefined ? existsSync(join(plan.out, "run.lock")) : resolve(out) === plan.out) return plan.out;
+    if (plan.resume && out !== undefined) return resolve(out);
+    const folder = newRunFolder(out, plan.name);
+    say(`Its files go to ${shortPath(folder)}`);
+    return folder;
+  };
+  const runner = new Runner({ link, federation: federation ?? outline.run.name, name, ...loaded, chooseOut, say });
+  const interrupt = (): void => runner.fail(new UserError("It was interrupted."));
+  process
+    .once("SIGINT", interrupt)
+    .once("SIGTERM", interrupt)
+    .on("uncaughtException", (error) => runner.fail(error));
+  await runner.run().catch((error: unknown) => {
+    throw error instanceof RunEnded ? error : new UserError(`Federate "${name}" failed: ${describeFailure(error)}`);
+  });
+}

@@ -1,0 +1,131 @@
+import { createHash } from "node:crypto";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { UserError } from "../diagnostics/diagnostic.js";
+import type { Member, Plan } from "../federate/run/plan.js";
+import { Master, type Outcome } from "../federates/master.js";
+import type { ConnectOptions } from "../transport/zeromq-client.js";
+import type { ListenOptions } from "../transport/zeromq-server.js";
+import { Crew } from "./crew.js";
+import type { Prepared } from "./prepare.js";
+import { membersToResume } from "./resume.js";
+import { explainStalls } from "./stalls.js";
+import { hostRti, remoteRti, type Venue } from "./venue.js";
+
+export const CHECKPOINT_FOLDER = "checkpoint";
+
+export interface LaunchOptions {
+  /** The folder for the run's files. */
+  readonly out: string;
+  readonly inProcess?: boolean;
+  /** Steps per second. Default: as fast as possible. */
+  readonly frameRate?: number;
+  /** Goes on from the folder's checkpoint, or from the start if it has none yet. */
+  readonly resume?: boolean;
+  /** Where to serve federates that others start. */
+  readonly listen?: ListenOptions;
+  /** An RTI to use instead of starting one. */
+  readonly rti?: { readonly address: string; readonly connection: ConnectOptions };
+  readonly federation?: string;
+  /** Starts no federate but the master. */
+  readonly masterOnly?: boolean;
+  /** The file descriptor for what the federates' processes print. Default: standard output. */
+  readonly output?: number;
+  /** Hears the run's news: who is missing, who stalls, who was lost. */
+  readonly say?: (line: string) => void;
+  /** Gets the master as soon as there is one, to watch or stop the run. */
+  readonly onMaster?: (master: Master) => void;
+}
+
+export interface Launched extends Outcome {
+  readonly lost: readonly string[];
+}
+
+/** Runs a prepared scenario to its end: starts the RTI, the master and the federates, and leaves nothing running. */
+export async function launch(prepared: Prepared, options: LaunchOptions): Promise<Launched> {
+  const { run, checkpoint } = prepared.outline;
+  const { out, federation = run.name, say = () => {} } = options;
+  // An RTI elsewhere keeps the checkpoints of many runs in one folder.
+  const runId = createHash("sha256").update(`${hostname()} ${out}`).digest("hex").slice(0, 12);
+  const label = options.rti ? `checkpoint-${runId}` : "checkpoint";
+  const plan = planFor(prepared, options, federation, label);
+
+  let master: Master | undefined;
+  const crew = new Crew((name, what) => master!.roll.lose(name, what));
+  const venue = await openVenue(prepared, plan, options, () => master);
+  try {
+    master = new Master({
+      link: await venue.link(),
+      federation,
+      modules: prepared.modules,
+      plan,
+      frameRate: options.frameRate ?? 0,
+      paused: run.paused,
+      checkpoint: { label, every: checkpoint.every },
+      say,
+    });
+    await master.open();
+    options.onMaster?.(master);
+    const starting = plan.members
+      .filter(({ external }) => !external)
+      .map(async (member) => {
+        const { name, section } = member;
+        if (options.inProcess)
+          crew.startInProcess({ ...(await prepared.load(member)), link: await venue.link(), federation, name });
+        else
+          crew.startProcess(
+            { ...venue.way!, federation, name, program: prepared.programs.get(section)! },
+            options.output ?? 1,
+          );
+      });
+    await Promise.all(starting).catch((error: Error) => master!.fail(error));
+    return { ...(await whileAlive(master.run(), master, venue)), lost: master.roll.lost };
+  } finally {
+    await crew.dismiss();
+    await venue.close();
+  }
+}
+
+function planFor({ plan }: Prepared, options: LaunchOptions, federation: string, label: string): Plan {
+  const { out, masterOnly, resume, rti } = options;
+  const members = plan.members.map((member): Member => (masterOnly ? { ...member, external: true } : member));
+  if (!resume) return { ...plan, members, out };
+  const resumed = rti ? members : membersToResume(members, join(out, CHECKPOINT_FOLDER), federation, label);
+  if (!resumed) options.say?.("The run has no checkpoint yet, so it starts again from the beginning.");
+  return { ...plan, members: resumed ?? members, out, resume: resumed !== undefined };
+}
+
+async function openVenue(
+  { outline }: Prepared,
+  plan: Plan,
+  options: LaunchOptions,
+  master: () => Master | undefined,
+): Promise<Venue> {
+  const { heartbeatTimeout, resumeWithin, stallAfter } = outline.connection;
+  const { rti, listen, say = () => {} } = options;
+  const hasGuests = listen !== undefined || plan.members.some(({ external }) => external);
+  // Between the processes of one launcher, a dropped connection means a dead process, so there is nothing to wait for.
+  const patience = {
+    heartbeatTimeout: 1000 * heartbeatTimeout,
+    resumeWithin: hasGuests || rti ? 1000 * resumeWithin : 500,
+  };
+  if (rti) return remoteRti(rti.address, { ...rti.connection, ...patience });
+
+  const venue = await hostRti({
+    snapshots: join(options.out, CHECKPOINT_FOLDER),
+    stallAfter: 1000 * stallAfter,
+    listen: hasGuests || !options.inProcess ? { ...listen, ...patience, log: hasGuests ? say : undefined } : undefined,
+    say,
+    explainStalls: (core, stalls) => explainStalls(core, stalls, plan, options.federation ?? plan.name, master()),
+  });
+  if (hasGuests) say(`The RTI listens at ${venue.way!.address}`);
+  return venue;
+}
+
+/** With no socket open, Node would exit in silence while the master is paused or a step never settles. */
+async function whileAlive(running: Promise<Outcome>, master: Master, venue: Venue): Promise<Outcome> {
+  const stuck = (): void =>
+    master.fail(new UserError("The run cannot go on: every federate waits, and nothing can wake them."));
+  if (!venue.way) process.once("beforeExit", stuck);
+  return running.finally(() => process.off("beforeExit", stuck));
+}

@@ -1,0 +1,106 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { DiagnosticError, type Source } from "../diagnostics/diagnostic.js";
+import type { Parameters, Values } from "../settings/parameters.js";
+import { parseScenario } from "../settings/scenario.js";
+import { entryNamed, joinKey, type Section } from "../settings/section.js";
+import { Settings } from "../settings/settings.js";
+
+export const MAX_FEDERATES = 256;
+const MAX_STEPS = 1e12;
+const STEP_RANGE = [1e-6, 1e9] as const;
+const CODE_FILE = /\.[cm]?[jt]s$/i;
+
+const RUN = {
+  version: { default: 1, integer: true, range: [1, Infinity], fixed: true },
+  name: { default: "", fixed: true },
+  seed: { default: 1, integer: true, range: [0, Number.MAX_SAFE_INTEGER], fixed: true },
+  steps: { default: 1000, integer: true, range: [0, MAX_STEPS], fixed: true },
+  step: { default: 0.04, unit: "s", range: STEP_RANGE, fixed: true },
+  paused: { default: false, fixed: true },
+} as const satisfies Parameters;
+
+const CHECKPOINT = {
+  every: { default: 0, integer: true, range: [0, MAX_STEPS], fixed: true },
+} as const satisfies Parameters;
+
+const CONNECTION = {
+  heartbeatTimeout: { default: 10, unit: "s", range: [0, Infinity], fixed: true },
+  resumeWithin: { default: 30, unit: "s", range: [0, Infinity], fixed: true },
+  stallAfter: { default: 10, unit: "s", range: [0.01, Infinity], fixed: true },
+} as const satisfies Parameters;
+
+const FEDERATE = {
+  file: { default: "", fixed: true },
+  som: { default: "", fixed: true },
+  type: { default: "", fixed: true },
+  federates: { default: 1, integer: true, range: [0, MAX_FEDERATES], fixed: true },
+  step: { default: 0, unit: "s", range: STEP_RANGE, fixed: true },
+  external: { default: false, fixed: true },
+  late: { default: false, fixed: true },
+  onLoss: { default: "stop", choices: ["stop", "continue"], fixed: true },
+  resignAction: { default: "delete", choices: ["delete", "divest"], fixed: true },
+} as const satisfies Parameters;
+
+/** The part of a scenario that can be read without running any of its code. Paths are absolute. */
+export interface Outline {
+  readonly source: Source;
+  readonly overrides: Readonly<Record<string, string>>;
+  readonly folder: string;
+  readonly root: Section;
+  readonly settings: Settings;
+  readonly run: Values<typeof RUN>;
+  readonly checkpoint: Values<typeof CHECKPOINT>;
+  readonly connection: Values<typeof CONNECTION>;
+  readonly foms: readonly string[];
+  readonly federates: readonly OutlinedFederate[];
+  /** The code files, by the text that names them, each with the key of that text. */
+  readonly code: ReadonlyMap<string, { readonly path: string; readonly key: string }>;
+}
+
+export interface OutlinedFederate extends Values<typeof FEDERATE> {
+  readonly name: string;
+  readonly somPath?: string;
+}
+
+export function readOutline(source: Source, overrides: Readonly<Record<string, string>> = {}): Outline {
+  const { root, federates: names } = parseScenario(source, overrides);
+  const folder = dirname(resolve(source.file));
+  const settings = new Settings(root);
+  // A scenario that was written on Windows has its paths with backslashes.
+  const locate = (file: string): string => resolve(folder, file.trim().replaceAll("\\", "/"));
+  const existing = (key: string, file: string): string => {
+    if (!file.trim()) settings.reject(key, "it must name a file");
+    else if (!existsSync(locate(file))) settings.reject(key, `there is no file ${locate(file)}`);
+    return locate(file);
+  };
+
+  const run = settings.section("", { ...RUN, name: { ...RUN.name, default: basename(folder) } });
+  const foms = settings
+    .list("fom", { file: { default: "", fixed: true } })
+    .map(({ file }, index) => existing(`fom.${index + 1}.file`, file));
+  if (foms.length === 0)
+    settings.reject("fom", "the scenario names no FOM", 'Add one: <fom file="../../foms/fish.xml"/>.');
+
+  const federates = names.map((name): OutlinedFederate => {
+    const values = settings.section(name, {
+      ...FEDERATE,
+      step: { ...FEDERATE.step, default: run.step },
+      type: { ...FEDERATE.type, default: name },
+    });
+    return { ...values, name, somPath: values.som ? existing(`${name}.som`, values.som) : undefined };
+  });
+
+  const code = new Map<string, { path: string; key: string }>();
+  const collect = (section: Section, path: string): void => {
+    const file = entryNamed(section, "file")?.text;
+    if (file && CODE_FILE.test(file.trim())) code.set(file, { path: locate(file), key: joinKey(path, "file") });
+    for (const child of section.children) collect(child, joinKey(path, child.name));
+  };
+  collect(root, "");
+
+  const checkpoint = settings.section("checkpoint", CHECKPOINT);
+  const connection = settings.section("connection", CONNECTION);
+  if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
+  return { source, overrides, folder, root, settings, run, checkpoint, connection, foms, federates, code };
+}

@@ -1,0 +1,72 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { nearest } from "../diagnostics/suggest.js";
+
+/** The folder that fusim is installed in. */
+export const packageRoot = resolve(import.meta.dirname, "..", "..");
+export const SCENARIO_FILE = "scenario.xml";
+export const DEFAULT_SCENARIO = "fish";
+
+export function version(): string {
+  return (JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")) as { version: string }).version;
+}
+
+/** The scenario files of a project or of fusim itself, by name. */
+export function scenariosOf(root: string): Map<string, string> {
+  const folder = join(root, "scenarios");
+  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder).sort() : [];
+  const files = names.map((name) => [name, join(folder, name, SCENARIO_FILE)] as const);
+  return new Map(files.filter(([, file]) => existsSync(file)));
+}
+
+/** The nearest folder, from `start` upwards, that has scenarios. */
+export function projectRoot(start = process.cwd()): string | undefined {
+  for (let folder = resolve(start); ; folder = dirname(folder)) {
+    if (scenariosOf(folder).size > 0) return folder;
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+/** Finds the scenario that a file, a folder or a name means. The project's own come before the bundled ones. */
+export function findScenario(given?: string): string {
+  const project = projectRoot();
+  const own = project ? scenariosOf(project) : new Map<string, string>();
+  const bundled = scenariosOf(packageRoot);
+  if (given === undefined) {
+    if (existsSync(SCENARIO_FILE)) return resolve(SCENARIO_FILE);
+    return project ? defaultOf(project, own) : bundled.get(DEFAULT_SCENARIO)!;
+  }
+
+  const found = statSync(given, { throwIfNoEntry: false });
+  if (found && !found.isDirectory()) return resolve(given);
+  if (found && existsSync(join(given, SCENARIO_FILE))) return resolve(given, SCENARIO_FILE);
+  const named = own.get(given) ?? bundled.get(given);
+  if (named) return named;
+  const inside = found && scenariosOf(given);
+  if (inside && inside.size > 0) return resolve(defaultOf(given, inside));
+  if (found) throw new UserError(`${given} is a folder with no ${SCENARIO_FILE} in it.`);
+  const names = [...new Set([...own.keys(), ...bundled.keys()])];
+  const guess = nearest(basename(given), names);
+  const advice = guess ? `Did you mean "${guess}"?` : `The scenarios here are: ${names.join(", ")}.`;
+  throw new UserError(`There is no scenario "${given}". ${advice}`);
+}
+
+/** A project's only scenario, or the one that its package.json names, or its fish. */
+function defaultOf(project: string, scenarios: ReadonlyMap<string, string>): string {
+  const chosen = scenarios.size === 1 ? [...scenarios.keys()][0] : preferredScenario(project);
+  const file = scenarios.get(chosen ?? DEFAULT_SCENARIO);
+  if (file) return file;
+  throw new UserError(`This project has several scenarios. Name one: ${[...scenarios.keys()].join(", ")}.`, 2);
+}
+
+function preferredScenario(project: string): string | undefined {
+  try {
+    const manifest = JSON.parse(readFileSync(join(project, "package.json"), "utf8")) as {
+      fusim?: { scenario?: string };
+    };
+    return manifest.fusim?.scenario;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,149 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { DiagnosticError, UserError, type Source } from "../diagnostics/diagnostic.js";
+import { readSource } from "../diagnostics/source.js";
+import { nearest } from "../diagnostics/suggest.js";
+import type { FederateClass } from "../federate/federate.js";
+import { construct, Context } from "../federate/run/context.js";
+import { describeFailure, shortPath } from "../federate/run/failure.js";
+import { PLAN_FORMAT, type Member, type Plan } from "../federate/run/plan.js";
+import { chooseTicksPerSecond, Phase } from "../federate/run/timeline.js";
+import { builtInFederates } from "../federates/built-in.js";
+import { buildModel } from "../omt/index.js";
+import type { ObjectModel } from "../omt/model.js";
+import { withoutPlaces } from "../settings/section.js";
+import { loadProgram, type Loaded, type Program } from "./load.js";
+import { MAX_FEDERATES, type Outline, type OutlinedFederate } from "./outline.js";
+import { packageRoot } from "./paths.js";
+
+const TIMINGS = ["stepped", "events", "observer", "free"];
+
+/** A scenario that has passed every check, with its code compiled. It can be run any number of times. */
+export interface Prepared {
+  readonly outline: Outline;
+  readonly modules: readonly Source[];
+  readonly model: ObjectModel;
+  /** It lacks only the folder for the files. */
+  readonly plan: Plan;
+  /** By the federate's name in the scenario. */
+  readonly programs: ReadonlyMap<string, Program>;
+  /** Loads a federate's code into this process. */
+  load(member: Pick<Member, "section" | "name">): Promise<Loaded>;
+}
+
+/** Checks a scenario against what its federates and behaviours declare. `classes` stand in for federates' files. */
+export async function prepare(
+  outline: Outline,
+  classes: ReadonlyMap<string, FederateClass> = new Map(),
+): Promise<Prepared> {
+  const { settings } = outline;
+  const modules = [...outline.foms, join(packageRoot, "foms", "control.xml")].map((path) =>
+    readSource(shortPath(path)),
+  );
+  const { model } = buildModel(modules);
+  const plan = planOf(outline);
+  const programs = await programsOf(outline, classes);
+  const load = async ({ section, name }: Pick<Member, "section" | "name">): Promise<Loaded> => {
+    const loaded = await loadProgram(programs.get(section)!, name);
+    return { ...loaded, type: classes.get(section) ?? loaded.type };
+  };
+
+  for (const federate of outline.federates) {
+    const [member] = membersOf({ ...federate, federates: Math.max(1, federate.federates) }, plan.ticksPerSecond);
+    const { type, plugins } = await load(member);
+    checkClass(type, federate, outline);
+    try {
+      // Making a federate makes it declare its parameters. It does nothing else until it has joined.
+      construct(type, new Context(plan, member, model, settings, plugins));
+    } catch (error) {
+      if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
+      throw new UserError(`Federate "${federate.name}" failed: ${describeFailure(error)}`);
+    }
+  }
+  const problems = [...settings.unknownKeys, ...settings.badValues];
+  if (problems.length > 0)
+    throw new DiagnosticError(problems.sort((a, b) => (a.place?.offset ?? -1) - (b.place?.offset ?? -1)));
+  return { outline, modules, model, plan, programs, load };
+}
+
+function planOf({ run, federates, root, settings }: Outline): Plan {
+  let ticksPerSecond = 1;
+  try {
+    ticksPerSecond = chooseTicksPerSecond([run.step, ...federates.map(({ step }) => step)], run.steps * run.step);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    settings.reject("step", error.message);
+  }
+  const members = federates.flatMap((federate) => membersOf(federate, ticksPerSecond));
+  if (members.length > MAX_FEDERATES) settings.reject("federate", `a run can have at most ${MAX_FEDERATES} federates`);
+  const { name, seed, steps } = run;
+  const step = Math.round(run.step * ticksPerSecond);
+  return {
+    format: PLAN_FORMAT,
+    name,
+    seed,
+    steps,
+    ticksPerSecond,
+    step,
+    members,
+    settings: withoutPlaces(root),
+    out: "",
+    resume: false,
+  };
+}
+
+function membersOf(federate: OutlinedFederate, ticksPerSecond: number): Member[] {
+  const { name, federates: count, external, late, onLoss, resignAction } = federate;
+  return Array.from({ length: count }, (_, index) => ({
+    name: count === 1 ? name : `${name}.${index + 1}`,
+    section: name,
+    part: { index, count },
+    step: Math.round(federate.step * ticksPerSecond),
+    external: external || late,
+    late,
+    onLoss,
+    resignAction,
+  }));
+}
+
+async function programsOf(
+  { code, federates, settings }: Outline,
+  classes: ReadonlyMap<string, unknown>,
+): Promise<Map<string, Program>> {
+  for (const { path, key } of code.values()) if (!existsSync(path)) settings.reject(key, `there is no file ${path}`);
+  for (const { name, file, type } of federates.filter(({ name }) => !classes.has(name))) {
+    if (file && !code.has(file)) settings.reject(`${name}.file`, "it must be a .ts or .js file");
+    if (file || builtInFederates.has(type)) continue;
+    const guess = nearest(type, builtInFederates.keys());
+    const hint = guess
+      ? `Did you mean "${guess}"?`
+      : `Name its code: file="${name}.ts". Built in are ${[...builtInFederates.keys()].join(", ")}.`;
+    settings.reject(`${name}.type`, `fusim has no federate "${type}"`, hint);
+  }
+  if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
+
+  const compiled = await Promise.all(
+    [...code].map(async ([file, { path }]) => [file, await (await import("./compile.js")).compile(path)] as const),
+  );
+  const federateFiles = new Set(federates.map(({ file }) => file));
+  return new Map(
+    federates.map(({ name, file, type }): [string, Program] => {
+      const modules = compiled.filter(([each]) => each === file || !federateFiles.has(each));
+      return [name, file || classes.has(name) ? { file, modules } : { builtIn: type, modules: [] }];
+    }),
+  );
+}
+
+function checkClass(type: FederateClass | undefined, { name, file }: OutlinedFederate, { settings }: Outline): void {
+  if (typeof type !== "function" || type.timing === undefined) {
+    settings.reject(`${name}.file`, `${file} must have "export default class ... extends ...Federate"`);
+  } else if (!TIMINGS.includes(type.timing)) {
+    settings.reject(`${name}.file`, `its timing is "${type.timing}", and must be one of ${TIMINGS.join(", ")}`);
+  } else if (!Number.isInteger(type.phase) || type.phase < 0 || type.phase > Phase.lastDerived) {
+    settings.reject(
+      `${name}.file`,
+      `its phase is ${type.phase}, and must be a whole number from 0 to ${Phase.lastDerived}`,
+    );
+  } else return;
+  throw new DiagnosticError(settings.badValues);
+}

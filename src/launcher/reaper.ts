@@ -1,0 +1,32 @@
+/**
+ * Ends a run's processes when its launcher is gone, even those that are stuck in a loop and cannot notice.
+ * The launcher writes "+PID" and "-PID" lines. The end of that input is the sign that it has ended.
+ */
+const GRACE_MILLISECONDS = 500;
+const pids = new Set<number>();
+let rest = "";
+
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
+
+process.stdin.setEncoding("utf8").on("data", (text: string) => {
+  const lines = (rest + text).split("\n");
+  rest = lines.pop()!;
+  for (const pid of lines.map(Number)) {
+    if (pid > 0) pids.add(pid);
+    else pids.delete(-pid);
+  }
+});
+
+process.stdin.on("close", () => {
+  if (pids.size > 0) setTimeout(() => pids.forEach(kill), GRACE_MILLISECONDS);
+});
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It has ended by itself.
+  }
+}
+
+export {};

@@ -1,0 +1,152 @@
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { hostname } from "node:os";
+import { join, resolve } from "node:path";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { readSource } from "../diagnostics/source.js";
+import { shortPath } from "../federate/run/failure.js";
+
+export const RUN_FORMAT = 1;
+const RECORD_FILE = "run.json";
+const LOCK_FILE = "run.lock";
+
+/** What run.json holds. */
+export interface RunRecord {
+  readonly format: number;
+  readonly fusim: string;
+  readonly status: "running" | "finished" | "stopped" | "failed";
+  readonly seed: number;
+  /** The steps that the run has taken, once it has ended. */
+  readonly steps?: number;
+  readonly error?: string;
+  /** The federates that the run went on without. */
+  readonly lost?: readonly string[];
+  readonly scenario: {
+    readonly name: string;
+    readonly file: string;
+    /** The file's text and the command line's values, from which the run can be made again. */
+    readonly text: string;
+    readonly overrides: Readonly<Record<string, string>>;
+    /** Every setting with the value that it had, defaults included. */
+    readonly settings: Readonly<Record<string, string>>;
+  };
+}
+
+const logsIn = (folder: string): string[] => readdirSync(folder).filter((name) => /\.csv$/i.test(name));
+
+/** Makes the folder for a new run. A given one must hold no other run's files. The default is runs/NAME-1, -2, ... */
+export function newRunFolder(given: string | undefined, name: string): string {
+  if (given !== undefined) {
+    mkdirSync(given, { recursive: true });
+    const taken = existsSync(join(given, RECORD_FILE)) ? RECORD_FILE : logsIn(given)[0];
+    if (taken)
+      throw new UserError(`${given} holds ${taken} already, and a run never overwrites files. Choose another --out.`);
+    return resolve(given);
+  }
+  mkdirSync("runs", { recursive: true });
+  const stem =
+    name
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .replace(/^-|-$/g, "")
+      .slice(0, 60) || "run";
+  const numbers = readdirSync("runs").map(
+    (each) => (each.startsWith(`${stem}-`) && Number(each.slice(stem.length + 1))) || 0,
+  );
+  for (let number = numbers.filter(Number.isSafeInteger).reduce((a, b) => Math.max(a, b), 0) + 1; ; number++) {
+    const folder = resolve("runs", `${stem}-${number}`);
+    try {
+      mkdirSync(folder);
+      return folder;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    }
+  }
+}
+
+/** Keeps other runs out of the folder, until the returned function is called or this process ends. */
+export function lockFolder(folder: string): () => void {
+  const path = join(folder, LOCK_FILE);
+  if (existsSync(path) && hasEnded(readFileSync(path, "utf8"))) rmSync(path, { force: true });
+  try {
+    writeFileSync(path, `${process.pid} ${hostname()}`, { flag: "wx" });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    throw new UserError(`Another run is writing to ${shortPath(folder)}. If there is none, remove ${shortPath(path)}.`);
+  }
+  return () => rmSync(path, { force: true });
+}
+
+function hasEnded(lock: string): boolean {
+  const [pid, host] = lock.split(" ");
+  if (host !== hostname()) return false;
+  try {
+    return !process.kill(Number(pid), 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}
+
+export function writeRecord(folder: string, record: RunRecord): void {
+  const path = join(folder, RECORD_FILE);
+  try {
+    writeFileSync(`${path}.tmp`, `${JSON.stringify(record, undefined, 2)}\n`, { flush: true });
+    renameSync(`${path}.tmp`, path);
+  } finally {
+    rmSync(`${path}.tmp`, { force: true });
+  }
+}
+
+export function readRecord(folder: string): RunRecord {
+  const path = join(folder, RECORD_FILE);
+  if (!existsSync(path)) throw new UserError(`${folder} is not the folder of a run: it has no ${RECORD_FILE}.`);
+  let record: Partial<RunRecord> | null;
+  try {
+    record = JSON.parse(readSource(path).text) as typeof record;
+  } catch (error) {
+    throw new UserError(`${path} is damaged: ${(error as Error).message}`);
+  }
+  if (Number(record?.format) > RUN_FORMAT)
+    throw new UserError(`${path} was written by the newer fusim ${record!.fusim}. Upgrade fusim.`);
+  const { file, text, overrides } = record?.scenario ?? {};
+  if (
+    typeof file !== "string" ||
+    typeof text !== "string" ||
+    !overrides ||
+    Object.values(overrides).some((each) => typeof each !== "string")
+  ) {
+    throw new UserError(`${path} is damaged: it does not hold the scenario.`);
+  }
+  return record as RunRecord;
+}
+
+/** Cuts off the half row that a logger can leave when it is killed in the middle of a write. */
+export function trimLogs(folder: string): void {
+  const block = Buffer.alloc(1 << 16);
+  for (const name of logsIn(folder)) {
+    const file = openSync(join(folder, name), "r+");
+    try {
+      for (let end = fstatSync(file).size; end > 0; end -= block.length) {
+        const start = Math.max(0, end - block.length);
+        const lastBreak = block.subarray(0, readSync(file, block, 0, end - start, start)).lastIndexOf("\n");
+        if (lastBreak < 0) continue;
+        ftruncateSync(file, start + lastBreak + 1);
+        break;
+      }
+    } finally {
+      closeSync(file);
+    }
+  }
+}

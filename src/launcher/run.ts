@@ -1,0 +1,52 @@
+import { resolve } from "node:path";
+import { launch, type Launched, type LaunchOptions } from "./launch.js";
+import { version } from "./paths.js";
+import type { Prepared } from "./prepare.js";
+import { lockFolder, newRunFolder, RUN_FORMAT, trimLogs, writeRecord, type RunRecord } from "./run-folder.js";
+
+export interface RunOptions extends Omit<LaunchOptions, "out"> {
+  /** Default: a new folder under runs/. */
+  readonly out?: string;
+}
+
+export interface RunResult extends Launched {
+  readonly status: "finished" | "stopped";
+  readonly seed: number;
+  readonly out: string;
+}
+
+/** Launches a run in its own folder, and keeps run.json up to date. */
+export async function recordedRun(prepared: Prepared, options: RunOptions): Promise<RunResult> {
+  const { plan, outline } = prepared;
+  const out = options.resume ? resolve(options.out!) : newRunFolder(options.out, plan.name);
+  const unlock = lockFolder(out);
+  const { source, overrides, settings } = outline;
+  const scenario = {
+    name: plan.name,
+    file: resolve(source.file),
+    text: source.text,
+    overrides,
+    settings: settings.resolved,
+  };
+  const record = (status: RunRecord["status"], more?: Partial<RunRecord>): void =>
+    writeRecord(out, { format: RUN_FORMAT, fusim: version(), status, seed: plan.seed, ...more, scenario });
+
+  try {
+    record("running");
+    const launched = await launch(prepared, { ...options, out });
+    const status = launched.steps < plan.steps ? "stopped" : "finished";
+    if (launched.lost.length > 0) trimLogs(out);
+    record(status, { steps: launched.steps, lost: launched.lost.length > 0 ? launched.lost : undefined });
+    return { ...launched, status, seed: plan.seed, out };
+  } catch (error) {
+    try {
+      trimLogs(out);
+      record("failed", { error: (error as Error).message });
+    } catch {
+      // A full disk stops this too, and the first error is the one to tell.
+    }
+    throw error;
+  } finally {
+    unlock();
+  }
+}

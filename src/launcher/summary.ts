@@ -1,0 +1,43 @@
+import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { shortPath } from "../federate/run/failure.js";
+import type { RunResult } from "./run.js";
+
+const STATISTICS_FILE = "SwarmStatistics.csv";
+const ROW_BYTES = 4096;
+
+/** A few lines on how a run went, its last statistics and its files. `step` is in seconds. */
+export function summarize({ status, steps, stepsTaken, seconds, seed, out, lost }: RunResult, step: number): string {
+  const pace = `${seconds.toFixed(2)} s, ${Math.round(stepsTaken / seconds).toLocaleString("en")} steps/s`;
+  const simulated = `${Number((steps * step).toPrecision(9))} s simulated`;
+  const lines = [
+    `${status === "stopped" ? "Stopped after" : "Finished"} ${steps} steps (${simulated}) with seed ${seed} in ${pace}.`,
+  ];
+  if (lost.length > 0) lines.push(`Lost on the way: ${lost.join(", ")}.`);
+  const logs = readdirSync(out).filter((name) => name.endsWith(".csv"));
+  if (logs.includes(STATISTICS_FILE)) lines.push(...lastStatistics(join(out, STATISTICS_FILE)));
+  for (const name of logs) lines.push(`Wrote ${shortPath(join(out, name))} (${size(statSync(join(out, name)).size)})`);
+  return lines.join("\n");
+}
+
+function lastStatistics(path: string): string[] {
+  const file = openSync(path, "r");
+  const linesAt = (start: number): string[] => {
+    const block = Buffer.alloc(ROW_BYTES);
+    return block
+      .toString("utf8", 0, readSync(file, block, 0, ROW_BYTES, start))
+      .trimEnd()
+      .split("\n");
+  };
+  const [header] = linesAt(0);
+  const last = linesAt(Math.max(0, statSync(path).size - ROW_BYTES)).at(-1)!;
+  closeSync(file);
+  if (last === header) return [];
+  const values = last.split(",");
+  const pairs = header.split(",").map((name, index) => `${name} ${Number(Number(values[index]).toPrecision(3))}`);
+  return [`At the end: ${pairs.slice(2).join(", ")}.`];
+}
+
+function size(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}

@@ -1,0 +1,77 @@
+import type { Link } from "../rti/messages.js";
+import { Rti } from "../rti/rti.js";
+import { Hub } from "../transport/hub.js";
+import { connectInProcess } from "../transport/in-process.js";
+import { snapshotFolder } from "../transport/snapshot-folder.js";
+import type { ConnectOptions } from "../transport/zeromq-client.js";
+import type { ListenOptions } from "../transport/zeromq-server.js";
+
+/** The RTI that a run uses: one in this process, or one elsewhere. */
+export interface Venue {
+  /** A link for a federate in this process. */
+  link(): Promise<Link>;
+  /** How a federate in another process gets there. Absent if it cannot. */
+  readonly way?: { readonly address: string; readonly connection: ConnectOptions };
+  /** The core, if it is in this process. */
+  readonly core?: Rti;
+  close(): Promise<void>;
+}
+
+export interface HostOptions {
+  /** The folder for saved federations. */
+  readonly snapshots: string;
+  /** Milliseconds without progress after which `say` is told who waits for whom. */
+  readonly stallAfter: number;
+  /** Absent for an RTI that only this process can reach. */
+  readonly listen?: ListenOptions;
+  readonly say: (line: string) => void;
+  /** Puts the core's account of a stall into the model's terms, or returns nothing if the wait is intended. */
+  readonly explainStalls?: (core: Rti, stalls: string[]) => string[];
+}
+
+/** Starts an RTI in this process. */
+export async function hostRti({ snapshots, stallAfter, listen, say, explainStalls }: HostOptions): Promise<Venue> {
+  const core = new Rti({ snapshots: snapshotFolder(snapshots), stallAfter });
+  const hub = new Hub(core);
+  let told: string[] = [];
+  const watch = setInterval(
+    () => {
+      const found = core.stalls();
+      const stalls = found.length > 0 && explainStalls ? explainStalls(core, found) : found;
+      for (const stall of stalls) if (!told.includes(stall)) say(stall);
+      told = stalls;
+    },
+    Math.min(1000, stallAfter / 2),
+  ).unref();
+  const close = (): Promise<void> => {
+    clearInterval(watch);
+    return hub.close();
+  };
+
+  try {
+    return { core, close, link: async () => connectInProcess(hub), way: listen && (await serve(hub, listen)) };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function serve(hub: Hub, options: ListenOptions): Promise<Venue["way"]> {
+  const { listen } = await import("../transport/zeromq-server.js");
+  const { keys, allow, heartbeatTimeout, resumeWithin } = options;
+  // The federates that this host starts use its own keys.
+  const { address } = await listen(hub, {
+    ...options,
+    allow: keys && allow?.length ? [...allow, keys.publicKey] : allow,
+  });
+  return { address, connection: { keys, serverKey: keys?.publicKey, heartbeatTimeout, resumeWithin } };
+}
+
+/** An RTI that runs elsewhere. */
+export function remoteRti(address: string, connection: ConnectOptions): Venue {
+  return {
+    way: { address, connection },
+    link: async () => (await import("../transport/zeromq-client.js")).connect(address, connection),
+    close: async () => {},
+  };
+}

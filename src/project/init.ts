@@ -1,0 +1,46 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join, relative, resolve, sep } from "node:path";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { readSource } from "../diagnostics/source.js";
+import { nearest } from "../diagnostics/suggest.js";
+import { readOutline } from "../launcher/outline.js";
+import { packageRoot, SCENARIO_FILE, scenariosOf, version } from "../launcher/paths.js";
+import { refreshCode } from "./refresh.js";
+import { render, writeNew } from "./templates.js";
+
+/** Makes a project from a bundled example. Files that the folder has already are never replaced. */
+export async function initProject(folder: string, example: string): Promise<void> {
+  const examples = scenariosOf(packageRoot);
+  const scenario = examples.get(example);
+  if (!scenario) {
+    const guess = nearest(example, examples.keys());
+    const advice = guess ? `Did you mean "${guess}"?` : `The examples are: ${[...examples.keys()].join(", ")}.`;
+    throw new UserError(`There is no example "${example}". ${advice}`, 2);
+  }
+
+  const root = resolve(folder);
+  const outline = readOutline(readSource(scenario));
+  const own = readdirSync(outline.folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const copied = [...own.map((entry) => join(entry.parentPath, entry.name)), ...outline.foms];
+  const files = new Map<string, string | Uint8Array>(
+    copied.map((path) => [join(root, relative(packageRoot, path)), readFileSync(path)]),
+  );
+
+  const values = {
+    name:
+      basename(root)
+        .toLowerCase()
+        .replace(/[^a-z0-9]+/g, "-")
+        .replace(/^-|-$/g, "") || "simulation",
+    example,
+    version: version(),
+    // Until fusim is installed in the project, an editor finds its types in the copy that made the project.
+    types: JSON.stringify(join(packageRoot, "dist").replaceAll(sep, "/")).slice(1, -1),
+  };
+  for (const name of ["package.json", "tsconfig.json", "README.md", ".gitignore"]) {
+    if (!existsSync(join(root, name)))
+      files.set(join(root, name), render(`project/${name.replace(/^\./, "")}`, values));
+  }
+  writeNew(files);
+  await refreshCode(readOutline(readSource(join(root, "scenarios", example, SCENARIO_FILE))));
+}

@@ -1,0 +1,14 @@
+import { sep } from "node:path";
+import { shortPath } from "../federate/run/failure.js";
+import type { Outline } from "../launcher/outline.js";
+import { generate, isStale } from "./generate.js";
+import { jobForScenario } from "./jobs.js";
+
+/** Generates a scenario's code if it is stale. An installed package is never written to: it comes with its code. */
+export async function refreshCode(outline: Outline, say: (line: string) => void = () => {}): Promise<void> {
+  const job = jobForScenario(outline);
+  if (!job || job.folder.includes(`${sep}node_modules${sep}`) || !isStale(job)) return;
+  const { folder, skeletons } = await generate(job);
+  say(`Generated ${shortPath(folder)}, which was out of date.`);
+  for (const skeleton of skeletons) say(`Wrote the skeleton ${shortPath(skeleton)}.`);
+}

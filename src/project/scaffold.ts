@@ -1,0 +1,127 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { federateClassName } from "../codegen/names.js";
+import { UserError, type Source } from "../diagnostics/diagnostic.js";
+import { readSource } from "../diagnostics/source.js";
+import { shortPath } from "../federate/run/failure.js";
+import { readOutline } from "../launcher/outline.js";
+import { findScenario, projectRoot, SCENARIO_FILE, scenariosOf } from "../launcher/paths.js";
+import { buildModel } from "../omt/index.js";
+import { parseScenario } from "../settings/scenario.js";
+import { importPath } from "./generate.js";
+import { stemOf } from "./jobs.js";
+import { refreshCode } from "./refresh.js";
+import { addElement, addLoggedClass, escapeXml, saveScenario, useBehaviour } from "./scenario-edits.js";
+import { render, writeNew } from "./templates.js";
+
+export interface Scaffolded {
+  readonly written: readonly string[];
+  readonly edited?: string;
+  /** The command to type next. */
+  readonly next: string;
+}
+
+/** Writes a federate with its FOM module, SOM and test, and adds it to a scenario. */
+export async function newFederate(name: string, scenario?: string): Promise<Scaffolded> {
+  checkName(name);
+  const { root, source } = ownScenario(scenario);
+  const { edited, files } = federateFiles(name, root, source, readOutline(source).foms);
+  writeNew(files);
+  saveScenario(edited, source);
+  await refreshCode(readOutline(edited));
+  return { written: [...files.keys()], edited: source.file, next: runCommand(source.file) };
+}
+
+/** Writes a behaviour, and puts it to use in place of the scenario's first. */
+export function newBehaviour(name: string, scenario?: string): Scaffolded {
+  checkName(name);
+  const { source } = ownScenario(scenario);
+  const edited = useBehaviour(source, `${name}.ts`);
+  const path = resolve(dirname(source.file), `${name}.ts`);
+  writeNew(new Map([[path, render("behaviour.ts", {})]]));
+  if (edited) saveScenario(edited, source);
+  return { written: [path], edited: edited?.file, next: runCommand(source.file) };
+}
+
+/** Writes a scenario of its own: one federate of the same name, and a logger. */
+export async function newScenario(name: string): Promise<Scaffolded> {
+  checkName(name);
+  const root = projectRoot() ?? process.cwd();
+  const file = join(root, "scenarios", name, SCENARIO_FILE);
+  const { edited, files } = federateFiles(name, root, { file, text: render("scenario/scenario.xml", { name }) }, []);
+  writeNew(new Map([[file, edited.text], ...files]));
+  await refreshCode(readOutline(edited));
+  return { written: [file, ...files.keys()], next: `fusim run ${name}` };
+}
+
+function federateFiles(
+  name: string,
+  root: string,
+  source: Source,
+  foms: readonly string[],
+): { edited: Source; files: Map<string, string> } {
+  const folder = dirname(resolve(source.file));
+  const fom = join(root, "foms", `${name}.xml`);
+  const code = join(folder, `${name}.ts`);
+  const som = `${name}.som.xml`;
+  const Name = name.replace(/(?:^|[-_]+)(\w?)/g, (_, letter: string) => letter.toUpperCase());
+  const values = {
+    name,
+    Name,
+    Class: freeClassName(Name, foms),
+    base: federateClassName({ file: som, name, objectClasses: [], interactionClasses: [] }),
+    importPath: JSON.stringify(importPath(code, join(root, "generated", stemOf(foms[0] ?? fom)))),
+    scenarioFile: JSON.stringify(encodeURIComponent(basename(source.file))),
+  };
+
+  let edited = addElement(source, `<fom file="${escapeXml(relative(folder, fom).replaceAll(sep, "/"))}"/>`, "fom");
+  edited = addElement(edited, `<federate name="${name}" file="${name}.ts" som="${som}" count="3" speed="5 cm/s"/>`);
+  edited = addLoggedClass(edited, values.Class);
+  const { root: before } = parseScenario(source);
+  if (before.children.some((child) => child.name.toLowerCase() === name.toLowerCase())) {
+    throw new UserError(`${shortPath(resolve(source.file))} has a "${name}" already. Choose another name.`);
+  }
+  parseScenario(edited);
+  const files = new Map([
+    [fom, render("federate/fom.xml", values)],
+    [join(folder, som), render("federate/som.xml", values)],
+    [code, render("federate/federate.ts", values)],
+    [join(folder, `${name}.test.ts`), render("federate/test.ts", values)],
+  ]);
+  return { edited, files };
+}
+
+/** A class name that the scenario's FOM does not use, and that generated code can take as it is. */
+function freeClassName(wanted: string, foms: readonly string[]): string {
+  const { model } = buildModel(foms.map((path) => readSource(shortPath(path))));
+  const used = [...model.objectClasses, ...model.interactionClasses, ...model.dataTypes].map(({ name }) =>
+    name.split(".").at(-1),
+  );
+  const isFree = (name: string): boolean =>
+    !used.includes(name) && !used.includes(`${name}Position`) && !(name in globalThis) && !/^(Fusim|HLA)/.test(name);
+  let name = wanted;
+  for (let number = 1; !isFree(name); number++) name = `My${wanted}${number > 1 ? number : ""}`;
+  return name;
+}
+
+function ownScenario(given: string | undefined): { root: string; source: Source } {
+  const file = projectRoot() || given || existsSync(SCENARIO_FILE) ? findScenario(given) : undefined;
+  const isBundled = given !== undefined && !existsSync(given) && !scenariosOf(projectRoot() ?? ".").has(given);
+  if (!file || isBundled)
+    throw new UserError('This folder is in no project with that scenario. Make one with "fusim init DIR".');
+  return { root: projectRoot(dirname(file)) ?? dirname(file), source: readSource(shortPath(file)) };
+}
+
+function runCommand(file: string): string {
+  try {
+    if (findScenario() === resolve(file)) return "fusim run";
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+  }
+  return `fusim run ${basename(file) === SCENARIO_FILE ? dirname(file) : file}`;
+}
+
+function checkName(name: string): void {
+  if (!/^[A-Za-z][\w-]{0,63}$/.test(name))
+    throw new UserError(`"${name}" cannot be a name. Use a letter, then letters, digits, - and _.`, 2);
+}

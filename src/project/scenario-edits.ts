@@ -1,0 +1,71 @@
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { UserError, type Source } from "../diagnostics/diagnostic.js";
+import { attributePlace, parseXml, type XmlElement } from "../diagnostics/xml.js";
+import { sameName } from "../settings/section.js";
+
+/** Edits a scenario as text, so that the user's comments and layout stay. Each returns the new source. */
+
+const named = (parent: XmlElement, name: string): XmlElement[] =>
+  parent.children.filter((child) => sameName(child.name, name));
+
+function replaced({ file, text }: Source, offset: number, length: number, by: string): Source {
+  return { file, text: text.slice(0, offset) + by + text.slice(offset + length) };
+}
+
+/** Adds a line to the scenario: after the last element of the same name if `beside`, and otherwise at the end. */
+export function addElement(source: Source, line: string, beside?: string): Source {
+  const root = parseXml(source);
+  const end = source.text.includes("\r\n") ? "\r\n" : "\n";
+  const last = beside ? named(root, beside).at(-1) : undefined;
+  const next = beside ? root.children[last ? root.children.indexOf(last) + 1 : 0] : undefined;
+  const before = source.text.lastIndexOf(next ? "<" : "</", next ? next.place.offset : Infinity);
+  const after = source.text.slice(0, before).trimEnd().length;
+  return replaced(source, after, 0, `${end}  ${line}`);
+}
+
+/** Adds a class to each logger that lists its classes. One with no list logs them all. */
+export function addLoggedClass(source: Source, className: string): Source {
+  const loggers = named(parseXml(source), "federate").filter(
+    ({ attributes: { name, type, classes } }) => (type ?? name) === "logger" && classes?.trim(),
+  );
+  return loggers.reduceRight((edited, logger) => {
+    const { offset, length } = attributePlace(logger, "classes").value;
+    return replaced(edited, offset + length, 0, ` ${className}`);
+  }, source);
+}
+
+/** Replaces the first `<behaviour>` by one that names `file`, and keeps the old one in a comment. */
+export function useBehaviour(source: Source, file: string): Source | undefined {
+  const find = (parent: XmlElement): XmlElement | undefined =>
+    named(parent, "behaviour")[0] ?? parent.children.map(find).find(Boolean);
+  const element = find(parseXml(source));
+  if (!element) return undefined;
+  const start = source.text.lastIndexOf("<", element.place.offset);
+  const [old] = /^<(?:"[^"]*"|'[^']*'|[^"'>])*?(?:\/>|>[^]*?<\/behaviour\s*>)/i.exec(source.text.slice(start))!;
+  return replaced(
+    source,
+    start,
+    old.length,
+    `<behaviour file="${file}"/> <!-- Was: ${old.replace(/-(?=-)/g, "- ")} -->`,
+  );
+}
+
+/** Writes an edited scenario over its file, in one step and in the encoding that the file had. */
+export function saveScenario({ file, text }: Source, original: Source): void {
+  const before = readFileSync(file);
+  const forms = [
+    (each: string): Buffer => Buffer.from(each),
+    (each: string): Buffer => Buffer.from(`\uFEFF${each}`),
+    (each: string): Buffer => Buffer.from(`\uFEFF${each}`, "utf16le"),
+    (each: string): Buffer => Buffer.from(`\uFEFF${each}`, "utf16le").swap16(),
+    (each: string): Buffer => Buffer.from(each, "latin1"),
+  ];
+  const form = forms.find((each) => each(original.text).equals(before));
+  if (!form) throw new UserError(`${file} is in an encoding that fusim cannot write. Save it as UTF-8.`);
+  writeFileSync(`${file}.tmp`, form(text));
+  renameSync(`${file}.tmp`, file);
+}
+
+export function escapeXml(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,131 @@
+import { Flags, type Interfaces } from "@oclif/core";
+import { FusimCommand } from "./command.js";
+import { UserError } from "./diagnostics/diagnostic.js";
+import type { Outline } from "./launcher/outline.js";
+import type { RunOptions } from "./launcher/run.js";
+
+/** The flags of every command that runs a scenario. */
+export const runFlags = {
+  headless: Flags.boolean({ description: "No dashboard: run as fast as possible and print a summary" }),
+  out: Flags.string({ description: "The folder for the logs (default: a new one under runs/)", helpValue: "DIR" }),
+  "in-process": Flags.boolean({ description: "Put all federates in one process. The result is the same" }),
+  fps: Flags.custom<number>({
+    description: "Steps per second of wall-clock time, or 0 for as fast as possible",
+    helpValue: "N",
+    parse: async (text) => {
+      if (text.trim() === "" || !(Number(text) >= 0 && Number(text) < Infinity))
+        throw new Error(`Expected a number from 0 up, not "${text}"`);
+      return Number(text);
+    },
+  })(),
+};
+
+/** The flags that change a scenario's settings. */
+export const settingFlags = {
+  steps: Flags.integer({ description: "How many steps to take", helpValue: "N", min: 0 }),
+  seed: Flags.integer({ description: "The seed of every random stream", helpValue: "N", min: 0 }),
+  set: Flags.string({
+    description: "Override a setting",
+    helpValue: "KEY=VALUE",
+    multiple: true,
+    multipleNonGreedy: true,
+  }),
+};
+
+const SEVERAL_MACHINES = "Several machines";
+
+export const keyFlag = Flags.string({
+  description: "This machine's secret key, from fusim keygen",
+  helpValue: "FILE",
+  helpGroup: SEVERAL_MACHINES,
+});
+
+export const listenFlags = {
+  listen: Flags.string({
+    description: "Where the RTI listens. Off loopback it needs --key and --allow",
+    helpValue: "ADDRESS",
+    helpGroup: SEVERAL_MACHINES,
+  }),
+  key: keyFlag,
+  allow: Flags.string({
+    description: "A public key that may connect, or a folder of them",
+    helpValue: "PATH",
+    multiple: true,
+    multipleNonGreedy: true,
+    helpGroup: SEVERAL_MACHINES,
+  }),
+};
+
+export const connectFlags = {
+  rti: Flags.string({ description: "The address of a running RTI", helpValue: "ADDRESS", helpGroup: SEVERAL_MACHINES }),
+  key: keyFlag,
+  "rti-key": Flags.string({ description: "That RTI's public key", helpValue: "FILE", helpGroup: SEVERAL_MACHINES }),
+  federation: Flags.string({
+    description: "The federation's name (default: the scenario's)",
+    helpValue: "NAME",
+    helpGroup: SEVERAL_MACHINES,
+  }),
+};
+
+export function overridesOf({
+  steps,
+  seed,
+  set = [],
+}: Partial<Interfaces.InferredFlags<typeof settingFlags>>): Record<string, string> {
+  const pairs = set.map((pair) => {
+    const [, key, value] = /^\s*([^=]+?)\s*=(.*)$/s.exec(pair) ?? [];
+    if (key === undefined) throw new UserError(`--set ${pair}: write KEY=VALUE, such as fish.count=50`, 2);
+    return [key, value];
+  });
+  const numbers = Object.entries({ steps, seed }).filter(([, value]) => value !== undefined);
+  return Object.fromEntries([...pairs, ...numbers.map(([key, value]) => [key, String(value)])]);
+}
+
+export interface RunJson {
+  readonly status: string;
+  readonly steps: number;
+  readonly seed: number;
+  readonly seconds: number;
+  readonly stepsPerSecond: number;
+  readonly out: string;
+}
+
+/** What the commands that run a scenario share. */
+export abstract class RunCommand extends FusimCommand {
+  static override enableJsonFlag = true;
+
+  protected readonly say = (line: string): void => void process.stderr.write(`${line}\n`);
+
+  /** Checks and runs a scenario, and prints its summary. */
+  protected async conduct(
+    outline: Outline,
+    flags: Partial<Interfaces.InferredFlags<typeof runFlags>>,
+    more: Partial<RunOptions> = {},
+  ): Promise<RunJson> {
+    const [{ refreshCode }, { prepare }, { attendedRun }, { summarize }] = await Promise.all([
+      import("./project/refresh.js"),
+      import("./launcher/prepare.js"),
+      import("./launcher/attend.js"),
+      import("./launcher/summary.js"),
+    ]);
+    // With --json, standard output holds that one value, whatever the model prints.
+    const { log, info } = console;
+    if (this.jsonEnabled()) console.log = console.info = console.error;
+    try {
+      await refreshCode(outline, this.say);
+      const result = await attendedRun(await prepare(outline), {
+        out: flags.out,
+        inProcess: flags["in-process"],
+        frameRate: flags.fps ?? (flags.headless ? 0 : 1 / outline.run.step),
+        output: this.jsonEnabled() ? 2 : 1,
+        say: this.say,
+        ...more,
+      });
+      if (!this.jsonEnabled()) this.log(summarize(result, outline.run.step));
+      const { status, steps, seed, seconds, stepsTaken, out } = result;
+      return { status, steps, seed, seconds, stepsPerSecond: stepsTaken / seconds, out };
+    } finally {
+      Object.assign(console, { log, info });
+    }
+  }
+}

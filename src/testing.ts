@@ -1,0 +1,75 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { UserError, type Source } from "./diagnostics/diagnostic.js";
+import { readSource } from "./diagnostics/source.js";
+import type { FederateClass } from "./federate/federate.js";
+import { shortPath } from "./federate/run/failure.js";
+import { recorder, type Recording } from "./federates/recorder.js";
+import { launch } from "./launcher/launch.js";
+import { readOutline } from "./launcher/outline.js";
+import { findScenario } from "./launcher/paths.js";
+import { prepare } from "./launcher/prepare.js";
+import { refreshCode } from "./project/refresh.js";
+import { addElement, escapeXml } from "./project/scenario-edits.js";
+
+export type { Recording, Row } from "./federates/recorder.js";
+
+export interface Simulation {
+  /** A scenario's file, folder or name. Without one, give `foms` and `federates`. */
+  readonly scenario?: string | URL;
+  /** Further FOM modules. */
+  readonly foms?: readonly (string | URL)[];
+  /** Further federates by name. One that has the name of a scenario's federate takes its place. */
+  readonly federates?: Readonly<Record<string, FederateClass>>;
+  /** Runs just these of the scenario's federates. */
+  readonly only?: readonly string[];
+  readonly steps?: number;
+  readonly seed?: number;
+  /** Settings, as with `--set`. */
+  readonly set?: Readonly<Record<string, string | number | boolean>>;
+}
+
+const RECORDER = "fusim-recorder";
+
+/** Runs federates against an RTI in this process, and returns all that they published. It leaves no files. */
+export async function simulate({
+  scenario,
+  foms = [],
+  federates = {},
+  only,
+  steps,
+  seed,
+  set,
+}: Simulation): Promise<Recording> {
+  const { type, recording } = recorder();
+  const classes = new Map([...Object.entries(federates), [RECORDER, type]]);
+  let source: Source = { file: "scenario.xml", text: '<scenario name="test" steps="10">\n</scenario>' };
+  if (scenario) source = readSource(shortPath(findScenario(pathOf(scenario))));
+  const present = scenario ? readOutline(source).federates.map(({ name }) => name) : [];
+  const stray = only?.find((name) => !present.includes(name));
+  if (stray) throw new UserError(`The scenario has no federate "${stray}". It has ${present.join(", ")}.`);
+  if (scenario) await refreshCode(readOutline(source));
+
+  for (const fom of foms) source = addElement(source, `<fom file="${escapeXml(resolve(pathOf(fom)))}"/>`);
+  for (const name of classes.keys())
+    if (!present.includes(name)) source = addElement(source, `<federate name="${escapeXml(name)}"/>`);
+  const absent = present.filter((name) => only && !only.includes(name) && !classes.has(name));
+  const values = [...Object.entries({ steps, seed, ...set }), ...absent.map((name) => [`${name}.federates`, 0])];
+  const overrides = Object.fromEntries(
+    values.filter(([, value]) => value !== undefined).map(([key, value]) => [key, String(value)]),
+  );
+
+  const out = mkdtempSync(join(tmpdir(), "fusim-simulate-"));
+  try {
+    await launch(await prepare(readOutline(source, overrides), classes), { out, inProcess: true });
+    return recording;
+  } finally {
+    rmSync(out, { recursive: true, force: true });
+  }
+}
+
+function pathOf(path: string | URL): string {
+  return path instanceof URL ? fileURLToPath(path) : path;
+}
