@@ -54,6 +54,14 @@
           <order>Receive</order>
           <semantics>The wanted steps per second, or 0 for as fast as possible.</semantics>
         </attribute>
+        <attribute>
+          <name>liveSettings</name>
+          <dataType>HLAunicodeString</dataType>
+          <sharing>PublishSubscribe</sharing>
+          <transportation>HLAreliable</transportation>
+          <order>Receive</order>
+          <semantics>The settings that were changed during the run, as a JSON object of texts by key.</semantics>
+        </attribute>
       </objectClass>
     </objectClass>
   </objects>
@@ -110,6 +118,24 @@
           <semantics>Saves a checkpoint at the next step.</semantics>
         </interactionClass>
         <interactionClass>
+          <name>FusimSet</name>
+          <sharing>PublishSubscribe</sharing>
+          <transportation>HLAreliable</transportation>
+          <order>Receive</order>
+          <semantics>Changes a setting from the next step on.</semantics>
+          <parameter><name>key</name><dataType>HLAunicodeString</dataType></parameter>
+          <parameter><name>value</name><dataType>HLAunicodeString</dataType><semantics>As a scenario would write it.</semantics></parameter>
+        </interactionClass>
+        <interactionClass>
+          <name>FusimSend</name>
+          <sharing>PublishSubscribe</sharing>
+          <transportation>HLAreliable</transportation>
+          <order>Receive</order>
+          <semantics>Has the master send an interaction at the next step, and log it with the run.</semantics>
+          <parameter><name>interaction</name><dataType>HLAunicodeString</dataType></parameter>
+          <parameter><name>parameters</name><dataType>HLAunicodeString</dataType><semantics>A JSON object.</semantics></parameter>
+        </interactionClass>
+        <interactionClass>
           <name>FusimSetFrameRate</name>
           <sharing>PublishSubscribe</sharing>
           <transportation>HLAreliable</transportation>
@@ -117,6 +143,24 @@
           <semantics>Sets the pace.</semantics>
           <parameter><name>frameRate</name><dataType>FusimNumber</dataType><semantics>Steps per second, or 0 for as fast as possible.</semantics></parameter>
         </interactionClass>
+      </interactionClass>
+      <interactionClass>
+        <name>FusimSetting</name>
+        <sharing>PublishSubscribe</sharing>
+        <transportation>HLAreliable</transportation>
+        <order>TimeStamp</order>
+        <semantics>The master tells every federate a setting's new value.</semantics>
+        <parameter><name>key</name><dataType>HLAunicodeString</dataType></parameter>
+        <parameter><name>value</name><dataType>HLAunicodeString</dataType></parameter>
+      </interactionClass>
+      <interactionClass>
+        <name>FusimNotice</name>
+        <sharing>PublishSubscribe</sharing>
+        <transportation>HLAreliable</transportation>
+        <order>Receive</order>
+        <semantics>A line for those who watch: the master's news, or what a federate has printed.</semantics>
+        <parameter><name>source</name><dataType>HLAunicodeString</dataType></parameter>
+        <parameter><name>text</name><dataType>HLAunicodeString</dataType></parameter>
       </interactionClass>
       <interactionClass>
         <name>FusimReport</name>

@@ -1,12 +1,22 @@
 import { Flags, type Interfaces } from "@oclif/core";
 import { FusimCommand } from "./command.js";
 import { UserError } from "./diagnostics/diagnostic.js";
+import { hasTerminal } from "./launcher/front-ends.js";
 import type { Outline } from "./launcher/outline.js";
 import type { RunOptions } from "./launcher/run.js";
+
+export const webFlags = {
+  web: Flags.boolean({ description: "Serve a page that shows the run" }),
+  "web-listen": Flags.string({
+    description: "Where to serve that page (default: a free port on this machine). Off loopback its link holds a token",
+    helpValue: "ADDRESS",
+  }),
+};
 
 /** The flags of every command that runs a scenario. */
 export const runFlags = {
   headless: Flags.boolean({ description: "No dashboard: run as fast as possible and print a summary" }),
+  ...webFlags,
   out: Flags.string({ description: "The folder for the logs (default: a new one under runs/)", helpValue: "DIR" }),
   "in-process": Flags.boolean({ description: "Put all federates in one process. The result is the same" }),
   fps: Flags.custom<number>({
@@ -108,24 +118,20 @@ export abstract class RunCommand extends FusimCommand {
       import("./launcher/attend.js"),
       import("./launcher/summary.js"),
     ]);
-    // With --json, standard output holds that one value, whatever the model prints.
-    const { log, info } = console;
-    if (this.jsonEnabled()) console.log = console.info = console.error;
-    try {
-      await refreshCode(outline, this.say);
-      const result = await attendedRun(await prepare(outline), {
-        out: flags.out,
-        inProcess: flags["in-process"],
-        frameRate: flags.fps ?? (flags.headless ? 0 : 1 / outline.run.step),
-        output: this.jsonEnabled() ? 2 : 1,
-        say: this.say,
-        ...more,
-      });
-      if (!this.jsonEnabled()) this.log(summarize(result, outline.run.step));
-      const { status, steps, seed, seconds, stepsTaken, out } = result;
-      return { status, steps, seed, seconds, stepsPerSecond: stepsTaken / seconds, out };
-    } finally {
-      Object.assign(console, { log, info });
-    }
+    await refreshCode(outline, this.say);
+    const result = await attendedRun(() => prepare(outline), {
+      out: flags.out,
+      inProcess: flags["in-process"],
+      frameRate: flags.fps ?? (flags.headless ? 0 : 1 / outline.run.step),
+      output: this.jsonEnabled() ? 2 : 1,
+      frontEnds: [
+        ...(flags.web || flags["web-listen"] ? [{ kind: "visualizer", listen: flags["web-listen"] } as const] : []),
+        ...(!flags.headless && !this.jsonEnabled() && hasTerminal() ? [{ kind: "dashboard" } as const] : []),
+      ],
+      ...more,
+    });
+    if (!this.jsonEnabled()) this.log(summarize(result, outline.run.step));
+    const { status, steps, seed, seconds, stepsTaken, out } = result;
+    return { status, steps, seed, seconds, stepsPerSecond: stepsTaken / seconds, out };
   }
 }

@@ -15,4 +15,9 @@
   <federate name="swarm" file="swarm.ts" som="swarm.xml"/>
   <federate name="statistics"/>
   <federate name="logger"/>
+
+  <view width="tank.width" height="tank.height" unit="cm">
+    <draw class="Fish" position="position" heading="heading" shape="fish" colour="blue" size="3"/>
+    <scenery each="tank.obstacle"/>
+  </view>
 </scenario>

@@ -22,7 +22,8 @@ export default class Run extends RunCommand {
   ];
   static override args = {
     scenario: Args.string({
-      description: "A file, a folder or a name (default: the project's own scenario, else fish)",
+      description:
+        "A file, a folder, a name, or a past run's folder to repeat it (default: the project's own scenario, else fish)",
       ignoreStdin: true,
     }),
   };

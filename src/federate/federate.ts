@@ -82,6 +82,11 @@ export abstract class Federate {
     return this.#context.due;
   }
 
+  /** The keys of its settings that someone has changed for this step. The values are up to date in any case. */
+  get changedSettings(): readonly string[] {
+    return this.#context.changedSettings;
+  }
+
   /** The folder for the run's files. */
   get out(): string {
     return this.#context.plan.out;

@@ -1,7 +1,7 @@
 import { UserError } from "../diagnostics/diagnostic.js";
 import { describeFailure } from "../federate/run/failure.js";
-import type { Master } from "../federates/master.js";
 import type { Prepared } from "./prepare.js";
+import { Printer } from "./printer.js";
 import { recordedRun, type RunOptions, type RunResult } from "./run.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
@@ -9,44 +9,48 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 const SAME_SIGNAL_MILLISECONDS = 300;
 const PROGRESS_MILLISECONDS = 500;
 
-/** Runs a scenario for someone at a terminal: shows the progress, and takes Ctrl-C as a request to stop. */
-export async function attendedRun(prepared: Prepared, options: RunOptions): Promise<RunResult> {
-  let master: Master | undefined;
+/** Prepares and runs a scenario for someone at a terminal: shows the progress, and takes Ctrl-C as a request to stop. */
+export async function attendedRun(
+  prepare: () => Promise<Prepared>,
+  options: Omit<RunOptions, "say">,
+): Promise<RunResult> {
+  const { output = 1, frontEnds = [] } = options;
+  const printer = new Printer(
+    output,
+    frontEnds.some(({ kind }) => kind === "dashboard"),
+  );
   let askedAt: number | undefined;
-  const showsProgress = process.stderr.isTTY && !process.env.CI && process.env.TERM !== "dumb";
-  const clearProgress = (): void => void (showsProgress && process.stderr.write("\r\x1b[K"));
-  const say = (line: string): void => {
-    clearProgress();
-    options.say?.(line);
-  };
-
   const interrupt = (): void => {
-    if (askedAt === undefined) say("Stopping at the next step. Ctrl-C again stops at once.");
+    if (askedAt === undefined) printer.say("Stopping at the next step. Ctrl-C again stops at once.");
     askedAt ??= performance.now();
-    if (performance.now() - askedAt < SAME_SIGNAL_MILLISECONDS) master?.stop();
-    else master?.fail(new UserError("The run was interrupted."));
+    if (performance.now() - askedAt < SAME_SIGNAL_MILLISECONDS) printer.master?.stop();
+    else printer.master?.fail(new UserError("The run was interrupted."));
   };
   // In one process, an error from a model's timer or stray promise has no federate to end but the whole run.
-  const crash = (error: Error): void => master?.fail(new UserError(`The run failed: ${describeFailure(error)}`));
-  const progress = setInterval(() => {
-    if (showsProgress && master?.step) process.stderr.write(`\rStep ${master.step} of ${prepared.plan.steps}\x1b[K`);
-  }, PROGRESS_MILLISECONDS).unref();
+  const crash = (error: Error): void =>
+    printer.master?.fail(new UserError(`The run failed: ${describeFailure(error)}`));
+  let progress: NodeJS.Timeout | undefined;
 
-  for (const signal of SIGNALS) process.on(signal, interrupt);
-  process.on("uncaughtException", crash);
   try {
+    const prepared = await prepare();
+    for (const signal of SIGNALS) process.on(signal, interrupt);
     return await recordedRun(prepared, {
       ...options,
-      say,
-      onMaster: (made) => {
-        master = made;
-        options.onMaster?.(made);
-        if (askedAt !== undefined) made.stop();
+      say: printer.say,
+      printed: frontEnds.length > 0 || options.frameRate ? printer.printed : undefined,
+      onMaster: (master) => {
+        printer.master = master;
+        process.on("uncaughtException", crash);
+        progress = setInterval(
+          () => printer.progress(`Step ${master.step} of ${prepared.plan.steps}`),
+          PROGRESS_MILLISECONDS,
+        ).unref();
+        if (askedAt !== undefined) master.stop();
       },
     });
   } finally {
     clearInterval(progress);
-    clearProgress();
+    printer.close();
     for (const signal of SIGNALS) process.off(signal, interrupt);
     process.off("uncaughtException", crash);
   }

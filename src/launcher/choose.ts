@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
-import { UserError } from "../diagnostics/diagnostic.js";
+import { UserError, type Source } from "../diagnostics/diagnostic.js";
 import { readSource } from "../diagnostics/source.js";
 import { shortPath } from "../federate/run/failure.js";
+import { readCommands } from "./command-log.js";
 import { readOutline, type Outline } from "./outline.js";
 import { findScenario, projectRoot } from "./paths.js";
-import { readRecord } from "./run-folder.js";
+import { isRunFolder, readRecord, type RunRecord } from "./run-folder.js";
 import type { RunOptions } from "./run.js";
 
 type Overrides = Readonly<Record<string, string>>;
@@ -26,6 +27,12 @@ export function chooseOutline(
     say(`Resuming ${resume}`);
     return { outline, resume: true, out: resume };
   }
+  if (given !== undefined && isRunFolder(given)) {
+    const { scenario, steps } = readRecord(given);
+    const all = { ...scenario.overrides, ...(steps !== undefined && { steps: String(steps) }), ...overrides };
+    say(`Repeating ${given}`);
+    return { outline: readOutline(sourceOf(scenario), all), commands: readCommands(given) };
+  }
   const file = findScenario(given);
   const outline = readOutline(readSource(shortPath(file)), overrides);
   const isBundled = given === undefined && projectRoot() === undefined && file !== resolve("scenario.xml");
@@ -44,8 +51,9 @@ function outlineToResume(folder: string, overrides: Overrides, movedTo?: string)
       `A resumed run keeps its settings, so "${changed}" cannot change. Start a new run for that.`,
       2,
     );
-  return readOutline(
-    { file: shortPath(movedTo || scenario.file), text: scenario.text },
-    { ...scenario.overrides, ...overrides },
-  );
+  return readOutline(sourceOf(scenario, movedTo), { ...scenario.overrides, ...overrides });
+}
+
+function sourceOf({ file, text }: RunRecord["scenario"], movedTo?: string): Source {
+  return { file: shortPath(movedTo || file), text };
 }

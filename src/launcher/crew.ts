@@ -1,16 +1,26 @@
 import { fork, spawn, type ChildProcess } from "node:child_process";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { describeFailure } from "../federate/run/failure.js";
 import { RunEnded } from "../federate/run/run-watcher.js";
 import { Runner, type Placement } from "../federate/run/runner.js";
-import type { Assignment } from "./federate-process.js";
+import type { Assignment, Word } from "./federate-process.js";
 import { packageRoot } from "./paths.js";
 
 /** How long a federate gets to close its files after the run has ended, before it is killed. */
 const GRACE_MILLISECONDS = 2000;
 
-/** Hears that a federate has ended before its time. `what` completes a sentence about it. */
-export type LossListener = (name: string, what: string) => void;
+/** Leaves the alternate screen and shows the cursor, for a dashboard that could not. */
+const RESET_TERMINAL = "\x1b[?1049l\x1b[?25h\x1b[0m";
+
+export interface CrewListener {
+  /** A federate has ended before its time. `what` completes a sentence about it. */
+  lost(name: string, what: string): void;
+  say(line: string): void;
+  /** Gets the lines that the processes print. Without it they go to `output`, a file descriptor, and standard error. */
+  readonly printed?: (name: string, line: string, isError: boolean) => void;
+  readonly output: number;
+}
 
 /** The federates that this launcher has started, in its own process or in theirs. */
 export class Crew {
@@ -18,17 +28,19 @@ export class Crew {
   readonly #children = new Set<ChildProcess>();
   #reaper?: ChildProcess;
 
-  constructor(private readonly onLoss: LossListener) {}
+  constructor(private readonly listener: CrewListener) {}
 
   startInProcess(placement: Placement): void {
     const end = new Runner(placement).run().catch((error: unknown) => {
-      if (!(error instanceof RunEnded)) this.onLoss(placement.name, `failed: ${describeFailure(error)}`);
+      if (!(error instanceof RunEnded)) this.listener.lost(placement.name, `failed: ${describeFailure(error)}`);
     });
     this.#ends.push(end);
   }
 
-  /** What the process prints goes to `output`, a file descriptor. */
-  startProcess(assignment: Assignment, output: number): void {
+  startProcess(assignment: Assignment): void {
+    const { name, program } = assignment;
+    const { lost, say, printed, output } = this.listener;
+    const ownsTerminal = "kind" in program && program.kind === "dashboard";
     // Node reads extra certificates at every start, and the reaper has no use for them or for any other option.
     const reaper = (this.#reaper ??= spawn(process.execPath, [script("reaper")], {
       stdio: ["pipe", "ignore", "ignore"],
@@ -36,18 +48,25 @@ export class Crew {
     }));
     if (this.#children.size === 0) reaper.stdin!.on("error", () => {});
 
-    const child = fork(script("federate-process"), [assignment.name], { stdio: ["ignore", output, 2, "ipc"] });
+    const piped = printed ? (["pipe", "pipe"] as const) : [output, 2];
+    const child = fork(script("federate-process"), [name], {
+      stdio: ownsTerminal ? "inherit" : ["ignore", ...piped, "ipc"],
+    });
+    for (const input of [child.stdout, child.stderr]) {
+      if (input) createInterface({ input }).on("line", (line) => printed!(name, line, input === child.stderr));
+    }
     this.#children.add(child);
     reaper.stdin!.write(`+${child.pid}\n`);
     child.send(assignment, () => {});
 
     let report: { failure?: string } | undefined;
-    child.on("message", (message: { failure?: string }) => (report = message));
+    child.on("message", (word: Word) => ("say" in word ? say(word.say) : (report = word)));
     const end = new Promise<void>((resolve) => {
       const ended = (what?: string): void => {
         this.#children.delete(child);
         reaper.stdin!.write(`-${child.pid}\n`);
-        if (what) this.onLoss(assignment.name, what);
+        if (ownsTerminal && !report) process.stdout.write(RESET_TERMINAL);
+        if (what) lost(name, what);
         resolve();
       };
       child.on("error", (error) => ended(`could not be started: ${error.message}`));

@@ -3,6 +3,7 @@ import { describeFailure } from "../federate/run/failure.js";
 import { RunEnded } from "../federate/run/run-watcher.js";
 import { Runner } from "../federate/run/runner.js";
 import { connect, type ConnectOptions } from "../transport/zeromq-client.js";
+import { runFrontEnd, type FrontEnd } from "./front-ends.js";
 import { loadProgram, type Program } from "./load.js";
 
 /** The launcher's one message to the process. */
@@ -11,12 +12,19 @@ export interface Assignment {
   readonly connection: ConnectOptions;
   readonly federation: string;
   readonly name: string;
-  readonly program: Program;
+  readonly program: Program | FrontEnd;
 }
+
+/** What the process tells the launcher: a line for the user, or as its last word why it failed, if it did. */
+export type Word = { readonly say: string } | { readonly failure?: string };
 
 let runner: Runner | undefined;
 
 async function work({ address, connection, federation, name, program }: Assignment): Promise<void> {
+  if ("kind" in program) {
+    const say = (line: string): void => void process.send!({ say: line });
+    return runFrontEnd(program, { link: await connect(address, connection), federation, name, launched: true, say });
+  }
   const [link, loaded] = await Promise.all([connect(address, connection), loadProgram(program, name)]);
   runner = new Runner({ link, federation, name, ...loaded });
   await runner.run();

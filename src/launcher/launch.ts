@@ -2,11 +2,13 @@ import { createHash } from "node:crypto";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
-import type { Member, Plan } from "../federate/run/plan.js";
-import { Master, type Outcome } from "../federates/master.js";
+import { onlookerMember, type Member, type Plan } from "../federate/run/plan.js";
+import { Master, type Outcome } from "../federates/master/master.js";
+import type { Script } from "../federates/master/steering.js";
 import type { ConnectOptions } from "../transport/zeromq-client.js";
 import type { ListenOptions } from "../transport/zeromq-server.js";
-import { Crew } from "./crew.js";
+import { Crew, type CrewListener } from "./crew.js";
+import type { FrontEnd } from "./front-ends.js";
 import type { Prepared } from "./prepare.js";
 import { membersToResume } from "./resume.js";
 import { explainStalls } from "./stalls.js";
@@ -27,10 +29,16 @@ export interface LaunchOptions {
   /** An RTI to use instead of starting one. */
   readonly rti?: { readonly address: string; readonly connection: ConnectOptions };
   readonly federation?: string;
+  /** Commands to give at set steps, and who hears of those that come live. */
+  readonly script?: Script;
   /** Starts no federate but the master. */
   readonly masterOnly?: boolean;
   /** The file descriptor for what the federates' processes print. Default: standard output. */
   readonly output?: number;
+  /** Gets those lines instead. */
+  readonly printed?: CrewListener["printed"];
+  /** Each gets a process of its own, so that its drawing never slows the run. */
+  readonly frontEnds?: readonly FrontEnd[];
   /** Hears the run's news: who is missing, who stalls, who was lost. */
   readonly say?: (line: string) => void;
   /** Gets the master as soon as there is one, to watch or stop the run. */
@@ -44,14 +52,20 @@ export interface Launched extends Outcome {
 /** Runs a prepared scenario to its end: starts the RTI, the master and the federates, and leaves nothing running. */
 export async function launch(prepared: Prepared, options: LaunchOptions): Promise<Launched> {
   const { run, checkpoint } = prepared.outline;
-  const { out, federation = run.name, say = () => {} } = options;
+  const { out, federation = run.name, frontEnds = [], say = () => {}, printed, output = 1 } = options;
   // An RTI elsewhere keeps the checkpoints of many runs in one folder.
   const runId = createHash("sha256").update(`${hostname()} ${out}`).digest("hex").slice(0, 12);
   const label = options.rti ? `checkpoint-${runId}` : "checkpoint";
-  const plan = planFor(prepared, options, federation, label);
+  const timed = planFor(prepared, options, federation, label);
+  const plan = { ...timed, members: [...timed.members, ...frontEnds.map(({ kind }) => onlookerMember(kind))] };
 
   let master: Master | undefined;
-  const crew = new Crew((name, what) => master!.roll.lose(name, what));
+  const crew = new Crew({
+    lost: (name, what) => master!.roll.lose(name, what),
+    say: (line) => master!.say(line),
+    printed,
+    output,
+  });
   const venue = await openVenue(prepared, plan, options, () => master);
   try {
     master = new Master({
@@ -62,22 +76,18 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
       frameRate: options.frameRate ?? 0,
       paused: run.paused,
       checkpoint: { label, every: checkpoint.every },
+      script: options.script ?? { commands: [] },
       say,
     });
     await master.open();
     options.onMaster?.(master);
-    const starting = plan.members
-      .filter(({ external }) => !external)
-      .map(async (member) => {
-        const { name, section } = member;
-        if (options.inProcess)
-          crew.startInProcess({ ...(await prepared.load(member)), link: await venue.link(), federation, name });
-        else
-          crew.startProcess(
-            { ...venue.way!, federation, name, program: prepared.programs.get(section)! },
-            options.output ?? 1,
-          );
-      });
+    if (venue.way && !options.rti) master.say(`The RTI listens at ${venue.way.address}`);
+    const starting = plan.members.map(async ({ name, section, external, onlooker }) => {
+      const program = onlooker ? frontEnds.find(({ kind }) => kind === name)! : prepared.programs.get(section)!;
+      if (external) return;
+      if (onlooker || !options.inProcess) return crew.startProcess({ ...venue.way!, federation, name, program });
+      crew.startInProcess({ ...(await prepared.load({ name, section })), link: await venue.link(), federation, name });
+    });
     await Promise.all(starting).catch((error: Error) => master!.fail(error));
     return { ...(await whileAlive(master.run(), master, venue)), lost: master.roll.lost };
   } finally {
@@ -111,15 +121,16 @@ async function openVenue(
   };
   if (rti) return remoteRti(rti.address, { ...rti.connection, ...patience });
 
-  const venue = await hostRti({
+  return hostRti({
     snapshots: join(options.out, CHECKPOINT_FOLDER),
     stallAfter: 1000 * stallAfter,
-    listen: hasGuests || !options.inProcess ? { ...listen, ...patience, log: hasGuests ? say : undefined } : undefined,
-    say,
+    listen:
+      hasGuests || !options.inProcess || options.frontEnds?.length
+        ? { ...listen, ...patience, log: hasGuests ? say : undefined }
+        : undefined,
+    say: (line) => master()?.say(line),
     explainStalls: (core, stalls) => explainStalls(core, stalls, plan, options.federation ?? plan.name, master()),
   });
-  if (hasGuests) say(`The RTI listens at ${venue.way!.address}`);
-  return venue;
 }
 
 /** With no socket open, Node would exit in silence while the master is paused or a step never settles. */

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { DiagnosticError, UserError, type Source } from "../diagnostics/diagnostic.js";
 import { readSource } from "../diagnostics/source.js";
 import { nearest } from "../diagnostics/suggest.js";
@@ -9,6 +9,7 @@ import { describeFailure, shortPath } from "../federate/run/failure.js";
 import { PLAN_FORMAT, type Member, type Plan } from "../federate/run/plan.js";
 import { chooseTicksPerSecond, Phase } from "../federate/run/timeline.js";
 import { builtInFederates } from "../federates/built-in.js";
+import { readView } from "../federates/onlooker/view.js";
 import { buildModel } from "../omt/index.js";
 import type { ObjectModel } from "../omt/model.js";
 import { withoutPlaces } from "../settings/section.js";
@@ -60,13 +61,14 @@ export async function prepare(
       throw new UserError(`Federate "${federate.name}" failed: ${describeFailure(error)}`);
     }
   }
+  const view = readView(settings, model);
   const problems = [...settings.unknownKeys, ...settings.badValues];
   if (problems.length > 0)
     throw new DiagnosticError(problems.sort((a, b) => (a.place?.offset ?? -1) - (b.place?.offset ?? -1)));
-  return { outline, modules, model, plan, programs, load };
+  return { outline, modules, model, plan: { ...plan, parameters: settings.declared, view }, programs, load };
 }
 
-function planOf({ run, federates, root, settings }: Outline): Plan {
+function planOf({ run, federates, root, settings, source, overrides }: Outline): Plan {
   let ticksPerSecond = 1;
   try {
     ticksPerSecond = chooseTicksPerSecond([run.step, ...federates.map(({ step }) => step)], run.steps * run.step);
@@ -87,6 +89,8 @@ function planOf({ run, federates, root, settings }: Outline): Plan {
     step,
     members,
     settings: withoutPlaces(root),
+    parameters: [],
+    scenario: { file: resolve(source.file), text: source.text, overrides },
     out: "",
     resume: false,
   };

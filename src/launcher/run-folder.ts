@@ -50,7 +50,7 @@ const logsIn = (folder: string): string[] => readdirSync(folder).filter((name) =
 export function newRunFolder(given: string | undefined, name: string): string {
   if (given !== undefined) {
     mkdirSync(given, { recursive: true });
-    const taken = existsSync(join(given, RECORD_FILE)) ? RECORD_FILE : logsIn(given)[0];
+    const taken = isRunFolder(given) ? RECORD_FILE : logsIn(given)[0];
     if (taken)
       throw new UserError(`${given} holds ${taken} already, and a run never overwrites files. Choose another --out.`);
     return resolve(given);
@@ -107,6 +107,10 @@ export function writeRecord(folder: string, record: RunRecord): void {
   } finally {
     rmSync(`${path}.tmp`, { force: true });
   }
+}
+
+export function isRunFolder(folder: string): boolean {
+  return existsSync(join(folder, RECORD_FILE));
 }
 
 export function readRecord(folder: string): RunRecord {

@@ -1,12 +1,16 @@
 import { resolve } from "node:path";
+import type { TimedCommand } from "../federates/master/commands.js";
+import { appendCommands, readCommands } from "./command-log.js";
 import { launch, type Launched, type LaunchOptions } from "./launch.js";
 import { version } from "./paths.js";
 import type { Prepared } from "./prepare.js";
 import { lockFolder, newRunFolder, RUN_FORMAT, trimLogs, writeRecord, type RunRecord } from "./run-folder.js";
 
-export interface RunOptions extends Omit<LaunchOptions, "out"> {
+export interface RunOptions extends Omit<LaunchOptions, "out" | "script"> {
   /** Default: a new folder under runs/. */
   readonly out?: string;
+  /** The live commands of a run that this one repeats. */
+  readonly commands?: readonly TimedCommand[];
 }
 
 export interface RunResult extends Launched {
@@ -20,20 +24,18 @@ export async function recordedRun(prepared: Prepared, options: RunOptions): Prom
   const { plan, outline } = prepared;
   const out = options.resume ? resolve(options.out!) : newRunFolder(options.out, plan.name);
   const unlock = lockFolder(out);
-  const { source, overrides, settings } = outline;
-  const scenario = {
-    name: plan.name,
-    file: resolve(source.file),
-    text: source.text,
-    overrides,
-    settings: settings.resolved,
-  };
+  const scenario = { name: plan.name, ...plan.scenario, settings: outline.settings.resolved };
   const record = (status: RunRecord["status"], more?: Partial<RunRecord>): void =>
     writeRecord(out, { format: RUN_FORMAT, fusim: version(), status, seed: plan.seed, ...more, scenario });
 
   try {
     record("running");
-    const launched = await launch(prepared, { ...options, out });
+    appendCommands(out, options.commands ?? []);
+    const script = {
+      commands: readCommands(out, true),
+      record: (each: TimedCommand): void => appendCommands(out, [each]),
+    };
+    const launched = await launch(prepared, { ...options, out, script });
     const status = launched.steps < plan.steps ? "stopped" : "finished";
     if (launched.lost.length > 0) trimLogs(out);
     record(status, { steps: launched.steps, lost: launched.lost.length > 0 ? launched.lost : undefined });

@@ -52,8 +52,10 @@ export function parseValue(text: string, parameter: Parameter): ParameterValue {
   const { unit, range, integer } = parameter as NumberParameter;
   const value = parseQuantity(text, unit);
   if (integer && !Number.isSafeInteger(value)) throw new UserError(`"${text}" is not a whole number`);
-  if (range && (value < range[0] || value > range[1])) {
-    const allowed = range[1] === Infinity ? `at least ${range[0]}` : `from ${range[0]} to ${range[1]}`;
+  // A declaration that has travelled as JSON has null for an infinite bound.
+  const [least, most] = [range?.[0] ?? -Infinity, range?.[1] ?? Infinity];
+  if (value < least || value > most) {
+    const allowed = most === Infinity ? `at least ${least}` : `from ${least} to ${most}`;
     throw new UserError(`"${text}" is out of range: it must be ${allowed}${unit ? ` ${unit}` : ""}`);
   }
   return value;

@@ -5,7 +5,7 @@ import { entryNamed, sameName, setEntry, type Entry, type Section } from "./sect
 export const SCENARIO_FORMAT = 1;
 const MAX_ELEMENTS = 100_000;
 const FEDERATE_NAME = /^[A-Za-z][\w-]{0,63}$/;
-const RESERVED_NAMES = ["master", "fom", "checkpoint", "connection"];
+const RESERVED_NAMES = ["master", "fom", "checkpoint", "connection", "view", "dashboard", "visualizer"];
 
 /** A scenario file with the command line's values applied. Its values are still text. */
 export interface Scenario {

@@ -10,6 +10,12 @@ import {
 } from "./parameters.js";
 import { childrenNamed, entryNamed, joinKey, sectionAt, splitKey, type Entry, type Section } from "./section.js";
 
+export interface DeclaredSetting {
+  readonly key: string;
+  readonly parameter: Parameter;
+  readonly value: ParameterValue;
+}
+
 /** A declared parameter, and the object that holds its value for whoever declared it. */
 interface Binding {
   readonly key: string;
@@ -55,13 +61,23 @@ export class Settings {
     this.#rejectEntry(key, section, entryNamed(section, name), cause, hint);
   }
 
-  /** Every declared parameter with its present value. */
-  get declared(): { key: string; parameter: Parameter; value: ParameterValue }[] {
-    return [...this.#bindings.values()].map(([{ key, name, parameter, values }]) => ({
-      key,
-      parameter,
-      value: values[name],
-    }));
+  isDeclared(key: string): boolean {
+    return this.#bindings.has(key.toLowerCase());
+  }
+
+  /** Gives a declared parameter a new value, in the objects that `section` has returned. */
+  update(key: string, text: string): void {
+    for (const { name, parameter, values } of this.#bindings.get(key.toLowerCase()) ?? []) {
+      values[name] = parseValue(text, parameter);
+    }
+  }
+
+  /** Every declared parameter with its present value. One that anybody declares as fixed is fixed. */
+  get declared(): DeclaredSetting[] {
+    return [...this.#bindings.values()].map((bindings) => {
+      const { key, name, parameter, values } = bindings.find((each) => each.parameter.fixed) ?? bindings[0];
+      return { key, parameter, value: values[name] };
+    });
   }
 
   /** Every declared key with its value as text, defaults included. */
@@ -124,8 +140,8 @@ export class Settings {
         if (!(error instanceof UserError)) throw error;
         this.#rejectEntry(key, section, entry, error.message);
       }
-      const bindings = this.#bindings.get(key.toLowerCase()) ?? [];
-      this.#bindings.set(key.toLowerCase(), [...bindings, { key, name, parameter, values }]);
+      if (!this.isDeclared(key)) this.#bindings.set(key.toLowerCase(), []);
+      this.#bindings.get(key.toLowerCase())!.push({ key, name, parameter, values });
     }
     return values as Values<P>;
   }

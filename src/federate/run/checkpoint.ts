@@ -20,8 +20,15 @@ export function lastingStateOf(federate: Federate, context: Context): Lasting<un
         `warning: ${federate.name} changes its field "${name}", which no checkpoint keeps. Put it in this.state.`,
       );
     }
-    const { tick, counters } = context;
-    return { fingerprint, tick, counters, state: federate.state, parts: parts.map((part) => part.save()) };
+    const { tick, counters, liveSettings } = context;
+    return {
+      fingerprint,
+      tick,
+      counters,
+      liveSettings,
+      state: federate.state,
+      parts: parts.map((part) => part.save()),
+    };
   };
 
   const load = (saved: Saved): void => {
@@ -29,6 +36,7 @@ export function lastingStateOf(federate: Federate, context: Context): Lasting<un
     context.tick = saved.tick;
     context.time = saved.tick / context.plan.ticksPerSecond;
     context.counters = saved.counters;
+    for (const [key, value] of saved.liveSettings) context.changeSetting(key, value);
     federate.state = saved.state;
     parts.forEach((part, index) => part.load(saved.parts[index]));
   };
@@ -39,6 +47,7 @@ interface Saved {
   readonly fingerprint: string;
   readonly tick: number;
   readonly counters: Context["counters"];
+  readonly liveSettings: Context["liveSettings"];
   readonly state: unknown;
   readonly parts: readonly unknown[];
 }

@@ -27,6 +27,9 @@ export class Context implements Dice {
   /** The HLA time of what this step writes. A free-running federate's writes have none. */
   stamp: number | undefined;
   due: readonly unknown[] = [];
+  /** The settings that were changed during the run, and the keys of those that were changed for this step. */
+  readonly liveSettings = new Map<string, string>();
+  changedSettings: string[] = [];
   leaving = false;
   /** How many steps it has taken, ids it has made up and interactions it has sent. */
   counters = { steps: 0, ids: 0, tickets: 0 };
@@ -52,6 +55,12 @@ export class Context implements Dice {
   ticks(seconds: number): number {
     if (!(seconds >= 0 && seconds < Infinity)) throw new RangeError(`A delay must be 0 s or more, not ${seconds}.`);
     return Math.round(seconds * this.plan.ticksPerSecond);
+  }
+
+  changeSetting(key: string, value: string): void {
+    this.settings.update(key, value);
+    this.liveSettings.set(key, value);
+    this.changedSettings = [...this.changedSettings, key];
   }
 
   /** Tells this federate's own views of an instance. They hear of its own instances as they do of others'. */

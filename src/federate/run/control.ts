@@ -7,6 +7,9 @@ import { classInfo } from "../store/dynamic-classes.js";
 export const RUN_CLASS = "HLAobjectRoot.FusimRun";
 export const RUN_INSTANCE = "fusim.run";
 export const REPORT_CLASS = "HLAinteractionRoot.FusimReport";
+export const SETTING_CLASS = "HLAinteractionRoot.FusimSetting";
+export const NOTICE_CLASS = "HLAinteractionRoot.FusimNotice";
+export const REQUEST_CLASS = "HLAinteractionRoot.FusimRequest";
 export const START_LINE = "fusim.start";
 
 export type Status = "Waiting" | "Running" | "Paused" | "Finished" | "Failed";
@@ -17,6 +20,17 @@ export interface RunValues {
   finalStep: number;
   currentStep: number;
   frameRate: number;
+  liveSettings: string;
+}
+
+export interface Setting {
+  key: string;
+  value: string;
+}
+
+export interface Notice {
+  source: string;
+  text: string;
 }
 
 export interface Report {

@@ -2,6 +2,8 @@ import { valueAt, type Batch } from "../../rti/batch.js";
 import type { FederateAmbassador } from "../ambassador/index.js";
 import { REPEAT_TAG } from "../sets/owned-objects.js";
 import type { Context } from "./context.js";
+import { ControlClass, SETTING_CLASS, type Setting } from "./control.js";
+import { answerGlimpses, GLIMPSE_TAG } from "./glimpses.js";
 import { HandOvers } from "./hand-overs.js";
 import { UNTIMED, type Letter } from "./inbox.js";
 import type { Session } from "./session.js";
@@ -20,6 +22,7 @@ export class Exchange {
   /** The latest timestamp that has come in. */
   latest = 0;
   readonly #handOvers: HandOvers;
+  readonly #setting: ControlClass<Setting>;
 
   constructor(
     private readonly context: Context,
@@ -27,10 +30,13 @@ export class Exchange {
   ) {
     const { inbox, rti } = context;
     this.#handOvers = new HandOvers(context, session);
+    this.#setting = new ControlClass(rti, SETTING_CLASS);
+    answerGlimpses(context, session);
     session.listen({
       discoverObjectInstance: (object, objectClass, name) =>
         context.discover(object, rti.getObjectClassName(objectClass), name),
       reflectBatch: (batch, tag, time = UNTIMED) => {
+        if (tag.length > 0 && !context.member.onlooker && GLIMPSE_TAG.equals(tag)) return;
         if (time > this.latest) this.latest = time;
         inbox.receive({ kind: "update", time, batch, repeat: tag.length > 0 && REPEAT_TAG.equals(tag) });
       },
@@ -41,8 +47,9 @@ export class Exchange {
         this.#arrive({ interactionClass, values, tag, time, target }),
       attributesInScope: (object) => inbox.receive({ kind: "enter", time: UNTIMED, object }),
       attributesOutOfScope: (object) => inbox.receive({ kind: "leave", time: UNTIMED, object }),
-      provideAttributeValueUpdate: (_object, attributes) =>
-        inbox.receive({ kind: "provide", time: UNTIMED, attributes }),
+      provideAttributeValueUpdate: (_object, attributes, tag) => {
+        if (!GLIMPSE_TAG.equals(tag)) inbox.receive({ kind: "provide", time: UNTIMED, attributes });
+      },
       timeAdvanceGrant: () => inbox.admit(),
     });
   }
@@ -63,7 +70,10 @@ export class Exchange {
   async declare(): Promise<void> {
     const { owned, known, interactions } = this.context;
     const declarers = [...owned, ...known, ...interactions, ...(owned.length > 0 ? [this.#handOvers] : [])];
-    await Promise.all(declarers.map((each) => each.declare()));
+    await Promise.all([
+      ...declarers.map((each) => each.declare()),
+      this.context.rti.subscribeInteractionClass(this.#setting.handle),
+    ]);
   }
 
   get wantsRewiring(): boolean {
@@ -79,6 +89,7 @@ export class Exchange {
   deliver(time: number): Promise<unknown> | undefined {
     const { inbox, known, interactions } = this.context;
     let handOvers: Promise<void>[] | undefined;
+    if (this.context.changedSettings.length > 0) this.context.changedSettings = [];
     for (const objects of known) objects.changed = false;
     for (const each of interactions) if (each.received.length > 0) each.received = [];
     for (const letter of inbox.take(time)) {
@@ -116,7 +127,11 @@ export class Exchange {
   }
 
   #arrive({ interactionClass, values, tag, time = UNTIMED, target }: Arrival): void {
-    const { inbox, interactions, rti } = this.context;
+    const { inbox, interactions, rti, settings } = this.context;
+    if (interactionClass === this.#setting.handle) {
+      const { key, value } = this.#setting.decode(values) as Setting;
+      if (settings.isDeclared(key)) inbox.receive({ kind: "setting", time, key, value });
+    }
     if (!interactions.some(({ handle, subscribes }) => subscribes && handle === interactionClass)) return;
     if (time > this.latest) this.latest = time;
     const className = rti.getInteractionClassName(interactionClass);
@@ -140,6 +155,8 @@ export class Exchange {
         for (const objects of owned)
           objects.repeatWanted ||= letter.attributes.some((each) => objects.attributes.includes(each));
         return;
+      case "setting":
+        return this.context.changeSetting(letter.key, letter.value);
       case "interaction":
         for (const each of interactions) each.receive(letter);
     }

@@ -19,6 +19,7 @@ export type Letter = { readonly time: number } & (
       /** Set on the federate's own copy of what it may still retract. */
       readonly ticket?: number;
     }
+  | { readonly kind: "setting"; readonly key: string; readonly value: string }
   | { readonly kind: "handOver"; readonly className: string; readonly objects: Uint8Array }
 );
 

@@ -1,3 +1,4 @@
+import type { DeclaredSetting } from "../../settings/settings.js";
 import type { Section } from "../../settings/section.js";
 
 export const PLAN_FORMAT = 1;
@@ -13,6 +14,16 @@ export interface Plan {
   readonly step: number;
   readonly members: readonly Member[];
   readonly settings: Section;
+  /** Every parameter that some federate declares, with its starting value. */
+  readonly parameters: readonly DeclaredSetting[];
+  /** The scenario as the user gave it. `file` is an absolute path on the master's machine. */
+  readonly scenario: {
+    readonly file: string;
+    readonly text: string;
+    readonly overrides: Readonly<Record<string, string>>;
+  };
+  /** What the front ends draw. Only they know its type. */
+  readonly view?: unknown;
   /** The folder for the run's files. */
   readonly out: string;
   /** Whether the run goes on from its checkpoint. */
@@ -32,6 +43,8 @@ export interface Member {
   readonly external: boolean;
   /** The run starts without it, and it may join at any time. */
   readonly late: boolean;
+  /** A front end. It cannot hold the run back, and no checkpoint includes it. */
+  readonly onlooker?: boolean;
   readonly onLoss: "stop" | "continue";
   /** What becomes of its objects when it is lost and the run goes on. */
   readonly resignAction: "delete" | "divest";
@@ -42,4 +55,19 @@ export interface Part {
   /** From 0. */
   readonly index: number;
   readonly count: number;
+}
+
+export function onlookerMember(name: string, step = 0): Member {
+  const part = { index: 0, count: 1 };
+  return {
+    name,
+    section: name,
+    part,
+    step,
+    external: false,
+    late: false,
+    onlooker: true,
+    onLoss: "continue",
+    resignAction: "delete",
+  };
 }

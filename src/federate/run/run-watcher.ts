@@ -25,7 +25,7 @@ export class RunWatcher {
     const { rti } = session;
     this.#run = new ControlClass(rti, RUN_CLASS);
     this.#report = new ControlClass(rti, REPORT_CLASS);
-    this.#attributes = this.#run.handlesOf("plan", "status", "finalStep");
+    this.#attributes = this.#run.handlesOf("plan", "status", "finalStep", "liveSettings");
     let instance: number | undefined;
     session.listen({
       discoverObjectInstance: (object, objectClass) => {

@@ -1,5 +1,6 @@
 import { DiagnosticError, UserError } from "../../diagnostics/diagnostic.js";
 import type { Link } from "../../rti/messages.js";
+import { ONLOOKER_TYPE } from "../../rti/vocabulary.js";
 import { Settings } from "../../settings/settings.js";
 import type { Federate, FederateClass } from "../federate.js";
 import { lastingStateOf } from "./checkpoint.js";
@@ -7,7 +8,7 @@ import { construct, Context, type Plugins } from "./context.js";
 import { START_LINE } from "./control.js";
 import { Exchange } from "./exchange.js";
 import { describeFailure } from "./failure.js";
-import type { Member, Plan } from "./plan.js";
+import { onlookerMember, type Member, type Plan } from "./plan.js";
 import { RunEnded, RunWatcher } from "./run-watcher.js";
 import { Session } from "./session.js";
 import { Stepper } from "./stepper.js";
@@ -24,6 +25,8 @@ export interface Placement {
   readonly plugins: Plugins;
   /** Lets a host on another machine than the master's choose the folder for the files. */
   readonly chooseOut?: (plan: Plan) => string;
+  /** Set for a front end, which steps every `period` seconds and need not be in the plan. */
+  readonly onlooker?: { readonly period: number };
   /** Hears when the federate has to wait for the master. */
   readonly say?: (line: string) => void;
 }
@@ -70,26 +73,24 @@ export class Runner {
 
   async #takePart(): Promise<void> {
     const session = this.#session;
-    const { name, type, plugins, chooseOut } = this.placement;
+    const { name, type, plugins, chooseOut, onlooker } = this.placement;
     await this.#join();
     const watcher = (this.#watcher = new RunWatcher(session, name));
     const given = await watcher.plan();
-    const member = (this.#member = given.members.find((each) => each.name === name));
-    if (!member)
-      throw new UserError(
-        `The run has no federate "${name}". It has ${given.members.map((each) => each.name).join(", ")}.`,
-      );
+    const member = (this.#member = this.#memberIn(given));
     const plan = { ...given, out: chooseOut?.(given) ?? given.out };
 
     const settings = new Settings(plan.settings);
     const context = new Context(plan, member, session.rti.model, settings, plugins, session.rti);
     const federate = construct(type, context);
     if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
+    const late = onlooker !== undefined || !session.isAnnounced(START_LINE);
+    const changed = late ? (JSON.parse(watcher.values.liveSettings!) as Record<string, string>) : {};
+    for (const [key, value] of Object.entries(changed)) context.changeSetting(key, value);
     const exchange = new Exchange(context, session);
     if (federate.callbacks) exchange.share(federate.callbacks);
     await Promise.all([session.rti.setAutomaticResignDirective(this.#lossAction), exchange.declare()]);
 
-    const late = !session.isAnnounced(START_LINE);
     const resumes = plan.resume && !late;
     const stepper = new Stepper(federate, context, session, exchange, watcher);
     session.keep(lastingStateOf(federate, context));
@@ -100,8 +101,8 @@ export class Runner {
       await exchange.rewire();
     }
     watcher.report("Running");
-    if (late) await Promise.all(context.known.map((objects) => objects.requestValues()));
-    else await session.synchronize(START_LINE);
+    if (!late) await session.synchronize(START_LINE);
+    else if (!onlooker) await Promise.all(context.known.map((objects) => objects.requestValues()));
 
     if (resumes) {
       await session.restored(stepper.timing !== "free");
@@ -111,12 +112,24 @@ export class Runner {
     await stepper.run(resumes);
   }
 
+  #memberIn({ members, ticksPerSecond }: Plan): Member {
+    const { name, onlooker } = this.placement;
+    if (onlooker) return onlookerMember(name, onlooker.period * ticksPerSecond);
+    const member = members.find((each) => each.name === name);
+    if (member) return member;
+    throw new UserError(`The run has no federate "${name}". It has ${members.map((each) => each.name).join(", ")}.`);
+  }
+
   /** Joins, waiting for the master to create the federation, and for a save in progress to end. */
   async #join(): Promise<void> {
-    const { name, federation, say } = this.placement;
+    const { name, federation, say, onlooker } = this.placement;
     for (let attempt = 0; ; attempt++) {
       try {
-        return void (await this.#session.rti.joinFederationExecution(name, name, federation));
+        return void (await this.#session.rti.joinFederationExecution(
+          name,
+          onlooker ? ONLOOKER_TYPE : name,
+          federation,
+        ));
       } catch (error) {
         const exception = (error as Error).name;
         if (!/^(FederationExecutionDoesNotExist|SaveInProgress|RestoreInProgress)$/.test(exception)) throw error;

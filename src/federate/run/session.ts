@@ -35,6 +35,8 @@ export class Session {
   #advancing = false;
   #timeServicesEnabled = 0;
   #restored = false;
+  #closed = false;
+  #idleWork?: () => void;
   #lasting?: Lasting<unknown>;
 
   constructor(readonly link: Link) {
@@ -127,7 +129,17 @@ export class Session {
     this.#advancing = true;
     if (toNextMessage) this.rti.nextMessageRequest(time);
     else this.rti.timeAdvanceRequest(time);
+    const work = this.#idleWork;
+    this.#idleWork = undefined;
+    work?.();
     return this.until(this.#granted);
+  }
+
+  /** Does something once no step is half done: now, or with the next advance. A later call replaces an earlier. */
+  whenIdle(work: () => void): void {
+    if (this.failure || this.#closed) return;
+    if (!this.saving && (this.#advancing || this.#timeServicesEnabled === 0)) work();
+    else this.#idleWork = work;
   }
 
   isAnnounced(label: string): boolean {
@@ -153,6 +165,7 @@ export class Session {
 
   /** Resigns, if the RTI is still there, and closes the link. */
   async close(action: Parameters<RtiAmbassador["resignFederationExecution"]>[0]): Promise<void> {
+    this.#closed = true;
     await this.rti.resignFederationExecution(action).catch(() => {});
     await this.link.close();
   }

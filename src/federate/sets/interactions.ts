@@ -1,6 +1,7 @@
 import { encode, decode } from "../../encoding/index.js";
 import { findClass, leafName } from "../../omt/lookup.js";
 import type { Context } from "../run/context.js";
+import { REQUEST_CLASS } from "../run/control.js";
 import { UNTIMED, type Letter } from "../run/inbox.js";
 import { at, Phase, tickOf } from "../run/timeline.js";
 import { isKindOf, type HlaInteraction, type InteractionClass } from "../store/classes.js";
@@ -29,7 +30,7 @@ interface SavedInteractions {
 }
 
 /** These ask something of the RTI or the master, which must hear them at once, even while time stands still. */
-const REQUESTS = ["HLAinteractionRoot.HLAmanager", "HLAinteractionRoot.FusimRequest"];
+const REQUESTS = ["HLAinteractionRoot.HLAmanager", REQUEST_CLASS];
 
 /** Both sides of an interaction class in one federate. */
 export class Interactions {

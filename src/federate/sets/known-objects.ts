@@ -28,13 +28,13 @@ export class KnownObjects {
   readonly watch = new Watch();
   /** Whether an object changed, came or went since the last step. */
   changed = false;
+  objectClass = -1;
+  attributes: number[] = [];
 
   readonly #instances = new Map<number, Instance>();
   readonly #columns = new Map<number, Column>();
   readonly #lists = new Map<number, { objects: Float64Array; rows: Rows }>();
   #listsVersion = -1;
-  #objectClass = -1;
-  #attributes: number[] = [];
   #regions?: Regions;
 
   constructor(
@@ -48,17 +48,17 @@ export class KnownObjects {
 
   async declare(): Promise<void> {
     const { context, table } = this;
-    this.#objectClass = bindTable(context, table).objectClass;
+    this.objectClass = bindTable(context, table).objectClass;
     for (const column of table.columns) this.#columns.set(column.attribute, column);
     // An instance is known at one class only, so this subscription also serves the federate's views of superclasses.
     const served = context.known.filter((known) => isKindOf(table.type.fom.name, known.table.type.fom.name));
-    this.#attributes = [...new Set(served.flatMap((known) => bindTable(context, known.table).attributes))];
-    await context.rti.subscribeObjectClassAttributes(this.#objectClass, this.#attributes, this.updateRate);
+    this.attributes = [...new Set(served.flatMap((known) => bindTable(context, known.table).attributes))];
+    await context.rti.subscribeObjectClassAttributes(this.objectClass, this.attributes, this.updateRate);
   }
 
   /** Asks the owners for the values that were sent before this federate could hear them. */
   requestValues(): Promise<void> {
-    return this.context.rti.requestClassAttributeValueUpdate(this.#objectClass, this.#attributes);
+    return this.context.rti.requestClassAttributeValueUpdate(this.objectClass, this.attributes);
   }
 
   watchArea(area: Area): void {
@@ -72,13 +72,8 @@ export class KnownObjects {
     const region = await this.watch.apply(this.#regions!);
     if (first) await rti.enableAttributeScopeAdvisorySwitch().catch(unlessAlreadyOn);
     if (region !== undefined) {
-      await rti.subscribeObjectClassAttributesWithRegions(
-        this.#objectClass,
-        this.#attributes,
-        [region],
-        this.updateRate,
-      );
-      await rti.unsubscribeObjectClassAttributes(this.#objectClass, this.#attributes);
+      await rti.subscribeObjectClassAttributesWithRegions(this.objectClass, this.attributes, [region], this.updateRate);
+      await rti.unsubscribeObjectClassAttributes(this.objectClass, this.attributes);
     }
     await this.requestValues();
   }

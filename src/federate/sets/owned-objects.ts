@@ -141,6 +141,14 @@ export class OwnedObjects {
     this.repeatWanted = false;
   }
 
+  /** Sends every value as it stands, with no timestamp. */
+  glimpse(tag: Uint8Array): void {
+    const rows = { count: this.table.objects.length, first: 0 };
+    if (rows.count === 0 || this.#created.length > 0) return;
+    const columns = this.#published.map((column) => this.#lastSent(column, rows));
+    this.context.rti.updateBatch({ objects: this.#handlesOf(rows), columns }, tag);
+  }
+
   save(): SavedOwned {
     const thresholds = [...this.#thresholds].map(([property, { amount }]) => [property, amount] as const);
     return { objects: this.table.save(this.table.objects), thresholds, repeatWanted: this.repeatWanted };

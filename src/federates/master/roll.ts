@@ -1,7 +1,7 @@
-import { UserError } from "../diagnostics/diagnostic.js";
-import { ControlClass, REPORT_CLASS, type Report } from "../federate/run/control.js";
-import type { Member } from "../federate/run/plan.js";
-import type { Session } from "../federate/run/session.js";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { ControlClass, REPORT_CLASS, type Report } from "../../federate/run/control.js";
+import type { Member } from "../../federate/run/plan.js";
+import type { Session } from "../../federate/run/session.js";
 
 const LOST_CLASS = "HLAinteractionRoot.HLAmanager.HLAfederate.HLAreport.HLAreportFederateLost";
 const REMINDER_MILLISECONDS = 10_000;
@@ -35,7 +35,8 @@ export class Roll {
         } else if (interactionClass === report.handle) {
           const { federate = "", status, detail } = report.decode(values);
           if (status === "Failed") this.lose(federate, `failed: ${detail}`);
-          else this.#states.set(federate, status === "Finished" ? "done" : "running");
+          else if (this.members.some(({ name }) => name === federate))
+            this.#states.set(federate, status === "Finished" ? "done" : "running");
         }
       },
     });
@@ -60,10 +61,12 @@ export class Roll {
   lose(name: string, what: string): void {
     const member = this.members.find((each) => each.name === name);
     if (!member || this.#states.get(name) === "done") return;
+    // A front end that cannot even start, as when its port is taken, is not what the user asked for.
+    const isNeeded = member.onLoss === "stop" || (member.onlooker && !this.#states.has(name));
     this.#states.set(name, "done");
     if (this.#closed) return this.session.wake();
-    if (member.onLoss === "stop") return this.session.fail(new UserError(`Federate "${name}" ${what}`));
-    this.lost.push(name);
+    if (isNeeded) return this.session.fail(new UserError(`Federate "${name}" ${what}`));
+    if (!member.onlooker) this.lost.push(name);
     this.say(`Federate "${name}" ${what}\nThe run goes on without it.`);
     this.session.wake();
   }

@@ -1,0 +1,62 @@
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { nearest } from "../../diagnostics/suggest.js";
+import { encode, EncodeError, fromJson } from "../../encoding/index.js";
+import type { Plan } from "../../federate/run/plan.js";
+import { classInfo } from "../../federate/store/dynamic-classes.js";
+import { leafName, membersOf } from "../../omt/lookup.js";
+import type { ObjectModel } from "../../omt/model.js";
+import { formatValue, parseValue } from "../../settings/parameters.js";
+import { sameName } from "../../settings/section.js";
+import { suggestKey } from "../../settings/settings.js";
+
+/** A change that someone makes to a running model: a new value for a setting, or an interaction. */
+export type Command =
+  | { readonly set: string; readonly value: string }
+  | { readonly send: string; readonly parameters: Readonly<Record<string, unknown>> };
+
+/** A command, and the step whose state first meets it. */
+export type TimedCommand = Command & { readonly step: number };
+
+/** Returns a change of a setting with its key and value in their standard spelling, or throws a `UserError`. */
+export function checkSetting({ parameters }: Plan, key: string, text: string): Extract<Command, { set: string }> {
+  const declared = parameters.find((each) => sameName(each.key, key));
+  if (!declared) {
+    const live = parameters.filter(({ parameter }) => !parameter.fixed).map((each) => each.key);
+    throw new UserError(`There is no setting "${key}". ${suggestKey(key, live)}`);
+  }
+  if (declared.parameter.fixed) throw new UserError(`${declared.key} is read only when a run starts.`);
+  try {
+    return { set: declared.key, value: formatValue(parseValue(text, declared.parameter), declared.parameter) };
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`${declared.key}: ${error.message}`) : error;
+  }
+}
+
+/** Encodes an interaction's parameters from their JSON form, by their names in the FOM, or throws a `UserError`. */
+export function encodeInteraction(
+  model: ObjectModel,
+  className: string,
+  parameters: unknown,
+): { name: string; values: Map<string, Uint8Array> } {
+  const { name, members } = classInfo(model, model.interactionClasses, className);
+  if (typeof parameters !== "object" || parameters === null || Array.isArray(parameters)) {
+    throw new UserError(`The parameters of ${leafName(name)} must be a JSON object.`);
+  }
+  const definitions = membersOf(model.interactionClasses, name);
+  const values = Object.entries(parameters).map(([key, json]) => {
+    const index = members.findIndex((member) => member.name === key);
+    if (index < 0) {
+      const guess = nearest(
+        key,
+        members.map((member) => member.name),
+      );
+      throw new UserError(`${leafName(name)} has no parameter "${key}".${guess ? ` Did you mean "${guess}"?` : ""}`);
+    }
+    try {
+      return [key, encode(members[index].codec, fromJson(model, definitions[index].dataType, json))] as const;
+    } catch (error) {
+      throw error instanceof EncodeError ? new UserError(`${leafName(name)}.${key}: ${error.message}`) : error;
+    }
+  });
+  return { name, values: new Map(values) };
+}

@@ -1,0 +1,242 @@
+import { UserError, type Source } from "../../diagnostics/diagnostic.js";
+import { START_LINE } from "../../federate/run/control.js";
+import type { Plan } from "../../federate/run/plan.js";
+import { Session } from "../../federate/run/session.js";
+import { at, Phase } from "../../federate/run/timeline.js";
+import type { Link } from "../../rti/messages.js";
+import { Bulletin } from "./bulletin.js";
+import { Pace } from "./pace.js";
+import { hearRequests } from "./requests.js";
+import { Roll } from "./roll.js";
+import { Steering, type Script } from "./steering.js";
+
+export interface MasterOptions {
+  readonly link: Link;
+  readonly federation: string;
+  readonly modules: readonly Source[];
+  readonly plan: Plan;
+  /** Steps per second, or 0 for as fast as possible. */
+  readonly frameRate: number;
+  readonly paused: boolean;
+  readonly checkpoint: { readonly label: string; readonly every: number };
+  readonly script: Script;
+  readonly say: (line: string) => void;
+}
+
+export interface Outcome {
+  /** The step at which the run ended. */
+  readonly steps: number;
+  /** How many steps this start took, and the wall-clock time from its start line to its last federate's end. */
+  readonly stepsTaken: number;
+  readonly seconds: number;
+}
+
+const LEAVE = "CANCEL_THEN_DELETE_THEN_DIVEST";
+
+/** Creates the federation, hands out the plan, and paces, pauses, saves and stops the run by how far it advances. */
+export class Master {
+  readonly roll: Roll;
+  readonly bulletin: Bulletin;
+  /** The step that the federates have reached. */
+  step = 0;
+  /** Whether the master itself keeps the federates waiting, to pause or pace the run. */
+  holding = false;
+
+  readonly #session: Session;
+  readonly #pace: Pace;
+  readonly #steering: Steering;
+  #stopWanted = false;
+  #saveWanted = false;
+
+  constructor(private readonly options: MasterOptions) {
+    const { link, plan, frameRate, paused, script } = options;
+    const session = (this.#session = new Session(link));
+    this.#pace = new Pace(frameRate, paused);
+    this.#steering = new Steering(session.rti, plan, script);
+    this.roll = new Roll(session, plan.members, (line) => this.say(line));
+    this.bulletin = new Bulletin(session, {
+      plan: JSON.stringify(plan),
+      status: "Waiting",
+      finalStep: plan.steps,
+      currentStep: 0,
+      frameRate,
+      liveSettings: "{}",
+    });
+    session.keep({ save: () => this.step, load: (step) => void (this.step = step) });
+  }
+
+  /** Tells the user, and those who watch. */
+  say(line: string): void {
+    this.options.say(line);
+    this.bulletin.notice("master", line);
+  }
+
+  /** Ends the run at the next step, with complete logs. */
+  stop(): void {
+    this.#stopWanted = true;
+    if (this.bulletin.values.status === "Waiting") this.fail(new UserError("The run was stopped before it began."));
+    this.#session.wake();
+  }
+
+  fail(error: Error): void {
+    this.#session.fail(error);
+  }
+
+  /** Creates the federation and opens its start line. Federates may join from then on. */
+  async open(): Promise<void> {
+    const { rti } = this.#session;
+    await this.#create();
+    await rti.joinFederationExecution("master", "master", this.options.federation);
+    await this.#session.regulateAndConstrain(1);
+    await Promise.all([
+      rti.enableAsynchronousDelivery(),
+      rti.setAutomaticResignDirective(LEAVE),
+      rti.registerFederationSynchronizationPoint(START_LINE),
+      this.roll.listen(),
+      this.#listen(),
+    ]);
+    await this.bulletin.open();
+  }
+
+  async run(): Promise<Outcome> {
+    const session = this.#session;
+    try {
+      await this.roll.waitUntilReady();
+      await session.synchronize(START_LINE);
+      const began = performance.now();
+      if (this.options.plan.resume) await this.#restore();
+      const first = this.step;
+      await this.#conduct();
+      this.bulletin.publish({ status: "Finished", currentStep: this.step });
+      await session.rti.disableTimeRegulation();
+      await session.until(() => this.roll.allDone);
+      return { steps: this.step, stepsTaken: this.step - first, seconds: (performance.now() - began) / 1000 };
+    } catch (error) {
+      await this.#callOff(error as Error).catch(() => {});
+      throw error;
+    } finally {
+      this.bulletin.close();
+      await session.rti.resignFederationExecution(LEAVE).catch(() => {});
+      await session.rti.destroyFederationExecution(this.options.federation).catch(() => {});
+      await session.link.close();
+    }
+  }
+
+  async #create(): Promise<void> {
+    const { federation, modules } = this.options;
+    const { rti } = this.#session;
+    // The federation of an earlier run stays behind if its master was not the last to leave.
+    await rti.destroyFederationExecution(federation).catch(({ name }: Error) => {
+      if (name === "FederatesCurrentlyJoined")
+        throw new UserError(`The RTI is running "${federation}" already. Choose another --federation.`);
+    });
+    await rti.createFederationExecution(federation, modules);
+  }
+
+  async #conduct(): Promise<void> {
+    const { bulletin } = this;
+    const pace = this.#pace;
+    bulletin.publish({ status: "Running" });
+    if (!this.options.plan.resume) await this.#advanceTo(0);
+
+    while (this.step < bulletin.values.finalStep) {
+      const { changes, delay, paused, frameRate } = pace;
+      bulletin.publish({ status: paused ? "Paused" : "Running", frameRate, currentStep: this.step });
+      if (this.#saveWanted) await this.#save();
+      else if (delay <= 0 || this.#stopWanted) await this.#stride();
+      else {
+        this.holding = true;
+        await this.#session.within(delay, () => pace.changes !== changes || this.#stopWanted || this.#saveWanted);
+        this.holding = false;
+      }
+    }
+  }
+
+  /** Lets the run take some steps: as many as the pace allows before the end, a checkpoint or a scripted command. */
+  async #stride(): Promise<void> {
+    const { bulletin, step } = this;
+    const { every } = this.options.checkpoint;
+    // The federates are at work on the next step already, so that is the first at which the run can end.
+    if (this.#stopWanted) bulletin.publish({ finalStep: step + 1 });
+    await this.#steering.issue(step + 1);
+    this.#publishSettings();
+    const checkpoint = every > 0 ? step + every - (step % every) : Infinity;
+    const limit = Math.min(bulletin.values.finalStep, checkpoint, this.#steering.nextStep - 1);
+    await this.#advanceTo(step + this.#pace.take(limit - step));
+    if (this.step === checkpoint) this.#saveWanted = true;
+  }
+
+  async #advanceTo(step: number): Promise<void> {
+    await this.#session.advance(at(step * this.options.plan.step, Phase.read));
+    this.step = step;
+  }
+
+  async #save(): Promise<void> {
+    const { plan, checkpoint } = this.options;
+    const tick = this.step * plan.step;
+    this.#saveWanted = false;
+    // A resumed run is past this step's save already, and so is one that was asked twice during a pause.
+    if (this.#session.time > at(tick, Phase.save)) return;
+    await this.#session.rti.requestFederationSave(checkpoint.label, at(tick, Phase.save));
+    await this.#session.advance(at(tick, Phase.afterSave));
+  }
+
+  async #restore(): Promise<void> {
+    const { plan, checkpoint } = this.options;
+    this.bulletin.close();
+    await this.#session.rti.requestFederationRestore(checkpoint.label);
+    await this.#session.restored(true);
+    this.#steering.skipTo(this.step);
+    if (this.step >= plan.steps) {
+      throw new UserError(`The checkpoint is at step ${this.step}, so the run needs more than ${plan.steps} steps.`);
+    }
+  }
+
+  async #callOff({ message }: Error): Promise<void> {
+    const session = this.#session;
+    if (session.lost) return;
+    session.failure = undefined;
+    this.roll.close();
+    await session.abandonSave();
+    this.bulletin.notice("master", message);
+    this.bulletin.publish({ status: "Failed" });
+  }
+
+  #publishSettings(): void {
+    this.bulletin.publish({ liveSettings: JSON.stringify(this.#steering.settings) });
+  }
+
+  async #listen(): Promise<void> {
+    const pace = this.#pace;
+    this.#session.listen({
+      federationSaved: () => this.bulletin.notice("master", `Saved a checkpoint at step ${this.step}.`),
+      federationNotSaved: (reason, detail) => {
+        const what = `The checkpoint of step ${this.step} was not saved: ${detail || reason}`;
+        if (reason === "FEDERATE_RESIGNED_DURING_SAVE" || reason === "SAVE_ABORTED") return this.say(what);
+        throw new UserError(`${what}\nThe one before it is kept.`);
+      },
+      requestFederationRestoreFailed: (_label, detail) => {
+        throw new UserError(`The checkpoint did not load: ${detail}`);
+      },
+    });
+    await hearRequests(
+      this.#session,
+      {
+        FusimStart: () => pace.resume(),
+        FusimResume: () => pace.resume(),
+        FusimPause: () => pace.pause(),
+        FusimSingleStep: () => pace.singleStep(),
+        FusimSetFrameRate: ({ frameRate = 0 }) => pace.setFrameRate(frameRate),
+        FusimStop: () => this.stop(),
+        FusimCheckpoint: () => void (this.#saveWanted = true),
+        FusimSet: ({ key = "", value = "" }) => {
+          this.#steering.request({ set: key, value });
+          this.#publishSettings();
+        },
+        FusimSend: ({ interaction = "", parameters = "{}" }) =>
+          this.#steering.request({ send: interaction, parameters: JSON.parse(parameters) }),
+      },
+      (why) => this.say(`A request was refused. ${why}`),
+    );
+  }
+}

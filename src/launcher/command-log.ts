@@ -1,0 +1,48 @@
+import { appendFileSync, existsSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { DiagnosticError } from "../diagnostics/diagnostic.js";
+import { readSource } from "../diagnostics/source.js";
+import { shortPath } from "../federate/run/failure.js";
+import type { TimedCommand } from "../federates/master/commands.js";
+
+/** One line of JSON per live command. The format is that of the run.json beside it. */
+const FILE = "commands.jsonl";
+
+export function appendCommands(folder: string, commands: readonly TimedCommand[]): void {
+  if (commands.length === 0) return;
+  appendFileSync(join(folder, FILE), commands.map((command) => `${JSON.stringify(command)}\n`).join(""), {
+    flush: true,
+  });
+}
+
+/** A run's live commands in order of their steps. With `mend`, a last line that a crash cut off is removed. */
+export function readCommands(folder: string, mend = false): TimedCommand[] {
+  const path = join(folder, FILE);
+  if (!existsSync(path)) return [];
+  const source = readSource(shortPath(path));
+  const commands: TimedCommand[] = [];
+  for (const { 0: line, index: offset } of source.text.matchAll(/\S[^\r\n]*/g)) {
+    const command = parse(line);
+    if (command) commands.push(command);
+    else if (offset + line.length < source.text.length) {
+      const place = { source, offset, length: line.length };
+      throw new DiagnosticError([
+        { severity: "error", message: 'this is no command: it needs a "step", and "set" or "send"', place },
+      ]);
+    } else if (mend) truncateSync(path, Buffer.byteLength(source.text.slice(0, offset)));
+  }
+  return commands.sort((a, b) => a.step - b.step);
+}
+
+function parse(line: string): TimedCommand | undefined {
+  try {
+    const command = JSON.parse(line);
+    const isWhole =
+      "set" in command
+        ? typeof command.set === "string" && typeof command.value === "string"
+        : typeof command.send === "string";
+    return isWhole && Number.isSafeInteger(command.step) ? command : undefined;
+  } catch {
+    return undefined;
+  }
+}

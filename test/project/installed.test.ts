@@ -1,0 +1,64 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { launch } from "../support/cli.js";
+import { folder, root } from "../support/files.js";
+import { logsOf, rowsOf } from "../support/runs.js";
+
+// These use the packed package, installed as a global command, so no project can find "fusim" in a node_modules.
+const prefix = realpathSync(mkdtempSync(join(tmpdir(), "fusim-installed-")));
+const installed = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", "fusim");
+
+const npm = (args, cwd) => execFileSync("npm", args, { cwd, encoding: "utf8", shell: process.platform === "win32" });
+
+beforeAll(() => {
+  const [{ filename }] = JSON.parse(npm(["pack", "--json", "--ignore-scripts", "--pack-destination", prefix], root));
+  npm(["install", "--global", "--prefer-offline", "--prefix", prefix, join(prefix, filename)], prefix);
+}, 300_000);
+
+afterAll(() => rmSync(prefix, { recursive: true, force: true }));
+
+async function succeeds(script, args, cwd) {
+  const result = await launch(process.execPath, [script, ...args], { cwd }).done;
+  expect(result.code, `${args.join(" ")}\n${result.stdout}${result.stderr}`).toBe(0);
+  return result;
+}
+
+const fusim = (line, cwd) => succeeds(join(installed, "bin", "run.js"), line.split(" "), cwd);
+const typeCheck = (cwd) => succeeds(join(root, "node_modules", "typescript", "bin", "tsc"), ["-p", "."], cwd);
+
+test("it runs in an empty folder", async () => {
+  const cwd = folder();
+  await fusim("run --headless --steps 10", cwd);
+  expect(rowsOf(logsOf(join(cwd, "runs", "fish-1"))["Fish.csv"])).toHaveLength(25 * 11);
+});
+
+test("init, new federate, gen and run log the new federate's objects", async () => {
+  const cwd = folder();
+  for (const line of ["init", "new federate traffic", "gen foms/fish.xml", "run --headless --steps 10"])
+    await fusim(line, cwd);
+  const traffic = rowsOf(logsOf(join(cwd, "runs", "fish-1"))["Traffic.csv"]);
+  expect(traffic).toHaveLength(3 * 11);
+  expect(traffic.at(-1)["position.x"]).toBeCloseTo(5 * 0.4);
+  await typeCheck(cwd);
+});
+
+test("every command and file of the tutorial works", async () => {
+  const page = readFileSync(join(root, "docs", "tutorial.md"), "utf8");
+  let cwd = folder();
+  for (const [, info, body] of page.matchAll(/^```(.+)\n([^]*?)^```$/gm)) {
+    const file = /file=(\S+)/.exec(info)?.[1];
+    if (file) writeFileSync(join(cwd, file), body);
+    else {
+      for (const line of body.trim().split("\n")) {
+        const [, command, rest] = /^(cd|fusim) (.*)$/.exec(line);
+        if (command === "cd") cwd = join(cwd, rest);
+        else await fusim(rest, cwd);
+      }
+    }
+  }
+  expect(rowsOf(logsOf(join(cwd, "hunt"))["Bite.csv"]).length).toBeGreaterThan(0);
+  await typeCheck(cwd);
+});
