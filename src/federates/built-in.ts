@@ -4,6 +4,7 @@ import type { FederateClass } from "../federate/federate.js";
 export const builtInFederates: ReadonlyMap<string, () => Promise<{ default: FederateClass }>> = new Map(
   Object.entries({
     logger: () => import("./logger/logger.js"),
+    player: () => import("./player/player.js"),
     statistics: () => import("./statistics.js"),
   }),
 );

@@ -1,0 +1,57 @@
+import { isBlank, RowError, shown } from "./cells.js";
+
+const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+/** How trackers, R, pandas, C runtimes and spreadsheets write that there is no value. */
+const NO_VALUE = /^([+-]?(nan(\(ind\))?|inf|infinity|∞|1\.#(inf|ind|qnan)0*)|#?n\/?a|<na>|null|none|#num!|[-–—]|)$/i;
+const GROUPED = {
+  ",": /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/,
+  ".": /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/,
+};
+const SPACED_THOUSANDS = /(?<=\d)[\s'’](?=\d{3}(\D|$))/g;
+
+type Mark = keyof typeof GROUPED;
+
+export const isNoValue = (cell: string): boolean => NO_VALUE.test(cell.trim());
+
+/** Tells data from a header, before it is known how the file writes its numbers. */
+export const isNumberLike = (cell: string): boolean =>
+  /^\s*[+-]?[\d.,][\d.,e+-]*\s*$/i.test(cell) || (isNoValue(cell) && !isBlank(cell));
+
+/** Reads a cell as a finite number, or as NaN where it has no value. `column` is for the message. */
+export type NumberReader = (cell: string, column: string) => number;
+
+/** Learns from some of a file's cells what its points and commas mean. */
+export function numberReader(sample: readonly string[]): NumberReader {
+  const cells = sample.map((cell) => cell.trim());
+  const isDecimal = (mark: Mark): boolean =>
+    cells.some((cell) => cell.includes(mark) && PLAIN.test(cell.replace(mark, ".")) && !GROUPED[mark].test(cell));
+  const groups = (mark: Mark): boolean => cells.some((cell) => /[.,].*[.,]/.test(cell) && GROUPED[mark].test(cell));
+  const [point, comma] = [isDecimal("."), isDecimal(",")];
+  const grouping = { ".": groups("."), ",": groups(",") };
+  const doubtful = { ".": comma && !point, ",": point && !comma };
+  const pointIsPlain = !grouping["."] && !doubtful["."];
+
+  const withPoint = (text: string, column: string): string => {
+    for (const mark of [".", ","] as const) {
+      if (!GROUPED[mark].test(text)) continue;
+      if (grouping[mark] || /[.,].*[.,]/.test(text)) return text.replaceAll(mark, "").replace(",", ".");
+      if (!doubtful[mark]) continue;
+      throw new RowError(
+        `${column} is ${shown(text)}, which is ambiguous, as other numbers here have another decimal mark. ` +
+          "Save the file with no separator between thousands.",
+      );
+    }
+    return text.replace(",", ".");
+  };
+
+  return (cell, column) => {
+    let text = cell;
+    if (!pointIsPlain || !PLAIN.test(text)) {
+      if (isNoValue(cell)) return NaN;
+      text = withPoint(cell.trim().replace("−", "-").replace(SPACED_THOUSANDS, ""), column);
+      if (!PLAIN.test(text)) throw new RowError(`${column} is ${shown(cell)}, which is not a number`);
+    }
+    const value = Number(text);
+    return Number.isFinite(value) ? value : NaN;
+  };
+}

@@ -1,0 +1,168 @@
+import { RowError, splitCells } from "./cells.js";
+import { MAX_ROW_BYTES, type Line, type TextFile } from "./text-file.js";
+
+/** A file that is out of order is sorted in memory, up to these sizes. */
+const MAX_UNSORTED_ROWS = 5_000_000;
+const MAX_UNSORTED_BYTES = 512 * 2 ** 20;
+const ROWS_PER_BOOKMARK = 1024;
+
+export interface Entry {
+  /** The frame or time that orders the rows. */
+  readonly at: number;
+}
+
+/** Where a file's rows are, and what they mean. */
+export interface Sheet<T extends Entry> {
+  readonly file: TextFile;
+  readonly separator: string;
+  readonly firstLine: number;
+  /** Whether its writer ends every row, so that a last row without a line end is surely cut off. */
+  readonly endsRows?: boolean;
+  /** `index` counts the entries before this one. Returns nothing for a row that holds no data. */
+  read(cells: string[], index: number): T | undefined;
+}
+
+/** Hears every entry in order. It may throw a `RowError`. */
+export interface Survey<T> {
+  add(entry: T, line: number): void;
+}
+
+interface Row extends Line {
+  readonly at: number;
+  /** Its place in the order of play. */
+  index: number;
+}
+
+type Bookmark = Omit<Row, "text">;
+
+/** The entries of a file in order, from any point. A file that is in order is streamed. */
+export class Reel<T extends Entry, S extends Survey<T> = Survey<T>> {
+  readonly survey: S;
+  /** The number of a last line that has no line end, and whether it was left out as cut off. */
+  openEnd?: { readonly line: number; readonly cut: boolean };
+  #bookmarks: Bookmark[] = [];
+  #sorted?: Row[];
+
+  /** Reads the whole file once, so that a broken row is found before anything plays. */
+  constructor(
+    readonly sheet: Sheet<T>,
+    newSurvey: () => S,
+  ) {
+    this.survey = newSurvey();
+    const disorder = this.#scan();
+    if (disorder === undefined) return;
+    this.#sorted = this.#sort(disorder);
+    this.survey = newSurvey();
+    this.#scan();
+  }
+
+  get warnings(): string[] {
+    if (!this.openEnd?.cut) return [];
+    return [
+      this.sheet.file.warning(this.openEnd.line, "the file is cut off in this row, so it plays up to the row before"),
+    ];
+  }
+
+  /** The entries in groups of equal `at`. It starts at least one group before the last that is not after `at`. */
+  *groups(at: number): Generator<T[], undefined> {
+    const after = this.#bookmarks.findIndex((bookmark) => bookmark.at > at);
+    let group: T[] = [];
+    for (const [entry] of this.#entries(this.#bookmarks[(after < 0 ? this.#bookmarks.length : after) - 2])) {
+      if (group.length > 0 && group[0].at !== entry.at) {
+        yield group;
+        group = [];
+      }
+      group.push(entry);
+    }
+    if (group.length > 0) yield group;
+  }
+
+  /** Returns the first line that is out of order, if there is one. */
+  #scan(): number | undefined {
+    this.#bookmarks = [];
+    let [last, nextBookmark] = [-Infinity, 0];
+    for (const [entry, row] of this.#entries()) {
+      const { at, block, line, index } = row;
+      if (at < last) return line;
+      try {
+        this.survey.add(entry, line);
+      } catch (error) {
+        this.#refuse(row, error);
+        continue;
+      }
+      if (at > last && index >= nextBookmark) {
+        this.#bookmarks.push({ at, block, line, index });
+        nextBookmark = index + ROWS_PER_BOOKMARK;
+      }
+      last = at;
+    }
+    return undefined;
+  }
+
+  #sort(disorder: number): Row[] {
+    const rows: Row[] = [];
+    for (const [, row] of this.#entries()) {
+      if (rows.push(row) <= MAX_UNSORTED_ROWS && this.sheet.file.size <= MAX_UNSORTED_BYTES) continue;
+      const limit = `${MAX_UNSORTED_ROWS} rows and ${MAX_UNSORTED_BYTES / 2 ** 20} MiB`;
+      throw this.sheet.file.error(
+        disorder,
+        `this row is out of order, and the limit for such a file is ${limit}. Sort it by time.`,
+      );
+    }
+    rows.sort((a, b) => a.at - b.at).forEach((row, index) => (row.index = index));
+    return rows;
+  }
+
+  *#entries(from?: Bookmark): Generator<[T, Row]> {
+    let index = from?.index ?? 0;
+    for (const line of this.#sorted ? tail(this.#sorted, index) : this.#records(from)) {
+      if (this.openEnd?.cut && line.line === this.openEnd.line) continue;
+      const entry = this.#read(line, index);
+      if (entry) yield [entry, { block: line.block, line: line.line, text: line.text, at: entry.at, index: index++ }];
+    }
+  }
+
+  #read(row: Line, index: number): T | undefined {
+    try {
+      const cells = splitCells(row.text, this.sheet.separator);
+      if (!cells) throw new RowError("a quote opens in this row and never closes");
+      const entry = this.sheet.read(cells, index);
+      if (!entry || isEnded(row)) return entry;
+      this.openEnd = { line: row.line, cut: this.sheet.endsRows === true };
+      return this.openEnd.cut ? undefined : entry;
+    } catch (error) {
+      return this.#refuse(row, error);
+    }
+  }
+
+  /** A bad row is an error, unless the file ends in the middle of it. */
+  #refuse(row: Line, error: unknown): undefined {
+    if (!(error instanceof RowError)) throw error;
+    const swallowsRows = !this.sheet.endsRows && /[\r\n]/.test(row.text);
+    if (isEnded(row) || swallowsRows) throw this.sheet.file.error(row.line, error.message);
+    this.openEnd = { line: row.line, cut: true };
+    return undefined;
+  }
+
+  /** The lines of data, joined where a quoted cell has line breaks in it. */
+  *#records(from?: Bookmark): Generator<Line> {
+    const { file, separator, firstLine } = this.sheet;
+    let open: Line | undefined;
+    for (const line of file.lines(from?.block)) {
+      if (line.line < (from?.line ?? firstLine)) continue;
+      const record: Line = open ? { ...open, text: open.text + line.text } : line;
+      const mayClose = !open || line.text.replaceAll('""', "").includes('"');
+      open = mayClose && (!record.text.includes('"') || splitCells(record.text, separator)) ? undefined : record;
+      if (!open) yield record;
+      else if (open.text.length > MAX_ROW_BYTES)
+        throw file.error(open.line, "a quote opens in this row and never closes");
+    }
+    if (open) yield open;
+  }
+}
+
+const isEnded = ({ text }: Line): boolean => text.endsWith("\n") || text.endsWith("\r");
+
+function* tail<T>(items: readonly T[], from: number): Generator<T> {
+  for (let index = from; index < items.length; index++) yield items[index];
+}

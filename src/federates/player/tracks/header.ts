@@ -1,0 +1,70 @@
+import { isBlank, RowError, shown } from "../table/cells.js";
+import { isNoValue, type NumberReader } from "../table/numbers.js";
+
+const UNIT = /(?:[([]\s*([^()[\]]*?)\s*[)\]]|[\s_]in[\s_](\w+)|[\s_.-](px|pixels?|[cm]m|ms|s|secs?|seconds))$/;
+const LISTED_COLUMNS = 30;
+const MAX_NAME_LENGTH = 200;
+
+export interface Column {
+  readonly index: number;
+  /** As the file has it. */
+  readonly title: string;
+  /** In lower case, without the unit. */
+  readonly name: string;
+  /** The name's letters and digits. */
+  readonly key: string;
+  readonly unit?: string;
+}
+
+/** The columns of a header row, less the unnamed ones at its end. */
+export function columnsOf(cells: readonly string[]): Column[] {
+  return cells.slice(0, filledWidth(cells)).map((cell, index) => {
+    const title = cell.slice(0, MAX_NAME_LENGTH).replace(/^\s*#/, "").trim();
+    const lower = title.toLowerCase().replace(/\s+/g, " ");
+    const match = UNIT.exec(lower);
+    const name = lower.slice(0, match?.index).trim();
+    return { index, title, name, key: name.replace(/[^\p{L}\p{N}]/gu, ""), unit: match?.slice(1).find(Boolean) };
+  });
+}
+
+export function filledWidth(cells: readonly string[]): number {
+  let width = cells.length;
+  while (width > 0 && isBlank(cells[width - 1])) width--;
+  return width;
+}
+
+/** The column that has the earliest of `keys`. */
+export function firstOf(columns: readonly Column[], keys: readonly string[]): Column | undefined {
+  return keys.map((key) => columns.find((column) => column.key === key)).find(Boolean);
+}
+
+/** The columns that a user names, by title or by number from 1, with commas between. Undefined if one is missing. */
+export function namedColumns(columns: readonly Column[], names: string): Column[] | undefined {
+  const find = (text: string): Column | undefined => {
+    const name = text.trim().toLowerCase();
+    const titled =
+      columns.find(({ title }) => title.toLowerCase() === name) ?? columns.find((each) => each.name === name);
+    return titled ?? columns[Number(name) - 1];
+  };
+  const whole = find(names);
+  const found = whole ? [whole] : names.split(",").map(find);
+  return found.every((column) => column !== undefined) ? found : undefined;
+}
+
+export function listed(names: readonly string[]): string {
+  return `${names.slice(0, LISTED_COLUMNS).map(shown).join(", ")}${names.length > LISTED_COLUMNS ? ", …" : ""}`;
+}
+
+export function readFrame(cell: string, number: NumberReader): number {
+  const frame = number(cell, "the frame");
+  if (!Number.isSafeInteger(frame)) throw new RowError(`the frame is ${shown(cell)}, which is not a whole number`);
+  return frame;
+}
+
+/** An identity as text. Tools that keep whole numbers as floats write 3 as `3.0`. */
+export function readId(cell: string): string {
+  return isNoValue(cell) ? "" : cell.trim().replace(/^(\d+)[.,]0+$/, "$1");
+}
+
+export const isYes = (cell: string): boolean => /^\s*(true|t|yes|y|wahr|1([.,]0+)?)\s*$/i.test(cell);
+export const isNo = (cell: string): boolean => /^\s*(false|f|no|n|falsch|0([.,]0+)?)\s*$/i.test(cell);
