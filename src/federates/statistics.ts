@@ -38,11 +38,11 @@ export default class Statistics extends Federate {
         if (lanes !== wanted)
           throw new UserError(`${this.parameters[key]} needs an attribute "${name}" that is ${kind}`);
       }
-      return this.objects(type, { [role]: attributes });
+      return this.objects(type, { [role]: attributes }) as AnySet;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.reject(key, error.message);
-      return this.objects(this.objectClass("HLAobjectRoot"), {});
+      return this.objects(this.objectClass("HLAobjectRoot"), {}) as AnySet;
     }
   }
 }

@@ -129,7 +129,9 @@ async function openVenue(
         ? { ...listen, ...patience, log: hasGuests ? say : undefined }
         : undefined,
     say: (line) => master()?.say(line),
-    explainStalls: (core, stalls) => explainStalls(core, stalls, plan, options.federation ?? plan.name, master()),
+    // A pause is no stall, and at the start line the master itself says who is missing.
+    explainStalls: (core, stalls) =>
+      master()?.holding ? [] : explainStalls(core.status(options.federation ?? plan.name), stalls, plan),
   });
 }
 

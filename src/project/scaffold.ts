@@ -69,7 +69,7 @@ function federateFiles(
     name,
     Name,
     Class: freeClassName(Name, foms),
-    base: federateClassName({ file: som, name, objectClasses: [], interactionClasses: [] }),
+    base: federateClassName({ file: som }),
     importPath: JSON.stringify(importPath(code, join(root, "generated", stemOf(foms[0] ?? fom)))),
     scenarioFile: JSON.stringify(encodeURIComponent(basename(source.file))),
   };

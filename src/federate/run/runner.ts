@@ -1,6 +1,6 @@
 import { DiagnosticError, UserError } from "../../diagnostics/diagnostic.js";
 import type { Link } from "../../rti/messages.js";
-import { ONLOOKER_TYPE } from "../../rti/vocabulary.js";
+import { ONLOOKER_TYPE } from "../../rti/onlookers.js";
 import { Settings } from "../../settings/settings.js";
 import type { Federate, FederateClass } from "../federate.js";
 import { lastingStateOf } from "./checkpoint.js";
@@ -84,7 +84,7 @@ export class Runner {
     const context = new Context(plan, member, session.rti.model, settings, plugins, session.rti);
     const federate = construct(type, context);
     if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
-    const late = onlooker !== undefined || !session.isAnnounced(START_LINE);
+    const late = onlooker !== undefined || !session.isOpen(START_LINE);
     const changed = late ? (JSON.parse(watcher.values.liveSettings!) as Record<string, string>) : {};
     for (const [key, value] of Object.entries(changed)) context.changeSetting(key, value);
     const exchange = new Exchange(context, session);
@@ -101,7 +101,8 @@ export class Runner {
       await exchange.rewire();
     }
     watcher.report("Running");
-    if (!late) await session.synchronize(START_LINE);
+    if (session.isOpen(START_LINE) && onlooker) await session.rti.synchronizationPointAchieved(START_LINE);
+    else if (!late) await session.synchronize(START_LINE);
     else if (!onlooker) await Promise.all(context.known.map((objects) => objects.requestValues()));
 
     if (resumes) {

@@ -142,12 +142,13 @@ export class Session {
     else this.#idleWork = work;
   }
 
-  isAnnounced(label: string): boolean {
-    return this.#points.has(label);
+  /** Whether a synchronization point waits for this federate or others. */
+  isOpen(label: string): boolean {
+    return this.#points.get(label) === "announced";
   }
 
   async synchronize(label: string): Promise<void> {
-    await this.until(() => this.isAnnounced(label));
+    await this.until(() => this.isOpen(label));
     await this.rti.synchronizationPointAchieved(label);
     await this.until(() => this.#points.get(label) === "synchronized");
   }

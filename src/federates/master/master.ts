@@ -39,8 +39,8 @@ export class Master {
   readonly bulletin: Bulletin;
   /** The step that the federates have reached. */
   step = 0;
-  /** Whether the master itself keeps the federates waiting, to pause or pace the run. */
-  holding = false;
+  /** Whether the master itself keeps the federates waiting, at the start line or to pause or pace the run. */
+  holding = true;
 
   readonly #session: Session;
   readonly #pace: Pace;
@@ -102,6 +102,7 @@ export class Master {
     const session = this.#session;
     try {
       await this.roll.waitUntilReady();
+      this.holding = false;
       await session.synchronize(START_LINE);
       const began = performance.now();
       if (this.options.plan.resume) await this.#restore();

@@ -1,4 +1,4 @@
-import { Federate, type Timing } from "../../federate/federate.js";
+import { Federate, type FederateClass, type Timing } from "../../federate/federate.js";
 import type { ObjectSet } from "../../federate/object-set.js";
 import { currentContext } from "../../federate/run/context.js";
 import type { Notice, RunValues } from "../../federate/run/control.js";
@@ -101,7 +101,7 @@ export abstract class Onlooker extends Federate {
   /** Subscribes to every attribute of a class. Call it in a field initializer. */
   protected watchClass(name: string): AnyObjects {
     const type = this.objectClass(name);
-    return this.objects(type, { subscribe: type.fom.members.map(({ property }) => property) });
+    return this.objects(type, { subscribe: type.fom.members.map(({ property }) => property) }) as AnyObjects;
   }
 
   #refresh(): void {
@@ -117,7 +117,7 @@ export abstract class Onlooker extends Federate {
 
 /** Runs a front end until the run ends or it detaches. Rejects with `RunEnded` if the run fails. */
 export function lookOn({ link, federation, name, say }: Visit, type: new () => Onlooker): Promise<void> {
-  const timed = type as typeof Onlooker & (new () => Onlooker);
+  const timed = type as unknown as FederateClass;
   return new Runner({
     link,
     federation,

@@ -1,0 +1,9 @@
+/**
+ * A federate that joins with this type only watches. It is left out of saves and restores, gets timestamped
+ * reflections as best effort, and never holds a sender back.
+ */
+export const ONLOOKER_TYPE = "fusim.onlooker";
+
+export function isOnlooker({ type }: { readonly type: string }): boolean {
+  return type === ONLOOKER_TYPE;
+}
