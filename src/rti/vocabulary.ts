@@ -8,7 +8,7 @@ export const BEST_EFFORT = 2;
 /** The federate handle of the RTI itself, which produces and owns the MOM's objects. */
 export const RTI = 0;
 
-export const NO_TAG = new Uint8Array(0);
+export const NO_TAG: Uint8Array = new Uint8Array(0);
 
 /** What each resign action does, and its name in a FOM's switches table. */
 export const resignActions = {

@@ -22,7 +22,8 @@ export const notices = {
   federateLeft: callback("federate: handle"),
   modulesAdded: callback("fdd: fdd"),
   ownershipLost: callback(...OBJECT_ATTRIBUTES),
-  registrationRefused: anytime(callback("object: handle")),
+  /** After a local delete, or a registration that the RTI refused. */
+  instanceForgotten: callback("object: handle"),
   /** Comes just before `initiateFederateRestore`, with what the ambassador saved. */
   restoreMirror: anytime(callback("mirror: bytes?", "fdd: fdd")),
 } as const;

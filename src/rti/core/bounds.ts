@@ -1,0 +1,70 @@
+import { type Bound, boundAfter, higher, isBelow, type Request } from "../shared/clock.js";
+import { earliest } from "./delivery.js";
+import type { Member } from "./state.js";
+
+const NO_LIMIT: Bound = { time: Infinity, strict: true };
+
+/** Whether nothing can arrive at or before `time` (or, for an `open` request, before it). */
+export function permits(bound: Bound, time: number, open: boolean): boolean {
+  return time < bound.time || (time === bound.time && (open || bound.strict || time === Infinity));
+}
+
+function mayWakeEarly({ clock }: Member): boolean {
+  return clock.request !== undefined && clock.request.wakes && clock.constrained === "on";
+}
+
+/** The time that the request would be granted at, if no more messages came. */
+export function candidate(member: Member, request: Request): number {
+  return mayWakeEarly(member) ? Math.max(member.clock.time, Math.min(request.time, earliest(member))) : request.time;
+}
+
+function promised(member: Member): Bound {
+  const { clock } = member;
+  return clock.request ? boundAfter(clock, clock.request, candidate(member, clock.request)) : clock.bound;
+}
+
+/**
+ * The bounds of a federation's regulating members at one moment.
+ *
+ * A member that waits for its next message may be woken by the one with the least bound, and then sends from there.
+ * No lookahead is negative, so nothing lowers the least bound, and one round of lowering settles all the others.
+ */
+export class Bounds {
+  private holder: Member | undefined;
+  private least = NO_LIMIT;
+  private leastOfOthers = NO_LIMIT;
+
+  constructor(members: readonly Member[]) {
+    for (const member of members) {
+      if (member.clock.regulating !== "on") continue;
+      const bound = promised(member);
+      if (this.holder && !isBelow(bound, this.least)) continue;
+      this.holder = member;
+      this.least = bound;
+    }
+    for (const member of members) {
+      if (member.clock.regulating !== "on" || member === this.holder) continue;
+      const bound = this.of(member);
+      if (isBelow(bound, this.leastOfOthers)) this.leastOfOthers = bound;
+    }
+  }
+
+  /** What a regulating member may yet send. */
+  of(member: Member): Bound {
+    const bound = promised(member);
+    if (member === this.holder || !mayWakeEarly(member)) return bound;
+    const { clock } = member;
+    const request = clock.request!;
+    let woken = boundAfter(clock, request, this.least.time);
+    // A flush is granted at GALT itself, even where no message can come at that very time.
+    if (this.least.strict && request.service !== "flushQueueRequest") {
+      woken = higher(woken, { time: this.least.time + clock.lookahead, strict: true });
+    }
+    return isBelow(woken, bound) ? woken : bound;
+  }
+
+  /** GALT: the least bound of the other regulating members. Its time is Infinity where there is no limit. */
+  galt(member: Member): Bound {
+    return member === this.holder ? this.leastOfOthers : this.least;
+  }
+}

@@ -1,0 +1,216 @@
+import type { Batch } from "../batch.js";
+import { refuse } from "../exceptions.js";
+import type { Message } from "../messages.js";
+import { type CallbackName, callbacks } from "../services.js";
+import { filterRows } from "../shared/batches.js";
+import { checkStamp, checkTime } from "../shared/clock.js";
+import { ownedBy, without } from "../shared/holdings.js";
+import { limits } from "../shared/limits.js";
+import { isRetractable, remember } from "../shared/retractions.js";
+import { BEST_EFFORT, makerOf, NO_TAG, RECEIVE, RTI, TIMESTAMP } from "../vocabulary.js";
+import type { Federation } from "./federation.js";
+import * as heap from "./heap.js";
+import { forget, setHoldings } from "./instances.js";
+import type { Member, Parcel, Retractable, Tally } from "./state.js";
+
+/** What a parcel costs beyond its values. */
+const PARCEL_BYTES = 256;
+
+/** What all the parcels of one call have in common. */
+export interface Sending {
+  /** Absent for the RTI's own messages. */
+  readonly sender: Member | undefined;
+  readonly tag: Uint8Array;
+  readonly time: number | undefined;
+  readonly retraction: number | undefined;
+  readonly retractable: Retractable | undefined;
+}
+
+export const FROM_RTI: Sending = {
+  sender: undefined,
+  tag: NO_TAG,
+  time: undefined,
+  retraction: undefined,
+  retractable: undefined,
+};
+
+/** Whether the member's messages with this time can go in timestamp order. */
+export function isStamped({ clock }: Member, time: number | undefined): boolean {
+  return time !== undefined && clock.regulating === "on";
+}
+
+/** The last checks of a call that sends. `ordered` tells whether any of it goes in timestamp order. */
+export function startSending(
+  federation: Federation,
+  sender: Member,
+  ordered: boolean,
+  tag = NO_TAG,
+  time?: number,
+  retraction?: number,
+): Sending {
+  const { filled } = federation.lines[sender.slot];
+  if (filled.size > 0) checkRoomIn(filled);
+  if (time !== undefined) checkTime(sender.clock, time);
+  if (!ordered || time === undefined) return { sender, tag, time, retraction: undefined, retractable: undefined };
+
+  checkStamp(sender.clock, time);
+  if (retraction !== undefined && makerOf(retraction) !== sender.handle) {
+    refuse("InvalidMessageRetractionHandle", `The retraction handle ${retraction} is not this federate's.`);
+  }
+  let retractable: Retractable | undefined;
+  if (retraction !== undefined && isRetractable(sender.clock, time)) {
+    retractable = { time, retracted: false, deliveredTo: new Set() };
+    remember(sender.retractions, sender.clock, retraction, retractable);
+  }
+  return { sender, tag, time, retraction, retractable };
+}
+
+function checkRoomIn(receivers: ReadonlySet<Member>): void {
+  for (const { name, queuedBytes } of receivers) {
+    if (queuedBytes < limits.queuedBytes) continue;
+    refuse(
+      "RTIinternalError",
+      `The messages queued for "${name}" have reached the limit, ${limits.queuedBytes} bytes.`,
+    );
+  }
+}
+
+export function receivedOrder(receiver: Member, sentOrder: number): number {
+  return sentOrder === TIMESTAMP && receiver.clock.constrained === "on" ? TIMESTAMP : RECEIVE;
+}
+
+export interface Contents {
+  readonly name: "reflectBatch" | "receiveInteraction" | "receiveDirectedInteraction" | "removeObjectInstance";
+  /** The callback's arguments before the tag. */
+  readonly args: unknown[];
+  readonly bytes: number;
+  readonly seenAs: number;
+  readonly sentOrder: number;
+  readonly transportation: number;
+  readonly regions?: unknown;
+  readonly overtakes?: boolean;
+}
+
+export function wrap(federation: Federation, sending: Sending, contents: Contents, received: number): Parcel {
+  const { name, args, seenAs, sentOrder, transportation } = contents;
+  const { sender, tag, time } = sending;
+  const ordered = sentOrder === TIMESTAMP;
+  const retraction = ordered ? sending.retraction : undefined;
+  args.push(tag, time, sentOrder, received, transportation, sender?.handle ?? RTI, retraction);
+  if (name === "reflectBatch" || name === "receiveInteraction") args.push(contents.regions);
+  return {
+    message: { name, args },
+    time: time ?? 0,
+    sender: sender?.name ?? "",
+    serial: ++federation.state.lastSerial,
+    bytes: PARCEL_BYTES + contents.bytes + tag.length,
+    transportation,
+    seenAs,
+    retractable: ordered ? sending.retractable : undefined,
+    overtakes: contents.overtakes ?? false,
+  };
+}
+
+/** Queues a parcel for its receiver, or delivers it if the receiver's time state allows. */
+export function post(federation: Federation, sending: Sending, receiver: Member, parcel: Parcel, order: number): void {
+  const { clock } = receiver;
+  if (order === TIMESTAMP) {
+    // A federate at the end of time has no future to receive it in.
+    if (clock.time === Infinity) return;
+    heap.push(receiver.queue, parcel);
+    if (clock.request?.wakes) federation.unsettle();
+  } else if (clock.constrained === "on" && !clock.asynchronous) {
+    if (clock.request) return handOver(federation, receiver, parcel);
+    receiver.inbox.push(parcel);
+  } else {
+    return handOver(federation, receiver, parcel, parcel.transportation === BEST_EFFORT ? "bestEffort" : "reliable");
+  }
+  receiver.queuedBytes += parcel.bytes;
+  if (sending.sender && receiver.queuedBytes > limits.congestedBytes) {
+    federation.lines[sending.sender.slot].filled.add(receiver);
+  }
+}
+
+/** The time of the member's first queued message, or Infinity. */
+export function earliest(member: Member): number {
+  const { queue } = member;
+  while (queue.length > 0 && queue[0].retractable?.retracted) member.queuedBytes -= heap.pop(queue).bytes;
+  return queue.length > 0 ? queue[0].time : Infinity;
+}
+
+export function deliverUpTo(federation: Federation, member: Member, time: number, order = TIMESTAMP): void {
+  while (member.queue.length > 0 && member.queue[0].time <= time) {
+    const parcel = heap.pop(member.queue);
+    member.queuedBytes -= parcel.bytes;
+    handOver(federation, member, order === TIMESTAMP ? parcel : inReceiveOrder(parcel));
+  }
+}
+
+export function deliverInbox(federation: Federation, member: Member): void {
+  if (member.inbox.length === 0) return;
+  for (const parcel of member.inbox.splice(0)) {
+    member.queuedBytes -= parcel.bytes;
+    handOver(federation, member, parcel);
+  }
+}
+
+function inReceiveOrder(parcel: Parcel): Parcel {
+  const { name, args } = parcel.message;
+  const at = Object.keys(callbacks[name as CallbackName].args).indexOf("receivedOrder");
+  return { ...parcel, message: { name, args: args.with(at, RECEIVE) } };
+}
+
+export function count(tally: Tally, transportation: number, ofClass: number, more: number): void {
+  const counts = (tally[transportation] ??= []);
+  counts[ofClass] = (counts[ofClass] ?? 0) + more;
+}
+
+function handOver(federation: Federation, member: Member, parcel: Parcel, way?: "reliable" | "bestEffort"): void {
+  if (parcel.retractable?.retracted) return;
+  const message = parcel.serial > member.staleUpTo ? parcel.message : stillWanted(federation, member, parcel);
+  if (!message) return;
+  const { counts } = member;
+  if (message.name === "reflectBatch") {
+    count(counts.reflectionsReceived, parcel.transportation, parcel.seenAs, (message.args[0] as Batch).objects.length);
+  } else if (message.name === "removeObjectInstance") {
+    if (!remove(federation, member, parcel)) return;
+  } else {
+    if (message.name === "receiveDirectedInteraction" && !knows(federation, member, message.args[1] as number)) return;
+    count(counts.interactionsReceived, parcel.transportation, parcel.seenAs, 1);
+  }
+  parcel.retractable?.deliveredTo.add(member.handle);
+  federation.send(member, message, way);
+}
+
+function knows({ state }: Federation, { slot }: Member, object: number): boolean {
+  return Boolean(state.instances.get(object)?.knownAs[slot]);
+}
+
+function remove(federation: Federation, member: Member, parcel: Parcel): boolean {
+  const instance = federation.state.instances.get(parcel.message.args[0] as number);
+  if (!instance?.knownAs[member.slot]) return false;
+  const owned = ownedBy(instance.holdings, member.handle);
+  if (owned.length > 0) {
+    member.lostInstances = true;
+    setHoldings(federation, instance, without(instance.holdings, owned));
+  }
+  forget(federation, instance, member);
+  member.counts.removed++;
+  if (parcel.overtakes) markStale(federation, member);
+  return true;
+}
+
+/** Has the parcels that are queued now checked again when their turn comes. */
+export function markStale({ state }: Federation, member: Member): void {
+  member.staleUpTo = state.lastSerial;
+}
+
+function stillWanted(federation: Federation, member: Member, { message, seenAs }: Parcel): Message | undefined {
+  if (message.name === "receiveInteraction") return member.interactionSubscriptions.has(seenAs) ? message : undefined;
+  if (message.name !== "reflectBatch") return message;
+  const { objects, columns } = message.args[0] as Batch;
+  const subscribed = columns.filter(({ attribute }) => member.subscriptions.get(seenAs)?.has(attribute));
+  if (subscribed.length === 0) return undefined;
+  const batch = filterRows({ objects, columns: subscribed }, (object) => knows(federation, member, object));
+  return batch && { name: message.name, args: message.args.with(0, batch) };
+}

@@ -1,0 +1,131 @@
+import { refuse } from "../exceptions.js";
+import type { Message } from "../messages.js";
+import { type CallbackArguments, type CallbackName, callbacks } from "../services.js";
+import type { ServiceArguments, ServiceName, ServiceResult } from "../services.js";
+import { Catalogue } from "../shared/catalogue.js";
+import { notKnown } from "../shared/holdings.js";
+import type { executionServices } from "../table/services.js";
+import { defaultName } from "../vocabulary.js";
+import type { Line } from "./line.js";
+import { RegionMatcher } from "./region-matcher.js";
+import type { Restore, Save, Snapshots } from "./snapshot.js";
+import type { Instance, Member, SaveRequest, State } from "./state.js";
+
+/** The handlers of the services that a joined federate calls. */
+export type Handlers = {
+  [Name in Exclude<ServiceName, keyof typeof executionServices>]: (
+    federation: Federation,
+    member: Member,
+    ...args: ServiceArguments<Name>
+  ) => ServiceResult<Name>;
+};
+
+/** What a federation needs from its RTI. */
+export interface Host {
+  readonly snapshots: Snapshots | undefined;
+  /** The last tick, in milliseconds. */
+  now: number;
+}
+
+export function message<Name extends CallbackName>(name: Name, ...args: CallbackArguments<Name>): Message {
+  return { name, args };
+}
+
+export function nameOf({ name, handle }: Instance): string {
+  return name ?? defaultName(handle);
+}
+
+/** A federation execution: its saved state, and what is derived from that or lasts only a while. */
+export class Federation {
+  state!: State;
+  catalogue!: Catalogue;
+  matcher!: RegionMatcher;
+  /** By slot. */
+  lines: Line[] = [];
+  nextSave: SaveRequest | undefined;
+  save: Save | undefined;
+  restore: Restore | undefined;
+  /** Whether something has happened that may allow a grant. */
+  unsettled = false;
+  /** A granted member whose bound holds back everyone that waits. Until it advances, no grant is possible. */
+  witness: Member | undefined;
+
+  constructor(
+    readonly name: string,
+    readonly host: Host,
+    state: State,
+  ) {
+    this.adopt(state);
+  }
+
+  adopt(state: State): void {
+    this.state = state;
+    this.catalogue = Catalogue.of(state.fdd);
+    this.matcher = new RegionMatcher(state.regions);
+  }
+
+  get members(): Member[] {
+    return this.state.members;
+  }
+
+  member(handle: number): Member | undefined {
+    return this.state.members.find((member) => member.handle === handle);
+  }
+
+  requireMember(handle: number): Member {
+    return this.member(handle) ?? refuse("InvalidFederateHandle", `No joined federate has the handle ${handle}.`);
+  }
+
+  /** An instance that the member knows. */
+  known(member: Member, object: number): Instance {
+    const instance = this.state.instances.get(object);
+    return instance?.knownAs[member.slot] ? instance : notKnown(object);
+  }
+
+  /** The instances of a class and of its subclasses. */
+  *instancesOf(objectClass: number): Generator<Instance> {
+    for (const handle of this.catalogue.objects.get(objectClass).family) {
+      yield* this.state.instancesByClass.get(handle) ?? [];
+    }
+  }
+
+  tell<Name extends CallbackName>(member: Member, name: Name, ...args: CallbackArguments<Name>): void {
+    this.send(member, { name, args });
+  }
+
+  tellAll<Name extends CallbackName>(name: Name, ...args: CallbackArguments<Name>): void {
+    const shared = { name, args };
+    for (const member of this.members) this.send(member, shared);
+  }
+
+  /** During a save or a restore most callbacks wait, so that none falls between a federate's state and the RTI's. */
+  send(member: Member, callback: Message, way?: "reliable" | "bestEffort"): void {
+    if (member.leaving) return;
+    if ((this.save || this.restore) && !callbacks[callback.name as CallbackName].anytime) member.held.push(callback);
+    else this.lines[member.slot].send(callback, way);
+  }
+
+  releaseHeld(): void {
+    for (const member of this.members) for (const callback of member.held.splice(0)) this.send(member, callback);
+    this.unsettle();
+  }
+
+  unsettle(): void {
+    this.unsettled = true;
+    this.witness = undefined;
+  }
+
+  /** Drops the routes that may include this instance. */
+  replan(instance: Instance): void {
+    let last;
+    for (const { owner } of instance.holdings.values()) {
+      const member = owner === last ? undefined : this.member(owner);
+      if (member) this.lines[member.slot].forgetPlans();
+      last = owner;
+    }
+  }
+
+  replanAll(): void {
+    for (const { slot } of this.members) this.lines[slot].forgetPlans();
+  }
+}

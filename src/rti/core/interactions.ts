@@ -1,0 +1,113 @@
+import { sizeOfValues } from "../shared/batches.js";
+import { checkOrder, checkTransportation } from "../shared/catalogue.js";
+import { ownedBy } from "../shared/holdings.js";
+import { checkParameters, publishedDirected, publishedInteraction } from "../shared/publications.js";
+import { type Range, RECEIVE, TIMESTAMP } from "../vocabulary.js";
+import { type Contents, count, isStamped, post, receivedOrder, type Sending, startSending, wrap } from "./delivery.js";
+import type { Federation, Handlers } from "./federation.js";
+import { obeyManagement } from "./mom/requests.js";
+import type { Member } from "./state.js";
+
+export interface Interaction {
+  readonly handle: number;
+  readonly values: ReadonlyMap<number, Uint8Array>;
+  readonly order: number;
+  readonly transportation: number;
+  /** Absent for the default region. */
+  readonly regions?: readonly (readonly Range[])[];
+}
+
+/** Gives an interaction to each subscriber once, as the closest class that it subscribes to. */
+export function routeInteraction(federation: Federation, sending: Sending, interaction: Interaction): void {
+  const { catalogue, matcher } = federation;
+  const { handle, order, transportation, regions } = interaction;
+  const { lineage } = catalogue.interactions.get(handle);
+  const reached = regions?.flatMap((ranges) => matcher.subscribedNear(ranges));
+  for (const receiver of federation.members) {
+    if (receiver === sending.sender) continue;
+    const seenAs = lineage.find((ancestor) => {
+      const subscription = receiver.interactionSubscriptions.get(ancestor);
+      return subscription && (subscription.everywhere || !reached || reached.some((r) => subscription.regions.has(r)));
+    });
+    if (seenAs === undefined) continue;
+    const { members } = catalogue.interactions.get(seenAs);
+    const values =
+      seenAs === handle ? interaction.values : new Map([...interaction.values].filter(([key]) => members.has(key)));
+    send(federation, sending, receiver, {
+      name: "receiveInteraction",
+      args: [seenAs, values],
+      bytes: sizeOfValues(values),
+      seenAs,
+      sentOrder: order,
+      transportation,
+      regions: receiver.switches.has("conveyRegionDesignatorSets") ? regions : undefined,
+    });
+  }
+}
+
+function send(federation: Federation, sending: Sending, receiver: Member, contents: Contents): void {
+  const received = receivedOrder(receiver, contents.sentOrder);
+  post(federation, sending, receiver, wrap(federation, sending, contents, received), received);
+}
+
+export function sendInteraction(
+  federation: Federation,
+  sender: Member,
+  handle: number,
+  values: ReadonlyMap<number, Uint8Array>,
+  regions: Interaction["regions"],
+  ...[tag, time, retraction]: [tag?: Uint8Array, time?: number, retraction?: number]
+): void {
+  const { order: preferred, transportation } = publishedInteraction(sender.interactions, federation.catalogue, handle);
+  checkParameters(federation.catalogue, handle, values);
+  const order = isStamped(sender, time) ? preferred : RECEIVE;
+  const sending = startSending(federation, sender, order === TIMESTAMP, tag, time, retraction);
+  count(sender.counts.interactionsSent, transportation, handle, 1);
+  routeInteraction(federation, sending, { handle, values, order, transportation, regions });
+  obeyManagement(federation, sender, handle, values);
+}
+
+export const interactionHandlers = {
+  sendInteraction: (federation, sender, handle, values, ...stamp) =>
+    sendInteraction(federation, sender, handle, values, undefined, ...stamp),
+
+  sendDirectedInteraction(federation, sender, handle, object, values, tag, time, retraction) {
+    const { catalogue, state } = federation;
+    // The call may have crossed the removal of its target.
+    if (sender.counts.removed > 0 && !state.instances.get(object)?.knownAs[sender.slot]) return;
+    const instance = federation.known(sender, object);
+    const entry = publishedDirected(sender.interactions, catalogue, instance.knownAs[sender.slot], handle);
+    checkParameters(catalogue, handle, values);
+    const { transportation } = entry;
+    const sentOrder = isStamped(sender, time) ? entry.order : RECEIVE;
+    const sending = startSending(federation, sender, sentOrder === TIMESTAMP, tag, time, retraction);
+    count(sender.counts.interactionsSent, transportation, handle, 1);
+    for (const receiver of federation.members) {
+      const knownAs = instance.knownAs[receiver.slot];
+      if (receiver === sender || !knownAs) continue;
+      const listens = catalogue.objects.get(knownAs).lineage.some((objectClass) => {
+        const universally = receiver.directedSubscriptions.get(objectClass)?.get(handle);
+        return universally || (universally === false && ownedBy(instance.holdings, receiver.handle).length > 0);
+      });
+      if (!listens) continue;
+      const contents = { args: [handle, object, values], bytes: sizeOfValues(values), sentOrder, transportation };
+      send(federation, sending, receiver, { name: "receiveDirectedInteraction", seenAs: handle, ...contents });
+    }
+  },
+
+  changeInteractionOrderType({ catalogue }, member, handle, order) {
+    checkOrder(order);
+    publishedInteraction(member.interactions, catalogue, handle).order = order;
+  },
+  requestInteractionTransportationTypeChange(federation, member, handle, transportation) {
+    checkTransportation(transportation);
+    publishedInteraction(member.interactions, federation.catalogue, handle).transportation = transportation;
+    federation.tell(member, "confirmInteractionTransportationTypeChange", handle, transportation);
+  },
+  queryInteractionTransportationType(federation, member, federate, handle) {
+    const { transportation } =
+      federation.requireMember(federate).interactions.plain.get(handle) ??
+      federation.catalogue.interactions.get(handle);
+    federation.tell(member, "reportInteractionTransportationType", federate, handle, transportation);
+  },
+} satisfies Partial<Handlers>;

@@ -1,0 +1,183 @@
+import { makerOf, NO_TAG } from "../vocabulary.js";
+import { type Federation, nameOf } from "./federation.js";
+import { know } from "./instances.js";
+import type { Instance, Member, Subscription } from "./state.js";
+
+/** The attributes that another federate owns and that reach the member, if it knows the instance as this class. */
+function inScope({ matcher }: Federation, instance: Instance, member: Member, knownAs: number): number[] {
+  const attributes = [];
+  for (const [attribute, subscription] of member.subscriptions.get(knownAs) ?? []) {
+    const holding = instance.holdings.get(attribute);
+    if (holding && holding.owner !== member.handle && matcher.meets(holding.regions, subscription)) {
+      attributes.push(attribute);
+    }
+  }
+  return attributes;
+}
+
+function discover(federation: Federation, instance: Instance, member: Member): boolean {
+  const { lineage } = federation.catalogue.objects.get(instance.objectClass);
+  const knownAs = lineage.find((objectClass) => member.subscriptions.has(objectClass));
+  if (knownAs === undefined) return false;
+  const attributes = inScope(federation, instance, member, knownAs);
+  if (attributes.length === 0) return false;
+  know(instance, member, knownAs);
+  member.counts.discovered++;
+  const { handle } = instance;
+  federation.tell(member, "discoverObjectInstance", handle, knownAs, nameOf(instance), makerOf(handle));
+  if (federation.state.autoProvide) askOwners(federation, instance, member, attributes, NO_TAG);
+  offer(federation, instance, member);
+  return true;
+}
+
+/** Asks the federates that own these attributes for their values. */
+export function askOwners(
+  federation: Federation,
+  instance: Instance,
+  asker: Member,
+  attributes: readonly number[],
+  tag: Uint8Array,
+): void {
+  for (const [handle, owned] of groupBy(attributes, (attribute) => instance.holdings.get(attribute)?.owner)) {
+    const owner = handle === undefined ? undefined : federation.member(handle);
+    if (owner && owner !== asker) federation.tell(owner, "provideAttributeValueUpdate", instance.handle, owned, tag);
+  }
+}
+
+/** Asks the member to take the attributes that are on offer, if it could and has not been asked. */
+export function offer(federation: Federation, instance: Instance, member: Member): void {
+  if (!instance.transfers) return;
+  const published = member.publications.get(instance.knownAs[member.slot]);
+  const offered = [...instance.transfers].filter(
+    ([attribute, transfer]) =>
+      transfer.offer?.asked.has(member.handle) === false &&
+      published?.has(attribute) &&
+      !transfer.acquirers.some(({ federate }) => federate === member.handle),
+  );
+  for (const [tag, group] of groupBy(offered, ([, transfer]) => transfer.offer!.tag)) {
+    for (const [, transfer] of group) transfer.offer!.asked.add(member.handle);
+    const attributes = group.map(([attribute]) => attribute);
+    federation.tell(member, "requestAttributeOwnershipAssumption", instance.handle, attributes, tag);
+  }
+}
+
+/** Notes which attributes are in scope for the member and, unless `quietly`, tells it of changes. */
+export function adviseScope(federation: Federation, instance: Instance, member: Member, quietly = false): void {
+  const before = instance.scopes?.[member.slot] ?? [];
+  const now = inScope(federation, instance, member, instance.knownAs[member.slot]);
+  (instance.scopes ??= [])[member.slot] = now;
+  if (quietly) return;
+  const left = before.filter((attribute) => !now.includes(attribute));
+  const entered = now.filter((attribute) => !before.includes(attribute));
+  if (left.length > 0) federation.tell(member, "attributesOutOfScope", instance.handle, left);
+  if (entered.length > 0) federation.tell(member, "attributesInScope", instance.handle, entered);
+}
+
+/** The active subscriptions that an instance attribute reaches. */
+export function subscribersOf(federation: Federation, instance: Instance, attribute: number): Subscription[] {
+  const holding = instance.holdings.get(attribute);
+  return federation.members.flatMap((member) => {
+    const subscription = member.subscriptions.get(instance.knownAs[member.slot])?.get(attribute);
+    if (!holding || !subscription || subscription.passive || member.handle === holding.owner) return [];
+    return federation.matcher.meets(holding.regions, subscription) ? [subscription] : [];
+  });
+}
+
+/** The fastest of the subscriptions' rates, or nothing if one has no limit. */
+export function fastestRate({ catalogue }: Federation, subscriptions: readonly Subscription[]): string | undefined {
+  const rates = subscriptions.map(({ rate }) => rate);
+  if (rates.some((rate) => catalogue.hertz(rate) === 0)) return undefined;
+  return rates.sort((a, b) => catalogue.hertz(b) - catalogue.hertz(a))[0];
+}
+
+function adviseOwner(federation: Federation, instance: Instance, owner: Member): void {
+  const on: number[] = [];
+  const off: number[] = [];
+  for (const [attribute, holding] of instance.holdings) {
+    if (holding.owner !== owner.handle) continue;
+    const wanted = (instance.wanted ??= new Map());
+    const subscribers = subscribersOf(federation, instance, attribute);
+    const rate = fastestRate(federation, subscribers);
+    if (subscribers.length === 0) {
+      if (wanted.delete(attribute)) off.push(attribute);
+    } else if (!wanted.has(attribute) || wanted.get(attribute) !== rate) {
+      wanted.set(attribute, rate);
+      on.push(attribute);
+    }
+  }
+  if (off.length > 0) federation.tell(owner, "turnUpdatesOffForObjectInstance", instance.handle, off);
+  for (const [rate, attributes] of groupBy(on, (attribute) => instance.wanted!.get(attribute))) {
+    federation.tell(owner, "turnUpdatesOnForObjectInstance", instance.handle, attributes, rate);
+  }
+}
+
+/** Makes the discoveries and advisories that a change to these instances, or to these members' interests, calls for. */
+export function review(federation: Federation, instances: Iterable<Instance>, members = federation.members): void {
+  const advised = federation.members.filter(({ switches }) => switches.has("AttributeRelevance"));
+  for (const instance of instances) {
+    if (instance.deleted) continue;
+    for (const member of members) {
+      const known = instance.knownAs[member.slot] || discover(federation, instance, member);
+      if (known && member.switches.has("AttributeScope")) adviseScope(federation, instance, member);
+    }
+    for (const owner of advised) adviseOwner(federation, instance, owner);
+  }
+}
+
+/** Tells the publishers that want to know which of their classes have gained or lost their subscribers. */
+export function adviseClasses(federation: Federation): void {
+  const { members, catalogue } = federation;
+  for (const member of members) {
+    const { switches, relevant, publications, interactions } = member;
+    if (!switches.has("ObjectClassRelevance") && !switches.has("InteractionRelevance")) continue;
+    const someoneWants = (
+      lineage: readonly number[],
+      wants: (other: Member, at: number) => boolean | undefined,
+    ): boolean => members.some((other) => other !== member && lineage.some((at) => wants(other, at)));
+    const isActive = (subscription?: Subscription): boolean => subscription?.passive === false;
+
+    if (switches.has("ObjectClassRelevance")) {
+      const wanted = (objectClass: number): boolean =>
+        someoneWants(catalogue.objects.get(objectClass).lineage, ({ subscriptions }, at) =>
+          [...publications.get(objectClass)!.keys()].some((attribute) =>
+            isActive(subscriptions.get(at)?.get(attribute)),
+          ),
+        );
+      relevant.objects = tellChanges(publications.keys(), relevant.objects, wanted, (objectClass, on) =>
+        federation.tell(member, on ? "startRegistrationForObjectClass" : "stopRegistrationForObjectClass", objectClass),
+      );
+    }
+    if (switches.has("InteractionRelevance")) {
+      const wanted = (handle: number): boolean =>
+        someoneWants(catalogue.interactions.get(handle).lineage, (other, at) =>
+          isActive(other.interactionSubscriptions.get(at)),
+        );
+      relevant.interactions = tellChanges(interactions.plain.keys(), relevant.interactions, wanted, (handle, on) =>
+        federation.tell(member, on ? "turnInteractionsOn" : "turnInteractionsOff", handle),
+      );
+    }
+  }
+}
+
+function tellChanges(
+  published: Iterable<number>,
+  before: ReadonlySet<number>,
+  isWanted: (handle: number) => boolean,
+  tell: (handle: number, wanted: boolean) => void,
+): Set<number> {
+  const now = new Set<number>();
+  for (const handle of published) {
+    if (isWanted(handle)) now.add(handle);
+    if (now.has(handle) !== before.has(handle)) tell(handle, now.has(handle));
+  }
+  return now;
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

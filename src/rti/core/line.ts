@@ -1,0 +1,32 @@
+import type { Message } from "../messages.js";
+import { PlanCache } from "../shared/batches.js";
+import type { Federation } from "./federation.js";
+import type { Member } from "./state.js";
+import type { Plan } from "./updates.js";
+
+/** One connection, and what the core keeps for it that no snapshot needs. */
+export class Line {
+  joined: { readonly federation: Federation; readonly member: Member } | undefined;
+  reliable: Message[] = [];
+  bestEffort: Message[] = [];
+  /** Routes of the updates that it sends with a timestamp in force, and without. */
+  readonly plans = { stamped: new PlanCache<Plan>(), unstamped: new PlanCache<Plan>() };
+  /** The receivers whose queues its messages have filled. */
+  readonly filled = new Set<Member>();
+
+  constructor(
+    readonly connection: number,
+    /** The lines that have callbacks to hand over. */
+    private readonly pending: Line[],
+  ) {}
+
+  send(message: Message, way: "reliable" | "bestEffort" = "reliable"): void {
+    if (this.reliable.length === 0 && this.bestEffort.length === 0) this.pending.push(this);
+    this[way].push(message);
+  }
+
+  forgetPlans(): void {
+    this.plans.stamped.clear();
+    this.plans.unstamped.clear();
+  }
+}

@@ -1,0 +1,219 @@
+import type { Source } from "../../diagnostics/diagnostic.js";
+import { refuse } from "../exceptions.js";
+import { Catalogue } from "../shared/catalogue.js";
+import { newClock } from "../shared/clock.js";
+import { ownedBy } from "../shared/holdings.js";
+import { checkName, checkRoom } from "../shared/limits.js";
+import { newInteractionPublications } from "../shared/publications.js";
+import { newRetractions } from "../shared/retractions.js";
+import { type Admission, makerOf, RECEIVE, type ResignAction, resignActions } from "../vocabulary.js";
+import type { TimeImplementation } from "../vocabulary.js";
+import { FROM_RTI } from "./delivery.js";
+import { Federation, type Handlers, type Host, nameOf } from "./federation.js";
+import { forget } from "./instances.js";
+import { adviseClasses, review } from "./interest.js";
+import type { Line } from "./line.js";
+import { fddOf } from "./modules.js";
+import { federateInstance, registerManagementInstance } from "./mom/objects.js";
+import { deleteInstance, isAcquiring } from "./objects.js";
+import { divest, dropAcquirers } from "./ownership.js";
+import { failRestore } from "./restore.js";
+import { checkIdle, failSave } from "./save.js";
+import type { Instance, Member, Switch } from "./state.js";
+import { advisories, checkResignAction } from "./support.js";
+import { announceOpenPoints, leavePoints } from "./synchronization.js";
+
+export function newFederation(name: string, host: Host, modules: Source[], time: TimeImplementation): Federation {
+  const fdd = fddOf(modules);
+  const federation = new Federation(name, host, {
+    modules,
+    fdd,
+    timeImplementation: time,
+    members: [],
+    instances: new Map(),
+    instancesByClass: new Map(),
+    names: new Set(),
+    reserved: new Map(),
+    regions: new Map(),
+    points: new Map(),
+    lastFederate: 0,
+    lastSerial: 0,
+    autoProvide: fdd.model.switches.autoProvide === "true",
+  });
+  registerManagementInstance(federation, undefined);
+  return federation;
+}
+
+function addModules(federation: Federation, modules: readonly Source[]): void {
+  const { state } = federation;
+  const added = modules.filter(({ text }) => !state.modules.some((known) => known.text === text));
+  if (added.length === 0) return;
+  const all = [...state.modules, ...added];
+  checkRoom(all.length - 1, "modules");
+  state.fdd = { model: fddOf(all).model, earlier: federation.catalogue.names };
+  state.modules = all;
+  federation.catalogue = Catalogue.of(state.fdd);
+  federation.tellAll("modulesAdded", state.fdd);
+}
+
+/** The switches that a federate starts with, under their names in the FOM. */
+const switchesInFom: [string, Switch][] = [
+  ...advisories.map((name): [string, Switch] => [`${name[0].toLowerCase()}${name.slice(1)}Advisory`, name]),
+  ...(["serviceReporting", "exceptionReporting", "conveyRegionDesignatorSets", "conveyProducingFederate"] as const).map(
+    (name): [string, Switch] => [name, name],
+  ),
+];
+
+function newMember({ state }: Federation, name: string, type: string, modules: readonly Source[]): Member {
+  const { switches } = state.fdd.model;
+  const taken = new Set(state.members.map(({ slot }) => slot));
+  let slot = 0;
+  while (taken.has(slot)) slot++;
+  const automatic = Object.entries(resignActions).find(([, { inFom }]) => inFom === switches.automaticResignAction);
+  const clock = newClock(state.timeImplementation);
+  return {
+    handle: ++state.lastFederate,
+    name,
+    type,
+    slot,
+    modules,
+    switches: new Set(switchesInFom.filter(([inFom]) => switches[inFom] === "true").map(([, known]) => known)),
+    automaticResign: (automatic?.[0] as ResignAction | undefined) ?? "CANCEL_THEN_DELETE_THEN_DIVEST",
+    clock,
+    horizon: clock.bound,
+    retractions: newRetractions(),
+    latestUpdate: -Infinity,
+    publications: new Map(),
+    interactions: newInteractionPublications(),
+    subscriptions: new Map(),
+    interactionSubscriptions: new Map(),
+    directedSubscriptions: new Map(),
+    relevant: { objects: new Set(), interactions: new Set() },
+    queue: [],
+    inbox: [],
+    queuedBytes: 0,
+    staleUpTo: 0,
+    lostInstances: false,
+    held: [],
+    counts: {
+      updatesSent: [],
+      reflectionsReceived: [],
+      interactionsSent: [],
+      interactionsReceived: [],
+      updated: [],
+      reflected: [],
+      registered: 0,
+      discovered: 0,
+      deleted: 0,
+      removed: 0,
+      grants: 0,
+      reportedCalls: 0,
+    },
+    reportPeriod: 0,
+  };
+}
+
+/** Adds a federate. `answer` is called before any callback goes to it. */
+export function join(
+  federation: Federation,
+  line: Line,
+  { name, type, modules }: { name: string | undefined; type: string; modules: readonly Source[] },
+  answer: (admission: Admission) => void,
+): void {
+  const { state, members } = federation;
+  name ??= `HLAfederate${state.lastFederate + 1}`;
+  checkName(name, "A federate's name");
+  checkName(type || "-", "A federate's type");
+  checkIdle(federation);
+  checkRoom(members.length, "federates");
+  if (members.some((member) => member.name === name)) {
+    refuse("FederateNameAlreadyInUse", `A federate called "${name}" has already joined "${federation.name}".`);
+  }
+  addModules(federation, modules);
+
+  const member = newMember(federation, name, type, modules);
+  federation.tellAll("federateJoined", member.handle, name);
+  members.push(member);
+  federation.lines[member.slot] = line;
+  line.joined = { federation, member };
+  const federates = members.map((other) => [other.handle, other.name] as const);
+  answer({ federate: member.handle, fdd: state.fdd, timeImplementation: state.timeImplementation, federates });
+  registerManagementInstance(federation, member);
+  announceOpenPoints(federation, member);
+}
+
+function mayDelete({ catalogue }: Federation, instance: Instance, member: Member): boolean {
+  return instance.holdings.get(catalogue.privilege)?.owner === member.handle;
+}
+
+/** For each member that has messages of the sender queued, the time of the last. */
+function lastQueued({ members }: Federation, sender: Member): Map<Member, number> {
+  const times = new Map<Member, number>();
+  for (const member of members) {
+    for (const { sender: name, time, retractable } of member.queue) {
+      if (name === sender.name && !retractable?.retracted) times.set(member, Math.max(time, times.get(member) ?? time));
+    }
+  }
+  return times;
+}
+
+/** Takes a federate out. Whatever its action leaves is cancelled and divested. */
+export function leave(federation: Federation, member: Member, action: ResignAction): void {
+  const { state, members, lines } = federation;
+  const line = lines[member.slot];
+  const deletes = (resignActions[action].steps as string[]).includes("delete");
+  const removal = { sentOrder: RECEIVE, overtakes: true, behind: lastQueued(federation, member) };
+
+  member.leaving = true;
+  members.splice(members.indexOf(member), 1);
+  federation.replanAll();
+  if (federation.save) failSave(federation, "FEDERATE_RESIGNED_DURING_SAVE", `"${member.name}" left.`);
+  if (federation.restore) failRestore(federation, "FEDERATE_RESIGNED_DURING_RESTORE", `"${member.name}" left.`);
+  for (const instance of state.instances.values()) {
+    if (instance.marks) instance.marks[member.slot] = 0;
+    if (!instance.knownAs[member.slot]) continue;
+    dropAcquirers(instance, [...(instance.transfers?.keys() ?? [])], ({ federate }) => federate === member.handle);
+    if (deletes && mayDelete(federation, instance, member)) {
+      deleteInstance(federation, { ...FROM_RTI, sender: member }, instance, removal);
+    } else {
+      divest(federation, instance, ownedBy(instance.holdings, member.handle), member);
+      forget(federation, instance, member);
+    }
+  }
+  for (const [name, holder] of state.reserved) if (holder === member.handle) state.reserved.delete(name);
+  for (const region of state.regions.values()) {
+    if (makerOf(region.handle) !== member.handle) continue;
+    federation.matcher.refile(Object.assign(region, { ranges: undefined }));
+    state.regions.delete(region.handle);
+  }
+  member.queuedBytes = 0;
+  line.joined = undefined;
+  line.forgetPlans();
+  line.filled.clear();
+
+  deleteInstance(federation, FROM_RTI, federateInstance(federation, member), { sentOrder: RECEIVE, overtakes: true });
+  federation.tellAll("federateLeft", member.handle);
+  leavePoints(federation, member);
+  if (members.some(({ switches }) => switches.has("AttributeRelevance")))
+    review(federation, state.instances.values(), []);
+  adviseClasses(federation);
+  if (members.length === 0) federation.nextSave = undefined;
+  federation.unsettle();
+}
+
+export const membershipHandlers = {
+  resignFederationExecution(federation, member, action) {
+    checkResignAction(action);
+    const steps: string[] = resignActions[action].steps;
+    for (const instance of federation.state.instances.values()) {
+      if (!steps.includes("cancel") && isAcquiring(instance, member)) {
+        refuse("OwnershipAcquisitionPending", `${action} leaves an acquisition from "${nameOf(instance)}" pending.`);
+      }
+      if (steps.includes("divest") || (steps.includes("delete") && mayDelete(federation, instance, member))) continue;
+      if (ownedBy(instance.holdings, member.handle).length > 0) {
+        refuse("FederateOwnsAttributes", `${action} leaves this federate with attributes of "${nameOf(instance)}".`);
+      }
+    }
+    leave(federation, member, action);
+  },
+} satisfies Partial<Handlers>;

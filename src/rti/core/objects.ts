@@ -1,0 +1,246 @@
+import { refuse } from "../exceptions.js";
+import { batchOfOne } from "../shared/batches.js";
+import { checkOrder, checkTransportation } from "../shared/catalogue.js";
+import { changed, type Holdings, noPrivilege, notOwned, ownedBy, publicationOf, without } from "../shared/holdings.js";
+import { checkInstanceName, checkRoom } from "../shared/limits.js";
+import { makerOf, NO_TAG, RECEIVE, RELIABLE, TIMESTAMP } from "../vocabulary.js";
+import { isStamped, markStale, post, receivedOrder, type Sending, startSending, wrap } from "./delivery.js";
+import { type Federation, type Handlers, nameOf } from "./federation.js";
+import { addInstance, forget, know, markDeleted, newInstance, setHoldings } from "./instances.js";
+import { askOwners, review } from "./interest.js";
+import { provideManagementValues } from "./mom/objects.js";
+import type { Instance, Member, Retractable } from "./state.js";
+import { update } from "./updates.js";
+
+export interface Registration {
+  readonly object: number;
+  readonly objectClass: number;
+  readonly name: string | undefined;
+  readonly needsReservation: boolean;
+  /** Turns the published attributes into the new instance's. */
+  readonly adjust?: (published: Holdings) => Holdings;
+}
+
+export function register(federation: Federation, member: Member, registration: Registration): void {
+  const { state, catalogue } = federation;
+  const { object, objectClass, name } = registration;
+  if (makerOf(object) !== member.handle || state.instances.has(object)) {
+    refuse("InvalidObjectInstanceHandle", `The instance handle ${object} is in use, or is not this federate's.`);
+  }
+  let holdings: Holdings;
+  try {
+    checkRoom(state.instances.size, "instances");
+    holdings = publicationOf(member.publications, catalogue, objectClass);
+    holdings = registration.adjust?.(holdings) ?? holdings;
+    if (name !== undefined) checkNameIsFree(federation, member, name, registration.needsReservation);
+  } catch (error) {
+    federation.tell(member, "instanceForgotten", object);
+    throw error;
+  }
+  const instance = newInstance(object, objectClass, name, federation.lines.length);
+  addInstance(federation, instance);
+  setHoldings(federation, instance, holdings);
+  know(instance, member, objectClass);
+  member.counts.registered++;
+  review(federation, [instance]);
+}
+
+function checkNameIsFree({ state }: Federation, member: Member, name: string, needsReservation: boolean): void {
+  const holder = state.reserved.get(name);
+  if (needsReservation) checkReserved(holder, member, name);
+  checkInstanceName(name);
+  if (state.names.has(name) || (holder !== undefined && holder !== member.handle)) {
+    refuse("ObjectInstanceNameInUse", `The name "${name}" belongs to another object instance, or is reserved.`);
+  }
+}
+
+function checkReserved(holder: number | undefined, member: Member, name: string): void {
+  if (holder === member.handle) return;
+  refuse("ObjectInstanceNameNotReserved", `This federate holds no reservation of the name "${name}".`);
+}
+
+function reserve({ state }: Federation, member: Member, names: readonly string[]): boolean {
+  if (names.length === 0) refuse("NameSetWasEmpty", "There is no name to reserve.");
+  names.forEach(checkInstanceName);
+  checkRoom(state.reserved.size + names.length - 1, "reservedNames");
+  if (names.some((name) => state.reserved.has(name) || state.names.has(name))) return false;
+  for (const name of names) state.reserved.set(name, member.handle);
+  return true;
+}
+
+function release({ state }: Federation, member: Member, names: readonly string[]): void {
+  for (const name of names) checkReserved(state.reserved.get(name), member, name);
+  for (const name of names) state.reserved.delete(name);
+}
+
+export interface Removal {
+  readonly sentOrder: number;
+  /** Whether updates of the instance may be queued behind the removal. */
+  readonly overtakes: boolean;
+  /** For some receivers, a time in their queue that the removal must wait for. */
+  readonly behind?: ReadonlyMap<Member, number>;
+}
+
+/** Deletes an instance, and posts its removal to everyone else who knows it. */
+export function deleteInstance(federation: Federation, sending: Sending, instance: Instance, removal: Removal): void {
+  const { sender } = sending;
+  const { sentOrder, overtakes, behind } = removal;
+  if (sender) {
+    const owned = ownedBy(instance.holdings, sender.handle);
+    setHoldings(federation, instance, without(instance.holdings, owned));
+    forget(federation, instance, sender);
+    sender.counts.deleted++;
+  }
+  markDeleted(federation, instance);
+  for (const receiver of federation.members) {
+    const seenAs = instance.knownAs[receiver.slot];
+    if (!seenAs) continue;
+    const received = receivedOrder(receiver, sentOrder);
+    const contents = { args: [instance.handle], bytes: 0, seenAs, sentOrder, transportation: RELIABLE, overtakes };
+    const parcel = wrap(federation, sending, { name: "removeObjectInstance", ...contents }, received);
+    const time = behind?.get(receiver);
+    if (time === undefined) post(federation, sending, receiver, parcel, received);
+    else post(federation, sending, receiver, { ...parcel, time }, TIMESTAMP);
+  }
+}
+
+export function checkRevivable(federation: Federation, member: Member, { handle, name }: Instance): void {
+  const { names, instances } = federation.state;
+  if ((name === undefined || !names.has(name)) && instances.get(handle)?.deleted !== false) return;
+  federation.tell(member, "instanceForgotten", handle);
+  refuse("MessageCanNoLongerBeRetracted", "The deleted instance cannot come back, because another has its name.");
+}
+
+/** Undoes a delete that was retracted. Those who were told of it discover the instance again. */
+export function revive(federation: Federation, member: Member, deleted: NonNullable<Retractable["deleted"]>): void {
+  const { instance, holdings, knownAs } = deleted;
+  const { regions } = federation.state;
+  const owned = ownedBy(holdings, member.handle);
+  const restored = changed(holdings, owned, (holding) => ({
+    regions: holding.regions.filter((region) => regions.has(region)),
+  }));
+  addInstance(federation, instance);
+  setHoldings(
+    federation,
+    instance,
+    new Map([...instance.holdings, ...[...restored].filter(([a]) => owned.includes(a))]),
+  );
+  know(instance, member, knownAs);
+  review(federation, [instance]);
+}
+
+/** An instance that the member knows, and these attributes of it without repeats. */
+export function knownAttributes(
+  federation: Federation,
+  member: Member,
+  object: number,
+  attributes: readonly number[],
+): [Instance, number[]] {
+  const instance = federation.known(member, object);
+  return [instance, federation.catalogue.objects.members(instance.knownAs[member.slot], attributes)];
+}
+
+/** Like `knownAttributes`, and the member must own them. */
+export const ownedAttributes: typeof knownAttributes = (federation, member, object, given) => {
+  const [instance, attributes] = knownAttributes(federation, member, object, given);
+  const foreign = attributes.find((attribute) => instance.holdings.get(attribute)?.owner !== member.handle);
+  if (foreign !== undefined) notOwned(federation.catalogue, instance.objectClass, nameOf(instance), foreign);
+  return [instance, attributes];
+};
+
+export function requestValues(
+  federation: Federation,
+  member: Member,
+  instance: Instance,
+  attributes: readonly number[],
+  tag: Uint8Array = NO_TAG,
+): void {
+  if (instance.deleted) return;
+  provideManagementValues(federation, instance, attributes);
+  askOwners(federation, instance, member, attributes, tag);
+}
+
+export const objectHandlers = {
+  reserveObjectInstanceName(federation, member, name) {
+    const outcome = reserve(federation, member, [name]) ? "Succeeded" : "Failed";
+    federation.tell(member, `objectInstanceNameReservation${outcome}`, name);
+  },
+  reserveMultipleObjectInstanceName(federation, member, names) {
+    const outcome = reserve(federation, member, names) ? "Succeeded" : "Failed";
+    federation.tell(member, `multipleObjectInstanceNameReservation${outcome}`, names);
+  },
+  releaseObjectInstanceName: (federation, member, name) => release(federation, member, [name]),
+  releaseMultipleObjectInstanceName: release,
+
+  registerObjectInstance: (federation, member, object, objectClass, name) =>
+    register(federation, member, { object, objectClass, name, needsReservation: true }),
+  registerNamedObjectInstance: (federation, member, object, objectClass, name) =>
+    register(federation, member, { object, objectClass, name, needsReservation: false }),
+
+  updateBatch: update,
+  updateAttributeValues: (federation, member, object, values, ...stamp) =>
+    update(federation, member, batchOfOne(object, values), ...stamp),
+
+  deleteObjectInstance(federation, member, object, tag, time, retraction) {
+    const instance = federation.known(member, object);
+    const { holdings } = instance;
+    const privilege = holdings.get(federation.catalogue.privilege);
+    if (privilege?.owner !== member.handle) noPrivilege(nameOf(instance));
+    const ordered = isStamped(member, time) && privilege.order === TIMESTAMP;
+    const sending = startSending(federation, member, ordered, tag, time, retraction);
+    if (sending.retractable)
+      sending.retractable.deleted = { instance, holdings, knownAs: instance.knownAs[member.slot] };
+    const overtakes = !ordered || instance.transferred || member.latestUpdate > time!;
+    deleteInstance(federation, sending, instance, { sentOrder: ordered ? TIMESTAMP : RECEIVE, overtakes });
+  },
+  localDeleteObjectInstance(federation, member, object) {
+    const instance = federation.known(member, object);
+    if (ownedBy(instance.holdings, member.handle).length > 0) {
+      refuse("FederateOwnsAttributes", `This federate owns attributes of "${nameOf(instance)}".`);
+    }
+    if (isAcquiring(instance, member)) {
+      refuse("OwnershipAcquisitionPending", `This federate is acquiring attributes of "${nameOf(instance)}".`);
+    }
+    forget(federation, instance, member);
+    markStale(federation, member);
+    federation.tell(member, "instanceForgotten", object);
+    review(federation, [instance], [member]);
+  },
+
+  requestAttributeValueUpdate: (federation, member, object, attributes, tag) =>
+    requestValues(federation, member, ...knownAttributes(federation, member, object, attributes), tag),
+  requestClassAttributeValueUpdate(federation, member, objectClass, given, tag) {
+    const attributes = federation.catalogue.objects.members(objectClass, given);
+    for (const instance of federation.instancesOf(objectClass)) {
+      requestValues(federation, member, instance, attributes, tag);
+    }
+  },
+
+  changeAttributeOrderType(federation, member, object, given, order) {
+    checkOrder(order);
+    const [instance, attributes] = ownedAttributes(federation, member, object, given);
+    const holdings = changed(instance.holdings, attributes, () => ({ order }));
+    setHoldings(federation, instance, holdings);
+  },
+  requestAttributeTransportationTypeChange(federation, member, object, given, transportation) {
+    checkTransportation(transportation);
+    const [instance, attributes] = ownedAttributes(federation, member, object, given);
+    const holdings = changed(instance.holdings, attributes, () => ({ transportation }));
+    setHoldings(federation, instance, holdings);
+    federation.tell(member, "confirmAttributeTransportationTypeChange", object, attributes, transportation);
+  },
+  queryAttributeTransportationType(federation, member, object, attribute) {
+    const [{ holdings, objectClass }] = knownAttributes(federation, member, object, [attribute]);
+    const { objects } = federation.catalogue;
+    const { transportation } = holdings.get(attribute) ?? objects.member(objects.get(objectClass), attribute);
+    federation.tell(member, "reportAttributeTransportationType", object, attribute, transportation);
+  },
+} satisfies Partial<Handlers>;
+
+/** Whether the member waits for any of these attributes, or for any at all. */
+export function isAcquiring({ transfers }: Instance, member: Member, attributes?: readonly number[]): boolean {
+  return [...(transfers ?? [])].some(
+    ([attribute, { acquirers }]) =>
+      (attributes?.includes(attribute) ?? true) && acquirers.some(({ federate }) => federate === member.handle),
+  );
+}

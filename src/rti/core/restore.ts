@@ -1,0 +1,104 @@
+import { reasonOf, refuse } from "../exceptions.js";
+import { checkName } from "../shared/limits.js";
+import type { RestoreFailure, RestoreStatus } from "../vocabulary.js";
+import type { Federation, Handlers } from "./federation.js";
+import type { Line } from "./line.js";
+import { checkIdle } from "./save.js";
+import { type Restore, unpackSnapshot } from "./snapshot.js";
+import type { Member } from "./state.js";
+
+/** Pairs joined members with saved ones of the same type: first by name, then in the order of their names. */
+function cast(joined: readonly Member[], saved: readonly Member[]): Map<Member, Member> {
+  const byName = (a: Member, b: Member): number => (a.name < b.name ? -1 : 1);
+  const free = new Set(saved.toSorted(byName));
+  const roles = new Map<Member, Member>();
+  for (const sameName of [true, false]) {
+    for (const member of joined.toSorted(byName)) {
+      if (roles.has(member)) continue;
+      const role = [...free].find(({ name, type }) => type === member.type && (!sameName || name === member.name));
+      if (role && free.delete(role)) roles.set(member, role);
+    }
+  }
+  if (roles.size === joined.length && free.size === 0) return roles;
+  const list = (members: readonly Member[]): string => members.map(({ name, type }) => `${name} (${type})`).join(", ");
+  throw new Error(`it was saved by ${list(saved)}, but the federates now joined are ${list(joined)}`);
+}
+
+function load({ host, name, members }: Federation, label: string): Restore {
+  const bytes = host.snapshots?.read(name, label);
+  if (!bytes) throw new Error("there is no such save");
+  const snapshot = unpackSnapshot(bytes);
+  return { label, snapshot, roles: cast(members, snapshot.state.members), complete: new Set() };
+}
+
+export function failRestore(federation: Federation, reason: RestoreFailure, detail: string): void {
+  federation.restore = undefined;
+  federation.tellAll("federationNotRestored", reason, detail);
+  federation.releaseHeld();
+}
+
+function finish(federation: Federation, { snapshot, roles }: Restore): void {
+  const lines: Line[] = [];
+  for (const [member, role] of roles) {
+    const line = (lines[role.slot] = federation.lines[member.slot]);
+    line.joined = { federation, member: role };
+    line.forgetPlans();
+    line.filled.clear();
+  }
+  federation.lines = lines;
+  federation.adopt(snapshot.state);
+  federation.restore = federation.nextSave = undefined;
+  federation.tellAll("federationRestored");
+  federation.releaseHeld();
+}
+
+function statusOf({ restore }: Federation, member: Member): RestoreStatus {
+  if (!restore) return "NO_RESTORE_IN_PROGRESS";
+  return restore.complete.has(member) ? "FEDERATE_WAITING_FOR_FEDERATION_TO_RESTORE" : "FEDERATE_RESTORING";
+}
+
+function checkRestoring(federation: Federation, member: Member): Restore {
+  if (statusOf(federation, member) === "FEDERATE_RESTORING") return federation.restore!;
+  return refuse("RestoreNotRequested", "This federate is not restoring. The restore may have failed already.");
+}
+
+export const restoreHandlers = {
+  requestFederationRestore(federation, member, label) {
+    checkIdle(federation);
+    checkName(label, "A save's label");
+    try {
+      federation.restore = load(federation, label);
+    } catch (error) {
+      const detail = `"${label}" cannot be restored: ${reasonOf(error)}.`;
+      return federation.tell(member, "requestFederationRestoreFailed", label, detail);
+    }
+    const { snapshot, roles } = federation.restore;
+    federation.tell(member, "requestFederationRestoreSucceeded", label);
+    federation.tellAll("federationRestoreBegun");
+    for (const [joined, { handle, name }] of roles) {
+      const { state, mirror } = snapshot.federates.get(handle)!;
+      federation.tell(joined, "restoreMirror", mirror, snapshot.state.fdd);
+      federation.tell(joined, "initiateFederateRestore", label, name, handle, state);
+    }
+  },
+  federateRestoreComplete(federation, member) {
+    const restore = checkRestoring(federation, member);
+    if (restore.complete.add(member).size === restore.roles.size) finish(federation, restore);
+  },
+  federateRestoreNotComplete(federation, member) {
+    checkRestoring(federation, member);
+    failRestore(federation, "FEDERATE_REPORTED_FAILURE_DURING_RESTORE", `"${member.name}" could not restore.`);
+  },
+  abortFederationRestore(federation, member) {
+    if (!federation.restore) refuse("RestoreNotInProgress", "No restore is under way.");
+    failRestore(federation, "RESTORE_ABORTED", `"${member.name}" aborted the restore.`);
+  },
+  queryFederationRestoreStatus(federation, member) {
+    const statuses = federation.members.map((other) => ({
+      federate: other.handle,
+      restoredAs: federation.restore?.roles.get(other)?.handle,
+      status: statusOf(federation, other),
+    }));
+    federation.tell(member, "federationRestoreStatusResponse", statuses);
+  },
+} satisfies Partial<Handlers>;

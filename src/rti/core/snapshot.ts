@@ -1,0 +1,61 @@
+import { createHash } from "node:crypto";
+import { deserialize, serialize } from "node:v8";
+import type { Member, SaveRequest, State } from "./state.js";
+
+/** Where saves are kept. Both methods are synchronous, and may throw. */
+export interface Snapshots {
+  write(federation: string, label: string, bytes: Uint8Array): void;
+  read(federation: string, label: string): Uint8Array | undefined;
+}
+
+/** What one federate saved. */
+export interface Saved {
+  readonly state: Uint8Array | undefined;
+  readonly mirror: Uint8Array | undefined;
+}
+
+export interface Snapshot {
+  readonly state: State;
+  /** By federate handle. */
+  readonly federates: ReadonlyMap<number, Saved>;
+}
+
+/** A save under way. */
+export interface Save extends SaveRequest {
+  readonly begun: Set<Member>;
+  readonly federates: Map<number, Saved>;
+}
+
+/** A restore under way. */
+export interface Restore {
+  readonly label: string;
+  readonly snapshot: Snapshot;
+  /** The saved member that each joined one becomes. */
+  readonly roles: ReadonlyMap<Member, Member>;
+  readonly complete: Set<Member>;
+}
+
+const MAGIC = "fusim snapshot\n";
+/** Raise it with any change to the shape of `State` or of the ambassador's mirror. */
+const VERSION = 1;
+const DIGEST_AT = MAGIC.length + 1;
+const BODY_AT = DIGEST_AT + 32;
+
+const digestOf = (body: Uint8Array): Buffer => createHash("sha256").update(body).digest();
+
+/** The magic line, a version byte, the SHA-256 of the body, and the body in V8's serialization format. */
+export function packSnapshot(snapshot: Snapshot): Uint8Array {
+  const body = serialize(snapshot);
+  return Buffer.concat([Buffer.from(MAGIC), Uint8Array.of(VERSION), digestOf(body), body]);
+}
+
+export function unpackSnapshot(stored: Uint8Array): Snapshot {
+  // The restored values are views of these bytes, so they must be our own.
+  const bytes = Buffer.from(stored);
+  if (bytes.toString("latin1", 0, MAGIC.length) !== MAGIC) throw new Error("it is not a fusim snapshot");
+  const version = bytes[MAGIC.length] ?? VERSION;
+  if (version !== VERSION) throw new Error(`it has format version ${version}, and this fusim reads version ${VERSION}`);
+  const body = bytes.subarray(BODY_AT);
+  if (!digestOf(body).equals(bytes.subarray(DIGEST_AT, BODY_AT))) throw new Error("it is damaged or cut short");
+  return deserialize(body) as Snapshot;
+}

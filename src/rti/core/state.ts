@@ -1,0 +1,181 @@
+import type { Source } from "../../diagnostics/diagnostic.js";
+import type { Advisory } from "../exceptions.js";
+import type { Message } from "../messages.js";
+import type { Bound, Clock } from "../shared/clock.js";
+import type { Holdings, Publications } from "../shared/holdings.js";
+import type { InteractionPublications } from "../shared/publications.js";
+import type { Region } from "../shared/regions.js";
+import type { Retractions } from "../shared/retractions.js";
+import type { Fdd, ResignAction, TimeImplementation } from "../vocabulary.js";
+
+/** All that lasts of a federation. It is plain data, and a snapshot stores it as it is. */
+export interface State {
+  modules: readonly Source[];
+  fdd: Fdd;
+  readonly timeImplementation: TimeImplementation;
+  readonly members: Member[];
+  readonly instances: Map<number, Instance>;
+  readonly instancesByClass: Map<number, Set<Instance>>;
+  /** The names in use, apart from default names. */
+  readonly names: Set<string>;
+  /** Who holds each reserved name. */
+  readonly reserved: Map<string, number>;
+  readonly regions: Map<number, RegionInUse>;
+  readonly points: Map<string, SynchronizationPoint>;
+  lastFederate: number;
+  /** Numbers the parcels, and so gives each sender's sequence. */
+  lastSerial: number;
+  autoProvide: boolean;
+  lastSave?: SaveRequest;
+}
+
+export interface SaveRequest {
+  readonly label: string;
+  readonly time: number | undefined;
+}
+
+export type Switch =
+  Advisory | "serviceReporting" | "exceptionReporting" | "conveyRegionDesignatorSets" | "conveyProducingFederate";
+
+/** A joined federate. */
+export interface Member {
+  readonly handle: number;
+  readonly name: string;
+  readonly type: string;
+  /** A small number that no other member has at the same time. It indexes arrays. */
+  readonly slot: number;
+  readonly modules: readonly Source[];
+  readonly switches: Set<Switch>;
+  automaticResign: ResignAction;
+  /** Set while it is being taken out. It then gets no callbacks. */
+  leaving?: true;
+
+  readonly clock: Clock;
+  /** Nothing below this may still be delivered to it in timestamp order. */
+  horizon: Bound;
+  readonly retractions: Retractions<Retractable>;
+  /** The latest timestamp among the updates that it has sent. */
+  latestUpdate: number;
+
+  readonly publications: Publications;
+  readonly interactions: InteractionPublications;
+  /** By class, then attribute. */
+  readonly subscriptions: Map<number, Map<number, Subscription>>;
+  readonly interactionSubscriptions: Map<number, Subscription>;
+  /** By object class, then interaction class: whether it listens for instances that it does not own. */
+  readonly directedSubscriptions: Map<number, Map<number, boolean>>;
+  /** The published classes that it was last told have a subscriber. */
+  relevant: { objects: Set<number>; interactions: Set<number> };
+
+  /** A heap of the parcels that wait for a grant. */
+  queue: Parcel[];
+  /** Receive-order parcels that wait until it advances. */
+  inbox: Parcel[];
+  queuedBytes: number;
+  /** Parcels up to this serial may hold what it has since removed or unsubscribed. */
+  staleUpTo: number;
+  /** Whether an instance was removed while it owned attributes, so that updates may be on their way. */
+  lostInstances: boolean;
+  /** Callbacks that wait for the end of a save or a restore. */
+  held: Message[];
+
+  readonly counts: Counts;
+  /** Seconds between periodic MOM updates. 0 means never. */
+  reportPeriod: number;
+}
+
+/** Counts by transportation, then by class. */
+export type Tally = number[][];
+
+export interface Counts {
+  readonly updatesSent: Tally;
+  readonly reflectionsReceived: Tally;
+  readonly interactionsSent: Tally;
+  readonly interactionsReceived: Tally;
+  /** Distinct instances, by class. */
+  readonly updated: number[];
+  readonly reflected: number[];
+  registered: number;
+  discovered: number;
+  deleted: number;
+  removed: number;
+  grants: number;
+  reportedCalls: number;
+}
+
+export interface Subscription {
+  /** Subscribed with the default region. */
+  everywhere: boolean;
+  readonly regions: Set<number>;
+  passive: boolean;
+  rate: string | undefined;
+}
+
+export interface Instance {
+  readonly handle: number;
+  readonly objectClass: number;
+  readonly name: string | undefined;
+  holdings: Holdings;
+  /** By slot, the class that each member knows it as, or 0. */
+  readonly knownAs: number[];
+  knowers: number;
+  /** Deleted, while some member still waits for the removal. */
+  deleted: boolean;
+  /** Whether an attribute has ever changed its owner. */
+  transferred: boolean;
+  transfers?: Map<number, Transfer>;
+  /** By slot, whether each member has updated (1) or reflected (2) it. */
+  marks?: number[];
+  /** By slot, the attributes last advised to be in scope. */
+  scopes?: (readonly number[] | undefined)[];
+  /** The attributes whose owners were last advised to update them, with the fastest rate asked for. */
+  wanted?: Map<number, string | undefined>;
+  /** When a member with an update rate last got an attribute. */
+  reflectedAt?: Map<string, number>;
+}
+
+/** An attribute on its way to another owner. */
+export interface Transfer {
+  /** Present while the attribute is on offer, with the members that were asked to take it. */
+  offer?: { readonly tag: Uint8Array; readonly asked: Set<number>; confirmable: boolean };
+  acquirers: { readonly federate: number; readonly tag: Uint8Array; readonly ifAvailable: boolean }[];
+}
+
+export interface RegionInUse extends Region {
+  /** The instances that have it as an update region. */
+  readonly instances: Set<Instance>;
+  subscriptions: number;
+}
+
+export interface SynchronizationPoint {
+  readonly tag: Uint8Array;
+  /** Whether late joiners are part of it. */
+  readonly open: boolean;
+  readonly federates: Set<number>;
+  readonly waitingFor: Set<number>;
+  readonly failed: Set<number>;
+}
+
+/** A reflection, an interaction or a removal on its way. Receivers may share one. */
+export interface Parcel {
+  readonly message: Message;
+  /** Its place in timestamp order: time, then sender, then serial. */
+  readonly time: number;
+  readonly sender: string;
+  readonly serial: number;
+  readonly bytes: number;
+  readonly transportation: number;
+  /** The class that the receiver sees. */
+  readonly seenAs: number;
+  readonly retractable: Retractable | undefined;
+  /** For a removal: whether updates of the instance may lie behind it. */
+  readonly overtakes: boolean;
+}
+
+export interface Retractable {
+  readonly time: number;
+  retracted: boolean;
+  readonly deliveredTo: Set<number>;
+  /** For a delete, what it takes to bring the instance back. */
+  deleted?: { readonly instance: Instance; readonly holdings: Holdings; readonly knownAs: number };
+}

@@ -1,0 +1,50 @@
+import { type Advisory, refuse } from "../exceptions.js";
+import { type ResignAction, resignActions } from "../vocabulary.js";
+import type { Federation, Handlers } from "./federation.js";
+import { adviseClasses, adviseScope, fastestRate, review, subscribersOf } from "./interest.js";
+import { knownAttributes } from "./objects.js";
+import type { Member } from "./state.js";
+
+export const advisories: readonly Advisory[] = [
+  "ObjectClassRelevance",
+  "AttributeRelevance",
+  "AttributeScope",
+  "InteractionRelevance",
+];
+
+export function checkResignAction(action: ResignAction): void {
+  if (Object.hasOwn(resignActions, action)) return;
+  refuse("InvalidResignAction", `"${action}" is not one of ${Object.keys(resignActions).join(", ")}.`);
+}
+
+function enable(federation: Federation, member: Member, advisory: Advisory): void {
+  if (member.switches.has(advisory)) refuse(`${advisory}AdvisorySwitchIsOn`, "The switch is already on.");
+  member.switches.add(advisory);
+  const instances = federation.state.instances.values();
+  if (advisory === "AttributeRelevance") review(federation, instances, []);
+  else if (advisory !== "AttributeScope") adviseClasses(federation);
+  else for (const instance of instances) adviseScope(federation, instance, member, true);
+}
+
+function disable(member: Member, advisory: Advisory): void {
+  if (!member.switches.delete(advisory)) refuse(`${advisory}AdvisorySwitchIsOff`, "The switch is already off.");
+}
+
+const switchHandlers = advisories.flatMap((advisory) => [
+  [`enable${advisory}AdvisorySwitch`, (federation: Federation, member: Member) => enable(federation, member, advisory)],
+  [`disable${advisory}AdvisorySwitch`, (_: Federation, member: Member) => disable(member, advisory)],
+]);
+
+export const supportHandlers = {
+  ...(Object.fromEntries(switchHandlers) as Pick<Handlers, `${"enable" | "disable"}${Advisory}AdvisorySwitch`>),
+
+  getAutomaticResignDirective: (_, member) => member.automaticResign,
+  setAutomaticResignDirective(_, member, action) {
+    checkResignAction(action);
+    member.automaticResign = action;
+  },
+  getUpdateRateValueForAttribute(federation, member, object, attribute) {
+    const [instance] = knownAttributes(federation, member, object, [attribute]);
+    return federation.catalogue.hertz(fastestRate(federation, subscribersOf(federation, instance, attribute)));
+  },
+} satisfies Partial<Handlers>;

@@ -1,0 +1,154 @@
+import {
+  advances,
+  type AdvanceService,
+  clockServices,
+  grantAdvance,
+  grantRegulation,
+  higher,
+  isBelow,
+  type Request,
+  requestAdvance,
+} from "../shared/clock.js";
+import { retractable } from "../shared/retractions.js";
+import { RECEIVE } from "../vocabulary.js";
+import { Bounds, candidate, permits } from "./bounds.js";
+import { deliverInbox, deliverUpTo, earliest } from "./delivery.js";
+import type { Federation, Handlers } from "./federation.js";
+import { checkRevivable, revive } from "./objects.js";
+import { beginSaveIfDue } from "./save.js";
+import type { Member } from "./state.js";
+
+function advance(federation: Federation, member: Member, service: AdvanceService, time: number): void {
+  const request = requestAdvance(member.clock, service, time);
+  deliverInbox(federation, member);
+  const { witness } = federation;
+  const blocked =
+    witness &&
+    witness !== member &&
+    member.clock.constrained === "on" &&
+    service !== "flushQueueRequest" &&
+    !permits(witness.clock.bound, candidate(member, request), request.open);
+  if (!blocked) federation.unsettle();
+}
+
+/** The time at which the request can be granted now, if it can. */
+function grantable(member: Member, request: Request, bounds: Bounds): number | undefined {
+  if (member.clock.constrained !== "on") return request.time;
+  const time = candidate(member, request);
+  const galt = bounds.galt(member);
+  if (request.service === "flushQueueRequest") return Math.max(member.clock.time, Math.min(time, galt.time));
+  return permits(galt, time, request.open) ? time : undefined;
+}
+
+function grant(federation: Federation, member: Member, request: Request, time: number): void {
+  deliverUpTo(federation, member, request.service === "flushQueueRequest" ? Infinity : time);
+  member.horizon = higher(member.horizon, { time, strict: !request.open });
+  member.counts.grants++;
+  grantAdvance(member.clock, time);
+  federation.tell(member, "timeAdvanceGrant", time);
+}
+
+/** Makes every grant that is possible. A grant changes no bound, so one pass is enough. */
+export function settle(federation: Federation): void {
+  if (!federation.unsettled || federation.save || federation.restore) return;
+  federation.unsettled = false;
+  const { members, nextSave } = federation;
+  const bounds = new Bounds(members);
+  if (nextSave && beginSaveIfDue(federation, nextSave, bounds)) return;
+  const heldAfter = nextSave ? (nextSave.time ?? -Infinity) : Infinity;
+
+  for (const member of members) {
+    const { clock } = member;
+    if (clock.request) {
+      const time = grantable(member, clock.request, bounds);
+      if (time === undefined || (time > heldAfter && clock.constrained === "on")) continue;
+      grant(federation, member, clock.request, time);
+    } else if (clock.constrained === "pending" && permits(bounds.galt(member), clock.time, true)) {
+      clock.constrained = "on";
+      member.horizon = { time: clock.time, strict: false };
+      federation.tell(member, "timeConstrainedEnabled", clock.time);
+    }
+  }
+  federation.witness = findWitness(federation);
+}
+
+/** With a witness, the requests of a step cost one pass in all, and not one each. */
+function findWitness({ members, nextSave }: Federation): Member | undefined {
+  let witness: Member | undefined;
+  for (const member of members) {
+    const { clock } = member;
+    if (clock.constrained === "pending") return undefined;
+    if (clock.regulating !== "on" || clock.request) continue;
+    if (!witness || !isBelow(witness.clock.bound, clock.bound)) witness = member;
+  }
+  if (!witness || (nextSave && witness.clock.constrained !== "on")) return undefined;
+  for (const member of members) {
+    const { request } = member.clock;
+    if (request && permits(witness.clock.bound, candidate(member, request), request.open)) return undefined;
+  }
+  return witness;
+}
+
+export function galtOf({ members }: Federation, member: Member): number | undefined {
+  const { time } = new Bounds(members).galt(member);
+  return time === Infinity ? undefined : time;
+}
+
+export function litsOf(federation: Federation, member: Member): number | undefined {
+  const time = Math.min(galtOf(federation, member) ?? Infinity, earliest(member));
+  return time === Infinity ? undefined : time;
+}
+
+const advanceHandlers = Object.keys(advances).map((service) => [
+  service,
+  (federation: Federation, member: Member, time: number) =>
+    advance(federation, member, service as AdvanceService, time),
+]);
+
+export const timeHandlers = {
+  ...(Object.fromEntries(advanceHandlers) as Pick<Handlers, AdvanceService>),
+
+  enableTimeRegulation(federation, member, lookahead) {
+    const { clock } = member;
+    clockServices.enableTimeRegulation(clock, lookahead);
+    const own = { time: clock.time + lookahead, strict: false };
+    const horizon = federation.members
+      .filter((other) => other !== member && other.clock.constrained === "on" && other.clock.time < Infinity)
+      .reduce((highest, other) => higher(highest, other.horizon), own);
+    const time = horizon === own ? clock.time : horizon.time;
+    if (time > clock.time) {
+      while (earliest(member) < time) deliverUpTo(federation, member, earliest(member));
+      member.horizon = higher(member.horizon, { time, strict: false });
+    }
+    const strictly = horizon.strict && lookahead === 0;
+    grantRegulation(clock, time, strictly);
+    federation.tell(member, "timeRegulationEnabled", time, strictly);
+  },
+  disableTimeRegulation: (_, { clock }) => clockServices.disableTimeRegulation(clock),
+  enableTimeConstrained: (_, { clock }) => clockServices.enableTimeConstrained(clock),
+  disableTimeConstrained(federation, member) {
+    clockServices.disableTimeConstrained(member.clock);
+    deliverInbox(federation, member);
+    deliverUpTo(federation, member, Infinity, RECEIVE);
+  },
+  enableAsynchronousDelivery(federation, member) {
+    clockServices.enableAsynchronousDelivery(member.clock);
+    deliverInbox(federation, member);
+  },
+  disableAsynchronousDelivery: (_, { clock }) => clockServices.disableAsynchronousDelivery(clock),
+  modifyLookahead: (_, { clock }, lookahead) => clockServices.modifyLookahead(clock, lookahead),
+  queryGALT: galtOf,
+  queryLITS: litsOf,
+
+  retract(federation, member, handle) {
+    const sent = retractable(member.retractions, member.clock, member.handle, handle);
+    if (sent.deleted) checkRevivable(federation, member, sent.deleted.instance);
+    member.retractions.sent.delete(handle);
+    sent.retracted = true;
+    for (const receiver of federation.members) {
+      if (sent.deliveredTo.has(receiver.handle)) federation.tell(receiver, "requestRetraction", handle);
+    }
+    if (sent.deleted) revive(federation, member, sent.deleted);
+    federation.unsettle();
+  },
+} satisfies Partial<Handlers>;

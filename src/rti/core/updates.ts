@@ -1,0 +1,223 @@
+import type { Batch } from "../batch.js";
+import { refuse } from "../exceptions.js";
+import { checkColumns, objectsAt, pickRows, sizeOf } from "../shared/batches.js";
+import { type Holdings, notOwned } from "../shared/holdings.js";
+import { type Range, RECEIVE, RTI, TIMESTAMP } from "../vocabulary.js";
+import { count, FROM_RTI, isStamped, post, receivedOrder, type Sending, startSending, wrap } from "./delivery.js";
+import { type Federation, nameOf } from "./federation.js";
+import { groupBy } from "./interest.js";
+import type { Instance, Member, Parcel } from "./state.js";
+
+const UPDATED = 1;
+const REFLECTED = 2;
+
+/** The part of a batch that one receiver gets in one reflection. */
+interface Route {
+  readonly receiver: Member;
+  readonly seenAs: number;
+  readonly order: number;
+  readonly transportation: number;
+  /** The least milliseconds between two reflections of an instance, or 0. */
+  readonly period: number;
+  readonly regions: readonly (readonly Range[])[] | undefined;
+  readonly columns: readonly number[];
+  /** Absent when it gets every row. */
+  rows: number[] | undefined;
+  objects?: Float64Array;
+  /** When the rate was last applied, and the first moment after that at which a row is due. */
+  quiet?: { readonly from: number; readonly until: number };
+}
+
+/** Where batches of one shape go. While it holds, an update costs nothing per instance. */
+export interface Plan {
+  readonly routes: readonly Route[];
+  readonly ordered: boolean;
+  readonly sent: readonly (readonly [transportation: number, objectClass: number, instances: number])[];
+}
+
+export function update(
+  federation: Federation,
+  sender: Member,
+  batch: Batch,
+  tag?: Uint8Array,
+  time?: number,
+  retraction?: number,
+): void {
+  checkColumns(batch);
+  const stamped = isStamped(sender, time);
+  const { plans } = federation.lines[sender.slot];
+  const cache = stamped ? plans.stamped : plans.unstamped;
+  const plan = cache.get(batch) ?? cache.set(batch, makePlan(federation, sender, batch, stamped));
+  const sending = startSending(federation, sender, plan.ordered, tag, time, retraction);
+  if (plan.ordered && time! > sender.latestUpdate) sender.latestUpdate = time!;
+  for (const sent of plan.sent) count(sender.counts.updatesSent, sent[0], sent[1], sent[2]);
+  follow(federation, sending, batch, plan.routes);
+}
+
+/** Sends values of one of the MOM's instances. */
+export function updateAsRti(federation: Federation, instance: Instance, batch: Batch): void {
+  follow(federation, FROM_RTI, batch, routesFor(federation, RTI, [instance], batch, false));
+}
+
+function follow(federation: Federation, sending: Sending, batch: Batch, routes: readonly Route[]): void {
+  let shared: { parcel: Parcel; route: Route; received: number } | undefined;
+  for (const route of routes) {
+    const { receiver, seenAs, order, transportation, regions } = route;
+    const received = receivedOrder(receiver, order);
+    const part = partOf(federation, batch, route, received);
+    if (!part) continue;
+    const whole = part === batch && !regions;
+    let parcel = whole && shared?.received === received && alike(shared.route, route) ? shared.parcel : undefined;
+    if (!parcel) {
+      const contents = { args: [part], bytes: sizeOf(part), seenAs, sentOrder: order, transportation, regions };
+      parcel = wrap(federation, sending, { name: "reflectBatch", ...contents }, received);
+      if (whole) shared = { parcel, route, received };
+    }
+    post(federation, sending, receiver, parcel, received);
+  }
+}
+
+function alike(a: Route, b: Route): boolean {
+  return a.seenAs === b.seenAs && a.order === b.order && a.transportation === b.transportation;
+}
+
+function partOf(federation: Federation, batch: Batch, route: Route, received: number): Batch | undefined {
+  const all = route.columns.length === batch.columns.length;
+  const part = all ? batch : { objects: batch.objects, columns: route.columns.map((index) => batch.columns[index]) };
+  if (route.period === 0 || received === TIMESTAMP)
+    return route.rows ? pickRows(part, route.rows, route.objects) : part;
+  const rows = rowsDue(federation, part, route);
+  return rows.length > 0 ? pickRows(part, rows) : undefined;
+}
+
+function rowsDue({ host: { now }, state }: Federation, { objects, columns }: Batch, route: Route): number[] {
+  if (route.quiet && now >= route.quiet.from && now < route.quiet.until) return [];
+  const key = `${route.receiver.handle} ${columns.map(({ attribute }) => attribute)}`;
+  let until = Infinity;
+  const rows = (route.rows ?? [...objects.keys()]).filter((row) => {
+    const times = (state.instances.get(objects[row])!.reflectedAt ??= new Map<string, number>());
+    const last = times.get(key);
+    // After a restore the wall clock may be behind the saved one.
+    const due = last === undefined || now < last || now >= last + route.period;
+    if (due) times.set(key, now);
+    until = Math.min(until, times.get(key)! + route.period);
+    return due;
+  });
+  route.quiet = { from: now, until };
+  return rows;
+}
+
+function makePlan(federation: Federation, sender: Member, batch: Batch, stamped: boolean): Plan {
+  const attributes = batch.columns.map(({ attribute }) => attribute);
+  if (new Set(attributes).size < attributes.length) refuse("RTIinternalError", "A batch lists an attribute twice.");
+  const instances = Array.from(batch.objects, (object) =>
+    // An update may cross the removal of an instance that another federate deleted.
+    sender.lostInstances && !federation.state.instances.get(object)?.knownAs[sender.slot]
+      ? undefined
+      : federation.known(sender, object),
+  );
+
+  let ordered = false;
+  const sent = new Map<string, [number, number, number]>();
+  let tallies: [number, number, number][] = [];
+  let last: Instance | undefined;
+  for (const instance of instances) {
+    if (!instance) continue;
+    const objectClass = instance.knownAs[sender.slot];
+    if (instance.holdings !== last?.holdings || instance.objectClass !== last.objectClass) {
+      const holdings = attributes.map((attribute) => {
+        const holding = instance.holdings.get(attribute);
+        if (holding?.owner === sender.handle) return holding;
+        return notOwned(federation.catalogue, objectClass, nameOf(instance), attribute);
+      });
+      ordered ||= stamped && holdings.some(({ order }) => order === TIMESTAMP);
+      tallies = [...new Set(holdings.map(({ transportation }) => transportation))].map((transportation) => {
+        const key = `${transportation} ${objectClass}`;
+        if (!sent.has(key)) sent.set(key, [transportation, objectClass, 0]);
+        return sent.get(key)!;
+      });
+    }
+    for (const tally of tallies) tally[2]++;
+    last = instance;
+  }
+  for (const instance of instances) if (instance) mark(instance, sender, UPDATED, sender.counts.updated);
+  return { routes: routesFor(federation, sender.handle, instances, batch, stamped), ordered, sent: [...sent.values()] };
+}
+
+/** Counts an instance the first time that a member updates or reflects it. */
+function mark(instance: Instance, { slot }: Member, flag: number, counts: number[]): void {
+  const marks = (instance.marks ??= instance.knownAs.map(() => 0));
+  if (marks[slot] & flag) return;
+  marks[slot] |= flag;
+  counts[instance.knownAs[slot]] = (counts[instance.knownAs[slot]] ?? 0) + 1;
+}
+
+function routesFor(
+  federation: Federation,
+  sender: number,
+  instances: readonly (Instance | undefined)[],
+  batch: Batch,
+  stamped: boolean,
+): Route[] {
+  const all: Route[] = [];
+  for (const receiver of federation.members) {
+    if (receiver.handle === sender || receiver.subscriptions.size === 0) continue;
+    const routes = new Map<string, Route>();
+    let taken: Route[] = [];
+    let lastHoldings: Holdings | undefined;
+    let lastSeenAs = 0;
+    for (let row = 0; row < instances.length; row++) {
+      const instance = instances[row];
+      const seenAs = instance?.knownAs[receiver.slot];
+      if (!seenAs) continue;
+      if (instance.holdings !== lastHoldings || seenAs !== lastSeenAs) {
+        taken = routesTaken(federation, routes, receiver, seenAs, instance.holdings, batch, stamped);
+        lastHoldings = instance.holdings;
+        lastSeenAs = seenAs;
+      }
+      for (const route of taken) route.rows!.push(row);
+      if (taken.length > 0) mark(instance, receiver, REFLECTED, receiver.counts.reflected);
+    }
+    for (const route of routes.values()) {
+      if (route.rows!.length === instances.length) route.rows = undefined;
+      else route.objects = objectsAt(batch, route.rows!);
+      all.push(route);
+    }
+  }
+  return all;
+}
+
+/** The routes on which an instance with these holdings reaches the receiver. New ones are added to `routes`. */
+function routesTaken(
+  { matcher, catalogue, state }: Federation,
+  routes: Map<string, Route>,
+  receiver: Member,
+  seenAs: number,
+  holdings: Holdings,
+  batch: Batch,
+  stamped: boolean,
+): Route[] {
+  const conveys = receiver.switches.has("conveyRegionDesignatorSets");
+  const wanted = batch.columns.flatMap(({ attribute }, column) => {
+    const holding = holdings.get(attribute)!;
+    const subscription = receiver.subscriptions.get(seenAs)?.get(attribute);
+    if (!subscription || !matcher.meets(holding.regions, subscription)) return [];
+    const order = stamped ? holding.order : RECEIVE;
+    const regions = conveys ? holding.regions : [];
+    const hertz = catalogue.hertz(subscription.rate);
+    return { column, order, transportation: holding.transportation, hertz, regions };
+  });
+  const groups = groupBy(wanted, (way) => `${way.order} ${way.transportation} ${way.hertz} ${way.regions}`);
+  return Array.from(groups, ([way, group]) => {
+    const columns = group.map(({ column }) => column);
+    const key = `${seenAs} ${way} ${columns}`;
+    if (!routes.has(key)) {
+      const { order, transportation, hertz } = group[0];
+      const ranges = group[0].regions.map((region) => state.regions.get(region)!.ranges!);
+      const regions = ranges.length > 0 ? ranges : undefined;
+      const period = hertz > 0 ? 1000 / hertz : 0;
+      routes.set(key, { receiver, seenAs, order, transportation, period, regions, columns, rows: [] });
+    }
+    return routes.get(key)!;
+  });
+}

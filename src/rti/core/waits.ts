@@ -1,0 +1,141 @@
+import { describeBound } from "../shared/clock.js";
+import { limits } from "../shared/limits.js";
+import { Bounds, candidate, permits } from "./bounds.js";
+import type { Federation } from "./federation.js";
+import type { Line } from "./line.js";
+import { isReadyToSave } from "./save.js";
+import type { Member, Tally } from "./state.js";
+
+/** Something that is being waited for. */
+export interface Wait {
+  /** Changes whenever the wait makes progress. */
+  readonly key: string;
+  explain(): string;
+}
+
+export interface FederateStatus {
+  readonly handle: number;
+  readonly name: string;
+  readonly type: string;
+  readonly time: number;
+  readonly regulating: boolean;
+  readonly constrained: boolean;
+  readonly advancing: boolean;
+  readonly requestedTime: number | undefined;
+  /** The names of the federates that keep it from its grant. */
+  readonly blockedBy: string[];
+  readonly queued: number;
+  readonly updatesSent: number;
+  readonly reflectionsReceived: number;
+  readonly interactionsSent: number;
+  readonly interactionsReceived: number;
+}
+
+export const total = (tally: Tally): number => tally.flat().reduce((sum, count) => sum + count, 0);
+
+function blocks(other: Member, member: Member, bounds: Bounds): boolean {
+  const { request, constrained, time } = member.clock;
+  if (other === member || other.clock.regulating !== "on") return false;
+  if (constrained === "pending") return !permits(bounds.of(other), time, true);
+  if (!request || constrained === "off") return false;
+  return !permits(bounds.of(other), candidate(member, request), request.open);
+}
+
+const names = (members: readonly Member[]): string => members.map(({ name }) => `"${name}"`).join(", ");
+
+function explainBlocker(other: Member, bounds: Bounds): string {
+  const { time, lookahead, request } = other.clock;
+  const doing = request
+    ? `is itself waiting for time ${request.time}`
+    : `is at time ${time} and has not asked to advance`;
+  return `"${other.name}" ${doing}, so with lookahead ${lookahead} it may still send ${describeBound(bounds.of(other))}`;
+}
+
+function explainTime({ members, nextSave }: Federation, member: Member, bounds: Bounds): string {
+  const { request, time } = member.clock;
+  const wish = request ? `in ${request.service}(${request.time})` : "to become time-constrained";
+  const blockers = members.filter((other) => blocks(other, member, bounds));
+  // Those that have not asked to advance are the cause. The others only pass the wait on.
+  const causes = blockers.filter(({ clock }) => !clock.request);
+  const reasons = (causes.length > 0 ? causes : blockers).map((other) => explainBlocker(other, bounds));
+  if (reasons.length === 0 && nextSave) {
+    const late = members.filter((other) => !isReadyToSave(other, nextSave, bounds));
+    reasons.push(`the save "${nextSave.label}" comes first, and waits for ${names(late)} to advance`);
+  }
+  return `"${member.name}" waits at time ${time} ${wish}: ${reasons.join("; ")}.`;
+}
+
+export function waitsOf(federation: Federation): Wait[] {
+  const { members, save, restore, state } = federation;
+  const waits: Wait[] = [];
+  const waitFor = (what: string, late: readonly Member[], to: string): void => {
+    const explain = (): string => `${what} waits for ${names(late)} to ${to}.`;
+    waits.push({ key: `${what} ${late.length}`, explain });
+  };
+  if (save) {
+    const late = members.filter(({ handle }) => !save.federates.has(handle));
+    waitFor(`The save "${save.label}"`, late, "call federateSaveComplete");
+  } else if (restore) {
+    const late = members.filter((member) => !restore.complete.has(member));
+    waitFor(`The restore of "${restore.label}"`, late, "call federateRestoreComplete");
+  } else {
+    const bounds = new Bounds(members);
+    for (const member of members) {
+      if (!member.clock.request && member.clock.constrained !== "pending") continue;
+      const key = `time ${member.handle} ${member.counts.grants} ${bounds.galt(member).time}`;
+      waits.push({ key, explain: () => explainTime(federation, member, bounds) });
+    }
+  }
+  for (const [label, { federates, waitingFor }] of state.points) {
+    if (waitingFor.size === federates.size) continue;
+    const late = members.filter(({ handle }) => waitingFor.has(handle));
+    waitFor(`The synchronization point "${label}"`, late, "achieve it");
+  }
+  return waits;
+}
+
+export function statusOf({ members }: Federation): FederateStatus[] {
+  const bounds = new Bounds(members);
+  return members.map((member) => {
+    const { handle, name, type, clock, counts } = member;
+    return {
+      handle,
+      name,
+      type,
+      time: clock.time,
+      regulating: clock.regulating === "on",
+      constrained: clock.constrained === "on",
+      advancing: clock.request !== undefined,
+      requestedTime: clock.request?.time,
+      blockedBy: members.filter((other) => blocks(other, member, bounds)).map((other) => other.name),
+      queued: member.queue.length + member.inbox.length,
+      updatesSent: total(counts.updatesSent),
+      reflectionsReceived: total(counts.reflectionsReceived),
+      interactionsSent: total(counts.interactionsSent),
+      interactionsReceived: total(counts.interactionsReceived),
+    };
+  });
+}
+
+function hasFilled({ filled }: Line): boolean {
+  for (const receiver of filled) if (receiver.queuedBytes <= limits.congestedBytes) filled.delete(receiver);
+  return filled.size > 0;
+}
+
+/** Whether holding this line back would relieve a full queue, and cannot make anyone wait for ever. */
+export function congests(line: Line): boolean {
+  if (line.filled.size === 0 || !line.joined || !hasFilled(line)) return false;
+  const { federation, member: sender } = line.joined;
+  const { members, lines, state, save, restore, nextSave } = federation;
+  if (save || restore) return false;
+  for (const { waitingFor, federates } of state.points.values()) {
+    if (waitingFor.has(sender.handle) && waitingFor.size < federates.size) return false;
+  }
+  const bounds = new Bounds(members);
+  const holdsUpSave = nextSave !== undefined && !isReadyToSave(sender, nextSave, bounds);
+  for (const receiver of line.filled) {
+    if (receiver.clock.request && (holdsUpSave || blocks(sender, receiver, bounds))) return false;
+  }
+  // Two federates that fill each other's queues within one step must both get their requests through.
+  return [...line.filled].some(({ clock, slot }) => clock.request || !hasFilled(lines[slot]));
+}

@@ -1,0 +1,52 @@
+import { refuse } from "../exceptions.js";
+import { makerOf } from "../vocabulary.js";
+import { checkRegulating, type Clock, sendingBound } from "./clock.js";
+
+const FEWEST_TO_SWEEP = 64;
+
+/** The messages that a federate may still retract, by retraction handle. */
+export interface Retractions<Sent extends { readonly time: number }> {
+  readonly sent: Map<number, Sent>;
+  sweepAt: number;
+}
+
+export function newRetractions<Sent extends { time: number }>(): Retractions<Sent> {
+  return { sent: new Map(), sweepAt: FEWEST_TO_SWEEP };
+}
+
+export function isRetractable(clock: Clock, time: number): boolean {
+  return time > sendingBound(clock).time;
+}
+
+/** Notes a message, and now and then drops those that time has passed. */
+export function remember<Sent extends { time: number }>(
+  retractions: Retractions<Sent>,
+  clock: Clock,
+  handle: number,
+  sent: Sent,
+): void {
+  if (retractions.sent.size >= retractions.sweepAt) {
+    for (const [old, { time }] of retractions.sent) if (time <= clock.bound.time) retractions.sent.delete(old);
+    retractions.sweepAt = FEWEST_TO_SWEEP + 2 * retractions.sent.size;
+  }
+  retractions.sent.set(handle, sent);
+}
+
+/** Finds the message that `federate` wants to retract, if it still may. */
+export function retractable<Sent extends { time: number }>(
+  retractions: Retractions<Sent>,
+  clock: Clock,
+  federate: number,
+  handle: number,
+): Sent {
+  if (makerOf(handle) !== federate) {
+    refuse("InvalidMessageRetractionHandle", `This federate sent no message with the retraction handle ${handle}.`);
+  }
+  checkRegulating(clock);
+  const sent = retractions.sent.get(handle);
+  if (sent && isRetractable(clock, sent.time)) return sent;
+  return refuse(
+    "MessageCanNoLongerBeRetracted",
+    `The message was retracted before, or its timestamp is not above ${sendingBound(clock).time}.`,
+  );
+}
