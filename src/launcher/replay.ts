@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { readSource } from "../diagnostics/source.js";
 import { shortPath } from "../federate/run/failure.js";
-import { lastTime, logHeader, logName } from "../federates/player/logs/log.js";
+import { logHeader, logsAmong, type Log } from "../federates/player/logs/log.js";
+import { SAME_TIME } from "../federates/player/playback.js";
 import { isRun, tablesIn } from "../federates/player/recordings.js";
 import { READING, SCALING } from "../federates/player/settings.js";
 import { TextFile } from "../federates/player/table/text-file.js";
@@ -10,8 +12,10 @@ import { gcd } from "../federates/player/tracks/clock.js";
 import { flippedOrigin, placedExtent } from "../federates/player/tracks/track-playback.js";
 import { openTracks } from "../federates/player/tracks/tracks.js";
 import { chooseTicksPerSecond } from "../federate/run/timeline.js";
+import { buildModel } from "../omt/index.js";
+import type { Values as Settled } from "../settings/parameters.js";
 import { parseScenario } from "../settings/scenario.js";
-import { childrenNamed, entryNamed, setEntry, type Section } from "../settings/section.js";
+import { childrenNamed, entryNamed, sameName, setEntry, type Section } from "../settings/section.js";
 import { Settings } from "../settings/settings.js";
 import { readOutline, type Outline } from "./outline.js";
 import { packageRoot } from "./paths.js";
@@ -43,6 +47,14 @@ interface Programme {
   readonly others: readonly Section[];
 }
 
+const MEMBER = {
+  file: { default: "" },
+  federates: { default: 1 },
+  class: { default: "Fish" },
+  into: { default: "SwarmStatistics" },
+} as const;
+type Member = Settled<typeof MEMBER> & { readonly name: string; readonly type: string; readonly step: number };
+
 const OPEN_ENDED_STEPS = 1e7;
 /** The share of the tracks' size that the view shows around them. */
 const MARGIN = 0.05;
@@ -55,7 +67,9 @@ export function replayOutline(replay: Replay): Outline {
     ? logProgramme(run, paths, replay)
     : trackProgramme(paths, replay);
   const settings = { name: "player", prefix: "", ...player, ...(replay.openEnded && { atEnd: "pause" }) };
-  const length = replay.openEnded ? Math.max(OPEN_ENDED_STEPS, 10 * steps) : steps;
+  const { seek } = playerSettings(replay).section("player", { seek: { default: 0, unit: "s" } });
+  const skipped = Math.floor((seek + SAME_TIME) / step);
+  const length = replay.openEnded ? Math.max(OPEN_ENDED_STEPS, 10 * steps) : Math.max(0, steps - skipped);
   const scenario = element("scenario", { version: 1, name: "replay", seed, steps: length, step: `${step} s` }, [
     ...foms.map((file) => element("fom", { file })),
     element(
@@ -82,10 +96,16 @@ function runOf(paths: readonly string[], { player }: Replay): string | undefined
   return isRun(parent) && (paths.every(isLog) || basename(paths[0]) === "run.json") ? parent : undefined;
 }
 
-function trackProgramme(paths: readonly string[], { player, foms, overrides }: Replay): Programme {
+/** The player's settings as the command line gives them. */
+function playerSettings({ player, overrides }: Replay): Settings {
   const root = element("scenario", {}, [element("player", player)]);
   for (const [key, text] of Object.entries(overrides)) setEntry(root, key, text);
-  const settings = new Settings(root);
+  return new Settings(root);
+}
+
+function trackProgramme(paths: readonly string[], replay: Replay): Programme {
+  const { player, foms } = replay;
+  const settings = playerSettings(replay);
   const [reading, scaling] = [settings.section("player", READING), settings.section("player", SCALING)];
   const [problem] = settings.badValues;
   if (problem) throw new UserError(problem.message.replace(/^--set /, ""), 2);
@@ -104,18 +124,16 @@ function trackProgramme(paths: readonly string[], { player, foms, overrides }: R
     width: right - left + 2 * margin,
     height: top - bottom + 2 * margin,
   };
+  const unit = scaling.scale ? "cm" : tracks.unit;
+  const view = element("view", { ...world, unit }, [element("draw", { class: "Fish", shape: "fish" })]);
   return {
     foms: foms?.map((path) => resolve(path)) ?? [join(packageRoot, "foms", "fish.xml")],
     step: tracks.stride / tracks.rate,
     steps: Math.floor(tracks.lastFrame / tracks.stride),
     player,
     recordings,
-    others: [viewOf(world), element("federate", { name: "statistics" }), element("federate", { name: "logger" })],
+    others: [view, element("federate", { name: "statistics" }), element("federate", { name: "logger" })],
   };
-}
-
-function viewOf(world: Readonly<Record<string, number>>): Section {
-  return element("view", world);
 }
 
 /** Plays the run's logs, less its statistics, which the same federates work out again. */
@@ -125,69 +143,85 @@ function logProgramme(folder: string, paths: readonly string[], replay: Replay):
     { file: shortPath(scenario.file), text: scenario.text },
     scenario.overrides,
   );
-  const settings = new Settings(root);
-  const { step } = settings.section("", { step: { default: 0.04, unit: "s" } });
-  const members = federates.map((name) => ({
-    name,
-    ...settings.section(name, {
-      type: { default: name },
-      file: { default: "" },
-      federates: { default: 1 },
-      step: { default: step, unit: "s" },
-      class: { default: "Fish" },
-      into: { default: "SwarmStatistics" },
-    }),
-  }));
-
-  const chosen = paths.filter((path) => /\.csv$/i.test(path) && path !== folder);
-  const files = (chosen.length > 0 ? chosen : tablesIn(folder)).map((path) => new TextFile(path)).filter(logHeader);
-  const logs = files.map(({ path }) => logName(path));
-  const leaf = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
-  const measurers = members.filter(
-    (each) =>
-      each.type === "statistics" && !each.file && each.federates > 0 && logs.map(leaf).includes(leaf(each.class)),
-  );
-  const played = logs.filter((name) => !measurers.some(({ into }) => leaf(into) === leaf(name)));
-
+  const { step, members } = timingOf(root, federates);
   const foms =
     replay.foms?.map((path) => resolve(path)) ?? childrenNamed(root, "fom").map((fom) => fomOf(fom, scenario.file));
-  const length = stepsToPlay(
-    files.filter(({ path }) => played.includes(logName(path))),
-    step,
-    steps,
+  const { model } = buildModel(
+    [...foms, join(packageRoot, "foms", "control.xml")].map((path) => readSource(shortPath(path))),
   );
-  const ticks = chooseTicksPerSecond([step, ...members.map((each) => each.step)], length * step);
-  const finest =
-    [step, ...members.map((each) => each.step)].map((each) => Math.round(each * ticks)).reduce(gcd) / ticks;
+
+  const chosen = paths.filter((path) => path !== folder && /\.csv$/i.test(path));
+  const logs = logsAmong(model, chosen.length > 0 ? chosen : tablesIn(folder));
+  if (logs.length === 0) throw new UserError(`${shortPath(paths[0])} has no log of any class of the run's FOM.`);
+  const isLogOf = (name: string, { definition }: Log): boolean => `.${definition.name}`.endsWith(`.${name}`);
+  const measurers = members
+    .filter(({ type, file, federates }) => type === "statistics" && !file && federates > 0)
+    .filter((each) => logs.some((log) => isLogOf(each.class, log)));
+  const played = logs.filter((log) => !measurers.some(({ into }) => isLogOf(into, log)));
+  const logged = [...played.map(({ definition }) => definition.name), ...measurers.map(({ into }) => into)];
+
+  const length = stepsToPlay(played, step, steps);
+  const allSteps = [step, ...members.map((each) => each.step)];
+  const ticks = chooseTicksPerSecond(allSteps, length * step);
+  const finest = allSteps.map((each) => Math.round(each * ticks)).reduce(gcd) / ticks;
   const ownStep = (seconds: number): Values => (seconds === step ? {} : { step: `${seconds} s` });
+  const [view] = childrenNamed(root, "view");
   return {
     foms,
     step,
     steps: length,
     seed: String(seed),
-    player: { classes: played.join(" "), atEnd: "stay", ...ownStep(finest) },
+    player: { classes: played.map(({ name }) => name).join(" "), atEnd: "stay", ...ownStep(finest) },
     recordings: [folder],
     others: [
-      ...childrenNamed(root, "view"),
-      ...measurers.map((each) =>
-        element("federate", {
-          name: each.name,
-          type: "statistics",
-          class: each.class,
-          into: each.into,
-          ...ownStep(each.step),
-        }),
+      ...(view ? [viewOf(view, scenario.settings), element("player", {}, landmarksOf(view, scenario.settings))] : []),
+      ...measurers.map(({ name, type, class: measured, into, step }) =>
+        element("federate", { name, type, class: measured, into, ...ownStep(step) }),
       ),
-      element("federate", { name: "logger", classes: [...played, ...measurers.map(({ into }) => into)].join(" ") }),
+      element("federate", { name: "logger", classes: logged.join(" ") }),
     ],
   };
 }
 
+/** What a replay needs of a past scenario. An outline would not do, as it wants every file to be still there. */
+function timingOf(root: Section, federates: readonly string[]): { step: number; members: Member[] } {
+  const settings = new Settings(root);
+  const { step } = settings.section("", { step: { default: 0.04, unit: "s" } });
+  const members = federates.map((name) => ({
+    name,
+    ...settings.section(name, { ...MEMBER, type: { default: name }, step: { default: step, unit: "s" } }),
+  }));
+  return { step, members };
+}
+
+/** A view may take its sizes from settings of federates that a replay lacks, so it gets the values that they had. */
+function viewOf({ name, entries, children }: Section, settings: Values): Section {
+  const values = entries.map((entry) => [entry.name, numberIn(settings, entry.text) ?? entry.text] as const);
+  const kept = children.filter((child) => !sameName(child.name, "scenery"));
+  return element(name, Object.fromEntries(values), [...kept, element("scenery", { each: "player.landmark" })]);
+}
+
+function landmarksOf(view: Section, settings: Values): Section[] {
+  const landmarks: Section[] = [];
+  for (const path of childrenNamed(view, "scenery").map((scenery) => entryNamed(scenery, "each")?.text)) {
+    for (let number = 1; numberIn(settings, `${path}.${number}.radius`) !== undefined; number++) {
+      const [x, y, radius] = ["x", "y", "radius"].map((name) => numberIn(settings, `${path}.${number}.${name}`));
+      landmarks.push(element("landmark", { x, y, radius }));
+    }
+  }
+  return landmarks;
+}
+
+function numberIn(settings: Values = {}, key: string): number | undefined {
+  const text = settings[key] ?? Object.entries(settings).find(([each]) => sameName(each, key))?.[1];
+  return text === undefined ? undefined : parseFloat(text);
+}
+
 /** The run's steps, unless a log is cut off before them, or the run was killed and so never recorded them. */
-function stepsToPlay(logs: readonly TextFile[], step: number, recorded: number | undefined): number {
-  const stepsIn = (log: TextFile): number => Math.round(lastTime(log) / step);
+function stepsToPlay(logs: readonly Log[], step: number, recorded: number | undefined): number {
+  const stepsIn = (log: Log): number => Math.round(log.open().survey.last / step);
   const whole = recorded ?? Math.max(0, ...logs.map(stepsIn));
-  return Math.min(whole, ...logs.filter((log) => log.endsInMidLine).map(stepsIn));
+  return Math.min(whole, ...logs.filter(({ file }) => file.endsInMidLine).map(stepsIn));
 }
 
 /** A run that has moved to another machine still finds the FOMs that come with fusim. */

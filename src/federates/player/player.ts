@@ -2,9 +2,8 @@ import { dirname, resolve } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { Federate } from "../../federate/federate.js";
 import { currentContext } from "../../federate/run/context.js";
-import { withoutRoot } from "../../omt/lookup.js";
 import { isCensus, LogPlayback, type Channel } from "./logs/log-playback.js";
-import { findLog, logName, type Log } from "./logs/log.js";
+import { logsAmong, type Log } from "./logs/log.js";
 import { SAME_TIME, type Playback } from "./playback.js";
 import { isRun, tablesIn } from "./recordings.js";
 import { AT_END, READING, SCALING } from "./settings.js";
@@ -137,13 +136,12 @@ export default class Player extends Federate {
     // Only the view reads these: they stand for the scenery that the run's own federates declared.
     this.settingsList(`${this.context.member.section}.landmark`, { x: PLACE, y: PLACE, radius: PLACE });
     const wanted = classes.split(/[\s,;]+/).filter(Boolean);
-    const logs = new Map(tablesIn(folder).map((path) => [logName(path), findLog(this.fom, path)]));
-    const missing = wanted.find((name) => !logs.get(name));
+    const logs = logsAmong(this.fom, tablesIn(folder));
+    const missing = wanted.find((name) => !logs.some((log) => log.name === name));
     if (missing) this.reject("classes", `the run has no log ${missing}.csv of a class of this FOM`);
 
-    const channels = [...logs].flatMap(([name, log]): Channel[] => {
-      if (!log || log.definition.standard || withoutRoot(log.definition.name).startsWith("Fusim")) return [];
-      if (wanted.length === 0 || wanted.includes(name)) return [this.declare(log)];
+    const channels = logs.flatMap((log): Channel[] => {
+      if (wanted.length === 0 || wanted.includes(log.name)) return [this.declare(log)];
       return isCensus(log) ? [{ log }] : [];
     });
     if (channels.length === 0) throw new UserError("The run has no log of any class of this FOM.");

@@ -1,7 +1,9 @@
 import { basename } from "node:path";
 import { classInfo } from "../../../federate/store/dynamic-classes.js";
 import type { ClassDefinition, ObjectModel } from "../../../omt/model.js";
+import { sameName } from "../../../settings/section.js";
 import { layoutOf } from "../../logger/layout.js";
+import { ownClasses } from "../../own-classes.js";
 import { checkWidth, isBlank, RowError, shown, splitCells } from "../table/cells.js";
 import { Reel } from "../table/reel.js";
 import { TextFile } from "../table/text-file.js";
@@ -16,6 +18,9 @@ export interface LogRow {
 
 /** The logger's file for one class. */
 export interface Log {
+  /** The file's name without `.csv`. */
+  readonly name: string;
+  readonly file: TextFile;
   readonly definition: ClassDefinition;
   readonly isObject: boolean;
   readonly properties: readonly string[];
@@ -34,8 +39,6 @@ export class LogSurvey {
 
 const HEADER = /^"?time"?([,;\t])"?id"?(\1|\s*$)/i;
 
-export const logName = (path: string): string => basename(path).replace(/\.csv$/i, "");
-
 /** The header of a file that starts as the logger's do. */
 export function logHeader(file: TextFile): { readonly separator: string; readonly headers: string[] } | undefined {
   const [first] = file.lines();
@@ -44,60 +47,49 @@ export function logHeader(file: TextFile): { readonly separator: string; readonl
   return headers ? { separator, headers: headers.map(readText) } : undefined;
 }
 
-/** Finds the class that a file is named after. Returns nothing if there is none, or the file is no log. */
-export function findLog(model: ObjectModel, path: string): Log | undefined {
-  const file = new TextFile(path);
-  const headers = logHeader(file)?.headers;
-  if (!headers) return undefined;
-  const columns = new Map(
-    headers.map((header, index) => [header.toLowerCase(), index]).reverse() as [string, number][],
-  );
-  const indexOf = (header: string): number | undefined =>
-    headers.includes(header) ? headers.indexOf(header) : columns.get(header.toLowerCase());
-
-  const ending = `.${logName(path)}`.toLowerCase();
-  const isNamesake = ({ name }: ClassDefinition): boolean =>
-    [ending, ending.replace(/-\d+$/, "")].some((each) =>
-      `.${name}`
-        .replace(/[^\p{L}\p{N}._-]/gu, "_")
-        .toLowerCase()
-        .endsWith(each),
-    );
-  const candidates = [model.objectClasses, model.interactionClasses].flatMap((classes) =>
-    classes.filter(isNamesake).map((definition) => {
-      const info = classInfo(model, classes, definition.name);
-      const wanted = layoutOf(model, classes, info).flatMap((member) => member.headers);
-      return {
-        classes,
-        definition,
-        info,
-        missing: wanted.find((header) => indexOf(header) === undefined),
-        width: wanted.length,
-      };
-    }),
-  );
-  if (candidates.length === 0) return undefined;
-  const [chosen] = candidates.filter(({ missing }) => missing === undefined).sort((a, b) => b.width - a.width);
-  if (!chosen)
-    throw file.error(1, `the FOM gives this class the column ${shown(candidates[0].missing!)}, which the log lacks`);
-
-  const { classes, definition, info } = chosen;
-  const open = (): Reel<LogRow, LogSurvey> =>
-    reelOf(
-      file,
-      file.atLine(1, () => valuesReader(model, classes, info, (header) => indexOf(header)!)),
-    );
-  return {
-    definition,
-    isObject: classes === model.objectClasses,
-    properties: info.members.map(({ property }) => property),
-    open,
-  };
+/** Those of the files that are logs of the model's own classes. Users keep other tables in a run's folder too. */
+export function logsAmong(model: ObjectModel, paths: readonly string[]): Log[] {
+  const own = Object.values(ownClasses(model)).flat();
+  return paths.flatMap((path) => {
+    const name = basename(path).replace(/\.csv$/i, "");
+    const namesakes = namesakesOf(name, own);
+    const file = new TextFile(path);
+    return namesakes.length > 0 && logHeader(file) ? [logOf(model, name, file, namesakes)] : [];
+  });
 }
 
-/** The time of a log's last whole row, which needs no FOM. */
-export function lastTime(file: TextFile): number {
-  return reelOf(file, () => ({})).survey.last;
+/** The logger names a file after the end of its class's name, and numbers those that differ only in case. */
+function namesakesOf(name: string, classes: readonly ClassDefinition[]): ClassDefinition[] {
+  const endingIn = (ending: string): ClassDefinition[] =>
+    classes.filter((each) =>
+      `.${each.name}`
+        .replace(/[^\p{L}\p{N}._-]/gu, "_")
+        .toLowerCase()
+        .endsWith(`.${ending.toLowerCase()}`),
+    );
+  const twins = endingIn(name.replace(/-\d+$/, ""));
+  return twins.length > 1 ? twins : endingIn(name);
+}
+
+/** Of several classes, takes the widest that the file has the columns of. */
+function logOf(model: ObjectModel, name: string, file: TextFile, namesakes: readonly ClassDefinition[]): Log {
+  const { headers } = logHeader(file)!;
+  const indexOf = (header: string): number =>
+    headers.includes(header) ? headers.indexOf(header) : headers.findIndex((each) => sameName(each, header));
+  const candidates = namesakes.map((definition) => {
+    const isObject = model.objectClasses.includes(definition);
+    const classes = isObject ? model.objectClasses : model.interactionClasses;
+    const info = classInfo(model, classes, definition.name);
+    const columns = layoutOf(model, classes, info).flatMap((member) => member.headers);
+    return { definition, isObject, classes, info, columns, missing: columns.find((each) => indexOf(each) < 0) };
+  });
+  const [chosen] = candidates.filter(({ missing }) => !missing).sort((a, b) => b.columns.length - a.columns.length);
+  if (!chosen) throw file.error(1, `the log lacks the column ${shown(candidates[0].missing!)}, which the FOM has`);
+
+  const { definition, isObject, classes, info } = chosen;
+  const readValues = file.atLine(1, () => valuesReader(model, classes, info, indexOf));
+  const properties = info.members.map(({ property }) => property);
+  return { name, file, definition, isObject, properties, open: () => reelOf(file, readValues) };
 }
 
 function reelOf(file: TextFile, readValues: (cells: readonly string[]) => LogRow["values"]): Reel<LogRow, LogSurvey> {

@@ -17,7 +17,9 @@ export function splitCells(text: string, separator: string): string[] | undefine
 
   const cells: string[] = [];
   for (let at = 0; at <= row.length;) {
-    while (row[at] === " ") at++;
+    let start = at;
+    while (row[start] === " ") start++;
+    if (row[start] === '"' || separator === " ") at = start;
     let quoted = "";
     if (row[at] === '"') {
       let close = row.indexOf('"', at + 1);
