@@ -15,6 +15,10 @@ export type { Known, ObjectSet, Owned } from "./federate/object-set.js";
 export type { Area } from "./federate/sets/regions.js";
 export type { Agent } from "./federate/store/classes.js";
 
+export { Panel } from "./federates/widgets/panel.js";
+export type { Pen } from "./federates/widgets/pen.js";
+export type { Widget } from "./federates/widgets/widget.js";
+
 export { connectRti, readFom, startRti, type RtiHandle } from "./launcher/embed.js";
 export { RtiException } from "./rti/exceptions.js";
 export type { Parameter, Parameters, Values } from "./settings/parameters.js";

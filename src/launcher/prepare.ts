@@ -17,6 +17,7 @@ import { loadProgram, type Loaded, type Program } from "./load.js";
 import { MAX_FEDERATES, type Outline, type OutlinedFederate } from "./outline.js";
 import { packageRoot } from "./paths.js";
 
+const OWN_MODULES = ["control.xml", "widgets.xml"].map((file) => join(packageRoot, "foms", file));
 const TIMINGS = ["stepped", "events", "observer", "free"];
 
 /** A scenario that has passed every check, with its code compiled. It can be run any number of times. */
@@ -38,9 +39,7 @@ export async function prepare(
   classes: ReadonlyMap<string, FederateClass> = new Map(),
 ): Promise<Prepared> {
   const { settings } = outline;
-  const modules = [...outline.foms, join(packageRoot, "foms", "control.xml")].map((path) =>
-    readSource(shortPath(path)),
-  );
+  const modules = [...outline.foms, ...OWN_MODULES].map((path) => readSource(shortPath(path)));
   const { model } = buildModel(modules);
   const plan = planOf(outline);
   const programs = await programsOf(outline, classes);

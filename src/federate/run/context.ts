@@ -21,6 +21,11 @@ export class Context implements Dice {
   readonly interactions: Interactions[] = [];
   readonly inbox = new Inbox();
   readonly agenda = new Agenda();
+  /** For the parts of a federate that act around its code. The second are called after `start` and each step. */
+  readonly beforeStep: (() => void)[] = [];
+  readonly beforeCommit: (() => void)[] = [];
+  /** The federate's class, from when it is being made. */
+  type?: object;
 
   tick = 0;
   time = 0;
@@ -74,6 +79,7 @@ let current: Context | undefined;
 /** Makes a federate. The context is ambient so that a model's field initializers can use it without a constructor. */
 export function construct<T>(type: new () => T, context: Context): T {
   current = context;
+  context.type = type;
   try {
     return new type();
   } finally {

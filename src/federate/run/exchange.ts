@@ -103,6 +103,7 @@ export class Exchange {
   /** Sends what a step has written. Only regions and hand-overs need answers, and so return a promise. */
   commit(): Promise<void> | undefined {
     let moves: Promise<void>[] | undefined;
+    for (const listener of this.context.beforeCommit) listener();
     for (const objects of this.context.owned) {
       const moving = objects.announce();
       if (moving) (moves ??= []).push(moving);

@@ -112,6 +112,7 @@ export class Stepper {
     const { context, exchange } = this;
     if (context.due.length > 0 || context.agenda.nextTick <= context.tick)
       context.due = context.agenda.take(context.tick);
+    for (const listener of context.beforeStep) listener();
     const result = this.federate.step?.(dt);
     return result instanceof Promise ? result.then(() => exchange.commit()) : exchange.commit();
   }

@@ -4,6 +4,7 @@ import { ControlClass, SETTING_CLASS, type Setting } from "../../federate/run/co
 import type { Plan } from "../../federate/run/plan.js";
 import { at, Phase } from "../../federate/run/timeline.js";
 import { withoutRoot } from "../../omt/lookup.js";
+import { WIDGET_EVENT } from "../widgets/names.js";
 import { checkSetting, encodeInteraction, type Command, type TimedCommand } from "./commands.js";
 
 /** A paused run can be sent any number of commands before it takes a step. */
@@ -50,7 +51,7 @@ export class Steering {
       this.settings[checked.set] = checked.value;
     } else {
       const { name } = encodeInteraction(this.rti.model, command.send, command.parameters);
-      if (/^(Fusim|HLAmanager)/.test(withoutRoot(name)))
+      if (/^(Fusim|HLAmanager)/.test(withoutRoot(name)) && withoutRoot(name) !== WIDGET_EVENT)
         throw new UserError(`${withoutRoot(name)} is no part of the model.`);
       this.#waiting.push({ ...command, send: withoutRoot(name) });
     }

@@ -1,0 +1,40 @@
+import { basename, extname, join } from "node:path";
+
+export interface Asset {
+  readonly type: string;
+  readonly body: Uint8Array;
+}
+
+/** The pages ship as source. This leads there from both src/web and dist/web. */
+const SOURCES = join(import.meta.dirname, "..", "..", "src", "web");
+const TYPES: Readonly<Record<string, string>> = {
+  ".html": "text/html; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+};
+
+/** Builds a folder of src/web that has an index.html and a main.ts. Returns its files by the paths to serve them at. */
+export async function bundlePage(folder: string): Promise<Map<string, Asset>> {
+  const { build } = await import("esbuild");
+  const { outputFiles } = await build({
+    absWorkingDir: join(SOURCES, folder),
+    entryPoints: ["index.html", "main.ts"],
+    loader: { ".html": "copy" },
+    outdir: "page",
+    write: false,
+    bundle: true,
+    splitting: true,
+    chunkNames: "[name]-[hash]",
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    tsconfigRaw: {},
+    logLevel: "silent",
+  });
+  return new Map(
+    outputFiles.map(({ path, contents }) => [
+      `/${basename(path).replace("index.html", "")}`,
+      { type: TYPES[extname(path)], body: contents },
+    ]),
+  );
+}

@@ -1,0 +1,174 @@
+/** What the visualizer and its page say to each other. Both sides import this file, so it imports nothing. */
+
+const VERSION = 1;
+const HEAD_BYTES = 8;
+
+/** The state that a page shows. An update carries the topics that have changed since that page's last. */
+export interface Topics {
+  scene: Scene;
+  run: RunState;
+  /** The values of the live settings, by key. */
+  settings: Record<string, Value>;
+  picture: Picture;
+  charts: History[];
+  panels: PanelState[];
+  /** The latest lines of the run. */
+  log: { source: string; text: string }[];
+  /** The object that this page has asked for, or null once it is gone. */
+  inspected: { title: string; rows: [name: string, value: string][] } | null;
+  /** The answer to this page's latest request, if it has one. */
+  answer: { text: string; failed: boolean };
+}
+
+export type Value = number | boolean | string;
+export type Vector3 = [x: number, y: number, z: number];
+export type Shape = "arrow" | "fish" | "circle" | "square";
+
+/** What stays the same all through a run. */
+export interface Scene {
+  /** A page that meets another session loads itself anew. */
+  session: string;
+  name: string;
+  stepSeconds: number;
+  unit: string;
+  /** Whether the picture's bounds are the world's walls, and not just as far as anything has been seen. */
+  walled: boolean;
+  scenery: readonly { x: number; y: number; radius: number }[];
+  layers: { name: string; shape: Shape; size: number }[];
+  charts: { title: string; colour: string }[];
+  settings: SettingForm[];
+}
+
+export interface SettingForm {
+  key: string;
+  /** The value at the start. */
+  value: Value;
+  description?: string;
+  unit?: string;
+  /** null stands for no bound. */
+  range?: readonly [number | null, number | null];
+  integer?: boolean;
+  choices?: readonly string[];
+}
+
+export interface RunState {
+  status: "Waiting" | "Running" | "Paused" | "Finished" | "Failed";
+  step: number;
+  finalStep: number;
+  /** Steps per second: the wanted number, or 0 for as fast as possible, and the measured one. */
+  frameRate: number;
+  realRate: number;
+  /** Where each recording is, in seconds, by the key of its seek setting. */
+  playheads: Record<string, number>;
+}
+
+export interface Picture {
+  time: number;
+  bounds: { least: Vector3; most: Vector3 };
+  layers: LayerHead[];
+}
+
+export interface LayerHead {
+  count: number;
+  /** The columns that the update's numbers hold for this layer, in order. */
+  columns: (keyof Columns)[];
+  palette: string[];
+  /** What the colours mean. */
+  legend: { text: string; colour: string }[];
+}
+
+/** One number per object in each. `key` stays with an object, `colour` is a place in the palette, angles are radians. */
+export type Columns = Record<"key" | "x" | "y", Float32Array> &
+  Partial<Record<"z" | "heading" | "pitch" | "size" | "colour", Float32Array>>;
+
+/** A number over time. null is a gap. */
+export type History = [times: number[], values: (number | null)[]];
+
+export interface PanelState {
+  title: string;
+  federate: string;
+  widgets: WidgetState[];
+}
+
+export type WidgetState = { id: string; caption: string } & WidgetContent;
+
+export type WidgetContent =
+  | { kind: "button" }
+  | { kind: "label"; text: string }
+  | { kind: "slider"; value: number; range: readonly [number, number]; step?: number }
+  | { kind: "chart"; history: History }
+  | { kind: "canvas"; width: number; height: number; clickable: boolean; marks: Mark[] };
+
+export type Mark =
+  | [shape: "circle", colour: string | null, x: number, y: number, radius: number]
+  | [shape: "rectangle", colour: string | null, x: number, y: number, width: number, height: number]
+  | [shape: "line", colour: string | null, x: number, y: number, toX: number, toY: number]
+  | [shape: "text", colour: string | null, x: number, y: number, text: string];
+
+/** What a page may send, as JSON text: each kind with the types of its fields. `ready` asks for one more update. */
+const REQUESTS = {
+  ready: {},
+  inspect: { layer: "number", key: "number" },
+  resume: {},
+  pause: {},
+  step: {},
+  stop: {},
+  checkpoint: {},
+  pace: { frameRate: "number" },
+  set: { key: "string", value: "string" },
+  save: {},
+  widget: { widget: "string", value: "number", x: "number", y: "number" },
+} as const;
+
+type Fields<T> = { [Name in keyof T]: T[Name] extends "number" ? number : string };
+export type PageRequest = {
+  [Type in keyof typeof REQUESTS]: { type: Type } & Fields<(typeof REQUESTS)[Type]>;
+}[keyof typeof REQUESTS];
+
+/** Returns nothing for a text that is no request. */
+export function parseRequest(text: string): PageRequest | undefined {
+  let request: Record<string, unknown> | null;
+  try {
+    request = JSON.parse(text) as typeof request;
+  } catch {
+    return undefined;
+  }
+  const kind = Object.entries(REQUESTS).find(([type]) => type === request?.type);
+  const fits = ([name, type]: [string, unknown]): boolean =>
+    type === "number" ? Number.isFinite(request![name]) : typeof request![name] === type;
+  return kind && Object.entries(kind[1]).every(fits) ? (request as PageRequest) : undefined;
+}
+
+/** An update is the version, the length of its JSON, that JSON padded to four bytes, and the picture's columns. */
+export function encodeUpdate(json: string, columns: readonly Float32Array[]): Uint8Array {
+  const text = new TextEncoder().encode(json);
+  let at = numbersAt(text.length);
+  const bytes = new Uint8Array(columns.reduce((sum, { byteLength }) => sum + byteLength, at));
+  new Uint32Array(bytes.buffer, 0, 2).set([VERSION, text.length]);
+  bytes.set(text, HEAD_BYTES);
+  for (const column of columns) {
+    new Float32Array(bytes.buffer, at).set(column);
+    at += column.byteLength;
+  }
+  return bytes;
+}
+
+export type Update = Partial<Topics> & { columns: Columns[] };
+
+/** Returns nothing for an update of another version. */
+export function decodeUpdate(buffer: ArrayBuffer): Update | undefined {
+  const [version, length] = new Uint32Array(buffer, 0, 2);
+  if (version !== VERSION) return undefined;
+  const topics = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, HEAD_BYTES, length))) as Partial<Topics>;
+  const numbers = new Float32Array(buffer, numbersAt(length));
+  let at = 0;
+  const columns = (topics.picture?.layers ?? []).map(
+    ({ count, columns }) =>
+      Object.fromEntries(columns.map((name) => [name, numbers.subarray(at, (at += count))])) as Columns,
+  );
+  return { ...topics, columns };
+}
+
+function numbersAt(textLength: number): number {
+  return HEAD_BYTES + 4 * Math.ceil(textLength / 4);
+}
