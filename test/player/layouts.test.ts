@@ -73,6 +73,13 @@ describe("the lab's trackers", () => {
     ]);
   });
 
+  it("takes neither a lost animal nor a lost cell of RoboFish for a row of the other kind", () => {
+    expect(play(lines("1;7;1;2;0;0;8;;;;;", "2;7;3;4;0;0;")).rows.map(([, id]) => id)).toEqual(["7", "7"]);
+    expect(() => play(lines("1;1430000000;7;1;2;0;0;", "2;1430000000;7;3;0;0;"))).toThrow(
+      ":2: error: the row has 6 cells",
+    );
+  });
+
   it("finds the frame rate from whole seconds", () => {
     const row = (frame) => `${frame};${1430000000 + Math.floor(frame / 30)};1;${frame};2;0;0;`;
     expect(play(lines(...Array.from({ length: 100 }, (_, index) => row(index + 17)))).rate).toBe(30);
@@ -87,6 +94,15 @@ describe("the lab's trackers", () => {
     expect(rows.filter(([, id]) => id === "fish0").map(([, , x]) => x)).toEqual(
       [0, -4, -8, -12, -16].map((x) => expect.closeTo(x, 9)),
     );
+  });
+
+  it("loses only the lost rows between uneven times", () => {
+    const { rows } = play(lines("x,y,time (ms)", "1,1,0", ",,31", "3,3,85", ",,118", "5,5,160"));
+    expect(rows.map(([frame, , x]) => [frame, x])).toEqual([
+      [0, 1],
+      [2, 3],
+      [4, 5],
+    ]);
   });
 
   it("reads the original idTracker, whose rows are its frames", () => {

@@ -64,6 +64,7 @@ describe("a bad file", () => {
     ["1,b,2,5,3,5", "the row has 6 cells"],
     ["1.5,b,1,2", "the frame is"],
     ["#DIV/0!,b,1,2", "the frame is"],
+    ["900000001,b,1,2", "the frame jumps by 899999999 here"],
     ["1,,1,2", "the row has a position, and nothing in id"],
     ["0,a,9,9", 'animal "a" has another position in this frame, on line 3'],
     ['1,"b,1,2', "a quote opens in this row and never closes"],
@@ -79,6 +80,7 @@ describe("a bad file", () => {
     ["frame,id,x,y\n", "the file holds no positions"],
     ["Dear diary\n", "error: "],
     [Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 13]), "not a text file"],
+    ["frame,id,x,y,id,x,y\n0,1,2,3,4,5,6\n", 'several columns are named "x"'],
     ["id,x,y\n1,2,3\n", "no column is a frame or a time"],
     [`x,y\n${"1".repeat(17 * 2 ** 20)}\n`, ":2: error: the line is over the limit of 16 MiB"],
   ])("is refused (%#)", (content, cause) => {

@@ -138,6 +138,11 @@ describe("fusim replay of a run", () => {
     expect(original["Roar.csv"]).toMatch(/^0.1135,/m);
     expect(logsOf(cwd, "again")).toEqual(original);
 
+    // A run that was killed has no count of its steps.
+    const record = { ...JSON.parse(text(cwd, "run", "run.json")), status: "running", steps: undefined };
+    writeFileSync(join(cwd, "run", "run.json"), JSON.stringify(record));
+    expect(replayOutline({ paths: [join(cwd, "run")], player: {}, overrides: {} }).run.steps).toBe(11);
+
     writeFileSync(join(cwd, "run", "Cat.csv"), original["Cat.csv"].replace("Rest", "Nap"));
     const { code, stderr } = await fusim(["replay", "run", "--headless"], { cwd });
     expect([code, stderr]).toEqual([1, expect.stringMatching(/Cat.csv:2: error: doing cannot take this value.*Nap/)]);

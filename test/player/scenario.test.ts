@@ -99,6 +99,18 @@ describe("the player in a scenario", () => {
     expect(rows.map((row) => Number(row.split(",")[2]))).toEqual([0, 10, 20, 0, 10, 0, 10, 50, 60]);
   });
 
+  it("can pause the run once it has played to its end", async () => {
+    warnings();
+    const { home, file } = scenario('atEnd="pause"', '<federate name="logger"/>');
+    const prepared = await prepare(readOutline({ file, text: readFileSync(file, "utf8") }, { steps: "100000" }));
+    let master;
+    const run = launch(prepared, { out: home, inProcess: true, frameRate: 100, onMaster: (made) => (master = made) });
+    await vi.waitUntil(() => master?.bulletin.values.status === "Paused", { timeout: 60_000 });
+    master.stop();
+    await run;
+    expect(readFileSync(join(home, "Fish.csv"), "utf8")).toMatch(/\n0.6,player-1,60,20,.*\n$/);
+  });
+
   it("says what it lacks", async () => {
     await expect(xsOf('class="SwarmStatistics"')).rejects.toThrow(/needs an attribute "position"/);
     await expect(xsOf('seek="1 min"')).rejects.toThrow(/player.seek.*from 0 to 0.6 s/);

@@ -59,8 +59,10 @@ export class Clock {
     const frames = numbered ? last.at - first.at : counted;
     const frame = duration / frames;
     const rounding = this.#coarse ? frame : Math.min(spread, 1.001 * this.#resolution, 0.45 * frame);
-    const tolerance = Math.max(rounding, frame / 1000);
-    return { rate: simplestRate(frames, duration, tolerance), tolerance, even: spread <= 1.001 * tolerance };
+    const even = spread <= 1.001 * Math.max(rounding, frame / 1000);
+    // Uneven times are taken at their word.
+    const tolerance = even || numbered ? Math.max(rounding, frame / 1000) : frame * 1e-7;
+    return { rate: simplestRate(frames, duration, tolerance), tolerance, even };
   }
 
   /** The mean and the range of the spans that skip no frame. */
@@ -86,7 +88,10 @@ function simplestRate(frames: number, duration: number, tolerance: number): numb
     ...NTSC_RATES,
     ...Array.from({ length: MAX_DENOMINATOR }, (_, index) => nearest(index + 1)),
   ];
-  return rates.find((rate) => Math.abs(frames / rate - duration) <= tolerance) ?? rates.at(-1)!;
+  return (
+    rates.find((rate) => Math.abs(frames / rate - duration) <= tolerance) ??
+    Math.ceil(exact * MAX_DENOMINATOR) / MAX_DENOMINATOR
+  );
 }
 
 export function gcd(a: number, b: number): number {

@@ -6,7 +6,8 @@ import type { Line, TextFile } from "../table/text-file.js";
 import { filledWidth, listed } from "./header.js";
 import type { Detector, Layout, Mapping, Sighting } from "./layout.js";
 import { plainTable } from "./plain-table.js";
-import { bioTracker, deepLabCut, roboFish } from "./trackers.js";
+import { roboFish } from "./robofish.js";
+import { bioTracker, deepLabCut } from "./trackers.js";
 
 const SEPARATORS = ["\t", ";", ",", "|", " "];
 /** The header must be among the first filled lines. As many again show how the file writes numbers. */

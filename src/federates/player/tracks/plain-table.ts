@@ -101,7 +101,14 @@ function rolesOf(columns: readonly Column[], mapping: Mapping): Roles | undefine
   if (xs?.length !== ys?.length) throw new RowError("--x-column and --y-column must name equally many columns");
   const named = xs?.map((x, index) => ({ animal: `${index + 1}`, part: "", x, y: ys![index] }));
   if (named && named.length > 1) return { frame, time, ids: [], pairs: named };
-  return { frame, time, ids, pairs: named ?? choosePart(findPairs(columns, ids.length > 0), bodyPart) };
+  if (named) return { frame, time, ids, pairs: named };
+  const pairs = choosePart(findPairs(columns, ids.length > 0), bodyPart);
+  if (ids.length > 0 && columns.filter(({ title }) => title === pairs[0].x.title).length > 1) {
+    throw new RowError(
+      `several columns are named ${shown(pairs[0].x.title)}. Number them in --x-column and --y-column.`,
+    );
+  }
+  return { frame, time, ids, pairs };
 }
 
 function spotReader(

@@ -44,6 +44,8 @@ export class TrackSurvey {
   last = NaN;
   /** The greatest number that divides every distance between frames. */
   stride = 0;
+  /** The greatest distance between frames, and the line after it. */
+  jump = { size: 0, line: 0 };
   unit?: string;
   /** The first line whose cells are all empty and that counts as a frame, if a filled one follows. */
   emptyLine?: number;
@@ -56,6 +58,7 @@ export class TrackSurvey {
     if (at === this.last) return;
     if (this.frames++ === 0) this.first = at;
     else if (Number.isInteger(at - this.last)) this.stride = gcd(at - this.last, this.stride);
+    if (at - this.last > this.jump.size) this.jump = { size: at - this.last, line };
     this.last = at;
     this.clock.add(at, seconds);
   }

@@ -56,7 +56,16 @@ export class TrackHead {
           velocity,
         });
     }
-    return poses;
+    return this.tracks.uneven ? this.#withNearest(poses, frame) : poses;
+  }
+
+  /** Between uneven times, a detection beside a gap has nothing to be interpolated with, and counts for its nearest step. */
+  #withNearest(poses: Pose[], frame: number): Pose[] {
+    const [present, next] = [this.#present!, this.#next];
+    const nearest = next && next.number - frame < frame - present.number ? next : present;
+    if (Math.abs(nearest.number - frame) > 0.5) return poses;
+    const shown = new Set(poses.map(({ animal }) => animal));
+    return [...poses, ...[...nearest.spots.values()].filter(({ animal }) => !shown.has(animal))];
   }
 
   /** The velocity between the present frame and one beside it. */

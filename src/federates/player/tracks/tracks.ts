@@ -13,6 +13,9 @@ import { Extent, TrackSurvey } from "./survey.js";
 const ASSUMED_RATE = 25;
 /** Between uneven times, a position is interpolated over at most this many mean frames. */
 const UNEVEN_REACH = 5;
+/** A recording is refused if its frames without rows are past both of these. */
+const MAX_EMPTY_FRAMES = 1_000_000;
+const MAX_EMPTY_PER_FILLED = 1000;
 
 export interface TrackOptions extends Mapping {
   /** The recording's frames per second, in place of what its times say. */
@@ -35,6 +38,8 @@ export class Tracks {
   readonly stride: number;
   /** Two frames that are further apart than this have a gap between them. */
   readonly reach: number;
+  /** Whether the rows fall between frames. */
+  readonly uneven: boolean;
   readonly lastFrame: number;
   readonly extent = new Extent();
   readonly unit?: string;
@@ -67,7 +72,9 @@ export class Tracks {
     this.lastFrame = this.frameOf(Math.max(...filled.map(({ last }) => last)));
     const isRegular = !byTime && longest.reel.survey.frames > 2;
     this.stride = isRegular ? filled.flatMap(({ stride, first }) => [stride, first - this.#origin]).reduce(gcd) : 1;
-    this.reach = this.#timing?.even === false ? UNEVEN_REACH : 1.5 * this.stride;
+    checkEmptiness(opened, this.lastFrame / this.stride);
+    this.uneven = this.#timing?.even === false;
+    this.reach = this.uneven ? UNEVEN_REACH : 1.5 * this.stride;
     for (const { extent, positions } of surveys)
       if (positions > 0) this.extent.add(extent.left, extent.bottom).add(extent.right, extent.top);
 
@@ -77,7 +84,7 @@ export class Tracks {
       this.notes.push(
         `The recording does not give its frame rate, so ${ASSUMED_RATE} frames per second are assumed. Set it with --recorded-fps.`,
       );
-    else if (this.#timing?.even === false)
+    else if (this.uneven)
       this.notes.push(
         `The times are uneven, with ${shownRate} frames per second on average. Positions between them are interpolated.`,
       );
@@ -129,6 +136,20 @@ function openFile(path: string, mapping: Mapping): Opened {
 }
 
 const rateOf = ({ sheet, reel }: Opened): number | undefined => sheet.statedRate ?? reel.survey.clock.pace(true)?.rate;
+
+/** One wrong digit in a frame or a time would otherwise make a replay of nothing that never ends. */
+function checkEmptiness(files: readonly Opened[], steps: number): void {
+  const frames = files.reduce((sum, { reel }) => sum + reel.survey.frames, 0);
+  if (steps <= Math.max(MAX_EMPTY_FRAMES, MAX_EMPTY_PER_FILLED * frames)) return;
+  const { sheet, reel } = files.reduce((a, b) => (b.reel.survey.jump.size > a.reel.survey.jump.size ? b : a));
+  const { size, line } = reel.survey.jump;
+  const cause = `only ${frames} of the recording's ${Math.round(steps) + 1} frames have a row`;
+  if (files.length > 1) throw new UserError(`These files cannot play together: ${cause}. Do their times overlap?`);
+  throw sheet.file.error(
+    line,
+    `the ${sheet.layout.order} jumps by ${size} here, so ${cause}. Correct it, or split the file.`,
+  );
+}
 
 function checkRates(files: readonly Opened[]): void {
   const [first, ...others] = files.filter(rateOf);
