@@ -51,6 +51,9 @@ export interface SettingForm {
   choices?: readonly string[];
 }
 
+/** Such a setting is a position in a recording, in seconds. */
+export const isSeek = (key: string): boolean => /\.seek$/i.test(key);
+
 export interface RunState {
   status: "Waiting" | "Running" | "Paused" | "Finished" | "Failed";
   step: number;

@@ -1,0 +1,46 @@
+import { bundlePage } from "../../web/bundle.js";
+import { serve } from "../../web/server.js";
+import { lookOn, type Visit } from "../onlooker/onlooker.js";
+import { Audience } from "./audience.js";
+import { Visualizer } from "./visualizer.js";
+
+/** Serves the page that shows a run, until the run ends. `listen` is HOST:PORT or PORT. */
+export async function runVisualizer(visit: Visit, listen?: string): Promise<void> {
+  const audience = new Audience();
+  const site = await serve({
+    listen,
+    assets: () => bundlePage("client"),
+    connected: (socket) => audience.admit(socket),
+  }).catch(async (error: unknown) => {
+    await visit.link.close();
+    throw error;
+  });
+
+  let announced = false;
+  const framed: Visualizer[] = [];
+  class Serving extends Visualizer {
+    constructor() {
+      super(audience);
+    }
+
+    override frame(): void {
+      super.frame();
+      framed[0] = this;
+      // A dashboard covers the terminal, and shows only the lines that come once it has joined.
+      const hasDashboard =
+        visit.launched && this.plan.members.some(({ onlooker, name }) => onlooker && name !== visit.name);
+      if (announced || (hasDashboard && this.run.status === "Waiting")) return;
+      announced = true;
+      visit.say(`Watch the run at ${site.url}`);
+    }
+  }
+
+  let status: "Finished" | "Failed" = "Failed";
+  try {
+    await lookOn(visit, Serving);
+    status = "Finished";
+  } finally {
+    framed[0]?.end(status);
+    await site.close();
+  }
+}

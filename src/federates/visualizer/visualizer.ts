@@ -1,0 +1,166 @@
+import { randomUUID } from "node:crypto";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import type { Notice, Setting } from "../../federate/run/control.js";
+import { leafName } from "../../omt/lookup.js";
+import { isSeek, type RunState, type Scene } from "../../web/protocol.js";
+import { checkSetting } from "../master/commands.js";
+import type { Requests } from "../master/requests.js";
+import { Onlooker } from "../onlooker/onlooker.js";
+import { saveTunedScenario } from "../onlooker/tuned-scenario.js";
+import { PALETTE } from "../onlooker/view.js";
+import { WIDGET_CLASS, WIDGET_EVENT } from "../widgets/names.js";
+import type { Audience, Request, Viewer } from "./audience.js";
+import { Chart } from "./charts.js";
+import { Painter } from "./painter.js";
+import { panelsOf } from "./panels.js";
+import { Playhead, StepRate } from "./progress.js";
+
+const LOG_LINES = 100;
+const MAX_LINE_LENGTH = 2000;
+const MAX_QUEUED = 1000;
+/** Charts and the log are read by eye, and are costly to send. */
+const SLOW_TOPICS_MILLISECONDS = 200;
+
+const CONTROLS = {
+  resume: "FusimResume",
+  pause: "FusimPause",
+  step: "FusimSingleStep",
+  stop: "FusimStop",
+  checkpoint: "FusimCheckpoint",
+} as const;
+
+/** The federate behind the page: it posts the run's state for the audience, and passes their requests to the master. */
+export class Visualizer extends Onlooker {
+  readonly #widgets = this.watchClass(WIDGET_CLASS);
+  readonly #settingChanges = this.interactions(this.interactionClass("FusimSetting"), { subscribe: true });
+  readonly #painter = new Painter(this.view, this.classes);
+  readonly #charts = this.view.charts.map((series) => new Chart(series, this.classes.get(series.className)!));
+  readonly #stepSeconds = this.plan.step / this.plan.ticksPerSecond;
+  readonly #rate = new StepRate();
+  #playheads?: Playhead[];
+  #log: Notice[] = [];
+  readonly #queue: [name: keyof Requests, parameters?: object][] = [];
+  /** What has changed while no page was ready for it. */
+  #stale = { picture: true, panels: true };
+  #slowTopicsDue = 0;
+
+  constructor(private readonly audience: Audience) {
+    super();
+    audience.post("scene", this.#scene());
+  }
+
+  /** The master tells its step a few times a second only, and the model's updates have the time of each. */
+  get #now(): number {
+    return Math.max(this.time, this.run.currentStep * this.#stepSeconds);
+  }
+
+  /** Tells the pages how the run has ended. */
+  end(status: RunState["status"]): void {
+    this.#post(status, true);
+    this.audience.flush(true);
+  }
+
+  frame(): void {
+    this.audience.serve = (request, viewer) => this.#serve(request, viewer);
+    this.#sendRequests();
+    this.#follow();
+    if (![...this.audience.viewers].some(({ isReady }) => isReady)) return;
+    this.#post(this.run.status, performance.now() >= this.#slowTopicsDue);
+    this.audience.flush();
+  }
+
+  /** Takes in what only this frame can see. */
+  #follow(): void {
+    this.#stale.picture ||= this.#painter.changed;
+    this.#stale.panels ||= this.#widgets.changed;
+    for (const chart of this.#charts) chart.sample(this.#now);
+    const lines = this.notices.map(({ source, text }) => ({ source, text: text.slice(0, MAX_LINE_LENGTH) }));
+    this.#log = [...this.#log, ...lines].slice(-LOG_LINES);
+
+    this.#playheads ??= this.liveSettings
+      .filter(({ key }) => isSeek(key))
+      .map((seek) => new Playhead(seek, this.plan.parameters, this.#stepSeconds, this.#now));
+    for (const change of this.#settingChanges.received)
+      for (const playhead of this.#playheads) playhead.hear(change as unknown as Setting & { time: number });
+  }
+
+  #post(status: RunState["status"], slowTopics: boolean): void {
+    const { audience } = this;
+    const { currentStep: step, finalStep, frameRate } = this.run;
+    const realRate = this.#rate.measure(step, status === "Running");
+    const playheads = Object.fromEntries(this.#playheads!.map((each) => [each.seek.key, each.at(this.#now)]));
+    audience.post("run", { status, step, finalStep, frameRate, realRate, playheads });
+    audience.post("settings", Object.fromEntries(this.liveSettings.map(({ key, value }) => [key, value])));
+    if (this.#stale.picture) audience.post("picture", ...this.#painter.paint(this.#now));
+    if (this.#stale.panels) audience.post("panels", panelsOf(this.#widgets));
+    this.#stale = { picture: false, panels: false };
+    for (const viewer of audience.viewers)
+      if (viewer.inspecting) viewer.post("inspected", this.#painter.inspect(viewer.inspecting));
+
+    if (!slowTopics) return;
+    this.#slowTopicsDue = performance.now() + SLOW_TOPICS_MILLISECONDS;
+    audience.post(
+      "charts",
+      this.#charts.map(({ history }) => history),
+    );
+    audience.post("log", this.#log);
+  }
+
+  #serve(request: Request, viewer: Viewer): string | void {
+    switch (request.type) {
+      case "inspect":
+        viewer.posts.delete("inspected");
+        return void (viewer.inspecting = request);
+      case "save":
+        return `Saved the scenario as ${saveTunedScenario(this.plan, this.liveSettings)}`;
+      case "pace":
+        return this.#ask("FusimSetFrameRate", { frameRate: request.frameRate });
+      case "set": {
+        const { set: key, value } = checkSetting(this.plan, request.key, request.value);
+        this.#ask("FusimSet", { key, value });
+        // A seek takes a step to show.
+        return isSeek(key) && this.run.status === "Paused" ? this.#ask("FusimSingleStep") : undefined;
+      }
+      case "widget": {
+        const { widget, value, x, y } = request;
+        if (!this.#widgets.find(widget)) throw new UserError("That widget is gone.");
+        this.#ask("FusimSend", { interaction: WIDGET_EVENT, parameters: JSON.stringify({ widget, value, x, y }) });
+        return this.run.status === "Paused" ? "The run is paused, so this takes effect at its next step." : undefined;
+      }
+      default:
+        return this.#ask(CONTROLS[request.type]);
+    }
+  }
+
+  #ask<Name extends keyof Requests>(name: Name, parameters?: Requests[Name]): void {
+    if (this.#queue.length >= MAX_QUEUED) throw new UserError(`${MAX_QUEUED} requests wait for the master already.`);
+    this.#queue.push([name, parameters]);
+  }
+
+  /** A step sends its interactions class by class. To keep their order, a frame takes requests of one class only. */
+  #sendRequests(): void {
+    const name = this.#queue[0]?.[0];
+    while (name && this.#queue[0]?.[0] === name) this.request(...this.#queue.shift()!);
+  }
+
+  #scene(): Scene {
+    const { plan, view } = this;
+    const hasOneClass = new Set(view.charts.map(({ className }) => className)).size === 1;
+    return {
+      session: randomUUID(),
+      name: plan.name,
+      stepSeconds: this.#stepSeconds,
+      unit: view.unit,
+      walled: view.world !== undefined,
+      scenery: view.scenery,
+      layers: view.layers.map(({ name, shape, size }) => ({ name, shape, size: typeof size === "number" ? size : 0 })),
+      charts: view.charts.map(({ className, attribute }, index) => ({
+        title: hasOneClass ? attribute : `${leafName(className)}: ${attribute}`,
+        colour: PALETTE[index % PALETTE.length],
+      })),
+      settings: plan.parameters.flatMap(({ key, value, parameter }) =>
+        parameter.fixed ? [] : { ...parameter, key, value },
+      ),
+    };
+  }
+}

@@ -1,0 +1,74 @@
+import * as three from "three";
+import { MAX_TRAILS, STROKE, TRAIL_LENGTH, trailOpacity, type Layer } from "./sight.js";
+import { solidOf } from "./solids.js";
+
+const MAX_POINTS = 2 * MAX_TRAILS * TRAIL_LENGTH;
+/** More objects than this get a coarser shape. */
+const MAX_DETAILED = 2048;
+
+/** One class's objects and trails in the 3D view. */
+export class SpaceLayer extends three.Group {
+  readonly #material = new three.MeshLambertMaterial();
+  readonly #points = new three.BufferAttribute(new Float32Array(3 * MAX_POINTS), 3);
+  readonly #tints = new three.BufferAttribute(new Float32Array(4 * MAX_POINTS), 4);
+  readonly #trail = new three.LineSegments(
+    new three.BufferGeometry().setAttribute("position", this.#points).setAttribute("color", this.#tints),
+    new three.LineBasicMaterial({ vertexColors: true, transparent: true, depthWrite: false }),
+  );
+  #mesh?: three.InstancedMesh;
+
+  constructor() {
+    super();
+    this.#trail.frustumCulled = false;
+    this.add(this.#trail);
+  }
+
+  show(layer: Layer, showsTrails: boolean): void {
+    const palette = layer.palette.map((colour) => new three.Color(colour));
+    this.#showObjects(layer, palette);
+    this.#trail.visible = showsTrails;
+    if (showsTrails) this.#showTrail(layer, palette);
+  }
+
+  #showObjects(layer: Layer, palette: readonly three.Color[]): void {
+    const { x, y, z, heading, pitch, size, colour } = layer.objects;
+    const mesh = this.#meshFor(layer);
+    const [matrix, turn, scale] = [new three.Matrix4(), new three.Euler(0, 0, 0, "ZYX"), new three.Vector3()];
+    for (let row = 0; row < layer.count; row++) {
+      matrix.makeRotationFromEuler(turn.set(0, -(pitch?.[row] || 0), heading?.[row] || 0));
+      matrix.scale(scale.setScalar(size?.[row] ?? layer.size)).setPosition(x[row], y[row], z?.[row] ?? 0);
+      mesh.setMatrixAt(row, matrix);
+      mesh.setColorAt(row, palette[colour?.[row] ?? 0]);
+    }
+    mesh.count = layer.count;
+    mesh.instanceMatrix.needsUpdate = true;
+    if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
+  }
+
+  #meshFor({ shape, count }: Layer): three.InstancedMesh {
+    if (this.#mesh && this.#mesh.instanceMatrix.count >= count) return this.#mesh;
+    this.#mesh?.removeFromParent().geometry.dispose();
+    this.#mesh?.dispose();
+    const room = 2 ** Math.ceil(Math.log2(count + 1));
+    this.#mesh = new three.InstancedMesh(solidOf(shape, room > MAX_DETAILED ? 3 : 12), this.#material, room);
+    this.#mesh.frustumCulled = false;
+    this.add(this.#mesh);
+    return this.#mesh;
+  }
+
+  #showTrail({ trail }: Layer, palette: readonly three.Color[]): void {
+    let point = 0;
+    trail.slice(1).forEach((strokes, age) => {
+      const opacity = 1.5 * trailOpacity(age);
+      for (let at = 0; at < strokes.length; at += STROKE) {
+        const { r, g, b } = palette[strokes[at + 6]] ?? palette[0];
+        for (const end of [at, at + 3]) {
+          this.#points.setXYZ(point, strokes[end], strokes[end + 1], strokes[end + 2]);
+          this.#tints.setXYZW(point++, r, g, b, opacity);
+        }
+      }
+    });
+    this.#trail.geometry.setDrawRange(0, point);
+    this.#points.needsUpdate = this.#tints.needsUpdate = true;
+  }
+}
