@@ -24,6 +24,8 @@ export interface KnownInstance {
   readonly name: string | undefined;
   /** Only this federate's attributes. */
   holdings: Holdings;
+  /** An older instance of the same name, such as one whose removal is still queued. */
+  namesake?: number;
 }
 
 /** Plain data, so that it can be saved. */
@@ -92,8 +94,11 @@ export class Mirror {
   }
 
   learn(instance: KnownInstance): void {
-    this.state.instances.set(instance.handle, instance);
-    if (instance.name !== undefined) this.state.instancesByName.set(instance.name, instance.handle);
+    const { instances, instancesByName } = this.state;
+    instances.set(instance.handle, instance);
+    if (instance.name === undefined) return;
+    instance.namesake = instancesByName.get(instance.name);
+    instancesByName.set(instance.name, instance.handle);
   }
 
   forget(object: number): void {
@@ -101,9 +106,10 @@ export class Mirror {
     const instance = instances.get(object);
     if (!instance) return;
     instances.delete(object);
-    // A newer instance may have taken the name while this one's removal was queued.
-    if (instance.name !== undefined && instancesByName.get(instance.name) === object) {
-      instancesByName.delete(instance.name);
+    const { name, namesake } = instance;
+    if (name !== undefined && instancesByName.get(name) === object) {
+      if (namesake !== undefined && instances.has(namesake)) instancesByName.set(name, namesake);
+      else instancesByName.delete(name);
     }
     if (instance.holdings.size > 0) this.checked.clear();
   }

@@ -94,6 +94,7 @@ export class RtiAmbassador extends Lookups {
   /** Updates many instances in one message. The batch is not copied, so nobody may change it afterwards. */
   updateBatch(batch: Batch, tag?: Uint8Array, time?: number): Retraction {
     const mirror = this.session.active();
+    if (!(batch.objects instanceof Float64Array)) throw new TypeError("A batch's objects must be a Float64Array.");
     checkColumns(batch);
     return this.send("updateBatch", [batch], sizeOf(batch), mirror.checkBatch(batch), tag, time);
   }

@@ -1,5 +1,5 @@
 import { reasonOf, refuse } from "../exceptions.js";
-import { checkTime } from "../shared/clock.js";
+import { checkTime, higher } from "../shared/clock.js";
 import { checkName } from "../shared/limits.js";
 import type { SaveFailure, SaveStatus } from "../vocabulary.js";
 import { type Bounds, candidate, permits } from "./bounds.js";
@@ -29,7 +29,7 @@ export function beginSaveIfDue(federation: Federation, request: SaveRequest, bou
     for (const member of members) {
       if (member.clock.constrained !== "on" || member.clock.time === Infinity) continue;
       deliverUpTo(federation, member, time);
-      member.horizon = { time, strict: true };
+      member.horizon = higher(member.horizon, { time, strict: true });
     }
   }
   federation.nextSave = undefined;

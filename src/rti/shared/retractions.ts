@@ -14,8 +14,9 @@ export function newRetractions<Sent extends { time: number }>(): Retractions<Sen
   return { sent: new Map(), sweepAt: FEWEST_TO_SWEEP };
 }
 
+/** Whether a message with this timestamp is worth remembering. A pending request may yet be granted early. */
 export function isRetractable(clock: Clock, time: number): boolean {
-  return time > sendingBound(clock).time;
+  return time > clock.bound.time;
 }
 
 /** Notes a message, and now and then drops those that time has passed. */
@@ -26,7 +27,7 @@ export function remember<Sent extends { time: number }>(
   sent: Sent,
 ): void {
   if (retractions.sent.size >= retractions.sweepAt) {
-    for (const [old, { time }] of retractions.sent) if (time <= clock.bound.time) retractions.sent.delete(old);
+    for (const [old, { time }] of retractions.sent) if (!isRetractable(clock, time)) retractions.sent.delete(old);
     retractions.sweepAt = FEWEST_TO_SWEEP + 2 * retractions.sent.size;
   }
   retractions.sent.set(handle, sent);
@@ -44,7 +45,7 @@ export function retractable<Sent extends { time: number }>(
   }
   checkRegulating(clock);
   const sent = retractions.sent.get(handle);
-  if (sent && isRetractable(clock, sent.time)) return sent;
+  if (sent && sent.time > sendingBound(clock).time) return sent;
   return refuse(
     "MessageCanNoLongerBeRetracted",
     `The message was retracted before, or its timestamp is not above ${sendingBound(clock).time}.`,

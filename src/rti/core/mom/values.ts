@@ -29,7 +29,7 @@ export function handleBytes(handle: number): Uint8Array {
 }
 
 export function handleFrom(bytes: unknown): number {
-  return (bytes as Uint8Array).reduce((handle, byte) => handle * 256 + byte, 0);
+  return (bytes as number[]).reduce((handle, byte) => handle * 256 + byte, 0);
 }
 
 /** The contents of an `HLAlogicalTime` or an `HLAtimeInterval`. They are empty where there is no time. */

@@ -1,0 +1,190 @@
+import { expect, test } from "vitest";
+import { decode, dynamicCodecs, encode } from "../../src/encoding/index.js";
+import { handleBytes, handleFrom } from "../../src/rti/core/mom/values.js";
+import { federation, quiet, refused, timeManaged } from "./rig.js";
+
+const FEDERATE = "HLAmanager.HLAfederate";
+const FEDERATION = "HLAmanager.HLAfederation";
+
+/** Ann and Bob, and a monitor that decodes what the MOM sends it. */
+async function monitored() {
+  const [ann, bob, watcher, rig] = await federation("ann bob monitor");
+  const { rti, handlers } = watcher;
+  const codecs = dynamicCodecs(rti.model);
+  const members = [...rti.model.objectClasses, ...rti.model.interactionClasses].flatMap(({ members }) => members);
+  const codecOf = (name) => codecs(members.find((member) => member.name === name).dataType);
+  const decoded = (values, nameOf) =>
+    Object.fromEntries([...values].map(([key, value]) => [nameOf(key), decode(codecOf(nameOf(key)), value)]));
+  const seen = [];
+  handlers.reflectAttributeValues = (object, values) =>
+    seen.push(decoded(values, (key) => rti.getAttributeName(rti.getKnownObjectClassHandle(object), key)));
+  handlers.receiveInteraction = (handle, values) =>
+    seen.push({
+      report: rti.getInteractionClassName(handle).split(".").at(-1),
+      ...decoded(values, (key) => rti.getParameterName(handle, key)),
+    });
+  const news = async () => (await quiet(), seen.splice(0));
+  const send = async (name, parameters = {}) => {
+    const values = Object.entries(parameters).map(([key, value]) => [key, encode(codecOf(key), value)]);
+    await watcher.speak(name);
+    watcher.send(name, Object.fromEntries(values));
+    return news();
+  };
+  const about = (federate, name, parameters) =>
+    send(`${FEDERATE}.${name}`, { HLAfederate: handleBytes(federate.handle), ...parameters });
+  const listenToReports = async () => {
+    for (const { name } of rti.model.interactionClasses) if (name.includes(".HLAreport.")) await watcher.listen(name);
+  };
+  return { ann, bob, watcher, rig, news, send, about, listenToReports };
+}
+
+test("the MOM's objects give their values on request, on change and periodically", async () => {
+  const { ann, watcher, rig, news, about } = await monitored();
+  const namesOf = (name) => watcher.rti.model.objectClasses.find((known) => known.name.endsWith(name)).members;
+  const [ofFederate, ofFederation] = [FEDERATE, FEDERATION].map((name) =>
+    watcher.attributes(
+      name,
+      namesOf(name)
+        .map((member) => member.name)
+        .join(" "),
+    ),
+  );
+  for (const all of [ofFederate, ofFederation]) await watcher.rti.subscribeObjectClassAttributes(...all);
+  await news();
+  await watcher.rti.requestClassAttributeValueUpdate(...ofFederate);
+  await watcher.rti.requestClassAttributeValueUpdate(...ofFederation);
+  const values = await news();
+  expect(values.map((value) => value.HLAfederateName ?? value.HLAfederationName)).toEqual([
+    "ann",
+    "bob",
+    "monitor",
+    "pond",
+  ]);
+  expect(Object.keys(values[0])).toHaveLength(ofFederate[1].length);
+  expect(values[3].HLAfederatesInFederation.map(handleFrom)).toEqual([1, 2, 3]);
+
+  await timeManaged([ann]);
+  expect(await news()).toEqual([{ HLAtimeRegulating: true }, { HLAtimeConstrained: true }]);
+  await about(ann, "HLAadjust.HLAsetTiming", { HLAreportPeriod: 2 });
+  ann.rti.timeAdvanceRequest(7);
+  await quiet();
+  for (const now of [0, 1000, 2000, 3000]) rig.tick(now);
+  const [periodic, ...more] = await news();
+  expect([Buffer.from(periodic.HLAlogicalTime).readDoubleBE(), periodic.HLAtimeGrantedTime, more]).toEqual([
+    7,
+    2000,
+    [],
+  ]);
+
+  const { object } = watcher.last.discoverObjectInstance;
+  await watcher.rti.queryAttributeOwnership(object, ofFederation[1][0]);
+  await ann.rti.resignFederationExecution("NO_ACTION");
+  expect((await watcher.heard()).slice(-2).map((line) => line.split(" ")[0])).toEqual([
+    "attributeIsOwnedByRTI",
+    "removeObjectInstance",
+  ]);
+});
+
+test("the MOM answers requests about a federate", async () => {
+  const { ann, bob, about, listenToReports } = await monitored();
+  await listenToReports();
+  await Promise.all([
+    ann.publish("Animal", "mood"),
+    ann.speak("Note"),
+    bob.subscribe("Animal", "mood"),
+    bob.listen("Note"),
+  ]);
+  const nemo = ann.register("Animal", "nemo");
+  for (const mood of ["a", "b"]) ann.update("nemo", { mood });
+  ann.send("Note", {});
+  const ask = (federate, name, parameters) => about(federate, `HLArequest.HLArequest${name}`, parameters);
+  const plain = (value) => JSON.parse(JSON.stringify(value, (_, it) => (it?.length === 8 ? handleFrom(it) : it)));
+  const answers = async (federate, name, ...expected) =>
+    expect(plain(await ask(federate, name))).toMatchObject(expected);
+  const [animal, [mood]] = ann.attributes("Animal", "mood");
+  const [note] = ann.interaction("Note");
+  const animals = (HLAcount) => [{ HLAobjectClass: animal, HLAcount }];
+  const notes = { HLAinteractionCounts: [{ HLAinteractionClass: note, HLAinteractionCount: 1 }] };
+  const bestEffort = { HLAtransportation: "HLAbestEffort" };
+
+  await answers(ann, "Publications", { HLAobjectClass: animal }, { HLAinteractionClassList: [note] });
+  await answers(
+    bob,
+    "Subscriptions",
+    { HLAattributeList: [mood], HLAactive: true },
+    { HLAinteractionClassList: [{ HLAinteractionClass: note }] },
+  );
+  await answers(ann, "ObjectInstancesThatCanBeDeleted", { HLAobjectInstanceCounts: animals(1) });
+  await answers(ann, "ObjectInstancesUpdated", { HLAobjectInstanceCounts: animals(1) });
+  await answers(bob, "ObjectInstancesReflected", { HLAobjectInstanceCounts: animals(1) });
+  await answers(ann, "UpdatesSent", { HLAupdateCounts: animals(2) }, bestEffort);
+  await answers(bob, "ReflectionsReceived", { HLAreflectCounts: animals(2) }, bestEffort);
+  await answers(ann, "InteractionsSent", notes, bestEffort);
+  await answers(bob, "InteractionsReceived", notes, bestEffort);
+  expect(plain(await ask(bob, "ObjectInstanceInformation", { HLAobjectInstance: handleBytes(nemo) }))).toMatchObject([
+    { HLAobjectInstance: nemo, HLAknownClass: animal, HLAownedInstanceAttributeList: [] },
+  ]);
+  await answers(ann, "FOMmoduleData", { report: "HLAreportMOMexception", HLAparameterError: true });
+});
+
+test("the MOM answers requests about the federation, and reports a lost federate", async () => {
+  const { ann, bob, rig, send, news, listenToReports } = await monitored();
+  await listenToReports();
+  await ann.rti.registerFederationSynchronizationPoint("start", undefined, [ann.handle, bob.handle]);
+  await ann.rti.synchronizationPointAchieved("start");
+  const ask = async (name, parameters) => (await send(`${FEDERATION}.HLArequest.HLArequest${name}`, parameters))[0];
+  expect((await ask("SynchronizationPoints")).HLAsyncPoints).toEqual(["start"]);
+  expect((await ask("SynchronizationPointStatus")).HLAsyncPointFederates).toMatchObject([
+    { HLAfederateSynchStatus: "WaitingForRestOfFederation" },
+    { HLAfederateSynchStatus: "MovingToSynchPoint" },
+  ]);
+  expect((await ask("FOMmoduleData", { HLAFOMmoduleIndicator: 0 })).HLAFOMmoduleData).toMatch("<name>Fish</name>");
+  rig.crash(bob);
+  expect(await news()).toMatchObject([{ HLAfederateName: "bob", HLAfaultDescription: "it crashed" }]);
+});
+
+test("the MOM adjusts ownership and switches", async () => {
+  const { ann, bob, send, about } = await monitored();
+  await Promise.all([ann.publish("Animal", "mood"), bob.publish("Animal", "mood")]);
+  const nemo = ann.register("Animal", "nemo");
+  await send(`${FEDERATION}.HLAadjust.HLAsetSwitches`, { HLAautoProvide: "Enabled" });
+  await bob.subscribe("Animal", "mood");
+  await ann.hears("provideAttributeValueUpdate nemo mood");
+
+  await about(bob, "HLAadjust.HLAmodifyAttributeState", {
+    HLAobjectInstance: handleBytes(nemo),
+    HLAattribute: handleBytes(ann.of("nemo", "mood")[1][0]),
+    HLAattributeState: "Owned",
+  });
+  await refused(() => ann.update("nemo", { mood: "mine" }), "AttributeNotOwned");
+  bob.update("nemo", { mood: "mine" });
+
+  await about(bob, "HLAadjust.HLAsetSwitches", { HLAconveyRegionDesignatorSets: "Enabled" });
+  await Promise.all([ann.speak("Note"), bob.listen("Note")]);
+  ann.rti.sendInteractionWithRegions(...ann.interaction("Note"), [await ann.region({ X: [2, 3] })]);
+  await quiet();
+  expect(bob.last.receiveInteraction.regions).toMatchObject([[{ lower: 2, upper: 3 }]]);
+});
+
+test("the MOM reports calls and exceptions, by federate and service group", async () => {
+  const { ann, bob, watcher, news, about } = await monitored();
+  const { rti } = watcher;
+  const point = (at) => [at, at + 1];
+  const region = await watcher.region({
+    HLAfederate: point(rti.normalizeFederateHandle(ann.handle)),
+    HLAserviceGroup: point(rti.normalizeServiceGroup("TIME_MANAGEMENT")),
+  });
+  const [invocations] = watcher.interaction(`${FEDERATE}.HLAreport.HLAreportServiceInvocation`);
+  await rti.subscribeInteractionClassWithRegions(invocations, [region]);
+  await watcher.listen(`${FEDERATE}.HLAreport.HLAreportException`);
+  for (const federate of [ann, bob])
+    await about(federate, "HLAadjust.HLAsetServiceReporting", { HLAreportingState: true });
+  await about(bob, "HLAadjust.HLAsetExceptionReporting", { HLAreportingState: true });
+  await refused(ann.rti.subscribeInteractionClass(invocations), "FederateServiceInvocationsAreBeingReportedViaMOM");
+  for (const federate of [ann, bob]) federate.rti.timeAdvanceRequest(4);
+  await refused(bob.rti.synchronizationPointAchieved("none"), "SynchronizationPointLabelNotAnnounced");
+  expect(await news()).toMatchObject([
+    { HLAservice: "timeAdvanceRequest", HLAsuppliedArguments: ["4"], HLAsuccessIndicator: true, HLAserialNumber: 1 },
+    { report: "HLAreportException", HLAservice: "synchronizationPointAchieved" },
+  ]);
+});

@@ -1,0 +1,169 @@
+import { expect, test } from "vitest";
+import { bytes, federation, memorySnapshots, quiet, refused, timeManaged } from "./rig.js";
+
+function savesWhenTold(federate, state) {
+  federate.on.initiateFederateSave = () => {
+    void federate.rti.federateSaveBegun();
+    void federate.rti.federateSaveComplete(bytes(state));
+  };
+}
+
+async function saved(names, options = {}) {
+  const snapshots = memorySnapshots();
+  const all = await federation(names, { snapshots, ...options });
+  const federates = all.slice(0, -1);
+  for (const federate of federates) savesWhenTold(federate, "old");
+  await all[0].rti.requestFederationSave("s");
+  for (const federate of federates) await federate.hears("initiateFederateSave s", "federationSaved");
+  return [snapshots, ...all];
+}
+
+test("a timed save continues in a new RTI, whatever the order of joining", async () => {
+  const snapshots = memorySnapshots();
+  const [ann, bob] = await federation("ann bob", { snapshots });
+  await timeManaged([ann, bob]);
+  await ann.publish("Animal", "position");
+  const view = await bob.region({ X: [0, 10] });
+  await bob.rti.subscribeObjectClassAttributesWithRegions(...bob.attributes("Animal", "position"), [view]);
+  const nemo = ann.register("Animal", "nemo");
+  const spot = await ann.region({ X: [5, 6] });
+  await ann.rti.associateRegionsForUpdates(...ann.of("nemo", "position"), [spot]);
+  savesWhenTold(ann, "ann's");
+  savesWhenTold(bob, "bob's");
+  await ann.rti.requestFederationSave("five", 5);
+  for (const time of [5, 6]) ann.update("nemo", { position: `${time}` }, time);
+  for (const { rti } of [ann, bob]) rti.timeAdvanceRequest(8);
+  const rest = ["reflectAttributeValues nemo position=6 @6", "timeAdvanceGrant @8"];
+  await bob.hears(
+    "discoverObjectInstance nemo Animal",
+    "reflectAttributeValues nemo position=5 @5",
+    "initiateFederateSave five @5",
+    "federationSaved",
+    ...rest,
+  );
+
+  const [newBob, eve] = await federation("bob eve", { snapshots });
+  for (const federate of [newBob, eve])
+    federate.on.initiateFederateRestore = () => federate.rti.federateRestoreComplete();
+  await eve.rti.requestFederationRestore("five");
+  await newBob.hears("federationRestoreBegun", "initiateFederateRestore five bob bob's", "federationRestored", ...rest);
+  await eve.hears(
+    "requestFederationRestoreSucceeded five",
+    "federationRestoreBegun",
+    "initiateFederateRestore five ann ann's",
+    "federationRestored",
+    "timeAdvanceGrant @8",
+  );
+  expect(eve.last.initiateFederateRestore.federate).toBe(ann.handle);
+  expect(eve.register("Animal", "dory")).toBe(nemo + 1);
+  eve.update("nemo", { position: "9" }, 9);
+  await eve.move(spot, { X: [50, 51] });
+  eve.update("nemo", { position: "out of view" }, 9);
+  for (const { rti } of [eve, newBob]) rti.timeAdvanceRequest(9);
+  await newBob.hears(
+    "discoverObjectInstance dory Animal",
+    "reflectAttributeValues nemo position=9 @9",
+    "timeAdvanceGrant @9",
+  );
+});
+
+test("a message that crosses the start of a save is in the snapshot", async () => {
+  const [ann, bob] = await federation("ann bob", { snapshots: memorySnapshots() });
+  await Promise.all([ann.speak("Note"), bob.listen("Note")]);
+  for (const federate of [ann, bob]) {
+    savesWhenTold(federate, "");
+    federate.on.initiateFederateRestore = () => federate.rti.federateRestoreComplete();
+  }
+  void bob.rti.requestFederationSave("s");
+  ann.send("Note", { text: "crossing" });
+  await bob.hears("initiateFederateSave s", "federationSaved", "receiveInteraction Note text=crossing");
+  await ann.rti.requestFederationRestore("s");
+  expect((await bob.heard()).slice(-2)).toEqual(["federationRestored", "receiveInteraction Note text=crossing"]);
+});
+
+test("a save waits until constrained federates advance, and rules out other services", async () => {
+  const [ann, bob, rig] = await federation("ann bob", { snapshots: memorySnapshots(), stallAfter: 0 });
+  await timeManaged([bob]);
+  bob.rti.timeAdvanceRequest(3);
+  await refused(ann.rti.requestFederationSave("s", 2), "FederateUnableToUseTime");
+  await refused(ann.rti.federateSaveBegun(), "SaveNotInitiated");
+  await ann.rti.requestFederationSave("s");
+  await ann.hears();
+  bob.rti.timeAdvanceRequest(4);
+  await ann.hears("initiateFederateSave s");
+  await refused(ann.publish("Animal", "mood"), "SaveInProgress");
+  await refused(rig.join("cat"), "SaveInProgress");
+  await refused(ann.rti.federateSaveComplete(), "FederateHasNotBegunSave");
+  await ann.rti.federateSaveBegun();
+  await ann.rti.federateSaveComplete();
+  await ann.rti.queryFederationSaveStatus();
+  expect(ann.last.federationSaveStatusResponse.statuses.map(({ status }) => status)).toEqual([
+    "FEDERATE_WAITING_FOR_FEDERATION_TO_SAVE",
+    "FEDERATE_INSTRUCTED_TO_SAVE",
+  ]);
+  expect(rig.core.stalls()).toEqual(['The save "s" waits for "bob" to call federateSaveComplete.']);
+});
+
+test("a failure, an abort, a resignation or a full disk fails the save for all", async () => {
+  const write = () => {
+    throw new Error("No space left on device");
+  };
+  const [ann, bob] = await federation("ann bob", { snapshots: { write, read() {} } });
+  const fails = async (reason, cause) => {
+    await ann.rti.requestFederationSave("s");
+    for (const { rti } of [ann, bob]) await rti.federateSaveBegun();
+    await ann.rti.federateSaveComplete();
+    await cause();
+    await ann.hears("initiateFederateSave s", `federationNotSaved ${reason}`);
+    await ann.publish("Animal", "mood");
+  };
+  await refused(ann.rti.abortFederationSave(), "SaveNotInProgress");
+  await fails("FEDERATE_REPORTED_FAILURE_DURING_SAVE", () => bob.rti.federateSaveNotComplete());
+  await fails("SAVE_ABORTED", () => bob.rti.abortFederationSave());
+  await fails("RTI_UNABLE_TO_SAVE", () => bob.rti.federateSaveComplete());
+  expect(ann.last.federationNotSaved.detail).toBe("No space left on device");
+  await fails("FEDERATE_RESIGNED_DURING_SAVE", () => bob.rti.resignFederationExecution("NO_ACTION"));
+});
+
+test("a missing, damaged or mismatched snapshot is refused with the cause", async () => {
+  const [snapshots, ann, rig] = await saved("ann");
+  const good = snapshots.files.get("pond/s");
+  const cause = async (stored) => {
+    snapshots.files.set("pond/s", stored);
+    await ann.rti.requestFederationRestore("s");
+    await ann.hears("requestFederationRestoreFailed s");
+    return ann.last.requestFederationRestoreFailed.detail;
+  };
+  expect(await cause(undefined)).toMatch("no such save");
+  expect(await cause(bytes("hello"))).toMatch("not a fusim snapshot");
+  expect(await cause(good.subarray(0, -1))).toMatch("damaged");
+  expect(await cause(good.with(500, good[500] ^ 1))).toMatch("damaged");
+  expect(await cause(good.with(15, 9))).toMatch("format version 9");
+  await rig.join("bob", { type: "viewer" });
+  expect(await cause(good)).toMatch("saved by ann (test), but the federates now joined are ann (test), bob (viewer)");
+});
+
+test("a failed restore leaves the federation as it was", async () => {
+  const [, ann, bob] = await saved("ann bob");
+  await ann.publish("Animal", "mood");
+  ann.register("Animal", "nemo");
+  const fails = async (reason, cause) => {
+    await bob.rti.requestFederationRestore("s");
+    await ann.rti.federateRestoreComplete();
+    await refused(() => ann.register("Animal", "dory"), "RestoreInProgress");
+    await ann.rti.queryFederationRestoreStatus();
+    await cause();
+    await quiet();
+    expect(ann.log.at(-1)).toBe(`federationNotRestored ${reason}`);
+    ann.update("nemo", { mood: "still here" });
+  };
+  await refused(ann.rti.abortFederationRestore(), "RestoreNotInProgress");
+  await fails("FEDERATE_REPORTED_FAILURE_DURING_RESTORE", () => bob.rti.federateRestoreNotComplete());
+  await fails("RESTORE_ABORTED", () => bob.rti.abortFederationRestore());
+  await fails("FEDERATE_RESIGNED_DURING_RESTORE", () => bob.rti.resignFederationExecution("NO_ACTION"));
+  expect(ann.last.federationRestoreStatusResponse.statuses.map(({ status }) => status)).toEqual([
+    "FEDERATE_WAITING_FOR_FEDERATION_TO_RESTORE",
+    "FEDERATE_RESTORING",
+  ]);
+  expect((await ann.heard()).filter((line) => line.startsWith("serviceFailed"))).toEqual([]);
+});
