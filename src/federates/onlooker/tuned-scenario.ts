@@ -10,6 +10,8 @@ import type { DeclaredSetting } from "../../settings/settings.js";
 type Tunable = Pick<Plan, "scenario" | "parameters">;
 
 const PATH_ATTRIBUTE = /^(file|som)$/i;
+/** Moving about in a recording is no tuning. */
+const PLAYHEAD = /\.seek$/i;
 const MARKUP = /<!--[^]*?-->|<!\[CDATA\[[^]*?\]\]>|<\?[^]*?\?>|<(?:"[^"]*"|'[^']*'|[^"'>])*>/g;
 const installation = resolve(import.meta.dirname, "..", "..", "..");
 
@@ -18,7 +20,7 @@ export function tunedScenario(plan: Tunable, liveSettings: readonly DeclaredSett
   const { file, text, overrides } = plan.scenario;
   const starting = new Map(plan.parameters.map(({ key, value }) => [key, value]));
   const changed = liveSettings
-    .filter(({ key, value }) => value !== starting.get(key))
+    .filter(({ key, value }) => value !== starting.get(key) && !PLAYHEAD.test(key))
     .map(({ key, value, parameter }) => [key, formatValue(value, parameter)]);
   let source: Source = { file, text };
   for (const [key, value] of [...Object.entries(overrides), ...changed]) source = withValue(source, key, value);

@@ -1,0 +1,67 @@
+import type { Line, Size, Span, Style } from "./text.js";
+
+const BLANK = 0x2800;
+/** The bit of each dot of a cell, by its row and then its column. */
+const BITS = [
+  [0x01, 0x08],
+  [0x02, 0x10],
+  [0x04, 0x20],
+  [0x40, 0x80],
+];
+
+/** A canvas of dots, two across and four down in each character cell. A cell has the style of its last dot. */
+export class Braille {
+  readonly #cells: Uint8Array;
+  readonly #styles: Style[];
+
+  constructor(private readonly size: Size) {
+    this.#cells = new Uint8Array(size.width * size.height);
+    this.#styles = new Array<Style>(this.#cells.length);
+  }
+
+  /** Counts from the top left. A dot that is outside, or nowhere, is left out. */
+  dot(x: number, y: number, style: Style): void {
+    const { width, height } = this.size;
+    const [column, row] = [Math.round(x), Math.round(y)];
+    if (!(column >= 0 && column < 2 * width && row >= 0 && row < 4 * height)) return;
+    const cell = (row >> 2) * width + (column >> 1);
+    this.#cells[cell] |= BITS[row & 3][column & 1];
+    this.#styles[cell] = style;
+  }
+
+  line(x: number, y: number, dx: number, dy: number, style: Style): void {
+    const steps = this.#steps(Math.max(Math.abs(dx), Math.abs(dy)));
+    for (let step = 0; step <= steps; step++) this.dot(x + (dx * step) / steps, y + (dy * step) / steps, style);
+  }
+
+  rectangle(x: number, y: number, width: number, height: number, style: Style): void {
+    for (const edge of [y, y + height]) this.line(x, edge, width, 0, style);
+    for (const edge of [x, x + width]) this.line(edge, y, 0, height, style);
+  }
+
+  circle(x: number, y: number, radius: number, style: Style): void {
+    const steps = this.#steps(8 * radius);
+    for (let step = 0; step < steps; step++) {
+      const angle = (2 * Math.PI * step) / steps;
+      this.dot(x + radius * Math.cos(angle), y + radius * Math.sin(angle), style);
+    }
+  }
+
+  get lines(): Line[] {
+    const { width, height } = this.size;
+    return Array.from({ length: height }, (_, row) => {
+      const runs: { text: string; style?: Style }[] = [{ text: "" }];
+      for (let cell = row * width; cell < (row + 1) * width; cell++) {
+        const style: Style | undefined = this.#styles[cell];
+        if (style !== runs.at(-1)!.style && style) runs.push({ text: "", style });
+        runs.at(-1)!.text += style ? String.fromCharCode(BLANK + this.#cells[cell]) : " ";
+      }
+      return runs.map(({ text, style }): Span => ({ text, ...style }));
+    });
+  }
+
+  /** A shape far larger than the canvas costs no more than one that fills it. */
+  #steps(length: number): number {
+    return Math.min(Math.ceil(length) || 1, 16 * (this.size.width + this.size.height));
+  }
+}

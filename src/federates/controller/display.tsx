@@ -1,0 +1,64 @@
+import { Writable } from "node:stream";
+import { render, type Instance } from "ink";
+import type { Dashboard } from "./dashboard.js";
+import { commandLine } from "./panels/bars.js";
+import { Screen } from "./panels/screen.js";
+import type { Terminal } from "./terminal.js";
+
+const FRAME_MILLISECONDS = 40;
+const LONGEST_REST_MILLISECONDS = 500;
+/** The most of one core that drawing may take, so that a large terminal costs frames and not the run's time. */
+const CORE_SHARE = 0.2;
+
+/** Redraws the dashboard on its own clock, which goes on while the federate waits. */
+export class Display {
+  readonly #ink: Instance;
+  #frame = "";
+  #timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly dashboard: Dashboard,
+    private readonly terminal: Terminal,
+  ) {
+    // Ink's own painting erases the screen for each frame. In debug mode it hands over whole frames instead.
+    const frames = new Writable({
+      decodeStrings: false,
+      write: (frame: string, _encoding, done) => {
+        this.#frame = frame;
+        done();
+      },
+    });
+    this.#ink = render(null, {
+      stdout: Object.defineProperty(frames, "columns", { get: () => terminal.size.width }) as NodeJS.WriteStream,
+      debug: true,
+      patchConsole: false,
+      isScreenReaderEnabled: false,
+    });
+    this.hurry();
+  }
+
+  /** Draws as soon as the waiting keys have been read. */
+  hurry(): void {
+    if (this.terminal.isOpen) this.#drawIn(0);
+  }
+
+  close(): void {
+    clearTimeout(this.#timer);
+    this.#ink.unmount();
+  }
+
+  #drawIn(milliseconds: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#draw(), milliseconds);
+  }
+
+  #draw(): void {
+    const { dashboard, terminal } = this;
+    const { size } = terminal;
+    const began = performance.now();
+    this.#ink.rerender(<Screen dashboard={dashboard} {...size} />);
+    terminal.paint(this.#frame, dashboard.prompt.isOpen ? commandLine(dashboard.prompt, size.width).cursor : undefined);
+    const spent = performance.now() - began;
+    this.#drawIn(Math.min(LONGEST_REST_MILLISECONDS, Math.max(FRAME_MILLISECONDS, spent / CORE_SHARE) - spent));
+  }
+}

@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+import { clamp, COLOUR, fit, widthOf, wrap, type Line } from "../text.js";
+import { secondsText } from "./bars.js";
+import { Panel, type PageProps } from "./panel.js";
+
+const MAX_SOURCE_WIDTH = 14;
+
+/** On its own page the log scrolls and wraps. Elsewhere it shows the start of each of its last lines. */
+export function Log({ dashboard, width, height, scrolls }: PageProps & { scrolls?: boolean }): ReactNode {
+  const { controller } = dashboard;
+  const { entries, count } = controller.log;
+  const room = Math.max(1, height - 1);
+  const newer = scrolls ? clamp(count - (dashboard.logEnd ?? count), 0, entries.length - 1) : 0;
+  const shown = entries.slice(Math.max(0, entries.length - newer - room), entries.length - newer);
+  const timeWidth = Math.max(0, ...shown.map(({ seconds }) => secondsText(controller, seconds).length));
+  const sourceWidth = Math.min(MAX_SOURCE_WIDTH, Math.max(0, ...shown.map(({ source }) => widthOf(source))));
+  const indent = timeWidth + sourceWidth + 4;
+
+  const lines = shown.flatMap(({ seconds, source, text }): Line[] => {
+    const [first, ...more] = scrolls ? wrap(text, width - indent) : [text];
+    return [
+      [
+        { text: `${secondsText(controller, seconds).padStart(timeWidth)}  `, dim: true },
+        { text: `${fit(source, sourceWidth)}  `, colour: COLOUR.accent },
+        { text: first },
+      ],
+      ...more.slice(0, room - 1).map((row) => [{ text: " ".repeat(indent) + row }]),
+    ];
+  });
+  const note = newer > 0 ? `${newer} newer` : undefined;
+  return <Panel title="Log" note={note} lines={lines.slice(-room)} width={width} height={height} />;
+}
