@@ -98,3 +98,8 @@ export function makerOf(handle: number): number {
 export function defaultName(object: number): string {
   return `HLAobject${object}`;
 }
+
+/** No federate can choose such a name. */
+export function isDefaultName(name: string): boolean {
+  return name.startsWith("HLA");
+}

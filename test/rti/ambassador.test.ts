@@ -32,7 +32,7 @@ test("names and handles are looked up without asking the RTI", async () => {
   const dimensions = ["X", "Y"].map((name) => rti.getDimensionHandle(name));
   expect(rti.getAvailableDimensionsForClassAttribute(fish, mood)).toEqual(dimensions);
   expect(rti.getAvailableDimensionsForInteractionClass(alarm)).toEqual(dimensions);
-  expect(rti.getDimensionName(dimensions[1])).toBe("Y");
+  expect([rti.getDimensionName(dimensions[1]), rti.getDimensionUpperBound(dimensions[1])]).toEqual(["Y", 1e6]);
 
   expect(() => rti.getObjectClassHandle("Fish")).toThrow('Try "HLAobjectRoot.Animal.Fish"');
   await refused(() => rti.getAttributeHandle(fish, "wings"), "NameNotFound");

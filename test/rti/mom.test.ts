@@ -11,21 +11,30 @@ async function monitored() {
   const [ann, bob, watcher, rig] = await federation("ann bob monitor");
   const { rti, handlers } = watcher;
   const codecs = dynamicCodecs(rti.model);
-  const members = [...rti.model.objectClasses, ...rti.model.interactionClasses].flatMap(({ members }) => members);
-  const codecOf = (name) => codecs(members.find((member) => member.name === name).dataType);
-  const decoded = (values, nameOf) =>
-    Object.fromEntries([...values].map(([key, value]) => [nameOf(key), decode(codecOf(nameOf(key)), value)]));
+  const classes = [...rti.model.objectClasses, ...rti.model.interactionClasses];
+  const codecOf = (className, name) => {
+    const lineage = classes.filter((known) => `${className}.`.startsWith(`${known.name}.`));
+    return codecs(lineage.flatMap(({ members }) => members).find((member) => member.name === name).dataType);
+  };
+  const decoded = (className, values, nameOf) =>
+    Object.fromEntries(
+      [...values].map(([key, value]) => [nameOf(key), decode(codecOf(className, nameOf(key)), value)]),
+    );
   const seen = [];
-  handlers.reflectAttributeValues = (object, values) =>
-    seen.push(decoded(values, (key) => rti.getAttributeName(rti.getKnownObjectClassHandle(object), key)));
-  handlers.receiveInteraction = (handle, values) =>
-    seen.push({
-      report: rti.getInteractionClassName(handle).split(".").at(-1),
-      ...decoded(values, (key) => rti.getParameterName(handle, key)),
-    });
+  handlers.reflectAttributeValues = (object, values) => {
+    const handle = rti.getKnownObjectClassHandle(object);
+    seen.push(decoded(rti.getObjectClassName(handle), values, (key) => rti.getAttributeName(handle, key)));
+  };
+  handlers.receiveInteraction = (handle, values) => {
+    const name = rti.getInteractionClassName(handle);
+    seen.push({ report: name.split(".").at(-1), ...decoded(name, values, (key) => rti.getParameterName(handle, key)) });
+  };
   const news = async () => (await quiet(), seen.splice(0));
   const send = async (name, parameters = {}) => {
-    const values = Object.entries(parameters).map(([key, value]) => [key, encode(codecOf(key), value)]);
+    const values = Object.entries(parameters).map(([key, value]) => [
+      key,
+      encode(codecOf(`HLAinteractionRoot.${name}`, key), value),
+    ]);
     await watcher.speak(name);
     watcher.send(name, Object.fromEntries(values));
     return news();

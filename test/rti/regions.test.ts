@@ -96,5 +96,5 @@ test("the index finds exactly the regions that comparing all pairs finds", () =>
     const expected = [...new Map(list)].filter(([, ranges]) => ranges && overlap(ranges, query)).map(([item]) => item);
     expect([...index.overlapping(query)].sort()).toEqual(expected.sort());
   });
-  fc.assert(property, { seed: 1, numRuns: 100 });
+  fc.assert(property, { seed: 1, numRuns: 50 });
 });

@@ -20,7 +20,7 @@ import { type Admission, defaultName, type Fdd, madeHandle, TIMESTAMP } from "..
 export interface KnownInstance {
   readonly handle: number;
   readonly objectClass: number;
-  /** Absent for an own instance with the default name. */
+  /** Absent where it is the default name. */
   readonly name: string | undefined;
   /** Only this federate's attributes. */
   holdings: Holdings;

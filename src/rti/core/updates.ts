@@ -1,7 +1,7 @@
 import type { Batch } from "../batch.js";
 import { refuse } from "../exceptions.js";
 import { checkColumns, objectsAt, pickRows, sizeOf } from "../shared/batches.js";
-import { type Holdings, notOwned } from "../shared/holdings.js";
+import { type Holdings, NO_HOLDINGS, notKnown, notOwned } from "../shared/holdings.js";
 import { type Range, RECEIVE, RTI, TIMESTAMP } from "../vocabulary.js";
 import { count, FROM_RTI, isStamped, post, receivedOrder, type Sending, startSending, wrap } from "./delivery.js";
 import { type Federation, nameOf } from "./federation.js";
@@ -107,15 +107,33 @@ function rowsDue({ host: { now }, state }: Federation, { objects, columns }: Bat
   return rows;
 }
 
+/** The instances of a batch. An update may cross the removal of one that another federate deleted, leaving a gap. */
+function lookUp({ state }: Federation, sender: Member, objects: Float64Array): (Instance | undefined)[] {
+  const instances = new Array<Instance | undefined>(objects.length);
+  for (let row = 0; row < objects.length; row++) {
+    const instance = state.instances.get(objects[row]);
+    if (instance?.knownAs[sender.slot]) instances[row] = instance;
+    else if (!sender.lostInstances) notKnown(objects[row]);
+  }
+  return instances;
+}
+
+/** Whether two instances send the batch's attributes alike. After a transfer, they no longer share their holdings. */
+function sendAlike(a: Holdings, b: Holdings, { columns }: Batch): boolean {
+  return (
+    a === b ||
+    columns.every(({ attribute }) => {
+      const [x, y] = [a.get(attribute), b.get(attribute)];
+      if (!x || !y || x.owner !== y.owner || x.order !== y.order || x.transportation !== y.transportation) return false;
+      return x.regions.length === y.regions.length && x.regions.every((region, at) => region === y.regions[at]);
+    })
+  );
+}
+
 function makePlan(federation: Federation, sender: Member, batch: Batch, stamped: boolean): Plan {
   const attributes = batch.columns.map(({ attribute }) => attribute);
   if (new Set(attributes).size < attributes.length) refuse("RTIinternalError", "A batch lists an attribute twice.");
-  const instances = Array.from(batch.objects, (object) =>
-    // An update may cross the removal of an instance that another federate deleted.
-    sender.lostInstances && !federation.state.instances.get(object)?.knownAs[sender.slot]
-      ? undefined
-      : federation.known(sender, object),
-  );
+  const instances = lookUp(federation, sender, batch.objects);
 
   let ordered = false;
   const sent = new Map<string, [number, number, number]>();
@@ -124,7 +142,7 @@ function makePlan(federation: Federation, sender: Member, batch: Batch, stamped:
   for (const instance of instances) {
     if (!instance) continue;
     const objectClass = instance.knownAs[sender.slot];
-    if (instance.holdings !== last?.holdings || instance.objectClass !== last.objectClass) {
+    if (objectClass !== last?.knownAs[sender.slot] || !sendAlike(instance.holdings, last.holdings, batch)) {
       const holdings = attributes.map((attribute) => {
         const holding = instance.holdings.get(attribute);
         if (holding?.owner === sender.handle) return holding;
@@ -160,6 +178,11 @@ function routesFor(
   stamped: boolean,
 ): Route[] {
   const all: Route[] = [];
+  let previous = NO_HOLDINGS;
+  const holdings = instances.map((instance) => {
+    if (instance && !sendAlike(instance.holdings, previous, batch)) previous = instance.holdings;
+    return previous;
+  });
   for (const receiver of federation.members) {
     if (receiver.handle === sender || receiver.subscriptions.size === 0) continue;
     const routes = new Map<string, Route>();
@@ -170,9 +193,9 @@ function routesFor(
       const instance = instances[row];
       const seenAs = instance?.knownAs[receiver.slot];
       if (!seenAs) continue;
-      if (instance.holdings !== lastHoldings || seenAs !== lastSeenAs) {
-        taken = routesTaken(federation, routes, receiver, seenAs, instance.holdings, batch, stamped);
-        lastHoldings = instance.holdings;
+      if (holdings[row] !== lastHoldings || seenAs !== lastSeenAs) {
+        taken = routesTaken(federation, routes, receiver, seenAs, holdings[row], batch, stamped);
+        lastHoldings = holdings[row];
         lastSeenAs = seenAs;
       }
       for (const route of taken) route.rows!.push(row);

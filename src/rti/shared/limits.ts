@@ -1,4 +1,5 @@
 import { type ExceptionName, refuse } from "../exceptions.js";
+import { isDefaultName } from "../vocabulary.js";
 
 /** What one RTI accepts. Past these it refuses the call. */
 export const limits = {
@@ -29,5 +30,5 @@ export function checkName(name: string, what: string, exception: ExceptionName =
 
 export function checkInstanceName(name: string): void {
   checkName(name, "An instance's name", "IllegalName");
-  if (name.startsWith("HLA")) refuse("IllegalName", `"${name}" starts with "HLA", which is kept for the RTI's names.`);
+  if (isDefaultName(name)) refuse("IllegalName", `"${name}" starts with "HLA", which is kept for the RTI's names.`);
 }
