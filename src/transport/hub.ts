@@ -1,7 +1,7 @@
 import type { Core, Message } from "../rti/messages.js";
 
 /** Update rates are as exact as this. */
-const TICK_MILLISECONDS = 10;
+const TICK_MILLISECONDS = 20;
 
 /** A federate, as its transport shows it to the hub. The hub is busy while it calls these: they must not call back. */
 export interface Peer {
