@@ -12,13 +12,18 @@ import { plain } from "./text.js";
 export const PAGES = ["Overview", "World", "Objects", "Settings", "Federates", "Log"] as const;
 export type Page = (typeof PAGES)[number];
 
+interface Message {
+  readonly text: string;
+  readonly isError: boolean;
+}
+
+const MESSAGE_MILLISECONDS = 8000;
+
 /** The state of the screen, and the way from it to the run. */
 export class Dashboard {
   page: Page = "Overview";
   showsHelp = false;
   stopping = false;
-  /** The answer to the last key or command. */
-  message?: { readonly text: string; readonly isError: boolean };
   /** The chosen row of the settings, and the first row of the federates and of the help. */
   readonly rows = { setting: 0, federate: 0, help: 0 };
   /** The number of the last entry that the log page shows, unless it follows the newest. */
@@ -29,6 +34,7 @@ export class Dashboard {
   readonly inspector: Inspector;
   readonly picture: Picture;
   readonly #saved: string[] = [];
+  #message?: Message & { readonly until: number };
 
   constructor(
     readonly controller: Controller,
@@ -49,17 +55,23 @@ export class Dashboard {
     return [...this.#saved, ...ending].map(plain);
   }
 
-  tell(text: string): void {
-    this.message = { text, isError: false };
+  /** The answer to the last key or command. An error stays until the next key. */
+  get message(): Message | undefined {
+    return this.#message && performance.now() < this.#message.until ? this.#message : undefined;
   }
 
-  /** Shows a user's mistake instead of throwing it. */
+  tell(text: string): void {
+    this.#message = { text, isError: false, until: performance.now() + MESSAGE_MILLISECONDS };
+  }
+
+  /** Does what a key asks for, and shows a user's mistake instead of throwing it. */
   attempt(action: () => void): void {
+    this.#message = undefined;
     try {
       action();
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      this.message = { text: error.message, isError: true };
+      this.#message = { text: error.message, isError: true, until: Infinity };
     }
   }
 

@@ -34,6 +34,8 @@ export class Display {
       patchConsole: false,
       isScreenReaderEnabled: false,
     });
+    // Ink catches an error in a component and stops drawing. Left unhandled here, it ends the process instead.
+    void this.#ink.waitUntilExit();
     this.hurry();
   }
 

@@ -91,7 +91,7 @@ function projection(box: Box, { width, height }: Size): Projection {
   const [right, bottom] = [2 * width - 1, 4 * height - 1];
   const scale = Math.min(right / box.width, bottom / box.height);
   const left = Math.floor((right - box.width * scale) / 2);
-  const floor = Math.round((bottom + box.height * scale) / 2);
+  const floor = Math.round(box.height * scale);
   return { scale, x: (x) => left + (x - box.x) * scale, y: (y) => floor - (y - box.y) * scale };
 }
 

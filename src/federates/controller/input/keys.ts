@@ -100,7 +100,6 @@ const PAGE_KEYS: Partial<Record<Page | "Help", (dashboard: Dashboard, key: strin
 };
 
 export function press(dashboard: Dashboard, key: Key): void {
-  dashboard.message = undefined;
   dashboard.attempt(() => {
     if (dashboard.prompt.isOpen) {
       const command = dashboard.prompt.press(key);

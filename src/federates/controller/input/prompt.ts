@@ -8,7 +8,7 @@ export interface Completions {
   readonly hint?: string;
 }
 
-export const MAX_COMMAND_LENGTH = 10_000;
+const MAX_COMMAND_LENGTH = 10_000;
 const KEPT_COMMANDS = 200;
 
 /** The command line's editor, with history and completion. */

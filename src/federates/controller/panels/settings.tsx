@@ -51,7 +51,8 @@ function valueText({ value, parameter }: DeclaredSetting): string {
 function describe(setting: DeclaredSetting): string {
   const { description, choices } = setting.parameter as TextParameter;
   const [least, most] = rangeOf(setting);
-  const range = Number.isFinite(most) ? `From ${brief(least)} to ${brief(most)}` : `At least ${brief(least)}`;
+  const bounds = Number.isFinite(most) ? `From ${brief(least)} to ${brief(most)}` : `At least ${brief(least)}`;
+  const range = `${bounds} ${(setting.parameter as NumberParameter).unit ?? ""}`;
   const allowed = choices ? `One of ${choices.join(", ")}` : (Number.isFinite(least) || Number.isFinite(most)) && range;
   return [description?.replace(/\.$/, ""), allowed].filter(Boolean).join(". ");
 }

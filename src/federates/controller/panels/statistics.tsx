@@ -15,18 +15,28 @@ export function Statistics({ dashboard, width, height }: PageProps): ReactNode {
   const chartRows = Math.min(MAX_CHART_ROWS, Math.floor((height - 1) / trends.length) - 1);
   const lines = trends.flatMap((trend, index): Line[] => {
     const colour = PALETTE[index % PALETTE.length];
-    const value = valueText(trend);
     if (chartRows < 1) {
       const nameWidth = Math.floor((width - VALUE_WIDTH) / 2);
       const [text] = sparkline(trend.samples, width - nameWidth - VALUE_WIDTH - 1, 1);
       const name = `${fit(trend.name, nameWidth)} `;
-      return [[{ text: name }, { text, colour }, { text: fit(value, VALUE_WIDTH, "right"), bold: true }]];
+      return [[{ text: name }, { text, colour }, { text: fit(valueText(trend), VALUE_WIDTH, "right"), bold: true }]];
     }
     const chart = sparkline(trend.samples, width, chartRows).map((text) => [{ text, colour }]);
-    return [[{ text: fit(trend.name, width - widthOf(value)) }, { text: value, bold: true }], ...chart];
+    return [caption(trend, width), ...chart];
   });
   const note = chartRows < 1 ? rowsNote(0, trends.length, height - 1) : undefined;
   return <Panel title="Statistics" note={note} lines={lines} width={width} height={height} />;
+}
+
+/** The name, the range that the chart spans if there is room for it, and the latest value. */
+function caption(trend: Trend, width: number): Line {
+  const shown = trend.samples.slice(-width);
+  const [least, most] = rangeOf(shown.length, (index) => shown[index]);
+  const value = valueText(trend).padStart(VALUE_WIDTH - 1);
+  const range = least < most ? ` ${brief(least)}..${brief(most)}` : "";
+  const room = width - widthOf(value);
+  const note = widthOf(trend.name + range) <= room ? range : "";
+  return [{ text: fit(trend.name, room - note.length) }, { text: note, dim: true }, { text: value, bold: true }];
 }
 
 function valueText({ latest, unit }: Trend): string {
@@ -34,7 +44,7 @@ function valueText({ latest, unit }: Trend): string {
 }
 
 /** The newest samples as bars, from the least of them to the greatest, in rows from the top down. */
-export function sparkline(samples: readonly number[], width: number, rows: number): string[] {
+function sparkline(samples: readonly number[], width: number, rows: number): string[] {
   const shown = samples.slice(-width);
   const [least, most] = rangeOf(shown.length, (index) => shown[index]);
   const eighths = shown.map((value) =>

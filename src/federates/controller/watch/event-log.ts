@@ -14,7 +14,7 @@ interface Heard {
   readonly received: readonly Untyped<HlaInteraction>[];
 }
 
-export const KEPT_ENTRIES = 2000;
+const KEPT_ENTRIES = 2000;
 const MAX_ENTRY_LENGTH = 4000;
 /** Each class of interaction gets a line this often at most, so that a busy one leaves room for the rest. */
 const INTERACTION_MILLISECONDS = 1000;
