@@ -34,7 +34,7 @@ export interface Scene {
   /** Whether the picture's bounds are the world's walls, and not just as far as anything has been seen. */
   walled: boolean;
   scenery: readonly { x: number; y: number; radius: number }[];
-  layers: { name: string; shape: Shape; size: number }[];
+  layers: { name: string; shape: Shape; size: number; colouredBy?: string }[];
   charts: { title: string; colour: string }[];
   settings: SettingForm[];
 }

@@ -20,7 +20,7 @@ export class Chart {
   }
 
   sample(time: number): void {
-    if (!this.objects.changed) return;
+    if (this.objects.all.length === 0 && !this.objects.changed) return;
     const values = this.objects.read(this.series.attribute);
     let sum = 0;
     for (const value of values) sum += Number(value);

@@ -18,8 +18,6 @@ export class Colouring {
   #least = Infinity;
   #most = -Infinity;
 
-  constructor(private readonly attribute: string) {}
-
   colour(values: readonly unknown[]): Coloured {
     for (const value of values) if (typeof value === "number" && Number.isFinite(value)) this.#meet(value);
     return this.#isMeasure ? this.#byMeasure(values as number[]) : this.#byCategory(values);
@@ -34,7 +32,7 @@ export class Colouring {
   #byMeasure(values: readonly number[]): Coloured {
     const [least, span, last] = [this.#least, this.#most - this.#least, RAMP.length - 1];
     const legend = (span > 0 ? [0, 0.5, 1] : [0]).map((share) => ({
-      text: `${this.attribute} ${Number((least + share * span).toPrecision(3))}`,
+      text: String(Number((least + share * span).toPrecision(3))),
       colour: RAMP[Math.round(share * last)],
     }));
     const placeOf = (value: number): number =>
@@ -58,7 +56,7 @@ export class Colouring {
     return {
       palette: [...entries.map(({ colour }) => colour), OTHERS],
       legend: named.map(({ text, colour }) => ({
-        text: `${this.attribute} ${text.slice(0, MAX_LEGEND_LENGTH)}`,
+        text: text.slice(0, MAX_LEGEND_LENGTH),
         colour,
       })),
       places,

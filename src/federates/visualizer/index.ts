@@ -2,7 +2,7 @@ import { bundlePage } from "../../web/bundle.js";
 import { serve } from "../../web/server.js";
 import { lookOn, type Visit } from "../onlooker/onlooker.js";
 import { Audience } from "./audience.js";
-import { Visualizer } from "./visualizer.js";
+import { LINK_LINE, Visualizer } from "./visualizer.js";
 
 /** Serves the page that shows a run, until the run ends. `listen` is HOST:PORT or PORT. */
 export async function runVisualizer(visit: Visit, listen?: string): Promise<void> {
@@ -17,7 +17,7 @@ export async function runVisualizer(visit: Visit, listen?: string): Promise<void
   });
 
   let announced = false;
-  const framed: Visualizer[] = [];
+  const latest: { visualizer?: Visualizer } = {};
   class Serving extends Visualizer {
     constructor() {
       super(audience);
@@ -25,13 +25,13 @@ export async function runVisualizer(visit: Visit, listen?: string): Promise<void
 
     override frame(): void {
       super.frame();
-      framed[0] = this;
+      latest.visualizer = this;
       // A dashboard covers the terminal, and shows only the lines that come once it has joined.
       const hasDashboard =
         visit.launched && this.plan.members.some(({ onlooker, name }) => onlooker && name !== visit.name);
       if (announced || (hasDashboard && this.run.status === "Waiting")) return;
       announced = true;
-      visit.say(`Watch the run at ${site.url}`);
+      visit.say(`${LINK_LINE} ${site.url}`);
     }
   }
 
@@ -40,7 +40,7 @@ export async function runVisualizer(visit: Visit, listen?: string): Promise<void
     await lookOn(visit, Serving);
     status = "Finished";
   } finally {
-    framed[0]?.end(status);
+    latest.visualizer?.end(status);
     await site.close();
   }
 }

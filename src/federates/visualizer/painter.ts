@@ -62,11 +62,11 @@ class LayerPainter {
     private readonly layer: Layer,
     readonly objects: AnyObjects,
   ) {
-    if (!layer.colour.startsWith("#")) this.#colouring = new Colouring(layer.colour);
+    if (!layer.colour.startsWith("#")) this.#colouring = new Colouring();
   }
 
   paint(): [LayerHead, Columns] {
-    const { name, position, size, colour } = this.layer;
+    const { position, size, colour } = this.layer;
     const { all } = this.objects;
     const [x, y, z] = position.flatMap((attribute) => this.#lanes(attribute));
     const coloured = this.#colouring?.colour(all.map((object) => object[colour]));
@@ -76,7 +76,7 @@ class LayerPainter {
       count: all.length,
       columns: (Object.keys(columns) as (keyof Columns)[]).filter((each) => columns[each]),
       palette: coloured?.palette ?? [colour],
-      legend: coloured?.legend ?? [{ text: name, colour }],
+      legend: coloured?.legend ?? [],
     };
     return [head, columns];
   }

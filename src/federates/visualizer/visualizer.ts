@@ -15,6 +15,7 @@ import { Painter } from "./painter.js";
 import { panelsOf } from "./panels.js";
 import { Playhead, StepRate } from "./progress.js";
 
+export const LINK_LINE = "Watch the run at";
 const LOG_LINES = 100;
 const MAX_LINE_LENGTH = 2000;
 const MAX_QUEUED = 1000;
@@ -74,7 +75,10 @@ export class Visualizer extends Onlooker {
     this.#stale.picture ||= this.#painter.changed;
     this.#stale.panels ||= this.#widgets.changed;
     for (const chart of this.#charts) chart.sample(this.#now);
-    const lines = this.notices.map(({ source, text }) => ({ source, text: text.slice(0, MAX_LINE_LENGTH) }));
+    // A page may be on a projector, and a link may hold a token.
+    const lines = this.notices
+      .filter(({ text }) => !text.startsWith(LINK_LINE))
+      .map(({ source, text }) => ({ source, text: text.slice(0, MAX_LINE_LENGTH) }));
     this.#log = [...this.#log, ...lines].slice(-LOG_LINES);
 
     this.#playheads ??= this.liveSettings
@@ -153,7 +157,12 @@ export class Visualizer extends Onlooker {
       unit: view.unit,
       walled: view.world !== undefined,
       scenery: view.scenery,
-      layers: view.layers.map(({ name, shape, size }) => ({ name, shape, size: typeof size === "number" ? size : 0 })),
+      layers: view.layers.map(({ name, shape, size, colour }) => ({
+        name,
+        shape,
+        size: typeof size === "number" ? size : 0,
+        colouredBy: colour.startsWith("#") ? undefined : colour,
+      })),
       charts: view.charts.map(({ className, attribute }, index) => ({
         title: hasOneClass ? attribute : `${leafName(className)}: ${attribute}`,
         colour: PALETTE[index % PALETTE.length],

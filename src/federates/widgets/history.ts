@@ -17,12 +17,11 @@ export function extend(history: History, time: number, value: number, most: numb
 
 /** A history with the latest point, which it may have been too full to take. */
 export function upTo([times, values]: History, [[time], [value]]: History): History {
-  return times.at(-1)! >= time
-    ? [times, values]
-    : [
-        [...times, time],
-        [...values, value],
-      ];
+  const kept = times.at(-1)! >= time ? -1 : undefined;
+  return [
+    [...times.slice(0, kept), time],
+    [...values.slice(0, kept), value],
+  ];
 }
 
 function everyOther(list: readonly (number | null)[]): number[] {

@@ -21,7 +21,8 @@ export class Chart {
     const options: uPlot.Options = {
       width: 0,
       height: HEIGHT,
-      padding: [8, 10, 0, 0],
+      padding: [8, 16, 0, 0],
+      pxAlign: false,
       legend: { show: false },
       cursor: { y: false, drag: { x: false } },
       scales: { x: { time: false } },

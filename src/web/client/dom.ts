@@ -43,6 +43,12 @@ export function tell(text: string, failed = false): void {
   telling = setTimeout(() => (line.hidden = true), TELL_MILLISECONDS);
 }
 
+/** A name from code as words: `turningRate` becomes "Turning rate". */
+export function inWords(name: string): string {
+  const words = name.replace(/(?<=[a-z\d])[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`);
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
 /** A number with four significant digits, or all those before the point. */
 export function brief(value: number | null | undefined): string {
   if (typeof value !== "number") return "–";

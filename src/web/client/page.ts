@@ -3,7 +3,7 @@ import { setUpCapture } from "./capture.js";
 import { Chart } from "./chart.js";
 import type { Send } from "./connection.js";
 import { Controls } from "./controls.js";
-import { byId, make, setText, tell } from "./dom.js";
+import { byId, inWords, make, setText, tell } from "./dom.js";
 import { Panels } from "./panels.js";
 import { setUpSettings } from "./settings.js";
 import { Stage, type Choice } from "./stage.js";
@@ -27,7 +27,7 @@ export class Page {
     this.controls = new Controls(scene, send);
     this.#stage = new Stage(scene, (choice) => this.#choose(choice));
     this.#panels = new Panels(send);
-    this.#charts = scene.charts.map(({ title, colour }) => new Chart(title, colour));
+    this.#charts = scene.charts.map(({ title, colour }) => new Chart(inWords(title), colour));
     this.#showSettings = setUpSettings(scene.settings, send);
     byId("charts").append(...this.#charts.map(({ element }) => make("section", {}, element)));
     byId("forget").onclick = () => this.#choose(undefined);

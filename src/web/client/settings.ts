@@ -1,6 +1,6 @@
 import { isSeek, type SettingForm, type Topics, type Value } from "../protocol.js";
 import type { Send } from "./connection.js";
-import { byId, make } from "./dom.js";
+import { byId, inWords, make } from "./dom.js";
 import { Echo, slider } from "./slider.js";
 
 /** A range that is this many times the starting value leaves a slider no room for fine moves. */
@@ -23,7 +23,9 @@ export function setUpSettings(settings: readonly SettingForm[], send: Send): (va
     const field = fieldOf(form, (value) => send({ type: "set", key, value }));
     if (!groups.has(group)) groups.set(group, make("div", {}, make("h3", {}, group)));
     const title = [key, description].filter(Boolean).join(": ");
-    groups.get(group)!.append(make("div", { className: "row", title }, make("span", {}, name), ...field.parts));
+    groups
+      .get(group)!
+      .append(make("div", { className: "row", title }, make("span", {}, inWords(name)), ...field.parts));
     return field;
   });
   byId("settings").replaceChildren(...groups.values());

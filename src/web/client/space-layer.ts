@@ -59,7 +59,7 @@ export class SpaceLayer extends three.Group {
   #showTrail({ trail }: Layer, palette: readonly three.Color[]): void {
     let point = 0;
     trail.slice(1).forEach((strokes, age) => {
-      const opacity = 1.5 * trailOpacity(age);
+      const opacity = trailOpacity(age);
       for (let at = 0; at < strokes.length; at += STROKE) {
         const { r, g, b } = palette[strokes[at + 6]] ?? palette[0];
         for (const end of [at, at + 3]) {

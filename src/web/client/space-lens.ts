@@ -7,7 +7,7 @@ import { colours } from "./theme.js";
 const FIELD_OF_VIEW = 35;
 const RADIANS_PER_PIXEL = 0.006;
 const MAX_ELEVATION = 1.55;
-const HOME = { azimuth: -2.0, elevation: 0.6, zoom: 1 };
+const HOME = { azimuth: -2.0, elevation: 0.65, zoom: 1 };
 /** The walls of a flat world reach this share of its length above and below it. */
 const FLAT_DEPTH = 0.05;
 

@@ -114,10 +114,9 @@ export class Stage {
     this.canvas.setAttribute("aria-label", `${counts.join(", ")} at ${clock}`);
     context.font = `12px ${FONT}`;
     let [x, y] = [16, height - 20];
-    layers.forEach(({ objects, legend }, index) => {
-      const entries = objects.colour
-        ? [{ text: `${counts[index]}:`, colour: "" }, ...legend]
-        : [{ ...legend[0], text: counts[index] }];
+    layers.forEach(({ palette, legend }, index) => {
+      const by = legend.length > 0 ? `, by ${scene.layers[index].colouredBy}:` : "";
+      const entries = [{ text: `${counts[index]}${by}`, colour: palette.length === 1 ? palette[0] : "" }, ...legend];
       for (const { text, colour } of entries) {
         const room = context.measureText(text).width + (colour ? 28 : 8);
         if (x > 16 && x + room > width - 180) [x, y] = [16, y - 18];

@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
+  <modelIdentification><name>Pond</name><type>FOM</type><version>1</version></modelIdentification>
+  <objects>
+    <objectClass>
+      <name>HLAobjectRoot</name>
+      <objectClass>
+        <name>Duck</name>
+        <sharing>PublishSubscribe</sharing>
+        <attribute><name>place</name><dataType>Triple</dataType></attribute>
+        <attribute><name>course</name><dataType>Triple</dataType></attribute>
+        <attribute><name>breed</name><dataType>HLAunicodeString</dataType></attribute>
+      </objectClass>
+      <objectClass>
+        <name>Crumb</name>
+        <sharing>PublishSubscribe</sharing>
+        <attribute><name>x</name><dataType>Real</dataType></attribute>
+        <attribute><name>y</name><dataType>Real</dataType></attribute>
+        <attribute><name>girth</name><dataType>Real</dataType></attribute>
+      </objectClass>
+    </objectClass>
+  </objects>
+  <dataTypes>
+    <simpleDataTypes>
+      <simpleData><name>Real</name><representation>HLAfloat64BE</representation></simpleData>
+    </simpleDataTypes>
+    <fixedRecordDataTypes>
+      <fixedRecordData>
+        <name>Triple</name>
+        <encoding>HLAfixedRecord</encoding>
+        <field><name>x</name><dataType>Real</dataType></field>
+        <field><name>y</name><dataType>Real</dataType></field>
+        <field><name>z</name><dataType>Real</dataType></field>
+      </fixedRecordData>
+    </fixedRecordDataTypes>
+  </dataTypes>
+</objectModel>
