@@ -1,6 +1,7 @@
 /** fusim's public API. Whatever is exported here keeps working in later releases. */
 
 export { behaviour, type Action, type Behaviour, type Perception } from "./agents/behaviour.js";
+export type { Mind } from "./agents/mind.js";
 export { Crowd, type Neighbour, type Neighbours, type Zone } from "./agents/neighbours.js";
 export { Random } from "./agents/random.js";
 export { distance, moveTowards, nearest, turnTowards, Vector, wrapAngle, type Point } from "./agents/vector.js";

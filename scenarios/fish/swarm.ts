@@ -23,7 +23,7 @@ export default class Swarm extends SwarmFederate {
     wallDistance: { default: 5, range: [0, 100], unit: "cm", description: "Walls and obstacles this close repel." },
   });
 
-  private readonly decide = this.behaviour("fish.behaviour");
+  private readonly mind = this.behaviour("fish.behaviour");
   private readonly crowd = new Crowd();
 
   start(): void {
@@ -34,32 +34,29 @@ export default class Swarm extends SwarmFederate {
     }
   }
 
-  step(dt: number): void {
+  async step(dt: number): Promise<void> {
     const { turningRate, fieldOfView, noise, wallDistance } = this.fish;
     this.crowd.update(this.Fish.read("position"), this.Fish.read("heading"));
+    const actions = await this.mind.decide(this.Fish.owned, (fish) => ({
+      id: fish.id,
+      position: Vector.from(fish.position),
+      heading: Vector.fromAngle(fish.heading),
+      speed: fish.speed,
+      neighbours: this.crowd.around(this.Fish.indexOf(fish), radians(fieldOfView)),
+      random: fish.random,
+      state: fish.state,
+      time: this.time,
+    }));
 
-    for (const fish of this.Fish.owned) {
-      const { id, random, state } = fish;
+    this.Fish.owned.forEach((fish, index) => {
       const position = Vector.from(fish.position);
       const heading = Vector.fromAngle(fish.heading);
-      const neighbours = this.crowd.around(this.Fish.indexOf(fish), radians(fieldOfView));
-      const action = this.decide({
-        id,
-        position,
-        heading,
-        speed: fish.speed,
-        neighbours,
-        random,
-        state,
-        time: this.time,
-      });
-
-      const steer = this.tank.repulsion(position, heading, wallDistance) ?? action.steer ?? heading;
+      const steer = this.tank.repulsion(position, heading, wallDistance) ?? actions[index].steer ?? heading;
       const wanted = steer.x === 0 && steer.y === 0 ? fish.heading : Math.atan2(steer.y, steer.x);
-      fish.heading = turnTowards(fish.heading, wanted + random.normal(0, noise), radians(turningRate) * dt);
-      fish.speed = action.speed ?? this.fish.speed;
+      fish.heading = turnTowards(fish.heading, wanted + fish.random.normal(0, noise), radians(turningRate) * dt);
+      fish.speed = actions[index].speed ?? this.fish.speed;
       fish.position = this.tank.move(position, Vector.fromAngle(fish.heading).times(fish.speed * dt));
-    }
+    });
   }
 }
 

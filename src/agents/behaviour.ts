@@ -11,6 +11,10 @@ export interface Perception {
   readonly heading: Vector;
   readonly speed: number;
   readonly neighbours: Neighbours;
+  /** The other things that it can see, by kind, such as `predator` and `food`. The model says which there are. */
+  readonly sees?: Readonly<Record<string, Neighbours>>;
+  /** What it feels where it is, such as `temperature` and `energy`. */
+  readonly feels?: Readonly<Record<string, number>>;
   /** The agent's own stream. */
   readonly random: Random;
   /** The agent's own memory. Checkpoints keep it. */

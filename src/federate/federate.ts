@@ -1,4 +1,5 @@
-import type { Action, Behaviour, Perception } from "../agents/behaviour.js";
+import type { Behaviour } from "../agents/behaviour.js";
+import type { Mind } from "../agents/mind.js";
 import { Random } from "../agents/random.js";
 import type { ObjectModel } from "../omt/model.js";
 import type { Parameters, Values } from "../settings/parameters.js";
@@ -122,17 +123,20 @@ export abstract class Federate {
   }
 
   /** Loads the behaviour that the element at `path` names as its `file`, with the element's values as parameters. */
-  protected behaviour(path: string): (perception: Perception) => Action {
+  protected behaviour(path: string): Mind {
     const { settings, plugins } = this.#context;
     const { file } = settings.section(path, { file: { default: "", fixed: true } });
     const plugin = plugins.get(file) as Behaviour | undefined;
     if (typeof plugin?.decide !== "function") {
       const cause = file ? `${file} must have "export default behaviour({ ... })"` : "it must name a behaviour file";
       settings.reject(`${path}.file`, cause);
-      return () => ({});
+      return { decide: () => [] };
     }
     const parameters = settings.section(path, plugin.parameters ?? {});
-    return (perception) => plugin.decide(perception, parameters) ?? {};
+    return {
+      decide: (agents, perceive) =>
+        agents.map((agent, index) => plugin.decide(perceive(agent, index), parameters) ?? {}),
+    };
   }
 
   /** Puts `event` into `due` after so many simulated seconds. It wakes an event-driven federate. */

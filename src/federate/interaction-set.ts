@@ -56,6 +56,7 @@ export class InteractionSet<T extends HlaInteraction> {
   /** Those in `received` that were directed at this object. */
   receivedBy(object: Identified): readonly T[] {
     const { received } = this;
+    if (received.length === 0) return received;
     if (this.#byTarget?.of !== received) {
       const lists = new Map<number | undefined, T[]>();
       for (const interaction of received) {

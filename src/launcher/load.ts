@@ -1,7 +1,7 @@
 import { UserError } from "../diagnostics/diagnostic.js";
 import type { FederateClass } from "../federate/federate.js";
 import type { Plugins } from "../federate/run/context.js";
-import { describeFailure } from "../federate/run/failure.js";
+import { describeFailure, rememberCode } from "../federate/run/failure.js";
 import { builtInFederates } from "../federates/built-in.js";
 
 /** All the code that one federate needs. It is plain data, so that it can go to another process. */
@@ -20,7 +20,7 @@ export interface Loaded {
 
 /** Runs a compiled module. Each `owner` gets its own copy, so that federates share no variables in any placement. */
 export async function importCode(code: string, owner: string): Promise<{ default?: unknown }> {
-  process.setSourceMapsEnabled(true);
+  rememberCode(code);
   return import(`data:text/javascript;base64,${Buffer.from(`${code}// ${owner}\n`).toString("base64")}`);
 }
 

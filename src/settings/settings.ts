@@ -44,7 +44,7 @@ export class Settings {
     const siblings = this.#siblings(path);
     if (siblings.length > 1) {
       this.#report({ message: `"${path}" is given twice`, place: siblings[1].place, hint: "Keep one of them." });
-      for (const extra of siblings.slice(1)) for (const entry of extra.entries) this.#read.add(entry);
+      for (const extra of siblings.slice(1)) for (const part of [extra, ...extra.entries]) this.#read.add(part);
     }
     return this.#resolve(path, siblings[0], parameters);
   }

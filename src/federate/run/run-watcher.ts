@@ -14,6 +14,8 @@ export class RunEnded extends UserError {
 /** A federate's side of the talk with the master: it gets the plan, hears how the run goes, and reports. */
 export class RunWatcher {
   readonly values: Partial<RunValues> = {};
+  /** The handle of the run's object. */
+  instance = -1;
   readonly #run: ControlClass<RunValues>;
   readonly #report: ControlClass<Report>;
   readonly #attributes: number[];
@@ -26,15 +28,14 @@ export class RunWatcher {
     this.#run = new ControlClass(rti, RUN_CLASS);
     this.#report = new ControlClass(rti, REPORT_CLASS);
     this.#attributes = this.#run.handlesOf("plan", "status", "finalStep", "liveSettings");
-    let instance: number | undefined;
     session.listen({
       discoverObjectInstance: (object, objectClass) => {
         if (objectClass !== this.#run.handle) return;
         rti.requestAttributeValueUpdate(object, this.#attributes).catch((error: Error) => session.fail(error));
       },
       reflectBatch: ({ objects, columns }) => {
-        if (!this.#attributes.includes(columns[0]?.attribute)) return;
-        [instance] = objects;
+        if (!columns.some(({ attribute }) => this.#attributes.includes(attribute))) return;
+        [this.instance] = objects;
         Object.assign(
           this.values,
           this.#run.decode(new Map(columns.map((each) => [each.attribute, valueAt(each, 0, 1)]))),
@@ -42,7 +43,7 @@ export class RunWatcher {
         if (this.values.status === "Failed") session.fail(new RunEnded(true));
       },
       removeObjectInstance: (object) => {
-        if (object === instance) session.fail(new RunEnded(this.values.status !== "Finished"));
+        if (object === this.instance) session.fail(new RunEnded(this.values.status !== "Finished"));
       },
     });
   }

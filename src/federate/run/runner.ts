@@ -5,7 +5,7 @@ import { Settings } from "../../settings/settings.js";
 import type { Federate, FederateClass } from "../federate.js";
 import { lastingStateOf } from "./checkpoint.js";
 import { construct, Context, type Plugins } from "./context.js";
-import { START_LINE } from "./control.js";
+import { RUN_CLASS, RUN_INSTANCE, START_LINE } from "./control.js";
 import { Exchange } from "./exchange.js";
 import { describeFailure } from "./failure.js";
 import { onlookerMember, type Member, type Plan } from "./plan.js";
@@ -88,6 +88,8 @@ export class Runner {
     const changed = late ? (JSON.parse(watcher.values.liveSettings!) as Record<string, string>) : {};
     for (const [key, value] of Object.entries(changed)) context.changeSetting(key, value);
     const exchange = new Exchange(context, session);
+    // The run's object was discovered before the model existed.
+    context.discover(watcher.instance, RUN_CLASS, RUN_INSTANCE);
     if (federate.callbacks) exchange.share(federate.callbacks);
     await Promise.all([session.rti.setAutomaticResignDirective(this.#lossAction), exchange.declare()]);
 
@@ -100,10 +102,11 @@ export class Runner {
       await federate.start?.();
       await exchange.rewire();
     }
+    const missed = context.known.filter(({ table }) => (late && !onlooker) || table.type.fom.name === RUN_CLASS);
+    await Promise.all(missed.map((objects) => objects.requestValues()));
     watcher.report("Running");
     if (session.isOpen(START_LINE) && onlooker) await session.rti.synchronizationPointAchieved(START_LINE);
     else if (!late) await session.synchronize(START_LINE);
-    else if (!onlooker) await Promise.all(context.known.map((objects) => objects.requestValues()));
 
     if (resumes) {
       await session.restored(stepper.timing !== "free");
@@ -154,6 +157,9 @@ export class Runner {
     session.failure = undefined;
     await session.abandonSave();
     this.#watcher.report("Failed", describeFailure(error));
-    if (this.#member?.onLoss === "stop") await session.until(() => false);
+    if (this.#member?.onLoss !== "stop") return;
+    // It asks for no more time, and would not hear the master otherwise.
+    await session.rti.enableAsynchronousDelivery().catch(() => {});
+    await session.until(() => false);
   }
 }
