@@ -114,7 +114,7 @@ test("the core checks for itself that a federate acts only as itself", async () 
   bob.raw("deleteObjectInstance", nemo);
   bob.raw("registerObjectInstance", nemo + 1, animal);
   bob.raw("retract", ann.update("nemo", { position: "1" }, 5));
-  ann.raw("updateAttributeValues", nemo, values, undefined, 0.5);
+  ann.raw("updateAttributeValues", nemo, values, undefined, 0.5, nemo + 1);
   await bob.hears(
     "serviceFailed updateAttributeValues AttributeNotOwned",
     "serviceFailed deleteObjectInstance DeletePrivilegeNotHeld",

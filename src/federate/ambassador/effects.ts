@@ -124,7 +124,11 @@ export const onCallback: OnCallback = {
       withOwner(holdings, mirror.catalogue, objectClass, attributes, mirror.state.federate),
     ),
 
-  timeRegulationEnabled: ({ state }, time, strictly) => grantRegulation(state.clock, time, strictly),
+  timeRegulationEnabled({ state }, time, strictly) {
+    grantRegulation(state.clock, time, strictly);
+    // The new bound may lie below messages of an earlier spell of regulation that the RTI no longer remembers.
+    state.retractions.sent.clear();
+  },
   timeConstrainedEnabled: ({ state }) => (state.clock.constrained = "on"),
   timeAdvanceGrant: ({ state }, time) => grantAdvance(state.clock, time),
 };

@@ -116,9 +116,15 @@ export class Mirror {
 
   /** Changes what this federate owns of an instance, if it still knows the instance. */
   hold(object: number, change: (instance: KnownInstance) => Holdings): void {
-    const instance = this.state.instances.get(object);
+    const instance = this.state.instances.get(object) ?? this.revivable(object);
     if (instance) instance.holdings = change(instance);
     this.checked.clear();
+  }
+
+  /** An instance that this federate deleted, and may yet bring back by a retraction. */
+  private revivable(object: number): KnownInstance | undefined {
+    for (const { deleted } of this.state.retractions.sent.values()) if (deleted?.handle === object) return deleted;
+    return undefined;
   }
 
   release(object: number, attributes: readonly number[]): void {

@@ -44,8 +44,10 @@ export class RtiAmbassador extends Lookups {
 
   /** `state` is stored in the snapshot, and comes back in `initiateFederateRestore`. */
   async federateSaveComplete(state?: Uint8Array): Promise<void> {
+    const { failures } = this.session;
     // An answer that is still on its way may change the mirror.
     await this.session.outbox.allAnswered();
+    if (this.session.failures !== failures) refuse("FederateHasNotBegunSave", "The save has failed already.");
     await this.session.ask("federateSaveComplete", [state, this.session.joined().save()]);
   }
 

@@ -22,6 +22,8 @@ export class Session {
   closed: string | undefined;
   enabled = true;
   inCallback = false;
+  /** How many saves and restores have failed. */
+  failures = 0;
   /** Called when a callback arrives that must wait. */
   onWaiting: (() => void) | undefined;
   private busy: "SaveInProgress" | "RestoreInProgress" | undefined;
@@ -180,6 +182,10 @@ export class Session {
   }
 
   private followSaves(name: string, args: readonly unknown[]): void {
+    if (name === "federationNotSaved" || name === "federationNotRestored") {
+      this.failures++;
+      this.outbox.queue("noteFailure", []);
+    }
     switch (name) {
       case "initiateFederateSave":
         this.busy = "SaveInProgress";

@@ -8,6 +8,7 @@ import { Session } from "./session.js";
 type WrittenOut =
   | "joinFederationExecution"
   | "federateSaveComplete"
+  | "noteFailure"
   | `register${"" | "Named"}ObjectInstance`
   | "registerObjectInstanceWithRegions"
   | "updateAttributeValues"
@@ -50,6 +51,7 @@ function methodFor(name: ServiceName): (this: { session: Session }, ...args: nev
 }
 
 for (const name of Object.keys(services) as ServiceName[]) {
+  if (name === "noteFailure") continue;
   Object.defineProperty(Connection.prototype, name, { value: methodFor(name), writable: true, configurable: true });
 }
 

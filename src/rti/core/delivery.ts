@@ -34,9 +34,12 @@ export const FROM_RTI: Sending = {
   retractable: undefined,
 };
 
-/** Whether the member's messages with this time can go in timestamp order. */
-export function isStamped({ clock }: Member, time: number | undefined): boolean {
-  return time !== undefined && clock.regulating === "on";
+/**
+ * Whether a message can go in timestamp order. The ambassador gives those that do a retraction handle, and it must
+ * decide: it may have sent the message before it heard that its regulation was enabled.
+ */
+export function isStamped({ clock }: Member, time: number | undefined, retraction: number | undefined): boolean {
+  return time !== undefined && retraction !== undefined && clock.regulating === "on";
 }
 
 /** The last checks of a call that sends. `ordered` tells whether any of it goes in timestamp order. */

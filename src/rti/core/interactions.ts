@@ -60,7 +60,7 @@ export function sendInteraction(
 ): void {
   const { order: preferred, transportation } = publishedInteraction(sender.interactions, federation.catalogue, handle);
   checkParameters(federation.catalogue, handle, values);
-  const order = isStamped(sender, time) ? preferred : RECEIVE;
+  const order = isStamped(sender, time, retraction) ? preferred : RECEIVE;
   const sending = startSending(federation, sender, order === TIMESTAMP, tag, time, retraction);
   count(sender.counts.interactionsSent, transportation, handle, 1);
   routeInteraction(federation, sending, { handle, values, order, transportation, regions });
@@ -79,7 +79,7 @@ export const interactionHandlers = {
     const entry = publishedDirected(sender.interactions, catalogue, instance.knownAs[sender.slot], handle);
     checkParameters(catalogue, handle, values);
     const { transportation } = entry;
-    const sentOrder = isStamped(sender, time) ? entry.order : RECEIVE;
+    const sentOrder = isStamped(sender, time, retraction) ? entry.order : RECEIVE;
     const sending = startSending(federation, sender, sentOrder === TIMESTAMP, tag, time, retraction);
     count(sender.counts.interactionsSent, transportation, handle, 1);
     for (const receiver of federation.members) {

@@ -6,6 +6,8 @@ import type { Plan } from "./updates.js";
 
 /** One connection, and what the core keeps for it that no snapshot needs. */
 export class Line {
+  /** Failed saves and restores that the federate has not yet heard of. What it says meanwhile is about those. */
+  unheardFailures = 0;
   joined: { readonly federation: Federation; readonly member: Member } | undefined;
   reliable: Message[] = [];
   bestEffort: Message[] = [];

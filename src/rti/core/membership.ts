@@ -188,6 +188,7 @@ export function leave(federation: Federation, member: Member, action: ResignActi
   }
   member.queuedBytes = 0;
   line.joined = undefined;
+  line.unheardFailures = 0;
   line.forgetPlans();
   line.filled.clear();
 

@@ -186,7 +186,7 @@ export const objectHandlers = {
     const { holdings } = instance;
     const privilege = holdings.get(federation.catalogue.privilege);
     if (privilege?.owner !== member.handle) noPrivilege(nameOf(instance));
-    const ordered = isStamped(member, time) && privilege.order === TIMESTAMP;
+    const ordered = isStamped(member, time, retraction) && privilege.order === TIMESTAMP;
     const sending = startSending(federation, member, ordered, tag, time, retraction);
     if (sending.retractable)
       sending.retractable.deleted = { instance, holdings, knownAs: instance.knownAs[member.slot] };

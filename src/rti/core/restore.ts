@@ -33,6 +33,7 @@ function load({ host, name, members }: Federation, label: string): Restore {
 
 export function failRestore(federation: Federation, reason: RestoreFailure, detail: string): void {
   federation.restore = undefined;
+  for (const { slot } of federation.members) federation.lines[slot].unheardFailures++;
   federation.tellAll("federationNotRestored", reason, detail);
   federation.releaseHeld();
 }
@@ -58,7 +59,8 @@ function statusOf({ restore }: Federation, member: Member): RestoreStatus {
 }
 
 function checkRestoring(federation: Federation, member: Member): Restore {
-  if (statusOf(federation, member) === "FEDERATE_RESTORING") return federation.restore!;
+  const stale = federation.lines[member.slot].unheardFailures > 0;
+  if (!stale && statusOf(federation, member) === "FEDERATE_RESTORING") return federation.restore!;
   return refuse("RestoreNotRequested", "This federate is not restoring. The restore may have failed already.");
 }
 

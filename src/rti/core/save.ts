@@ -40,6 +40,7 @@ export function beginSaveIfDue(federation: Federation, request: SaveRequest, bou
 
 export function failSave(federation: Federation, reason: SaveFailure, detail: string): void {
   federation.save = undefined;
+  for (const { slot } of federation.members) federation.lines[slot].unheardFailures++;
   federation.tellAll("federationNotSaved", reason, detail);
   federation.releaseHeld();
 }
@@ -86,8 +87,12 @@ export const saveHandlers = {
     }
     federation.nextSave = { label, time };
   },
+  noteFailure({ lines }, { slot }) {
+    if (lines[slot].unheardFailures > 0) lines[slot].unheardFailures--;
+  },
   federateSaveBegun(federation, member) {
-    if (saveStatusOf(federation, member) !== "FEDERATE_INSTRUCTED_TO_SAVE") {
+    const stale = federation.lines[member.slot].unheardFailures > 0;
+    if (stale || saveStatusOf(federation, member) !== "FEDERATE_INSTRUCTED_TO_SAVE") {
       refuse("SaveNotInitiated", "This federate has not been told to save, or the save has failed already.");
     }
     federation.save!.begun.add(member);

@@ -48,22 +48,32 @@ function grant(federation: Federation, member: Member, request: Request, time: n
   federation.tell(member, "timeAdvanceGrant", time);
 }
 
-/** Makes every grant that is possible. A grant changes no bound, so one pass is enough. */
+function grantIfDue(federation: Federation, member: Member, bounds: Bounds, heldAfter: number): boolean {
+  const request = member.clock.request!;
+  const time = grantable(member, request, bounds);
+  if (time === undefined || (time > heldAfter && member.clock.constrained === "on")) return false;
+  grant(federation, member, request, time);
+  return true;
+}
+
+/** Makes every grant that is possible. Only a flush's grant changes a bound, so one pass is enough for the rest. */
 export function settle(federation: Federation): void {
   if (!federation.unsettled || federation.save || federation.restore) return;
   federation.unsettled = false;
   const { members, nextSave } = federation;
-  const bounds = new Bounds(members);
+  let bounds = new Bounds(members);
   if (nextSave && beginSaveIfDue(federation, nextSave, bounds)) return;
   const heldAfter = nextSave ? (nextSave.time ?? -Infinity) : Infinity;
 
+  // A flush is granted at GALT itself, and with no lookahead that can lower the least bound. So flushes go first.
+  for (const member of members) {
+    if (member.clock.request?.service !== "flushQueueRequest") continue;
+    if (grantIfDue(federation, member, bounds, heldAfter)) bounds = new Bounds(members);
+  }
   for (const member of members) {
     const { clock } = member;
-    if (clock.request) {
-      const time = grantable(member, clock.request, bounds);
-      if (time === undefined || (time > heldAfter && clock.constrained === "on")) continue;
-      grant(federation, member, clock.request, time);
-    } else if (clock.constrained === "pending" && permits(bounds.galt(member), clock.time, true)) {
+    if (clock.request) grantIfDue(federation, member, bounds, heldAfter);
+    else if (clock.constrained === "pending" && permits(bounds.galt(member), clock.time, true)) {
       clock.constrained = "on";
       member.horizon = { time: clock.time, strict: false };
       federation.tell(member, "timeConstrainedEnabled", clock.time);

@@ -44,11 +44,11 @@ export function update(
   retraction?: number,
 ): void {
   checkColumns(batch);
-  const stamped = isStamped(sender, time);
+  const stamped = isStamped(sender, time, retraction);
   const { plans } = federation.lines[sender.slot];
   const cache = stamped ? plans.stamped : plans.unstamped;
   const plan = cache.get(batch) ?? cache.set(batch, makePlan(federation, sender, batch, stamped));
-  const sending = startSending(federation, sender, plan.ordered, tag, time, retraction);
+  const sending = startSending(federation, sender, stamped, tag, time, retraction);
   if (plan.ordered && time! > sender.latestUpdate) sender.latestUpdate = time!;
   for (const sent of plan.sent) count(sender.counts.updatesSent, sent[0], sent[1], sent[2]);
   follow(federation, sending, batch, plan.routes);

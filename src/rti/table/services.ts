@@ -36,6 +36,8 @@ const federation = {
   federateRestoreNotComplete: anytime(answered()),
   abortFederationRestore: anytime(answered()),
   queryFederationRestoreStatus: anytime(answered()),
+  /** The ambassador's own: it has heard that a save or a restore failed, and says no more about that one. */
+  noteFailure: anytime(oneWay()),
 } as const;
 
 const declarations = {
