@@ -1,5 +1,5 @@
 import { Grid } from "./grid.js";
-import { Vector } from "./vector.js";
+import { Vector, type Point } from "./vector.js";
 
 /** The other agents that one agent can see. Valid during one decision. */
 export interface Neighbours {
@@ -38,15 +38,21 @@ export class Crowd {
 
   /**
    * Takes this step's state. `positions` holds x, y (and z) of each agent in turn. In two dimensions `headings` holds
-   * one angle per agent, and in three a unit vector.
+   * one angle per agent, and in three a unit vector; things that have none leave it out. With a `period`, space wraps
+   * round at that size, and each neighbour is seen the shortest way.
    */
-  update(positions: ArrayLike<number>, headings: ArrayLike<number>, dimensions: 2 | 3 = 2): void {
-    this.#sight.update(positions, headings, dimensions);
+  update(positions: ArrayLike<number>, headings?: ArrayLike<number>, dimensions: 2 | 3 = 2, period?: Point): void {
+    this.#sight.update(positions, headings, dimensions, period);
   }
 
   /** What the agent at `index` sees, within a field of view of the given full angle in radians. */
   around(index: number, fieldOfView = 2 * Math.PI): Neighbours {
-    return this.#sight.from(index, fieldOfView);
+    return this.#sight.around(index, fieldOfView);
+  }
+
+  /** What an outsider sees of this crowd, such as a fish of the predators. `heading` is a unit vector. */
+  from(position: Point, heading = Vector.zero, fieldOfView = 2 * Math.PI): Neighbours {
+    return this.#sight.from(-1, Vector.from(position), heading, fieldOfView);
   }
 }
 
@@ -59,6 +65,9 @@ class Sight implements Neighbours {
   #positions: ArrayLike<number> = [];
   #dimensions: 2 | 3 = 2;
   #self = 0;
+  #eye = Vector.zero;
+  #facing = Vector.zero;
+  #period: Point | undefined;
   #leastCosine = -Infinity;
   /** The radius that the grid was built for in this step, and the one that `seen` was gathered with. */
   #cell = -1;
@@ -67,7 +76,13 @@ class Sight implements Neighbours {
   #asked = 0;
   #reach = 0;
 
-  update(positions: ArrayLike<number>, headings: ArrayLike<number>, dimensions: 2 | 3): void {
+  update(
+    positions: ArrayLike<number>,
+    headings: ArrayLike<number> | undefined,
+    dimensions: 2 | 3,
+    period?: Point,
+  ): void {
+    this.#period = period;
     const count = positions.length / dimensions;
     this.#positions = positions;
     this.#dimensions = dimensions;
@@ -75,6 +90,7 @@ class Sight implements Neighbours {
     this.#reach = this.#asked;
     this.#asked = 0;
     if (this.headings.length !== 3 * count) this.headings = new Float64Array(3 * count);
+    if (!headings) return void this.headings.fill(0);
     if (dimensions === 3) return this.headings.set(headings);
     for (let i = 0; i < count; i++) {
       this.headings[3 * i] = Math.cos(headings[i]);
@@ -83,7 +99,15 @@ class Sight implements Neighbours {
     }
   }
 
-  from(index: number, fieldOfView: number): this {
+  around(index: number, fieldOfView: number): this {
+    const [p, h, at] = [this.#positions, this.headings, index * this.#dimensions];
+    const eye = new Vector(p[at], p[at + 1], this.#dimensions === 3 ? p[at + 2] : 0);
+    return this.from(index, eye, new Vector(h[3 * index], h[3 * index + 1], h[3 * index + 2]), fieldOfView);
+  }
+
+  from(index: number, eye: Vector, facing: Vector, fieldOfView: number): this {
+    this.#eye = eye;
+    this.#facing = facing;
     this.#self = index;
     this.#leastCosine = fieldOfView >= 2 * Math.PI ? -Infinity : Math.cos(fieldOfView / 2);
     this.#gathered = -1;
@@ -107,23 +131,22 @@ class Sight implements Neighbours {
     if (radius > 2 * this.#cell) this.#grid.build(points, dimensions, (this.#cell = radius));
 
     const self = this.#self;
-    const x = points[self * dimensions];
-    const y = points[self * dimensions + 1];
-    const z = dimensions === 3 ? points[self * 3 + 2] : 0;
+    const { x, y, z } = this.#eye;
+    const period = this.#period;
     // The margin keeps rounding in the search from deciding who is at the very edge of a zone.
-    const total = this.#grid.search(x, y, z, radius * (1 + 1e-9));
+    const total = this.#grid.search(x, y, dimensions === 3 ? z : 0, period ? Infinity : radius * (1 + 1e-9));
     if (this.seen.length < total * STRIDE) this.seen = new Float64Array(2 * total * STRIDE);
 
-    const { seen, headings } = this;
+    const { seen } = this;
     let end = 0;
     for (let i = 0; i < total; i++) {
       const other = this.#grid.found[i];
       if (other === self) continue;
-      const dx = points[other * dimensions] - x;
-      const dy = points[other * dimensions + 1] - y;
-      const dz = dimensions === 3 ? points[other * 3 + 2] - z : 0;
+      const dx = shortest(points[other * dimensions] - x, period?.x);
+      const dy = shortest(points[other * dimensions + 1] - y, period?.y);
+      const dz = dimensions === 3 ? shortest(points[other * 3 + 2] - z, period?.z) : 0;
       const apart = Math.sqrt(dx * dx + dy * dy + dz * dz);
-      const ahead = dx * headings[3 * self] + dy * headings[3 * self + 1] + dz * headings[3 * self + 2];
+      const ahead = dx * this.#facing.x + dy * this.#facing.y + dz * this.#facing.z;
       if (ahead < this.#leastCosine * apart) continue;
       seen[end] = dx;
       seen[end + 1] = dy;
@@ -201,4 +224,8 @@ class Ring implements Zone {
     const apart = this.sight.seen[at + 3];
     return apart > this.inner && apart <= this.outer;
   }
+}
+
+function shortest(offset: number, period?: number): number {
+  return period ? offset - period * Math.round(offset / period) : offset;
 }
