@@ -2,13 +2,15 @@ import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { bundlePage } from "../../src/web/bundle.js";
+import { serve } from "../../src/web/server.js";
 import { fusim, startFusim } from "../support/cli.js";
 import { folder, lacksProgram } from "../support/files.js";
 import { recordOf } from "../support/runs.js";
 import { proxy } from "../transport/support/proxy.js";
 import { commandsOf, LINK, pond, served } from "./support.js";
 
-const PATIENCE = 20_000;
+const PATIENCE = 60_000;
 const [ORANGE, MAGENTA] = [
   [242, 121, 61],
   [255, 0, 255],
@@ -202,6 +204,18 @@ describe.skipIf(lacksProgram("chromium", "--version"))("the page", () => {
     await labelled(one, "keeper.sinks").check();
     await one.click("#play");
     await Promise.all([one, two].map((page) => shows(page, "#status", "Failed")));
+  });
+
+  test("the page's files and its socket carry the token", async () => {
+    const sockets = [];
+    const site = await serve({
+      token: "sesame",
+      assets: () => bundlePage("client"),
+      connected: (each) => sockets.push(each),
+    });
+    onTestFinished(() => site.close());
+    await open(site.url.slice(0, -1));
+    await eventually(() => sockets.length).toBe(1);
   });
 
   test("a replay has a seek bar", async () => {

@@ -25,7 +25,9 @@ export class Chart {
     let sum = 0;
     for (const value of values) sum += Number(value);
     const mean = Number((sum / values.length).toPrecision(7));
+    // A time can be sampled more than once, and only its last sample has all of its updates.
+    const [[before], [value]] = this.#latest;
+    if (before < time) extend(this.#past, before, value!, MAX_POINTS);
     this.#latest = [[time], [mean]];
-    extend(this.#past, time, mean, MAX_POINTS);
   }
 }

@@ -40,7 +40,10 @@ export class Page {
     if (run) this.controls.show(run);
     if (settings) this.#showSettings(settings);
     if (picture) this.#stage.show(picture, columns);
-    charts?.forEach((history, index) => this.#charts[index].show(history));
+    charts?.forEach((history, index) => {
+      this.#charts[index].element.parentElement!.hidden = history[0].length === 0;
+      this.#charts[index].show(history);
+    });
     if (panels) this.#panels.show(panels);
     if (log) showLog(log);
     if (inspected !== undefined) showInspected(this.#stage.chosen ? inspected : null);

@@ -47,7 +47,7 @@ export class Sight {
   take({ time, bounds, layers }: Picture, columns: readonly Columns[]): void {
     const now = performance.now();
     const continues = time - this.time <= MAX_TRAIL_STEPS * this.scene.stepSeconds;
-    const moves = time !== this.time;
+    const isLater = time > this.time;
     this.#glide = Math.min(MAX_GLIDE_MILLISECONDS, 0.8 * this.#glide + 0.25 * (now - this.#arrived));
     [this.#arrived, this.time, this.bounds] = [now, time, bounds];
 
@@ -55,7 +55,8 @@ export class Sight {
       const { shape, size } = this.scene.layers[index];
       const [before, latest] = [continues ? this.layers[index] : undefined, columns[index]];
       const glides = before && head.count <= MAX_GLIDING;
-      const strokes = before && moves ? [this.#strokes(before.latest, latest)] : [];
+      const strokes = before ? this.#strokes(before.latest, latest) : [];
+      const newest = isLater || strokes.length > 0 ? [strokes] : [];
       return {
         ...head,
         shape,
@@ -63,7 +64,7 @@ export class Sight {
         latest,
         start: glides ? this.#startOf(before.objects, latest) : undefined,
         objects: glides ? copyOf(latest) : latest,
-        trail: [...strokes, ...(before?.trail ?? [])].slice(0, TRAIL_LENGTH),
+        trail: [...newest, ...(before?.trail ?? [])].slice(0, TRAIL_LENGTH),
       };
     });
   }
@@ -96,7 +97,8 @@ export class Sight {
     const strokes: number[] = [];
     const pointOf = (columns: Columns, row: number): number[] => AXES.map((axis) => columns[axis]?.[row] ?? 0);
     this.#eachMove(before, latest, Math.ceil(latest.key.length / MAX_TRAILS), (from, to) => {
-      strokes.push(...pointOf(before, from), ...pointOf(latest, to), latest.colour?.[to] ?? 0);
+      const [start, end] = [pointOf(before, from), pointOf(latest, to)];
+      if (start.some((value, axis) => value !== end[axis])) strokes.push(...start, ...end, latest.colour?.[to] ?? 0);
     });
     return strokes.slice(0, STROKE * MAX_TRAILS);
   }

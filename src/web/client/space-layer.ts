@@ -5,6 +5,8 @@ import { solidOf } from "./solids.js";
 const MAX_POINTS = 2 * MAX_TRAILS * TRAIL_LENGTH;
 /** More objects than this get a coarser shape. */
 const MAX_DETAILED = 2048;
+/** Objects that are shorter on the screen are drawn as dots. */
+const SPECK_PIXELS = 4;
 
 /** One class's objects and trails in the 3D view. */
 export class SpaceLayer extends three.Group {
@@ -15,19 +17,40 @@ export class SpaceLayer extends three.Group {
     new three.BufferGeometry().setAttribute("position", this.#points).setAttribute("color", this.#tints),
     new three.LineBasicMaterial({ vertexColors: true, transparent: true, depthWrite: false }),
   );
+  readonly #specks = new three.Points(
+    new three.BufferGeometry(),
+    new three.PointsMaterial({ size: 2.5 * devicePixelRatio, sizeAttenuation: false, vertexColors: true }),
+  );
   #mesh?: three.InstancedMesh;
 
   constructor() {
     super();
-    this.#trail.frustumCulled = false;
-    this.add(this.#trail);
+    this.#trail.frustumCulled = this.#specks.frustumCulled = false;
+    this.add(this.#trail, this.#specks);
   }
 
-  show(layer: Layer, showsTrails: boolean): void {
+  /** `perPixel` is the length that a pixel covers at the centre of the view. */
+  show(layer: Layer, showsTrails: boolean, perPixel: number): void {
     const palette = layer.palette.map((colour) => new three.Color(colour));
-    this.#showObjects(layer, palette);
-    this.#trail.visible = showsTrails;
-    if (showsTrails) this.#showTrail(layer, palette);
+    const areSpecks = (layer.objects.size ?? [layer.size]).every((size) => size < SPECK_PIXELS * perPixel);
+    this.#specks.visible = areSpecks;
+    this.#trail.visible = showsTrails && !areSpecks;
+    if (this.#mesh) this.#mesh.visible = !areSpecks;
+    if (areSpecks) this.#showSpecks(layer, palette);
+    else this.#showObjects(layer, palette);
+    if (this.#trail.visible) this.#showTrail(layer, palette);
+  }
+
+  #showSpecks({ count, objects: { x, y, z, colour } }: Layer, palette: readonly three.Color[]): void {
+    const [points, tints] = [new Float32Array(3 * count), new Float32Array(3 * count)];
+    for (let row = 0; row < count; row++) {
+      points.set([x[row], y[row], z?.[row] ?? 0], 3 * row);
+      palette[colour?.[row] ?? 0].toArray(tints, 3 * row);
+    }
+    this.#specks.geometry.dispose();
+    this.#specks.geometry = new three.BufferGeometry()
+      .setAttribute("position", new three.BufferAttribute(points, 3))
+      .setAttribute("color", new three.BufferAttribute(tints, 3));
   }
 
   #showObjects(layer: Layer, palette: readonly three.Color[]): void {

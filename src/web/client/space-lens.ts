@@ -5,6 +5,7 @@ import { SpaceLayer } from "./space-layer.js";
 import { colours } from "./theme.js";
 
 const FIELD_OF_VIEW = 35;
+const SLOPE = Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
 const RADIANS_PER_PIXEL = 0.006;
 const MAX_ELEVATION = 1.55;
 const HOME = { azimuth: -2.0, elevation: 0.65, zoom: 1 };
@@ -22,7 +23,7 @@ export class SpaceLens implements Lens {
   #orbit = { ...HOME };
   readonly #offset = new three.Vector3();
   #size: Pixel = [1, 1];
-  #distance = 1;
+  #perPixel = 1;
 
   constructor(private readonly sight: Sight) {
     const sun = new three.DirectionalLight("white", 1.7);
@@ -41,7 +42,9 @@ export class SpaceLens implements Lens {
     const box = this.#box();
     this.#aim(box);
     this.#layGround(box);
-    this.sight.layers.forEach((layer, index) => this.#layers[index].show(layer, this.sight.showsTrails));
+    this.sight.layers.forEach((layer, index) =>
+      this.#layers[index].show(layer, this.sight.showsTrails, this.#perPixel),
+    );
     renderer.setClearColor(colours.outside);
     renderer.render(this.#scene, this.#camera);
     context.drawImage(renderer.domElement, 0, 0, ...size);
@@ -54,8 +57,10 @@ export class SpaceLens implements Lens {
 
   drag([x, y]: Pixel, pans: boolean): void {
     if (pans) {
-      const perPixel = (2 * this.#distance * Math.tan((FIELD_OF_VIEW * Math.PI) / 360)) / this.#size[1];
-      this.#offset.addScaledVector(new three.Vector3(-x, y, 0).applyQuaternion(this.#camera.quaternion), perPixel);
+      this.#offset.addScaledVector(
+        new three.Vector3(-x, y, 0).applyQuaternion(this.#camera.quaternion),
+        this.#perPixel,
+      );
     } else {
       const orbit = this.#orbit;
       orbit.azimuth -= x * RADIANS_PER_PIXEL;
@@ -83,8 +88,9 @@ export class SpaceLens implements Lens {
     const { azimuth, elevation, zoom } = this.#orbit;
     const { center, radius } = box.getBoundingSphere(new three.Sphere());
     const aspect = this.#size[0] / this.#size[1];
-    const halfAngle = Math.atan(Math.tan((FIELD_OF_VIEW * Math.PI) / 360) * Math.min(1, aspect));
-    const distance = (this.#distance = radius / Math.sin(halfAngle) / zoom);
+    const halfAngle = Math.atan(SLOPE * Math.min(1, aspect));
+    const distance = radius / Math.sin(halfAngle) / zoom;
+    this.#perPixel = (2 * distance * SLOPE) / this.#size[1];
     const target = center.add(this.#offset);
     const level = Math.cos(elevation);
     camera.position.set(level * Math.cos(azimuth), level * Math.sin(azimuth), Math.sin(elevation));
