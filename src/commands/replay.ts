@@ -61,7 +61,7 @@ export default class Replay extends RunCommand {
     const { replayOutline } = await import("../launcher/replay.js");
     const given = Object.entries(flags).filter(([name]) => name in trackFlags);
     const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-    const watched = !flags.headless && !this.jsonEnabled() && hasTerminal();
+    const watched = !flags.headless && !this.jsonEnabled() && (hasTerminal() || flags.web || !!flags["web-listen"]);
     const outline = replayOutline({
       paths: argv as string[],
       player: Object.fromEntries(given.map(([name, value]) => [camelCase(name), String(value)])),

@@ -29,7 +29,12 @@ export function chooseOutline(
   }
   if (given !== undefined && isRunFolder(given)) {
     const { scenario, steps } = readRecord(given);
-    const all = { ...scenario.overrides, ...(steps !== undefined && { steps: String(steps) }), ...overrides };
+    const all = {
+      ...scenario.overrides,
+      paused: "false",
+      ...(steps !== undefined && { steps: String(steps) }),
+      ...overrides,
+    };
     say(`Repeating ${given}`);
     return { outline: readOutline(sourceOf(scenario), all), commands: readCommands(given) };
   }

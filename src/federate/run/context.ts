@@ -2,7 +2,7 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import type { ObjectModel } from "../../omt/model.js";
 import type { Settings } from "../../settings/settings.js";
 import type { RtiAmbassador } from "../ambassador/index.js";
-import type { Interactions } from "../sets/interactions.js";
+import type { Interactions, Outgoing } from "../sets/interactions.js";
 import type { KnownObjects } from "../sets/known-objects.js";
 import type { OwnedObjects } from "../sets/owned-objects.js";
 import type { Dice } from "../store/classes.js";
@@ -31,6 +31,8 @@ export class Context implements Dice {
   time = 0;
   /** The HLA time of what this step writes. A free-running federate's writes have none. */
   stamp: number | undefined;
+  /** The interactions of this step, in the order in which it sent them. */
+  outbox: Outgoing[] = [];
   due: readonly unknown[] = [];
   /** The settings that were changed during the run, and the keys of those that were changed for this step. */
   readonly liveSettings = new Map<string, string>();

@@ -112,18 +112,15 @@ export class Exchange {
   }
 
   #send(): Promise<void> | undefined {
-    const { owned, interactions } = this.context;
-    let sending: Promise<void>[] | undefined;
+    const { owned, outbox } = this.context;
     for (const objects of owned) objects.send();
-    for (const each of interactions) {
-      const regional = each.send();
-      if (regional) (sending ??= []).push(regional);
-    }
-    return sending || owned.some(isHandingOver) ? this.#giveAfter(sending) : undefined;
+    if (outbox.some(hasArea) || owned.some(isHandingOver)) return this.#sendWithAnswers();
+    if (outbox.length > 0) for (const outgoing of outbox.splice(0)) void outgoing.via.send(outgoing);
+    return undefined;
   }
 
-  async #giveAfter(sending: readonly Promise<void>[] = []): Promise<void> {
-    await Promise.all(sending);
+  async #sendWithAnswers(): Promise<void> {
+    for (const outgoing of this.context.outbox.splice(0)) await outgoing.via.send(outgoing);
     for (const objects of this.context.owned) await this.#handOvers.give(objects);
   }
 
@@ -166,3 +163,4 @@ export class Exchange {
 
 const wantsChange = ({ watch }: { watch: { wanted: unknown } }): boolean => watch.wanted !== undefined;
 const isHandingOver = ({ leaving }: { leaving: ReadonlyMap<string, unknown> }): boolean => leaving.size > 0;
+const hasArea = ({ extent }: { extent?: unknown }): boolean => extent !== undefined;

@@ -18,9 +18,11 @@ export interface Sending {
   readonly area?: Area;
 }
 
-interface Outgoing extends Omit<InteractionLetter, "target"> {
+/** An interaction that a step has sent, waiting for the end of the step. */
+export interface Outgoing extends Omit<InteractionLetter, "target"> {
   readonly target?: Sending["target"];
   readonly extent?: Extent;
+  readonly via: Interactions;
 }
 
 interface SavedInteractions {
@@ -43,8 +45,6 @@ export class Interactions {
 
   readonly #isRequest: boolean;
   #parameters: number[] = [];
-  #outbox: Outgoing[] = [];
-  #retractions: number[] = [];
   #retractable: SavedInteractions["retractable"] = new Map();
   #sweepAt = 0;
   #sendingRegion?: number;
@@ -97,7 +97,7 @@ export class Interactions {
     const time = untimed ? UNTIMED : Math.max(context.stamp!, at(context.tick + context.ticks(delay), Phase.state));
     if (!untimed && time > context.stamp!) this.#retractable.set(ticket, { time });
     const extent = area && this.#regionsOfClass.extentOf(area);
-    this.#outbox.push({ kind: "interaction", time, className, values, sender, target, extent, ticket });
+    context.outbox.push({ kind: "interaction", time, className, values, sender, target, extent, ticket, via: this });
     return ticket;
   }
 
@@ -106,21 +106,21 @@ export class Interactions {
     const sent = this.#retractable.get(ticket);
     if (!sent || sent.time <= this.context.stamp!) return false;
     this.#retractable.delete(ticket);
-    if (sent.retraction === undefined) this.#outbox = this.#outbox.filter((each) => each.ticket !== ticket);
-    else this.#retractions.push(sent.retraction);
-    this.context.inbox.withdraw(ticket);
+    const { context } = this;
+    if (sent.retraction === undefined) context.outbox = context.outbox.filter((each) => each.ticket !== ticket);
+    else context.rti.retract(sent.retraction);
+    context.inbox.withdraw(ticket);
     return true;
   }
 
-  /** Sends what the step queued. Returns a promise if that needs regions. */
-  send(): Promise<void> | undefined {
-    if (this.#outbox.length + this.#retractions.length === 0) return undefined;
-    for (const retraction of this.#retractions.splice(0)) this.context.rti.retract(retraction);
+  /** Sends one that was queued. Returns a promise if a region must be moved first. */
+  send(outgoing: Outgoing): Promise<void> | undefined {
     this.#forgetPast();
-    const outbox = this.#outbox.splice(0);
-    if (outbox.some(({ extent }) => extent)) return this.#sendWithRegions(outbox);
-    for (const outgoing of outbox) this.#sendOne(outgoing);
-    return undefined;
+    if (!outgoing.extent) return void this.#sendOne(outgoing);
+    return this.#regionsOfClass.shape(this.#sendingRegion, outgoing.extent).then((region) => {
+      this.#sendingRegion = region;
+      this.#sendOne(outgoing);
+    });
   }
 
   watchArea(area: Area): void {
@@ -176,14 +176,7 @@ export class Interactions {
     this.#sweepAt = 1 + 2 * this.#retractable.size;
   }
 
-  async #sendWithRegions(outbox: readonly Outgoing[]): Promise<void> {
-    for (const outgoing of outbox) {
-      if (outgoing.extent) this.#sendingRegion = await this.#regionsOfClass.shape(this.#sendingRegion, outgoing.extent);
-      this.#sendOne(outgoing);
-    }
-  }
-
-  #sendOne({ target: object, extent, ...letter }: Outgoing): void {
+  #sendOne({ target: object, extent, via, ...letter }: Outgoing): void {
     const { rti, inbox, interactions, owned } = this.context;
     const { values } = letter;
     const tag = Buffer.from(letter.sender);

@@ -139,6 +139,7 @@ export class Master {
     const pace = this.#pace;
     bulletin.publish({ status: "Running" });
     if (!this.options.plan.resume) await this.#advanceTo(0);
+    if (pace.paused) this.say("The run is paused until someone starts it, from a dashboard or a page.");
 
     while (this.step < bulletin.values.finalStep) {
       const { changes, delay, paused, frameRate } = pace;
