@@ -6,6 +6,8 @@ import { Screen } from "./panels/screen.js";
 import type { Terminal } from "./terminal.js";
 
 const FRAME_MILLISECONDS = 40;
+/** While the run stands still, only the federates' figures change. */
+const IDLE_FRAME_MILLISECONDS = 500;
 const LONGEST_REST_MILLISECONDS = 500;
 /** The most of one core that drawing may take, so that a large terminal costs frames and not the run's time. */
 const CORE_SHARE = 0.2;
@@ -14,6 +16,7 @@ const CORE_SHARE = 0.2;
 export class Display {
   readonly #ink: Instance;
   #frame = "";
+  #drawn = { at: -Infinity, scene: "" };
   #timer?: NodeJS.Timeout;
 
   constructor(
@@ -41,6 +44,7 @@ export class Display {
 
   /** Draws as soon as the waiting keys have been read. */
   hurry(): void {
+    this.#drawn.at = -Infinity;
     if (this.terminal.isOpen) this.#drawIn(0);
   }
 
@@ -57,7 +61,12 @@ export class Display {
   #draw(): void {
     const { dashboard, terminal } = this;
     const { size } = terminal;
+    const { run, time, log } = dashboard.controller;
     const began = performance.now();
+    const scene = [run.status, run.currentStep, run.frameRate, time, log.count, size.width, size.height].join();
+    if (scene === this.#drawn.scene && began < this.#drawn.at + IDLE_FRAME_MILLISECONDS)
+      return this.#drawIn(FRAME_MILLISECONDS);
+    this.#drawn = { at: began, scene };
     this.#ink.rerender(<Screen dashboard={dashboard} {...size} />);
     terminal.paint(this.#frame, dashboard.prompt.isOpen ? commandLine(dashboard.prompt, size.width).cursor : undefined);
     const spent = performance.now() - began;

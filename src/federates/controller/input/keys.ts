@@ -90,8 +90,8 @@ const PAGE_KEYS: Partial<Record<Page | "Help", (dashboard: Dashboard, key: strin
   },
   Log: (dashboard, key) => {
     if (!(key in ROWS)) return false;
-    const { count, entries } = dashboard.controller.log;
-    const end = Math.max((dashboard.logEnd ?? count) + ROWS[key], count - entries.length + 1);
+    const { count } = dashboard.controller.log;
+    const end = Math.max(0, (dashboard.logEnd ?? count) + ROWS[key]);
     dashboard.logEnd = end < count ? end : undefined;
     return true;
   },

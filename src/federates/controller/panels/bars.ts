@@ -49,8 +49,9 @@ export function secondsText({ stepSeconds }: Controller, seconds: number): strin
 }
 
 function statusLine({ controller }: Dashboard, width: number): Line {
-  const { run, plan, pace, seconds, playhead } = controller;
-  const status = run.status === "Paused" && run.currentStep === 0 ? "Ready" : run.status;
+  const { run, plan, pace, seconds, playhead, federates } = controller;
+  const isReady = run.status === "Paused" && run.currentStep === 0;
+  const status = federates.isSilent ? "No answer" : isReady ? "Ready" : run.status;
   const real = run.status === "Running" ? pace.perSecond : 0;
   const rate = `${real.toFixed(real < 100 ? 1 : 0)} of ${run.frameRate ? brief(run.frameRate) : "max"} steps/s`;
   const step = `step ${run.currentStep}${playhead ? "" : ` of ${run.finalStep}`}`;

@@ -10,8 +10,12 @@ export function Log({ dashboard, width, height, scrolls }: PageProps & { scrolls
   const { controller } = dashboard;
   const { entries, count } = controller.log;
   const room = Math.max(1, height - 1);
-  const newer = scrolls ? clamp(count - (dashboard.logEnd ?? count), 0, entries.length - 1) : 0;
-  const shown = entries.slice(Math.max(0, entries.length - newer - room), entries.length - newer);
+  // One notch above a full page shows the very start, which wrapped lines may have pushed off the top.
+  const most = Math.max(entries.length - room + 1, 1);
+  const newer = scrolls ? clamp(count - (dashboard.logEnd ?? count), 0, most) : 0;
+  if (newer > 0) dashboard.logEnd = count - newer;
+  const start = Math.max(0, entries.length - newer - room);
+  const shown = entries.slice(start, start + room);
   const timeWidth = Math.max(0, ...shown.map(({ seconds }) => secondsText(controller, seconds).length));
   const sourceWidth = Math.min(MAX_SOURCE_WIDTH, Math.max(0, ...shown.map(({ source }) => widthOf(source))));
   const indent = timeWidth + sourceWidth + 4;
@@ -27,6 +31,9 @@ export function Log({ dashboard, width, height, scrolls }: PageProps & { scrolls
       ...more.slice(0, room - 1).map((row) => [{ text: " ".repeat(indent) + row }]),
     ];
   });
-  const note = newer > 0 ? `${newer} newer` : undefined;
-  return <Panel title="Log" note={note} lines={lines.slice(-room)} width={width} height={height} />;
+  const below = entries.length - start - shown.length;
+  const note = below > 0 ? `${below} newer` : undefined;
+  return (
+    <Panel title="Log" note={note} lines={newer === most ? lines : lines.slice(-room)} width={width} height={height} />
+  );
 }

@@ -39,6 +39,7 @@ interface Reading {
 }
 
 const POLL_MILLISECONDS = 500;
+const SILENCE_MILLISECONDS = 5000;
 const KEPT_READINGS = 5;
 /** The MOM's counters stop here. */
 const MAX_COUNT = 2 ** 31 - 1;
@@ -48,17 +49,22 @@ export class FederateTable {
   rows: readonly FederateRow[] = [];
   #readings = new Map<string, Reading[]>();
   #askedAt = -Infinity;
+  #heardAt = performance.now();
 
   constructor(
     private readonly onlooker: Onlooker,
     private readonly objects: Pick<AnyObjects, "all" | "changed" | "type">,
   ) {}
 
+  /** Whether the RTI has stopped answering, as when it is out of reach or saves a large checkpoint. */
+  get isSilent(): boolean {
+    return performance.now() > this.#heardAt + SILENCE_MILLISECONDS;
+  }
+
   /** The one that the others wait for most. It is the master while that paces or pauses the run. */
   get holder(): FederateRow | undefined {
     const timed = this.rows.filter(({ busy }) => busy !== undefined);
-    const isPaused = this.onlooker.run.status === "Paused";
-    if (isPaused) return timed.find(({ role }) => role === "master");
+    if (this.onlooker.run.status === "Paused") return timed.find(({ role }) => role === "master");
     return timed.toSorted((a, b) => b.busy! - a.busy!).find(({ busy }) => busy! > 0);
   }
 
@@ -66,6 +72,7 @@ export class FederateTable {
   update(): string[] {
     this.#poll();
     if (!this.objects.changed) return [];
+    this.#heardAt = performance.now();
     const before = this.#readings;
     const federates = this.objects.all.filter(({ HLAfederateName }) => HLAfederateName !== "");
     this.#readings = new Map(
