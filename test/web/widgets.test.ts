@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Federate, Panel } from "fusim";
 import { simulate } from "fusim/testing";
@@ -49,6 +50,22 @@ test("widget events are logged and repeated, and a checkpoint keeps the widgets"
   second.send("step");
   await second.until((state) => widget(state, "Thrown").text.startsWith("3"));
   expect(widget(second.state, "Crumbs").history[1]).toEqual([0, 0, 2, 2, 2, 3]);
+});
+
+test("a click wakes an event-driven federate, and a scenario without a view gets a picture", async () => {
+  const path = pond();
+  const edit = (file, from, to) =>
+    writeFileSync(join(path, file), readFileSync(join(path, file), "utf8").replace(from, to));
+  edit("keeper.ts", "state =", 'static timing = "events"; state =');
+  edit("scenario.xml", /<view.*<\/view>/s, "");
+  const client = await viewer((await served("run", path, "--set", "paused=false")).url);
+  await client.until((state) => widget(state, "Map"));
+  use(client, "Map", { x: 60, y: 30 });
+  use(client, "Throw <b>");
+  const { scene, picture, columns } = await client.until(({ picture }) => picture.layers[0].count === 2);
+  expect(scene).toMatchObject({ walled: false, layers: [{ name: "Crumb", shape: "circle" }] });
+  expect(picture.bounds).toEqual({ least: [25, 30, 0], most: [60, 75, 0] });
+  expect([...columns[0].x]).toEqual([60, 25]);
 });
 
 const withPanel = (make, members = {}) =>
