@@ -57,7 +57,8 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
   const runId = createHash("sha256").update(`${hostname()} ${out}`).digest("hex").slice(0, 12);
   const label = options.rti ? `checkpoint-${runId}` : "checkpoint";
   const timed = planFor(prepared, options, federation, label);
-  const plan = { ...timed, members: [...timed.members, ...frontEnds.map(({ kind }) => onlookerMember(kind))] };
+  const onlookers = frontEnds.map(({ kind }) => ({ ...onlookerMember(kind), late: timed.resume }));
+  const plan = { ...timed, members: [...timed.members, ...onlookers] };
 
   let master: Master | undefined;
   const crew = new Crew({
@@ -82,14 +83,20 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
     await master.open();
     options.onMaster?.(master);
     if (venue.way && !options.rti) master.say(`The RTI listens at ${venue.way.address}`);
-    const starting = plan.members.map(async ({ name, section, external, onlooker }) => {
-      const program = onlooker ? frontEnds.find(({ kind }) => kind === name)! : prepared.programs.get(section)!;
+    const starting = timed.members.map(async ({ name, section, external }) => {
       if (external) return;
-      if (onlooker || !options.inProcess) return crew.startProcess({ ...venue.way!, federation, name, program });
+      if (!options.inProcess)
+        return crew.startProcess({ ...venue.way!, federation, name, program: prepared.programs.get(section)! });
       crew.startInProcess({ ...(await prepared.load({ name, section })), link: await venue.link(), federation, name });
     });
+    const startFrontEnds = (): void => {
+      for (const program of frontEnds) crew.startProcess({ ...venue.way!, federation, name: program.kind, program });
+    };
+    // A checkpoint can be loaded only while nobody looks on.
+    if (!plan.resume) startFrontEnds();
     await Promise.all(starting).catch((error: Error) => master!.fail(error));
-    return { ...(await whileAlive(master.run(), master, venue)), lost: master.roll.lost };
+    const outcome = await whileAlive(master.run(plan.resume ? startFrontEnds : undefined), master, venue);
+    return { ...outcome, lost: master.roll.lost };
   } finally {
     await crew.dismiss();
     await venue.close();

@@ -68,4 +68,6 @@ export interface Core {
    * fill a slow receiver's queue inside the core. Never true for a sender that the receiver's advance waits for.
    */
   congests(connection: number): boolean;
+  /** Whether this connection only watches, so that nobody may be held back for it. */
+  onlyWatches?(connection: number): boolean;
 }

@@ -20,6 +20,7 @@ import { settle, timeHandlers } from "./core/time.js";
 import { congests, type FederateStatus, statusOf, waitsOf } from "./core/waits.js";
 import { reasonOf, refuse, RtiException } from "./exceptions.js";
 import type { Core, Message } from "./messages.js";
+import { isOnlooker } from "./onlookers.js";
 import { type ServiceArguments, services } from "./services.js";
 import { checkName, checkRoom } from "./shared/limits.js";
 import type { Service } from "./table/declare.js";
@@ -129,6 +130,11 @@ export class Rti implements Core {
   congests(connection: number): boolean {
     const line = this.lines.get(connection);
     return line !== undefined && congests(line);
+  }
+
+  onlyWatches(connection: number): boolean {
+    const member = this.lines.get(connection)?.joined?.member;
+    return member !== undefined && isOnlooker(member);
   }
 
   /** Who waits for whom and why, for the waits that ticks have seen without progress for `stallAfter` milliseconds. */

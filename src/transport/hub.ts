@@ -3,6 +3,9 @@ import type { Core, Message } from "../rti/messages.js";
 /** Update rates are as exact as this. */
 const TICK_MILLISECONDS = 20;
 
+/** Nobody waits for an onlooker, so what it leaves unread is bounded by dropping it. */
+const MAX_OVERFLOW_FRAMES = 20_000;
+
 /** A federate, as its transport shows it to the hub. The hub is busy while it calls these: they must not call back. */
 export interface Peer {
   deliver(callbacks: readonly Message[]): void;
@@ -24,6 +27,8 @@ export interface Connection {
   readonly inbox: (readonly Message[])[];
   /** The peers that its last frame found full. */
   waitsFor: Connection[];
+  /** The frames that an onlooker has been given since it was last not full. */
+  overflow: number;
   open: boolean;
 }
 
@@ -44,7 +49,14 @@ export class Hub {
 
   attach(peer: Peer): Connection {
     if (this.closing) throw new Error("The RTI has shut down.");
-    const connection: Connection = { number: ++this.lastNumber, peer, inbox: [], waitsFor: [], open: true };
+    const connection: Connection = {
+      number: ++this.lastNumber,
+      peer,
+      inbox: [],
+      waitsFor: [],
+      overflow: 0,
+      open: true,
+    };
     this.connections.set(connection.number, connection);
     this.core.connect(connection.number);
     return connection;
@@ -135,6 +147,12 @@ export class Hub {
   }
 
   private tick(): void {
+    for (const connection of this.connections.values()) {
+      if (connection.overflow < MAX_OVERFLOW_FRAMES) continue;
+      const reason = "It only watches, and has stopped reading.";
+      this.disconnect(connection, reason);
+      connection.peer.dropped(reason);
+    }
     this.core.tick(performance.timeOrigin + performance.now());
     this.drain();
     this.release();
@@ -151,6 +169,8 @@ export class Hub {
     if (!receiver) return;
     if (way === "bestEffort") return void this.offers.push([receiver.peer, callbacks]);
     receiver.peer.deliver(callbacks);
-    if (receiver.peer.full) this.sender?.waitsFor.push(receiver);
+    if (!receiver.peer.full) receiver.overflow = 0;
+    else if (this.core.onlyWatches?.(number)) receiver.overflow++;
+    else this.sender?.waitsFor.push(receiver);
   };
 }

@@ -70,6 +70,7 @@ test("the MOM's objects give their values on request, on change and periodically
     "pond",
   ]);
   expect(Object.keys(values[0])).toHaveLength(ofFederate[1].length);
+  expect(values[3].HLAcurrentFDD).toContain("<name>Animal</name>");
   expect(values[3].HLAfederatesInFederation.map(handleFrom)).toEqual([1, 2, 3]);
 
   await timeManaged([ann]);
@@ -196,4 +197,12 @@ test("the MOM reports calls and exceptions, by federate and service group", asyn
     { HLAservice: "timeAdvanceRequest", HLAsuppliedArguments: ["4"], HLAsuccessIndicator: true, HLAserialNumber: 1 },
     { report: "HLAreportException", HLAservice: "synchronizationPointAchieved" },
   ]);
+});
+
+test("the MIM is reported on request", async () => {
+  const { send, listenToReports } = await monitored();
+  await listenToReports();
+  const [{ HLAMIMdata }] = await send(`${FEDERATION}.HLArequest.HLArequestMIMdata`);
+  expect(HLAMIMdata).toContain("<name>HLAfederateName</name>");
+  expect(HLAMIMdata).not.toContain("<name>Animal</name>");
 });

@@ -167,3 +167,25 @@ test("a failed restore leaves the federation as it was", async () => {
   ]);
   expect((await ann.heard()).filter((line) => line.startsWith("serviceFailed"))).toEqual([]);
 });
+
+test("an onlooker is left out of a save and of its restore, and gets timestamped updates as best effort", async () => {
+  const snapshots = memorySnapshots();
+  const [ann, rig] = await federation("ann", { snapshots });
+  const guest = await rig.join("guest", { type: "fusim.onlooker" });
+  await timeManaged([ann]);
+  await Promise.all([ann.publish("Animal", "position"), guest.subscribe("Animal", "position")]);
+  ann.register("Animal", "nemo");
+  ann.update("nemo", { position: "1" }, 1);
+  savesWhenTold(ann, "ann's");
+  await ann.rti.requestFederationSave("s", 2);
+  ann.rti.timeAdvanceRequest(3);
+  await ann.hears("initiateFederateSave s @2", "federationSaved", "timeAdvanceGrant @3");
+  await guest.hears("discoverObjectInstance nemo Animal", "reflectAttributeValues nemo position=1 @1");
+  expect(guest.link.received.at(-1).way).toBe("bestEffort");
+
+  const [newAnn, newRig] = await federation("ann", { snapshots });
+  newAnn.on.initiateFederateRestore = () => newAnn.rti.federateRestoreComplete();
+  await newAnn.rti.requestFederationRestore("s");
+  expect((await newAnn.heard()).slice(-2)).toEqual(["federationRestored", "timeAdvanceGrant @3"]);
+  expect(newRig.core.status("pond").map(({ name }) => name)).toEqual(["ann"]);
+});

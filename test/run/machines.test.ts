@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { fusim, launch, startFusim } from "../support/cli.js";
 import { folder, lacksProgram, root } from "../support/files.js";
-import { fishWith, logsOf, rowsOf, runLogs, sets, whenGrown } from "../support/runs.js";
+import { fishWith, logsOf, recordOf, rowsOf, runLogs, sets, whenGrown } from "../support/runs.js";
 
 const ADDRESS = /listens at (\S+)/;
 const succeeded = async (run) => {
@@ -155,3 +156,41 @@ describe.skipIf(lacksProgram("unshare", "--net", "ip", "link", "add", "type", "v
     });
   },
 );
+
+test("a frozen visualizer holds back neither the steps nor the checkpoints, and a resumed run gets a new one", async () => {
+  const out = folder();
+  const patient = sets({ "checkpoint.every": 200, "connection.heartbeatTimeout": 0 });
+  const run = startFusim([
+    "run",
+    "--headless",
+    "--in-process",
+    "--web",
+    "--steps",
+    "100000000",
+    "--out",
+    out,
+    ...patient,
+  ]);
+  const [, address] = await run.prints(ADDRESS);
+  const viewer = startFusim(["attach", "--web", "--rti", address]);
+  await viewer.prints(/http:/);
+  viewer.child.kill("SIGSTOP");
+  await whenGrown(out, "Fish.csv", statSync(join(out, "Fish.csv")).size + 5e6);
+  run.child.kill("SIGINT");
+  await succeeded(run);
+
+  const steps = String(recordOf(out).steps + 100);
+  const resumed = await fusim([
+    "run",
+    "--headless",
+    "--in-process",
+    "--web",
+    "--resume",
+    out,
+    "--steps",
+    steps,
+    "--fps",
+    "100",
+  ]);
+  expect(resumed, resumed.stderr).toMatchObject({ code: 0, stderr: expect.stringMatching(/http:/) });
+});

@@ -30,11 +30,13 @@ export class Session {
   private beforeRestore: Mirror | undefined;
   private waiting: Message[] = [];
   private next = 0;
+  private readonly afterSave: (() => void)[] = [];
 
   constructor(
     readonly link: Link,
     private readonly federate: FederateAmbassador,
     private readonly evoked: boolean,
+    private readonly waitsOutSaves: boolean,
   ) {
     this.outbox = new Outbox(link);
     link.listen({ receive: (frame) => this.receive(frame), lost: (reason) => this.lost(reason) });
@@ -63,6 +65,9 @@ export class Session {
   }
 
   ask(name: ServiceName, given: readonly unknown[]): Promise<unknown> {
+    if (this.waitsOutSaves && this.busy === "SaveInProgress" && !(services[name] as Service).anytime) {
+      return new Promise<void>((resolve) => this.afterSave.push(resolve)).then(() => this.ask(name, given));
+    }
     return new Promise((resolve, reject) => {
       const args = this.prepare(name, given);
       const { mirror } = this;
@@ -117,6 +122,7 @@ export class Session {
 
   private leave(): void {
     this.mirror = this.beforeRestore = this.busy = undefined;
+    for (const resume of this.afterSave.splice(0)) resume();
     this.waiting = [];
     this.next = 0;
   }
@@ -207,6 +213,7 @@ export class Session {
       case "federationSaved":
       case "federationNotSaved":
         this.busy = this.beforeRestore = undefined;
+        for (const resume of this.afterSave.splice(0)) resume();
     }
   }
 }

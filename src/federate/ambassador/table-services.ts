@@ -27,13 +27,19 @@ type Derived = {
 export interface AmbassadorOptions {
   /** With `HLA_EVOKED`, callbacks wait for `evokeCallback`. By default they are made as they arrive. */
   readonly callbackModel?: "HLA_IMMEDIATE" | "HLA_EVOKED";
+  /** A call that has an answer then waits for a save to end, instead of failing with `SaveInProgress`. */
+  readonly waitsOutSaves?: boolean;
 }
 
 export class Connection {
   protected readonly session: Session;
 
-  constructor(link: Link, federate: FederateAmbassador, { callbackModel }: AmbassadorOptions = {}) {
-    this.session = new Session(link, federate, callbackModel === "HLA_EVOKED");
+  constructor(
+    link: Link,
+    federate: FederateAmbassador,
+    { callbackModel, waitsOutSaves = false }: AmbassadorOptions = {},
+  ) {
+    this.session = new Session(link, federate, callbackModel === "HLA_EVOKED", waitsOutSaves);
   }
 }
 

@@ -95,15 +95,16 @@ export class Runner {
 
     const resumes = plan.resume && !late;
     const stepper = new Stepper(federate, context, session, exchange, watcher);
-    session.keep(lastingStateOf(federate, context));
     await stepper.join(late);
     if (!resumes) {
       this.#unfinished = federate;
       await federate.start?.();
       await exchange.rewire();
     }
+    session.keep(lastingStateOf(federate, context));
     const missed = context.known.filter(({ table }) => (late && !onlooker) || table.type.fom.name === RUN_CLASS);
     await Promise.all(missed.map((objects) => objects.requestValues()));
+    await session.until(() => !session.saving);
     watcher.report("Running");
     if (session.isOpen(START_LINE) && onlooker) await session.rti.synchronizationPointAchieved(START_LINE);
     else if (!late) await session.synchronize(START_LINE);

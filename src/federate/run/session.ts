@@ -40,7 +40,7 @@ export class Session {
   #lasting?: Lasting<unknown>;
 
   constructor(readonly link: Link) {
-    this.rti = new RtiAmbassador(link, this.#callbacks as FederateAmbassador);
+    this.rti = new RtiAmbassador(link, this.#callbacks as FederateAmbassador, { waitsOutSaves: true });
     this.listen({
       timeAdvanceGrant: (time) => {
         this.time = time;
@@ -180,9 +180,14 @@ export class Session {
 
   #save(): void {
     this.saving = true;
-    const state = serialize({ format: CHECKPOINT_FORMAT, state: this.#lasting?.save() });
+    const { rti } = this;
+    // A federate that is still arriving has nothing from which it could resume.
+    const state = this.#lasting && serialize({ format: CHECKPOINT_FORMAT, state: this.#lasting.save() });
     // If the save is called off meanwhile, these calls fail, and `federationNotSaved` tells why.
-    Promise.all([this.rti.federateSaveBegun(), this.rti.federateSaveComplete(state)]).catch(() => {});
+    Promise.all([
+      rti.federateSaveBegun(),
+      state ? rti.federateSaveComplete(state) : rti.federateSaveNotComplete(),
+    ]).catch(() => {});
   }
 
   #load(bytes: Uint8Array | undefined): void {

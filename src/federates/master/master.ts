@@ -98,7 +98,8 @@ export class Master {
     await this.bulletin.open();
   }
 
-  async run(): Promise<Outcome> {
+  /** `restored` hears when a resumed run has loaded its checkpoint. */
+  async run(restored?: () => void): Promise<Outcome> {
     const session = this.#session;
     try {
       await this.roll.waitUntilReady();
@@ -106,6 +107,7 @@ export class Master {
       await session.synchronize(START_LINE);
       const began = performance.now();
       if (this.options.plan.resume) await this.#restore();
+      restored?.();
       const first = this.step;
       await this.#conduct();
       this.bulletin.publish({ status: "Finished", currentStep: this.step });
@@ -214,7 +216,7 @@ export class Master {
       federationSaved: () => this.bulletin.notice("master", `Saved a checkpoint at step ${this.step}.`),
       federationNotSaved: (reason, detail) => {
         const what = `The checkpoint of step ${this.step} was not saved: ${detail || reason}`;
-        if (reason === "FEDERATE_RESIGNED_DURING_SAVE" || reason === "SAVE_ABORTED") return this.say(what);
+        if (reason !== "RTI_UNABLE_TO_SAVE") return this.say(what);
         throw new UserError(`${what}\nThe one before it is kept.`);
       },
       requestFederationRestoreFailed: (_label, detail) => {

@@ -1,6 +1,7 @@
 import type { Batch } from "../batch.js";
 import { refuse } from "../exceptions.js";
 import type { Message } from "../messages.js";
+import { isOnlooker } from "../onlookers.js";
 import { type CallbackName, callbacks } from "../services.js";
 import { filterRows } from "../shared/batches.js";
 import { checkStamp, checkTime } from "../shared/clock.js";
@@ -126,7 +127,9 @@ export function post(federation: Federation, sending: Sending, receiver: Member,
     if (clock.request) return handOver(federation, receiver, parcel);
     receiver.inbox.push(parcel);
   } else {
-    return handOver(federation, receiver, parcel, parcel.transportation === BEST_EFFORT ? "bestEffort" : "reliable");
+    const isFrame = isOnlooker(receiver) && sending.time !== undefined && parcel.message.name === "reflectBatch";
+    const mayDrop = isFrame || parcel.transportation === BEST_EFFORT;
+    return handOver(federation, receiver, parcel, mayDrop ? "bestEffort" : "reliable");
   }
   receiver.queuedBytes += parcel.bytes;
   if (sending.sender && receiver.queuedBytes > limits.congestedBytes) {

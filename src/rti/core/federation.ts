@@ -2,6 +2,7 @@ import { refuse } from "../exceptions.js";
 import type { Message } from "../messages.js";
 import { type CallbackArguments, type CallbackName, callbacks } from "../services.js";
 import type { ServiceArguments, ServiceName, ServiceResult } from "../services.js";
+import { isOnlooker } from "../onlookers.js";
 import { Catalogue } from "../shared/catalogue.js";
 import { notKnown } from "../shared/holdings.js";
 import type { executionServices } from "../table/services.js";
@@ -68,6 +69,11 @@ export class Federation {
     return this.state.members;
   }
 
+  /** The members that a save or a restore involves. */
+  get savers(): Member[] {
+    return this.state.members.filter((member) => !isOnlooker(member));
+  }
+
   member(handle: number): Member | undefined {
     return this.state.members.find((member) => member.handle === handle);
   }
@@ -96,6 +102,11 @@ export class Federation {
   tellAll<Name extends CallbackName>(name: Name, ...args: CallbackArguments<Name>): void {
     const shared = { name, args };
     for (const member of this.members) this.send(member, shared);
+  }
+
+  /** Tells of a save's or a restore's progress. */
+  tellSavers<Name extends CallbackName>(name: Name, ...args: CallbackArguments<Name>): void {
+    for (const member of this.savers) this.send(member, { name, args });
   }
 
   /** During a save or a restore most callbacks wait, so that none falls between a federate's state and the RTI's. */

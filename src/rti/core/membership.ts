@@ -1,5 +1,6 @@
 import type { Source } from "../../diagnostics/diagnostic.js";
 import { refuse } from "../exceptions.js";
+import { isOnlooker } from "../onlookers.js";
 import { Catalogue } from "../shared/catalogue.js";
 import { newClock } from "../shared/clock.js";
 import { ownedBy } from "../shared/holdings.js";
@@ -167,7 +168,8 @@ export function leave(federation: Federation, member: Member, action: ResignActi
   member.leaving = true;
   members.splice(members.indexOf(member), 1);
   federation.replanAll();
-  if (federation.save) failSave(federation, "FEDERATE_RESIGNED_DURING_SAVE", `"${member.name}" left.`);
+  if (federation.save && !isOnlooker(member))
+    failSave(federation, "FEDERATE_RESIGNED_DURING_SAVE", `"${member.name}" left.`);
   if (federation.restore) failRestore(federation, "FEDERATE_RESIGNED_DURING_RESTORE", `"${member.name}" left.`);
   for (const instance of state.instances.values()) {
     if (instance.marks) instance.marks[member.slot] = 0;

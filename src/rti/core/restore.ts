@@ -1,8 +1,10 @@
 import { reasonOf, refuse } from "../exceptions.js";
+import { isOnlooker } from "../onlookers.js";
 import { checkName } from "../shared/limits.js";
 import type { RestoreFailure, RestoreStatus } from "../vocabulary.js";
 import type { Federation, Handlers } from "./federation.js";
-import type { Line } from "./line.js";
+import { Line } from "./line.js";
+import { leave } from "./membership.js";
 import { checkIdle } from "./save.js";
 import { type Restore, unpackSnapshot } from "./snapshot.js";
 import type { Member } from "./state.js";
@@ -28,13 +30,14 @@ function load({ host, name, members }: Federation, label: string): Restore {
   const bytes = host.snapshots?.read(name, label);
   if (!bytes) throw new Error("there is no such save");
   const snapshot = unpackSnapshot(bytes);
-  return { label, snapshot, roles: cast(members, snapshot.state.members), complete: new Set() };
+  const saved = snapshot.state.members.filter((member) => !isOnlooker(member));
+  return { label, snapshot, roles: cast(members, saved), complete: new Set() };
 }
 
 export function failRestore(federation: Federation, reason: RestoreFailure, detail: string): void {
   federation.restore = undefined;
-  for (const { slot } of federation.members) federation.lines[slot].unheardFailures++;
-  federation.tellAll("federationNotRestored", reason, detail);
+  for (const { slot } of federation.savers) federation.lines[slot].unheardFailures++;
+  federation.tellSavers("federationNotRestored", reason, detail);
   federation.releaseHeld();
 }
 
@@ -46,11 +49,15 @@ function finish(federation: Federation, { snapshot, roles }: Restore): void {
     line.forgetPlans();
     line.filled.clear();
   }
+  // Those who were only watching at the save are not there now, so they leave at once.
+  const absent = snapshot.state.members.filter(isOnlooker);
+  for (const { slot } of absent) lines[slot] = new Line(-1, []);
   federation.lines = lines;
   federation.adopt(snapshot.state);
   federation.restore = federation.nextSave = undefined;
-  federation.tellAll("federationRestored");
+  federation.tellSavers("federationRestored");
   federation.releaseHeld();
+  for (const member of absent) leave(federation, member, member.automaticResign);
 }
 
 function statusOf({ restore }: Federation, member: Member): RestoreStatus {
@@ -76,7 +83,7 @@ export const restoreHandlers = {
     }
     const { snapshot, roles } = federation.restore;
     federation.tell(member, "requestFederationRestoreSucceeded", label);
-    federation.tellAll("federationRestoreBegun");
+    federation.tellSavers("federationRestoreBegun");
     for (const [joined, { handle, name }] of roles) {
       const { state, mirror } = snapshot.federates.get(handle)!;
       federation.tell(joined, "restoreMirror", mirror, snapshot.state.fdd);

@@ -1,4 +1,5 @@
 import { reasonOf, refuse } from "../exceptions.js";
+import { isOnlooker } from "../onlookers.js";
 import { checkTime, higher } from "../shared/clock.js";
 import { checkName } from "../shared/limits.js";
 import type { SaveFailure, SaveStatus } from "../vocabulary.js";
@@ -34,14 +35,14 @@ export function beginSaveIfDue(federation: Federation, request: SaveRequest, bou
   }
   federation.nextSave = undefined;
   federation.save = { label, time, begun: new Set(), federates: new Map() };
-  federation.tellAll("initiateFederateSave", label, time);
+  federation.tellSavers("initiateFederateSave", label, time);
   return true;
 }
 
 export function failSave(federation: Federation, reason: SaveFailure, detail: string): void {
   federation.save = undefined;
-  for (const { slot } of federation.members) federation.lines[slot].unheardFailures++;
-  federation.tellAll("federationNotSaved", reason, detail);
+  for (const { slot } of federation.savers) federation.lines[slot].unheardFailures++;
+  federation.tellSavers("federationNotSaved", reason, detail);
   federation.releaseHeld();
 }
 
@@ -56,12 +57,12 @@ function finish(federation: Federation, { label, time, federates }: Save): void 
   }
   state.lastSave = lastSave;
   federation.save = undefined;
-  federation.tellAll("federationSaved");
+  federation.tellSavers("federationSaved");
   federation.releaseHeld();
 }
 
 export function saveStatusOf({ save }: Federation, member: Member): SaveStatus {
-  if (!save) return "NO_SAVE_IN_PROGRESS";
+  if (!save || isOnlooker(member)) return "NO_SAVE_IN_PROGRESS";
   if (save.federates.has(member.handle)) return "FEDERATE_WAITING_FOR_FEDERATION_TO_SAVE";
   return save.begun.has(member) ? "FEDERATE_SAVING" : "FEDERATE_INSTRUCTED_TO_SAVE";
 }
@@ -100,7 +101,7 @@ export const saveHandlers = {
   federateSaveComplete(federation, member, state, mirror) {
     const save = checkSaving(federation, member);
     save.federates.set(member.handle, { state, mirror });
-    if (save.federates.size === federation.members.length) finish(federation, save);
+    if (save.federates.size === federation.savers.length) finish(federation, save);
   },
   federateSaveNotComplete(federation, member) {
     checkSaving(federation, member);

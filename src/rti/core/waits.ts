@@ -73,7 +73,7 @@ export function waitsOf(federation: Federation): Wait[] {
     waits.push({ key: `${what} ${late.length}`, explain });
   };
   if (save) {
-    const late = members.filter(({ handle }) => !save.federates.has(handle));
+    const late = federation.savers.filter(({ handle }) => !save.federates.has(handle));
     waitFor(`The save "${save.label}"`, late, "call federateSaveComplete");
   } else if (restore) {
     const late = members.filter((member) => !restore.complete.has(member));

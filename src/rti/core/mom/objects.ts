@@ -1,3 +1,4 @@
+import { writeModel } from "../../../omt/write.js";
 import { batchOfOne } from "../../shared/batches.js";
 import { actualLookahead } from "../../shared/clock.js";
 import { type Holdings, NO_HOLDINGS, withOwner } from "../../shared/holdings.js";
@@ -74,6 +75,9 @@ const federationSettings: Readings<Federation> = {
   HLAautoProvide: ({ state }) => onOrOff(state.autoProvide),
 };
 
+/** Too large to compare for changes, so sent only on request. */
+const federationDocuments: Readings<Federation> = { HLAcurrentFDD: ({ state }) => writeModel(state.fdd.model) };
+
 /** Wall-clock milliseconds, as sampled by ticks. No snapshot keeps them. */
 const timers = new WeakMap<Member, { granted: number; advancing: number; sinceReport: number }>();
 /** The settings as last sent or seen, by attribute. */
@@ -140,7 +144,7 @@ export function provideManagementValues(federation: Federation, instance: Instan
   const member = federation.member(instance.handle - 1);
   const values = member
     ? read(federation, instance, member, { ...federateSettings, ...federateMeasures }, asked)
-    : read(federation, instance, federation, federationSettings, asked);
+    : read(federation, instance, federation, { ...federationSettings, ...federationDocuments }, asked);
   send(federation, instance, values);
 }
 

@@ -1,3 +1,5 @@
+import { buildModel } from "../../../omt/index.js";
+import { writeModel } from "../../../omt/write.js";
 import { reasonOf, refuse, RtiException } from "../../exceptions.js";
 import { DEFAULT_UPDATE_RATE } from "../../shared/catalogue.js";
 import { ownedBy, publicationOf } from "../../shared/holdings.js";
@@ -167,6 +169,7 @@ const aboutFederation: Record<string, (request: Request) => void> = {
       reply("HLAreportSynchronizationPointStatus", { HLAsyncPointName, HLAsyncPointFederates });
     }
   },
+  HLArequestMIMdata: ({ reply }) => reply("HLAreportMIMdata", { HLAMIMdata: writeModel(buildModel([]).model) }),
   HLArequestFOMmoduleData: (request) => replyModule(request, request.federation.state.modules),
 };
 
