@@ -37,6 +37,7 @@ export async function attendedRun(
     return await recordedRun(prepared, {
       ...options,
       say: printer.say,
+      uncovered: printer.uncover,
       printed: frontEnds.length > 0 || options.frameRate ? printer.printed : undefined,
       onMaster: (master) => {
         printer.master = master;

@@ -1,4 +1,4 @@
-import { fork, spawn, type ChildProcess } from "node:child_process";
+import { fork, spawn, spawnSync, type ChildProcess } from "node:child_process";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { describeFailure } from "../federate/run/failure.js";
@@ -10,9 +10,6 @@ import { packageRoot } from "./paths.js";
 /** How long a federate gets to close its files after the run has ended, before it is killed. */
 const GRACE_MILLISECONDS = 2000;
 
-/** Leaves the alternate screen and shows the cursor, for a dashboard that could not. */
-const RESET_TERMINAL = "\x1b[?1049l\x1b[?25h\x1b[0m";
-
 export interface CrewListener {
   /** A federate has ended before its time. `what` completes a sentence about it. */
   lost(name: string, what: string): void;
@@ -20,6 +17,8 @@ export interface CrewListener {
   /** Gets the lines that the processes print. Without it they go to `output`, a file descriptor, and standard error. */
   readonly printed?: (name: string, line: string, isError: boolean) => void;
   readonly output: number;
+  /** The dashboard has let go of the terminal. */
+  readonly uncovered?: () => void;
 }
 
 /** The federates that this launcher has started, in its own process or in theirs. */
@@ -39,7 +38,7 @@ export class Crew {
 
   startProcess(assignment: Assignment): void {
     const { name, program } = assignment;
-    const { lost, say, printed, output } = this.listener;
+    const { lost, say, printed, output, uncovered } = this.listener;
     const ownsTerminal = "kind" in program && program.kind === "dashboard";
     // Node reads extra certificates at every start, and the reaper has no use for them or for any other option.
     const reaper = (this.#reaper ??= spawn(process.execPath, [script("reaper")], {
@@ -65,7 +64,8 @@ export class Crew {
       const ended = (what?: string): void => {
         this.#children.delete(child);
         reaper.stdin!.write(`-${child.pid}\n`);
-        if (ownsTerminal && !report) process.stdout.write(RESET_TERMINAL);
+        if (ownsTerminal && !report) resetTerminal();
+        if (ownsTerminal) uncovered?.();
         if (what) lost(name, what);
         resolve();
       };
@@ -89,6 +89,12 @@ export class Crew {
     const processes = [...this.#children, ...(this.#reaper ? [this.#reaper] : [])];
     await Promise.all(processes.map(kill));
   }
+}
+
+/** Leaves the alternate screen and raw input, for a dashboard that was killed. Where there is no stty, that part fails. */
+function resetTerminal(): void {
+  process.stdout.write("\x1b[?1049l\x1b[?25h\x1b[0m");
+  spawnSync("stty", ["sane"], { stdio: ["inherit", "ignore", "ignore"] });
 }
 
 function script(name: string): string {

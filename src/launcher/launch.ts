@@ -37,6 +37,7 @@ export interface LaunchOptions {
   readonly output?: number;
   /** Gets those lines instead. */
   readonly printed?: CrewListener["printed"];
+  readonly uncovered?: CrewListener["uncovered"];
   /** Each gets a process of its own, so that its drawing never slows the run. */
   readonly frontEnds?: readonly FrontEnd[];
   /** Hears the run's news: who is missing, who stalls, who was lost. */
@@ -66,6 +67,7 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
     say: (line) => master!.say(line),
     printed,
     output,
+    uncovered: options.uncovered,
   });
   const venue = await openVenue(prepared, plan, options, () => master);
   try {

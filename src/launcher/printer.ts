@@ -16,9 +16,9 @@ export class Printer {
   /** `output` is the file descriptor for what models print. `covered`: the dashboard has the terminal. */
   constructor(
     private readonly output: number,
-    private readonly covered: boolean,
+    private covered: boolean,
   ) {
-    this.#showsProgress = !covered && process.stderr.isTTY && !process.env.CI && process.env.TERM !== "dumb";
+    this.#showsProgress = process.stderr.isTTY && !process.env.CI && process.env.TERM !== "dumb";
     for (const name of CONSOLE) {
       console[name] = (...values: unknown[]): void =>
         this.printed("model", format(...values), name === "warn" || name === "error");
@@ -39,14 +39,20 @@ export class Printer {
   };
 
   progress(text: string): void {
-    if (this.#showsProgress) process.stderr.write(`\r${text}\x1b[K`);
+    if (this.#showsProgress && !this.covered) process.stderr.write(`\r${text}\x1b[K`);
   }
 
   close(): void {
     Object.assign(console, this.#console);
+    this.uncover();
     this.progress("");
-    for (const line of this.#kept) this.#write(process.stderr, line);
   }
+
+  /** The dashboard has gone, so the terminal shows the run's lines again. */
+  readonly uncover = (): void => {
+    this.covered = false;
+    for (const line of this.#kept.splice(0)) this.#write(process.stderr, line);
+  };
 
   #write(stream: NodeJS.WriteStream, line: string): void {
     this.progress("");

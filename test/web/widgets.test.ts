@@ -41,7 +41,7 @@ test("widget events are logged and repeated, and a checkpoint keeps the widgets"
     { time: 0.2, x: 60, y: 0, girth: 20 },
   ]);
   expect(commandsOf(run.out)).toMatchObject(Array(4).fill({ step: 1, send: "FusimWidgetEvent" }));
-  expect(await runLogs(run.out, "--in-process", "--steps", "4", "--set", "paused=false")).toEqual(logs);
+  expect(await runLogs(run.out, "--in-process", "--steps", "4")).toEqual(logs);
 
   const resumed = startFusim(["run", "--resume", run.out, "--web", "--in-process"]);
   const second = await viewer((await resumed.prints(LINK))[1]);

@@ -1,3 +1,4 @@
+import { UserError } from "../../diagnostics/diagnostic.js";
 import { Federate, type FederateClass, type Timing } from "../../federate/federate.js";
 import type { ObjectSet } from "../../federate/object-set.js";
 import { currentContext } from "../../federate/run/context.js";
@@ -29,6 +30,7 @@ export interface Visit {
 }
 
 const REQUESTS = ["Start", "Pause", "Resume", "SingleStep", "Stop", "Checkpoint", "SetFrameRate", "Set", "Send"];
+const MAX_WAITING = 1000;
 const FRAME_SECONDS = 1 / 30;
 /** Its updates may be dropped, so it asks for all values this often. */
 const REFRESH_MILLISECONDS = 5000;
@@ -85,6 +87,8 @@ export abstract class Onlooker extends Federate {
 
   /** Asks something of the master, with the next frame. */
   request<Name extends keyof Requests>(name: Name, parameters?: Requests[Name]): void {
+    if (this.#context.outbox.length >= MAX_WAITING)
+      throw new UserError(`${MAX_WAITING} requests wait for the master already.`);
     this.#requests.get(name)!.send({ ...parameters });
   }
 

@@ -18,7 +18,6 @@ import { Playhead, StepRate } from "./progress.js";
 export const LINK_LINE = "Watch the run at";
 const LOG_LINES = 100;
 const MAX_LINE_LENGTH = 2000;
-const MAX_QUEUED = 1000;
 /** Charts and the log are read by eye, and are costly to send. */
 const SLOW_TOPICS_MILLISECONDS = 200;
 
@@ -40,7 +39,6 @@ export class Visualizer extends Onlooker {
   readonly #rate = new StepRate();
   #playheads?: Playhead[];
   #log: Notice[] = [];
-  readonly #queue: [name: keyof Requests, parameters?: object][] = [];
   /** What has changed while no page was ready for it. */
   #stale = { picture: true, panels: true };
   #slowTopicsDue = 0;
@@ -63,7 +61,6 @@ export class Visualizer extends Onlooker {
 
   frame(): void {
     this.audience.serve = (request, viewer) => this.#serve(request, viewer);
-    this.#sendRequests();
     this.#follow();
     if (![...this.audience.viewers].some(({ isReady }) => isReady)) return;
     this.#post(this.run.status, performance.now() >= this.#slowTopicsDue);
@@ -118,33 +115,22 @@ export class Visualizer extends Onlooker {
       case "save":
         return `Saved the scenario as ${saveTunedScenario(this.plan, this.liveSettings)}`;
       case "pace":
-        return this.#ask("FusimSetFrameRate", { frameRate: request.frameRate });
+        return this.request("FusimSetFrameRate", { frameRate: request.frameRate });
       case "set": {
         const { set: key, value } = checkSetting(this.plan, request.key, request.value);
-        this.#ask("FusimSet", { key, value });
+        this.request("FusimSet", { key, value });
         // A seek takes a step to show.
-        return isSeek(key) && this.run.status === "Paused" ? this.#ask("FusimSingleStep") : undefined;
+        return isSeek(key) && this.run.status === "Paused" ? this.request("FusimSingleStep") : undefined;
       }
       case "widget": {
         const { widget, value, x, y } = request;
         if (!this.#widgets.find(widget)) throw new UserError("That widget is gone.");
-        this.#ask("FusimSend", { interaction: WIDGET_EVENT, parameters: JSON.stringify({ widget, value, x, y }) });
+        this.request("FusimSend", { interaction: WIDGET_EVENT, parameters: JSON.stringify({ widget, value, x, y }) });
         return this.run.status === "Paused" ? "The run is paused, so this takes effect at its next step." : undefined;
       }
       default:
-        return this.#ask(CONTROLS[request.type]);
+        return this.request(CONTROLS[request.type]);
     }
-  }
-
-  #ask<Name extends keyof Requests>(name: Name, parameters?: Requests[Name]): void {
-    if (this.#queue.length >= MAX_QUEUED) throw new UserError(`${MAX_QUEUED} requests wait for the master already.`);
-    this.#queue.push([name, parameters]);
-  }
-
-  /** A step sends its interactions class by class. To keep their order, a frame takes requests of one class only. */
-  #sendRequests(): void {
-    const name = this.#queue[0]?.[0];
-    while (name && this.#queue[0]?.[0] === name) this.request(...this.#queue.shift()!);
   }
 
   #scene(): Scene {
