@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<objectModel xmlns="http://standards.ieee.org/IEEE1516-2025">
+  <modelIdentification><name>Harbour</name><type>FOM</type></modelIdentification>
+  <objects>
+    <objectClass>
+      <name>HLAobjectRoot</name>
+      <objectClass>
+        <name>Boat</name>
+        <sharing>PublishSubscribe</sharing>
+        <directedInteraction><name>Hail</name><sharing>PublishSubscribe</sharing></directedInteraction>
+        <dimensions><dimension>X</dimension></dimensions>
+        <attribute>
+          <name>x</name>
+          <dataType>HLAfloat64BE</dataType>
+          <transportation>HLAreliable</transportation>
+          <order>TimeStamp</order>
+          <semantics>Metres along the canal.</semantics>
+        </attribute>
+      </objectClass>
+    </objectClass>
+  </objects>
+  <interactions>
+    <interactionClass>
+      <name>HLAinteractionRoot</name>
+      <interactionClass>
+        <name>Horn</name>
+        <sharing>PublishSubscribe</sharing>
+        <transportation>HLAreliable</transportation>
+        <order>TimeStamp</order>
+      </interactionClass>
+      <interactionClass>
+        <name>Hail</name>
+        <sharing>PublishSubscribe</sharing>
+        <transportation>HLAreliable</transportation>
+        <order>TimeStamp</order>
+        <parameter><name>text</name><dataType>HLAunicodeString</dataType></parameter>
+      </interactionClass>
+    </interactionClass>
+  </interactions>
+  <dimensions>
+    <dimension><name>X</name><upperBound>1000</upperBound></dimension>
+  </dimensions>
+  <updateRates>
+    <updateRate><name>Seldom</name><rate>0.01</rate></updateRate>
+  </updateRates>
+</objectModel>

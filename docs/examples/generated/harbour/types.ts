@@ -1,0 +1,4 @@
+// types.ts was written by "fusim gen". Do not edit it: change the FOM and generate again.
+// Source: harbour.xml
+
+export {};
