@@ -1,6 +1,7 @@
 import { endianness } from "node:os";
 import type { Codec, NumberArray, Packed } from "../../encoding/codec.js";
 import { decode, DecodeError, encode } from "../../encoding/index.js";
+import { copySwapped } from "./swap.js";
 import { columnOf, valueAt, type ValueColumn } from "../../rti/batch.js";
 
 /** What a generated accessor sees of an attribute's storage. */
@@ -119,9 +120,8 @@ export class PackedColumn extends Column {
   encode({ count, first, list }: Rows): ValueColumn {
     const { size } = this;
     const bytes = Buffer.allocUnsafe(count * size);
-    if (!list) this.bytes.copy(bytes, 0, first * size, (first + count) * size);
-    else for (let i = 0; i < count; i++) copy(this.bytes, list[i] * size, bytes, i * size, size);
-    swap(bytes, 0, bytes.length, this.swapWidth);
+    if (!list) copySwapped(this.bytes, first * size, bytes, 0, count * size, this.swapWidth);
+    else for (let i = 0; i < count; i++) copySwapped(this.bytes, list[i] * size, bytes, i * size, size, this.swapWidth);
     return { attribute: this.attribute, bytes };
   }
 
@@ -135,14 +135,9 @@ export class PackedColumn extends Column {
       }
     } else if (list) {
       for (let i = 0; i < count; i++) {
-        if (list[i] < 0) continue;
-        copy(column.bytes, i * size, bytes, list[i] * size, size);
-        swap(bytes, list[i] * size, size, this.swapWidth);
+        if (list[i] >= 0) copySwapped(column.bytes, i * size, bytes, list[i] * size, size, this.swapWidth);
       }
-    } else {
-      bytes.set(column.bytes, first * size);
-      swap(bytes, first * size, count * size, this.swapWidth);
-    }
+    } else copySwapped(column.bytes, 0, bytes, first * size, count * size, this.swapWidth);
   }
 
   protected move(from: ArrayLike<number>, capacity: number): void {
@@ -225,24 +220,6 @@ function withLabel(label: string, error: unknown): unknown {
 
 function copy(from: NumberArray, start: number, to: NumberArray, at: number, count: number): void {
   for (let i = 0; i < count; i++) to[at + i] = from[start + i];
-}
-
-/** Up to this many bytes, a loop is quicker than the call into Node. */
-const FEW_BYTES = 256;
-
-function swap(bytes: Buffer, start: number, length: number, width: number): void {
-  if (width === 1) return;
-  if (length > FEW_BYTES) {
-    const part = length === bytes.length ? bytes : bytes.subarray(start, start + length);
-    return void (width === 8 ? part.swap64() : width === 4 ? part.swap32() : part.swap16());
-  }
-  for (let at = start; at < start + length; at += width) {
-    for (let low = at, high = at + width - 1; low < high; low++, high--) {
-      const byte = bytes[low];
-      bytes[low] = bytes[high];
-      bytes[high] = byte;
-    }
-  }
 }
 
 function deepFreeze<T>(value: T): T {

@@ -4,7 +4,6 @@ import type { Notice, Setting } from "../../federate/run/control.js";
 import { leafName } from "../../omt/lookup.js";
 import { isSeek, type RunState, type Scene } from "../../web/protocol.js";
 import { checkSetting } from "../master/commands.js";
-import type { Requests } from "../master/requests.js";
 import { Onlooker } from "../onlooker/onlooker.js";
 import { saveTunedScenario } from "../onlooker/tuned-scenario.js";
 import { PALETTE } from "../onlooker/view.js";
