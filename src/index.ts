@@ -1,5 +1,6 @@
 /** fusim's public API. Whatever is exported here keeps working in later releases. */
 
+export type { Arena } from "./agents/arena.js";
 export { behaviour, type Action, type Behaviour, type Perception } from "./agents/behaviour.js";
 export type { Mind } from "./agents/mind.js";
 export { Crowd, type Neighbour, type Neighbours, type Zone } from "./agents/neighbours.js";
@@ -13,6 +14,7 @@ export { RtiAmbassador, type FederateAmbassador } from "./federate/ambassador/in
 export { Federate, type Timing } from "./federate/federate.js";
 export type { InteractionSet, SendOptions } from "./federate/interaction-set.js";
 export type { Known, ObjectSet, Owned } from "./federate/object-set.js";
+export { readArena } from "./federate/read-arena.js";
 export type { Area } from "./federate/sets/regions.js";
 export type { Agent } from "./federate/store/classes.js";
 

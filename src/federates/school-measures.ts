@@ -1,3 +1,6 @@
+import { shortest } from "../agents/arena.js";
+import { Vector, type Point } from "../agents/vector.js";
+
 /** Each is NaN where there are too few fish to define it. */
 export interface SchoolMeasures {
   readonly meanDistance: number;
@@ -6,22 +9,57 @@ export interface SchoolMeasures {
   readonly milling: number;
 }
 
-/** `positions` holds x and y of each fish in turn, and `headings` one angle per fish. */
-export function measureSchool(positions: ArrayLike<number>, headings: ArrayLike<number>): SchoolMeasures {
-  return { ...spacing(positions), ...order(positions, headings) };
+export interface Space {
+  /** How many numbers each position has. */
+  readonly dimensions?: number;
+  /** The size at which the space wraps round. */
+  readonly period?: Point;
+  /** Where headings are angles, the angle of each above the level. */
+  readonly pitches?: ArrayLike<number>;
 }
 
-function spacing(positions: ArrayLike<number>): Pick<SchoolMeasures, "meanDistance" | "nearestNeighbourDistance"> {
-  const count = positions.length / 2;
+/** `positions` holds x, y (and z) of each fish in turn, and `headings` an angle or a direction for each. */
+export function measureSchool(
+  positions: ArrayLike<number>,
+  headings: ArrayLike<number>,
+  { dimensions = 2, period = Vector.zero, pitches }: Space = {},
+): SchoolMeasures {
+  const places = vectorsOf(positions, dimensions);
+  const directions =
+    headings.length === places.length
+      ? places.map((_, index) => directionOf(headings[index], pitches?.[index] ?? 0))
+      : vectorsOf(headings, headings.length / places.length).map((heading) => heading.unit());
+  return { ...spacing(positions, dimensions, Vector.from(period)), ...order(places, directions, Vector.from(period)) };
+}
+
+function vectorsOf(numbers: ArrayLike<number>, lanes: number): Vector[] {
+  const vectors: Vector[] = [];
+  for (let at = 0; at < numbers.length; at += lanes)
+    vectors.push(new Vector(numbers[at], numbers[at + 1], lanes === 3 ? numbers[at + 2] : 0));
+  return vectors;
+}
+
+function directionOf(heading: number, pitch: number): Vector {
+  const level = Math.cos(pitch);
+  return new Vector(level * Math.cos(heading), level * Math.sin(heading), Math.sin(pitch));
+}
+
+function spacing(
+  positions: ArrayLike<number>,
+  lanes: number,
+  { x: width, y: height, z: depth }: Vector,
+): Pick<SchoolMeasures, "meanDistance" | "nearestNeighbourDistance"> {
+  const count = positions.length / lanes;
   if (count < 2) return { meanDistance: NaN, nearestNeighbourDistance: NaN };
   const nearest = new Float64Array(count).fill(Infinity);
   let total = 0;
   let totalNearest = 0;
   for (let i = 0; i < count; i++) {
     for (let j = i + 1; j < count; j++) {
-      const dx = positions[2 * j] - positions[2 * i];
-      const dy = positions[2 * j + 1] - positions[2 * i + 1];
-      const apart = Math.sqrt(dx * dx + dy * dy);
+      const dx = shortest(positions[lanes * j] - positions[lanes * i], width);
+      const dy = shortest(positions[lanes * j + 1] - positions[lanes * i + 1], height);
+      const dz = lanes === 3 ? shortest(positions[3 * j + 2] - positions[3 * i + 2], depth) : 0;
+      const apart = Math.sqrt(dx * dx + dy * dy + dz * dz);
       total += apart;
       if (apart < nearest[i]) nearest[i] = apart;
       if (apart < nearest[j]) nearest[j] = apart;
@@ -32,24 +70,33 @@ function spacing(positions: ArrayLike<number>): Pick<SchoolMeasures, "meanDistan
 }
 
 function order(
-  positions: ArrayLike<number>,
-  headings: ArrayLike<number>,
+  places: readonly Vector[],
+  directions: readonly Vector[],
+  period: Vector,
 ): Pick<SchoolMeasures, "polarization" | "milling"> {
-  const count = headings.length;
-  let [centreX, centreY, sumX, sumY, spin] = [0, 0, 0, 0, 0];
-  for (let i = 0; i < count; i++) {
-    centreX += positions[2 * i] / count;
-    centreY += positions[2 * i + 1] / count;
+  const [xs, ys, zs] = (["x", "y", "z"] as const).map((axis) =>
+    fromCentre(
+      places.map((place) => place[axis]),
+      period[axis],
+    ),
+  );
+  let [sum, spin] = [Vector.zero, Vector.zero];
+  directions.forEach((v, index) => {
+    const r = new Vector(xs[index], ys[index], zs[index]).unit();
+    sum = sum.plus(v);
+    spin = spin.plus(new Vector(r.y * v.z - r.z * v.y, r.z * v.x - r.x * v.z, r.x * v.y - r.y * v.x));
+  });
+  return { polarization: sum.length / places.length, milling: spin.length / places.length };
+}
+
+/** Each value less their mean. On an axis that wraps round, a school that lies across the seam is first made whole. */
+function fromCentre(values: readonly number[], period: number): number[] {
+  let whole = values;
+  if (period > 0) {
+    const turn = (2 * Math.PI) / period;
+    const middle = values.reduce((sum, value) => sum.plus(Vector.fromAngle(value * turn)), Vector.zero).angle / turn;
+    whole = values.map((value) => shortest(value - middle, period));
   }
-  for (let i = 0; i < count; i++) {
-    const vx = Math.cos(headings[i]);
-    const vy = Math.sin(headings[i]);
-    const rx = positions[2 * i] - centreX;
-    const ry = positions[2 * i + 1] - centreY;
-    const radius = Math.sqrt(rx * rx + ry * ry);
-    sumX += vx;
-    sumY += vy;
-    if (radius > 0) spin += (rx * vy - ry * vx) / radius;
-  }
-  return { polarization: Math.sqrt(sumX * sumX + sumY * sumY) / count, milling: Math.abs(spin) / count };
+  const mean = whole.reduce((sum, value) => sum + value, 0) / whole.length;
+  return whole.map((value) => value - mean);
 }

@@ -1,13 +1,21 @@
 import { UserError } from "../diagnostics/diagnostic.js";
 import { Federate } from "../federate/federate.js";
 import type { ObjectSet } from "../federate/object-set.js";
-import type { HlaObject } from "../federate/store/classes.js";
+import { readArena } from "../federate/read-arena.js";
+import { currentContext } from "../federate/run/context.js";
+import type { HlaObject, ObjectClass } from "../federate/store/classes.js";
 import type { Untyped } from "../federate/store/dynamic-classes.js";
+import { entryNamed, sectionAt } from "../settings/section.js";
 import { measureSchool } from "./school-measures.js";
 
 type AnySet = ObjectSet<Untyped<HlaObject>, string, string>;
 
 const MEASURES = ["meanDistance", "nearestNeighbourDistance", "polarization", "milling"];
+/** How many numbers an attribute may hold, where that is not just one. */
+const KINDS: Record<string, readonly [lanes: number[], text: string]> = {
+  position: [[2, 3], "a record of x and y, or of x, y and z"],
+  heading: [[1, 2, 3], "an angle or a direction"],
+};
 
 /** Measures how well the objects of one class school, and publishes that with the time of the state it describes. */
 export default class Statistics extends Federate {
@@ -18,7 +26,9 @@ export default class Statistics extends Federate {
     class: { default: "Fish", fixed: true, description: "The class to measure. It needs a position and a heading." },
     into: { default: "SwarmStatistics", fixed: true, description: "The class that gets the measures." },
   });
+  private readonly period = hasShapedTank() ? readArena().period : undefined;
   private readonly school = this.declare("class", ["position", "heading"], "subscribe");
+  private readonly lanes = lanesOf(this.school.type);
   private readonly result = this.declare("into", MEASURES, "publish");
 
   start(): void {
@@ -26,23 +36,35 @@ export default class Statistics extends Federate {
   }
 
   step(): void {
-    Object.assign(this.result.owned[0], measureSchool(this.school.read("position"), this.school.read("heading")));
+    const { school, lanes, period } = this;
+    const space = { dimensions: lanes.position, period, pitches: lanes.pitch === 1 ? school.read("pitch") : undefined };
+    Object.assign(this.result.owned[0], measureSchool(school.read("position"), school.read("heading"), space));
   }
 
   private declare(key: "class" | "into", attributes: string[], role: "publish" | "subscribe"): AnySet {
     try {
       const type = this.objectClass(this.parameters[key]);
+      const lanes = lanesOf(type);
       for (const name of attributes) {
-        const lanes = type.fom.members.find(({ property }) => property === name)?.codec.packed?.lanes;
-        const [wanted, kind] = name === "position" ? [2, "a record of x and y"] : [1, "a number"];
-        if (lanes !== wanted)
+        const [wanted, kind] = KINDS[name] ?? [[1], "a number"];
+        if (!wanted.includes(lanes[name]))
           throw new UserError(`${this.parameters[key]} needs an attribute "${name}" that is ${kind}`);
       }
-      return this.objects(type, { [role]: attributes }) as AnySet;
+      const pitch = role === "subscribe" && lanes.pitch === 1 ? ["pitch"] : [];
+      return this.objects(type, { [role]: [...attributes, ...pitch] }) as AnySet;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.reject(key, error.message);
       return this.objects(this.objectClass("HLAobjectRoot"), {}) as AnySet;
     }
   }
+}
+
+/** How many numbers each attribute holds. */
+function lanesOf({ fom }: ObjectClass): Record<string, number> {
+  return Object.fromEntries(fom.members.map(({ property, codec }) => [property, codec.packed?.lanes ?? 0]));
+}
+
+function hasShapedTank(): boolean {
+  return entryNamed(sectionAt(currentContext().plan.settings, "tank"), "shape") !== undefined;
 }
