@@ -109,13 +109,19 @@ describe.skipIf(lacksProgram("tmux", "-V"))("the dashboard", () => {
     expect(rowsOf(fresh["Cart.csv"])[2].x).toBeCloseTo(0.32);
   });
 
-  it("attaches to a run, names who holds it back, and leaves it going", async () => {
+  it("attaches to a run, cannot hold it back, names who does, and leaves it going", async () => {
     const cwd = yard();
-    const run = startFusim(["run", "--headless", "--fps", "10", "--out", "out"], { cwd });
+    const run = startFusim(["run", "--headless", "--fps", "10", "--set", "connection.heartbeatTimeout=600"], { cwd });
     const [, address] = await run.prints(/listens at (\S+)/);
     const [first, second] = [1, 2].map(() => openTerminal(["attach", "--rti", address], { cwd }));
     await second.shows(/Running/);
     await first.shows(/2 Cart[^]*q leave/);
+
+    process.kill(second.pid(), "SIGSTOP");
+    first.command("fps 400");
+    await first.shows(/step \d{4,} of/);
+    process.kill(second.pid(), "SIGCONT");
+    first.command("fps 10");
     first.command("set carts.mood slow");
     await second.shows(/waiting for carts[^]*› carts/);
 
