@@ -17,7 +17,12 @@ function scramble(word: number): number {
  */
 export class Random {
   readonly #clock: { readonly time: number };
-  readonly #state = new Int32Array(6);
+  readonly #low: number;
+  readonly #high: number;
+  #a = 0;
+  #b = 0;
+  #c = 0;
+  #counter = 0;
   #time = NaN;
 
   constructor(seed: number, name = "", clock: { readonly time: number } = { time: 0 }) {
@@ -28,7 +33,8 @@ export class Random {
       low = scramble(low ^ key.charCodeAt(i));
       high = scramble(high + low);
     }
-    this.#state.set([low, high], 4);
+    this.#low = low;
+    this.#high = high;
     this.#clock = clock;
   }
 
@@ -73,22 +79,21 @@ export class Random {
   }
 
   #restart(): void {
-    const state = this.#state;
     timeAsNumber[0] = this.#time = this.#clock.time;
     const when = scramble(timeAsWords[0] ^ scramble(timeAsWords[1]));
-    state[0] = state[4];
-    state[1] = scramble(state[5] ^ when);
-    state[2] = scramble(state[4] + timeAsWords[1]) ^ when;
-    state[3] = 1;
+    this.#a = this.#low;
+    this.#b = scramble(this.#high ^ when);
+    this.#c = scramble(this.#low + timeAsWords[1]) ^ when;
+    this.#counter = 1;
     for (let i = 0; i < WARM_UP_DRAWS; i++) this.#word();
   }
 
   #word(): number {
-    const state = this.#state;
-    const result = (state[0] + state[1] + state[3]++) | 0;
-    state[0] = state[1] ^ (state[1] >>> 9);
-    state[1] = state[2] + (state[2] << 3);
-    state[2] = ((state[2] << 21) | (state[2] >>> 11)) + result;
+    const result = (this.#a + this.#b + this.#counter) | 0;
+    this.#counter = (this.#counter + 1) | 0;
+    this.#a = this.#b ^ (this.#b >>> 9);
+    this.#b = (this.#c + (this.#c << 3)) | 0;
+    this.#c = (((this.#c << 21) | (this.#c >>> 11)) + result) | 0;
     return result;
   }
 }

@@ -58,6 +58,39 @@ export class Vector {
     const { length } = this;
     return length > 0 ? new Vector(this.x / length, this.y / length, this.z / length) : Vector.zero;
   }
+
+  cross(other: Vector): Vector {
+    const { x, y, z } = other;
+    return new Vector(this.y * z - this.z * y, this.z * x - this.x * z, this.x * y - this.y * x);
+  }
+
+  /** This unit vector, turned towards a direction by at most `limit` radians. It stays in the plane if both lie there. */
+  turnedTowards(direction: Point, limit: number): Vector {
+    const wanted = Vector.from(direction).unit();
+    if (wanted === Vector.zero) return this;
+    const along = this.dot(wanted);
+    const cosine = Math.cos(limit);
+    if (limit >= Math.PI || along >= cosine) return wanted;
+    let side = wanted.minus(this.times(along));
+    // Straight behind, every way round is as short.
+    if (side.length < 1e-9)
+      side = Math.abs(this.z) < 0.9 ? new Vector(-this.y, this.x) : new Vector(0, -this.z, this.y);
+    return side
+      .times(Math.sin(limit) / side.length)
+      .plus(this.times(cosine))
+      .unit();
+  }
+
+  /** The same place in a space that wraps round at `period`, with coordinates from 0 up to that. */
+  wrapped(period: Point): Vector {
+    return new Vector(wrap(this.x, period.x), wrap(this.y, period.y), wrap(this.z, period.z || Infinity));
+  }
+}
+
+/** A coordinate brought into the range from 0 up to `period`. An endless period leaves it as it is. */
+export function wrap(coordinate: number, period: number): number {
+  if (period === Infinity || (coordinate >= 0 && coordinate < period)) return coordinate;
+  return ((coordinate % period) + period) % period;
 }
 
 export function distance(a: Point, b: Point): number {

@@ -61,15 +61,12 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
   }
 
   /** The place in `all` of the object that has this one's id, or -1. */
-  indexOf({ id }: Identified): number {
+  indexOf(object: Identified): number {
     const { all } = this;
-    let low = 0;
-    for (let high = all.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if (compareIds(all[middle].id, id) < 0) low = middle + 1;
-      else high = middle;
-    }
-    return all[low]?.id === id ? low : -1;
+    const { id, $foundAt } = object as Partial<HlaObject> & Identified;
+    if ($foundAt === undefined) return search(all, id);
+    if ($foundAt >= 0 && $foundAt < all.length && all[$foundAt].id === id) return $foundAt;
+    return ((object as HlaObject).$foundAt = search(all, id));
   }
 
   /** The object in `all` that has this id. */
@@ -164,4 +161,14 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
     if (!this.#knownSide) throw new TypeError(`This federate's SOM does not subscribe to ${this.type.fom.name}.`);
     return this.#knownSide;
   }
+}
+
+function search(objects: readonly Identified[], id: string): number {
+  let low = 0;
+  for (let high = objects.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (compareIds(objects[middle].id, id) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return objects[low]?.id === id ? low : -1;
 }

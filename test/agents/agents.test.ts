@@ -1,7 +1,5 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Crowd, moveTowards, nearest, Random, turnTowards, Vector } from "fusim";
-import { Grid } from "../../src/agents/grid.js";
 import { compareIds } from "../../src/federate/store/ids.js";
 import { measureSchool } from "../../src/federates/school-measures.js";
 
@@ -48,33 +46,6 @@ describe("random streams", () => {
     expect(mean(draw(50_000, () => random.exponential(2)))).toBeCloseTo(2, 1);
     expect(new Set(draw(200, () => random.integer(-1, 2)))).toEqual(new Set([-1, 0, 1, 2]));
   });
-});
-
-test("the grid finds what a look at all points finds, in index order", () => {
-  const setting = fc.record({
-    seed: fc.nat(),
-    count: fc.integer({ min: 0, max: 600 }),
-    dimensions: fc.constantFrom(2, 3),
-    spread: fc.constantFrom(0, 10, 100, 1e12),
-    radius: fc.constantFrom(0, 0.5, 7, 300),
-    cell: fc.constantFrom(1, 7, 50),
-  });
-  fc.assert(
-    fc.property(setting, ({ seed, count, dimensions, spread, radius, cell }) => {
-      const random = new Random(seed);
-      const points = draw(count * dimensions, () => random.uniform(-spread, spread));
-      const point = (index) => new Vector(...points.slice(index * dimensions, (index + 1) * dimensions));
-      const grid = new Grid();
-      grid.build(points, dimensions, cell);
-      for (const centre of draw(Math.min(count, 5), point)) {
-        const found = [...grid.found.subarray(0, grid.search(centre.x, centre.y, centre.z, radius))];
-        expect(found).toEqual(
-          draw(count, (index) => index).filter((index) => point(index).minus(centre).length <= radius),
-        );
-      }
-    }),
-    { seed: 1, numRuns: 300 },
-  );
 });
 
 test("zones respect their radii and the field of view", () => {

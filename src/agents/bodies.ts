@@ -1,0 +1,48 @@
+import { wrap, type Point } from "./vector.js";
+
+/** Each body takes this many numbers: x, y and z of its position, then of its heading. */
+export const BODY = 6;
+
+/** The positions and headings of a crowd in one array, so that looking at a neighbour is one trip to memory. */
+export class Bodies {
+  values = new Float64Array(0);
+  count = 0;
+  dimensions: 2 | 3 = 2;
+  /** By axis, and Infinity where space does not wrap round. */
+  readonly period = new Float64Array(3);
+
+  update(positions: ArrayLike<number>, headings: ArrayLike<number> = [], dimensions: 2 | 3, period?: Point): void {
+    const count = positions.length / dimensions;
+    if (!Number.isInteger(count) || ![0, positions.length, dimensions === 2 ? count : 0].includes(headings.length)) {
+      const sizes = `${positions.length} coordinates and ${headings.length} heading values`;
+      throw new RangeError(`${sizes} do not make a crowd in ${dimensions} dimensions.`);
+    }
+    if (this.count !== count || this.dimensions !== dimensions) this.values = new Float64Array(BODY * count);
+    this.count = count;
+    this.dimensions = dimensions;
+    this.period.set([period?.x || Infinity, period?.y || Infinity, (dimensions === 3 && period?.z) || Infinity]);
+
+    const { values } = this;
+    const angles = headings.length === count;
+    for (let i = 0; i < count; i++) {
+      for (let axis = 0; axis < dimensions; axis++) {
+        const at = i * dimensions + axis;
+        values[BODY * i + axis] = wrap(positions[at], this.period[axis]);
+        if (!angles) values[BODY * i + 3 + axis] = headings.length > 0 ? headings[at] : 0;
+      }
+      if (!angles) continue;
+      values[BODY * i + 3] = Math.cos(headings[i]);
+      values[BODY * i + 4] = Math.sin(headings[i]);
+    }
+  }
+}
+
+/** Narrows down who may be near a place. Results are in index order, so sums do not depend on far-away bodies. */
+export interface Finder {
+  /** The indices that the last `search` found. */
+  readonly found: Int32Array;
+  /** Readies it for the bodies as they now are, and for searches of about this radius. */
+  build(bodies: Bodies, radius: number): void;
+  /** Finds all within `radius` of the place, and perhaps others. Returns how many it found. */
+  search(place: Float64Array, radius: number): number;
+}

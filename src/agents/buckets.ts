@@ -1,0 +1,126 @@
+import { BODY, type Bodies, type Finder } from "./bodies.js";
+
+/** Up to this many results, sorting by insertion is quicker than the built-in sort. */
+const FEW_RESULTS = 32;
+/** Each member takes this many numbers: x, y, z and its index. */
+const MEMBER = 4;
+
+/**
+ * The finder for large crowds, whose time does not grow with their number. Cells are hashed into buckets, so space needs
+ * no bounds. The cells of a row get consecutive buckets, so a search reads a few stretches of memory.
+ */
+export class Buckets implements Finder {
+  found = new Int32Array(0);
+
+  #bodies!: Bodies;
+  #scale = 1;
+  #mask = 0;
+  #rowStride = 0;
+  #starts = new Int32Array(0);
+  #members = new Float64Array(0);
+  #total = 0;
+
+  build(bodies: Bodies, radius: number): void {
+    const { values, count, dimensions } = (this.#bodies = bodies);
+    const buckets = 2 ** Math.ceil(Math.log2(count + 1));
+    this.#scale = radius > 0 ? 1 / radius : 1;
+    this.#mask = buckets - 1;
+    this.#rowStride = Math.round(buckets ** (1 / dimensions) * 1.618) | 1;
+    if (this.#starts.length !== buckets + 1) {
+      this.#starts = new Int32Array(buckets + 1);
+      this.#members = new Float64Array(MEMBER * buckets);
+      this.found = new Int32Array(buckets);
+    }
+    const starts = this.#starts.fill(0);
+    const members = this.#members;
+    const homes = this.found;
+    const cell = (at: number): number => Math.floor(values[at] * this.#scale);
+    for (let i = 0; i < count; i++)
+      starts[(homes[i] = this.#bucket(cell(BODY * i), cell(BODY * i + 1), cell(BODY * i + 2)))]++;
+    for (let bucket = 1; bucket <= buckets; bucket++) starts[bucket] += starts[bucket - 1];
+    for (let i = count - 1; i >= 0; i--) {
+      const at = MEMBER * --starts[homes[i]];
+      for (let axis = 0; axis < 3; axis++) members[at + axis] = values[BODY * i + axis];
+      members[at + 3] = i;
+    }
+  }
+
+  search(place: Float64Array, radius: number): number {
+    const { count, dimensions, period } = this.#bodies;
+    const span = 2 * radius * this.#scale + 2;
+    const cellsAway = (Math.abs(place[0]) + Math.abs(place[1]) + Math.abs(place[2])) * this.#scale;
+    if (!(span ** dimensions < count && cellsAway < 2 ** 50)) return this.#everyone();
+
+    this.#total = 0;
+    const x = place[0];
+    const y = place[1];
+    const z = place[2];
+    const shiftX = shiftOf(x, radius, period[0]);
+    const shiftY = shiftOf(y, radius, period[1]);
+    const shiftZ = shiftOf(z, radius, period[2]);
+    const shifted = (shiftX === 0 ? 0 : 1) | (shiftY === 0 ? 0 : 2) | (shiftZ === 0 ? 0 : 4);
+    for (let axes = 0; axes <= shifted; axes++) {
+      if ((axes & shifted) !== axes) continue;
+      this.#collect(axes & 1 ? x + shiftX : x, axes & 2 ? y + shiftY : y, axes & 4 ? z + shiftZ : z, radius);
+    }
+    // Two cells can share a bucket, so a body can turn up more than once.
+    return this.#total > this.found.length ? this.#everyone() : sortDistinct(this.found, this.#total);
+  }
+
+  #collect(x: number, y: number, z: number, radius: number): void {
+    const { found } = this;
+    const scale = this.#scale;
+    const starts = this.#starts;
+    const members = this.#members;
+    const depth = this.#bodies.dimensions === 3 ? radius : 0;
+    let total = this.#total;
+    for (let k = Math.floor((z - depth) * scale); k <= (z + depth) * scale; k++) {
+      for (let j = Math.floor((y - radius) * scale); j <= (y + radius) * scale; j++) {
+        for (let i = Math.floor((x - radius) * scale); i <= (x + radius) * scale; i++) {
+          const bucket = this.#bucket(i, j, k);
+          for (let at = MEMBER * starts[bucket], end = MEMBER * starts[bucket + 1]; at < end; at += MEMBER) {
+            const dx = members[at] - x;
+            const dy = members[at + 1] - y;
+            const dz = members[at + 2] - z;
+            found[total] = members[at + 3];
+            total += +(dx * dx + dy * dy + dz * dz <= radius * radius);
+          }
+        }
+      }
+    }
+    this.#total = total;
+  }
+
+  #everyone(): number {
+    const { count } = this.#bodies;
+    for (let i = 0; i < count; i++) this.found[i] = i;
+    return count;
+  }
+
+  #bucket(i: number, j: number, k: number): number {
+    return ((i | 0) + Math.imul((j | 0) + Math.imul(k, this.#rowStride), this.#rowStride)) & this.#mask;
+  }
+}
+
+/** How far to move a search that reaches over the nearer edge of periodic space, to see what lies beyond. Else 0. */
+function shiftOf(coordinate: number, radius: number, period: number): number {
+  if (period === Infinity) return 0;
+  if (2 * coordinate < period) return coordinate <= radius ? period : 0;
+  return coordinate + radius >= period ? -period : 0;
+}
+
+/** Sorts the first `count` values, drops repeats, and returns how many are left. */
+function sortDistinct(values: Int32Array, count: number): number {
+  if (count > FEW_RESULTS) values.subarray(0, count).sort();
+  else {
+    for (let i = 1; i < count; i++) {
+      const value = values[i];
+      let at = i;
+      for (; at > 0 && values[at - 1] > value; at--) values[at] = values[at - 1];
+      values[at] = value;
+    }
+  }
+  let kept = 0;
+  for (let i = 0; i < count; i++) if (kept === 0 || values[i] !== values[kept - 1]) values[kept++] = values[i];
+  return kept;
+}
