@@ -25,3 +25,8 @@ export type { Widget } from "./federates/widgets/widget.js";
 export { connectRti, readFom, startRti, type RtiHandle } from "./launcher/embed.js";
 export { RtiException } from "./rti/exceptions.js";
 export type { Parameter, Parameters, Values } from "./settings/parameters.js";
+
+export { makeEnvironment, type Environment, type StepResult, type Task } from "./environment/api.js";
+export type { Space } from "./environment/spaces.js";
+export { readRobotBody, robotDriver } from "./federates/robot-driver.js";
+export type { DriveOrder, Pose, RobotBody, RobotDriver, Wheels } from "./federates/robot-driver.js";
