@@ -8,15 +8,16 @@ const TRACKS = "Trackers' files";
 const textFlag = (
   { description }: { description: string },
   helpValue: string,
-): Interfaces.OptionFlag<string | undefined> => Flags.string({ description, helpValue, helpGroup: TRACKS });
+  dependsOn?: string[],
+): Interfaces.OptionFlag<string | undefined> => Flags.string({ description, helpValue, dependsOn, helpGroup: TRACKS });
 
 /** Each is the player's setting of the same name in camel case. */
 const trackFlags = {
   "frame-column": textFlag(READING.frameColumn, "NAME"),
   "time-column": textFlag(READING.timeColumn, "NAME"),
   "id-column": textFlag(READING.idColumn, "NAME"),
-  "x-column": { ...textFlag(READING.xColumn, "NAME"), dependsOn: ["y-column"] },
-  "y-column": { ...textFlag(READING.yColumn, "NAME"), dependsOn: ["x-column"] },
+  "x-column": textFlag(READING.xColumn, "NAME", ["y-column"]),
+  "y-column": textFlag(READING.yColumn, "NAME", ["x-column"]),
   "body-part": textFlag(READING.bodyPart, "NAME"),
   "min-likelihood": textFlag(READING.minLikelihood, "P"),
   "recorded-fps": textFlag(READING.recordedFps, "N"),
