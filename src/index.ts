@@ -5,7 +5,7 @@ export { behaviour, type Action, type Behaviour, type Perception } from "./agent
 export type { Mind } from "./agents/mind.js";
 export { Crowd, type Neighbour, type Neighbours, type Zone } from "./agents/neighbours.js";
 export { Random } from "./agents/random.js";
-export { distance, moveTowards, nearest, turnTowards, Vector, wrapAngle, type Point } from "./agents/vector.js";
+export { distance, moveTowards, nearest, turnTowards, Vector, wrap, wrapAngle, type Point } from "./agents/vector.js";
 
 export { decode, DecodeError, encode, EncodeError, registerCodec } from "./encoding/index.js";
 export type { Codec, CustomCodec, CustomTypes, Reader, Writer } from "./encoding/index.js";
@@ -18,6 +18,7 @@ export { readArena } from "./federate/read-arena.js";
 export type { Area } from "./federate/sets/regions.js";
 export type { Agent } from "./federate/store/classes.js";
 
+export { readPopulation, type Founder } from "./federates/population/index.js";
 export { Panel } from "./federates/widgets/panel.js";
 export type { Pen } from "./federates/widgets/pen.js";
 export type { Widget } from "./federates/widgets/widget.js";

@@ -1,18 +1,10 @@
-import { Crowd, turnTowards, Vector } from "fusim";
+import { Crowd, readArena, readPopulation, turnTowards, Vector } from "fusim";
 import { SwarmFederate } from "../../generated/fish/index.js";
-import { Tank } from "./tank.js";
-
-const LENGTH = { unit: "cm", range: [0, 1e6], fixed: true } as const;
 
 /** Moves the fish. With `swarm.federates=3`, each of three moves every third fish, and the result is the same. */
 export default class Swarm extends SwarmFederate {
-  private readonly tank = new Tank(
-    this.settings("tank", {
-      width: { ...LENGTH, range: [1, 1e6], default: 100 },
-      height: { ...LENGTH, range: [1, 1e6], default: 100 },
-    }),
-    this.settingsList("tank.obstacle", { x: LENGTH, y: LENGTH, radius: LENGTH }),
-  );
+  private readonly tank = readArena();
+  private readonly founders = readPopulation(this.tank);
 
   private readonly fish = this.settings("fish", {
     count: { default: 25, range: [0, 2e6], integer: true, fixed: true },
@@ -26,17 +18,25 @@ export default class Swarm extends SwarmFederate {
   private readonly mind = this.behaviour("fish.behaviour");
   private readonly crowd = new Crowd();
 
+  constructor() {
+    super();
+    if (this.tank.dimensions === 3)
+      this.reject("tank.depth", "these fish swim in a plane. The scenario living-tank has depth");
+  }
+
   start(): void {
-    for (let id = this.part.index; id < this.fish.count; id += this.part.count) {
-      const fish = this.Fish.create({ speed: this.fish.speed }, { id });
-      fish.position = this.tank.randomPlace(fish.random);
-      fish.heading = fish.random.uniform(-Math.PI, Math.PI);
+    const count = this.founders?.length ?? this.fish.count;
+    for (let index = this.part.index; index < count; index += this.part.count) {
+      const founder = this.founders?.[index];
+      const fish = this.Fish.create({ speed: this.fish.speed }, { id: founder?.id ?? index });
+      fish.position = founder?.position ?? this.tank.randomPlace(fish.random);
+      fish.heading = founder?.heading ?? fish.random.uniform(-Math.PI, Math.PI);
     }
   }
 
   async step(dt: number): Promise<void> {
     const { turningRate, fieldOfView, noise, wallDistance } = this.fish;
-    this.crowd.update(this.Fish.read("position"), this.Fish.read("heading"));
+    this.crowd.update(this.Fish.read("position"), this.Fish.read("heading"), 2, this.tank.period);
     const actions = await this.mind.decide(this.Fish.owned, (fish) => ({
       id: fish.id,
       position: Vector.from(fish.position),

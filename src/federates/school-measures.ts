@@ -1,6 +1,8 @@
 import { shortest } from "../agents/arena.js";
 import { Vector, type Point } from "../agents/vector.js";
 
+const AXES = ["x", "y", "z"] as const;
+
 /** Each is NaN where there are too few fish to define it. */
 export interface SchoolMeasures {
   readonly meanDistance: number;
@@ -14,6 +16,8 @@ export interface Space {
   readonly dimensions?: number;
   /** The size at which the space wraps round. */
   readonly period?: Point;
+  /** Where positions are flat, the z of each. */
+  readonly heights?: ArrayLike<number>;
   /** Where headings are angles, the angle of each above the level. */
   readonly pitches?: ArrayLike<number>;
 }
@@ -22,20 +26,20 @@ export interface Space {
 export function measureSchool(
   positions: ArrayLike<number>,
   headings: ArrayLike<number>,
-  { dimensions = 2, period = Vector.zero, pitches }: Space = {},
+  { dimensions = 2, period = Vector.zero, heights, pitches }: Space = {},
 ): SchoolMeasures {
-  const places = vectorsOf(positions, dimensions);
+  const places = vectorsOf(positions, dimensions, heights);
   const directions =
     headings.length === places.length
       ? places.map((_, index) => directionOf(headings[index], pitches?.[index] ?? 0))
       : vectorsOf(headings, headings.length / places.length).map((heading) => heading.unit());
-  return { ...spacing(positions, dimensions, Vector.from(period)), ...order(places, directions, Vector.from(period)) };
+  return { ...spacing(places, Vector.from(period)), ...order(places, directions, Vector.from(period)) };
 }
 
-function vectorsOf(numbers: ArrayLike<number>, lanes: number): Vector[] {
+function vectorsOf(numbers: ArrayLike<number>, lanes: number, heights?: ArrayLike<number>): Vector[] {
   const vectors: Vector[] = [];
   for (let at = 0; at < numbers.length; at += lanes)
-    vectors.push(new Vector(numbers[at], numbers[at + 1], lanes === 3 ? numbers[at + 2] : 0));
+    vectors.push(new Vector(numbers[at], numbers[at + 1], lanes === 3 ? numbers[at + 2] : heights?.[at / 2]));
   return vectors;
 }
 
@@ -45,20 +49,20 @@ function directionOf(heading: number, pitch: number): Vector {
 }
 
 function spacing(
-  positions: ArrayLike<number>,
-  lanes: number,
+  places: readonly Vector[],
   { x: width, y: height, z: depth }: Vector,
 ): Pick<SchoolMeasures, "meanDistance" | "nearestNeighbourDistance"> {
-  const count = positions.length / lanes;
+  const count = places.length;
   if (count < 2) return { meanDistance: NaN, nearestNeighbourDistance: NaN };
+  const [xs, ys, zs] = AXES.map((axis) => Float64Array.from(places, (place) => place[axis]));
   const nearest = new Float64Array(count).fill(Infinity);
   let total = 0;
   let totalNearest = 0;
   for (let i = 0; i < count; i++) {
     for (let j = i + 1; j < count; j++) {
-      const dx = shortest(positions[lanes * j] - positions[lanes * i], width);
-      const dy = shortest(positions[lanes * j + 1] - positions[lanes * i + 1], height);
-      const dz = lanes === 3 ? shortest(positions[3 * j + 2] - positions[3 * i + 2], depth) : 0;
+      const dx = shortest(xs[j] - xs[i], width);
+      const dy = shortest(ys[j] - ys[i], height);
+      const dz = shortest(zs[j] - zs[i], depth);
       const apart = Math.sqrt(dx * dx + dy * dy + dz * dz);
       total += apart;
       if (apart < nearest[i]) nearest[i] = apart;
@@ -74,7 +78,7 @@ function order(
   directions: readonly Vector[],
   period: Vector,
 ): Pick<SchoolMeasures, "polarization" | "milling"> {
-  const [xs, ys, zs] = (["x", "y", "z"] as const).map((axis) =>
+  const [xs, ys, zs] = AXES.map((axis) =>
     fromCentre(
       places.map((place) => place[axis]),
       period[axis],

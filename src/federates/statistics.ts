@@ -11,6 +11,8 @@ import { measureSchool } from "./school-measures.js";
 type AnySet = ObjectSet<Untyped<HlaObject>, string, string>;
 
 const MEASURES = ["meanDistance", "nearestNeighbourDistance", "polarization", "milling"];
+/** With these, a class that has a flat position and heading is in three dimensions too. */
+const OPTIONAL = ["z", "pitch"];
 /** How many numbers an attribute may hold, where that is not just one. */
 const KINDS: Record<string, readonly [lanes: number[], text: string]> = {
   position: [[2, 3], "a record of x and y, or of x, y and z"],
@@ -26,7 +28,7 @@ export default class Statistics extends Federate {
     class: { default: "Fish", fixed: true, description: "The class to measure. It needs a position and a heading." },
     into: { default: "SwarmStatistics", fixed: true, description: "The class that gets the measures." },
   });
-  private readonly period = hasShapedTank() ? readArena().period : undefined;
+  private readonly period = isTankPeriodic() ? readArena().period : undefined;
   private readonly school = this.declare("class", ["position", "heading"], "subscribe");
   private readonly lanes = lanesOf(this.school.type);
   private readonly result = this.declare("into", MEASURES, "publish");
@@ -37,7 +39,8 @@ export default class Statistics extends Federate {
 
   step(): void {
     const { school, lanes, period } = this;
-    const space = { dimensions: lanes.position, period, pitches: lanes.pitch === 1 ? school.read("pitch") : undefined };
+    const [heights, pitches] = OPTIONAL.map((name) => (lanes[name] === 1 ? school.read(name) : undefined));
+    const space = { dimensions: lanes.position, period, heights, pitches };
     Object.assign(this.result.owned[0], measureSchool(school.read("position"), school.read("heading"), space));
   }
 
@@ -50,8 +53,8 @@ export default class Statistics extends Federate {
         if (!wanted.includes(lanes[name]))
           throw new UserError(`${this.parameters[key]} needs an attribute "${name}" that is ${kind}`);
       }
-      const pitch = role === "subscribe" && lanes.pitch === 1 ? ["pitch"] : [];
-      return this.objects(type, { [role]: [...attributes, ...pitch] }) as AnySet;
+      const more = role === "subscribe" ? OPTIONAL.filter((name) => lanes[name] === 1) : [];
+      return this.objects(type, { [role]: [...attributes, ...more] }) as AnySet;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.reject(key, error.message);
@@ -65,6 +68,7 @@ function lanesOf({ fom }: ObjectClass): Record<string, number> {
   return Object.fromEntries(fom.members.map(({ property, codec }) => [property, codec.packed?.lanes ?? 0]));
 }
 
-function hasShapedTank(): boolean {
-  return entryNamed(sectionAt(currentContext().plan.settings, "tank"), "shape") !== undefined;
+function isTankPeriodic(): boolean {
+  const shape = entryNamed(sectionAt(currentContext().plan.settings, "tank"), "shape");
+  return shape?.text.trim().toLowerCase() === "periodic";
 }

@@ -33,6 +33,9 @@ export interface Scene {
   unit: string;
   /** Whether the picture's bounds are the world's walls, and not just as far as anything has been seen. */
   walled: boolean;
+  /** The corners of the walls, where they are not the bounds themselves. */
+  outline?: readonly { x: number; y: number }[];
+  barriers: readonly (readonly { x: number; y: number }[])[];
   scenery: readonly { x: number; y: number; radius: number }[];
   layers: { name: string; shape: Shape; size: number; colouredBy?: string }[];
   charts: { title: string; colour: string }[];

@@ -57,7 +57,13 @@ export class Picture {
     const canvas = new Braille(size);
     const { box } = this;
     const to = projection(box, size);
-    if (view.world)
+    for (const corners of view.outline ? [view.outline, ...view.barriers] : view.barriers) {
+      corners.forEach(({ x, y }, index) => {
+        const next = corners[(index + 1) % corners.length];
+        canvas.line(to.x(x), to.y(y), to.x(next.x) - to.x(x), to.y(next.y) - to.y(y), SCENERY);
+      });
+    }
+    if (view.world && !view.outline)
       canvas.rectangle(to.x(box.x), to.y(box.y + box.height), box.width * to.scale, box.height * to.scale, SCENERY);
     for (const { x, y, radius } of view.scenery) canvas.circle(to.x(x), to.y(y), radius * to.scale, SCENERY);
     const count = layers.reduce((sum, { objects }) => sum + objects.all.length, 0);

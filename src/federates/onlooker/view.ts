@@ -1,3 +1,5 @@
+import { arenaFrom } from "../../agents/arena-settings.js";
+import { Polygon } from "../../agents/arena-shapes.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { nearest } from "../../diagnostics/suggest.js";
 import type { MemberInfo } from "../../federate/store/classes.js";
@@ -20,12 +22,18 @@ export interface View {
     readonly height: number;
     readonly depth: number;
   };
+  /** The corners of the world's wall, where that is not its box. */
+  readonly outline?: Corners;
+  /** Things with corners that stand still. */
+  readonly barriers: readonly Corners[];
   readonly unit: string;
   readonly layers: readonly Layer[];
   /** Round things that stand still, such as obstacles. */
   readonly scenery: readonly { readonly x: number; readonly y: number; readonly radius: number }[];
   readonly charts: readonly Series[];
 }
+
+type Corners = readonly { readonly x: number; readonly y: number }[];
 
 /** How the objects of one class are drawn. Attributes go by their names in code. */
 export interface Layer {
@@ -112,12 +120,26 @@ export function readView(settings: Settings, model: ObjectModel): View {
     attempt(`view.chart.${index + 1}.attributes`, () => seriesOf(model, chart.class, chart.attributes)),
   );
   const guessed = leaves.filter((each) => !placed.includes(each)).flatMap(({ name }) => seriesOf(model, name, ""));
+  const hasArena = ["tank.shape", "tank.corners"].every((key) => settings.isDeclared(key));
+  const { world: tank, ...walls } = hasArena ? wallsOf(settings) : { barriers: [] };
+  const given = width > 0 && height > 0 ? { x, y, width, height, depth } : undefined;
   return {
-    world: width > 0 && height > 0 ? { x, y, width, height, depth } : undefined,
+    world: hasArena && (!given || sameName(box.width, "tank.width")) ? tank : given,
+    ...walls,
     unit: box.unit,
     layers,
     scenery,
     charts: chosen.length > 0 ? charts.flat() : guessed.slice(0, MAX_DEFAULT_CHARTS),
+  };
+}
+
+function wallsOf(settings: Settings): Pick<View, "world" | "outline" | "barriers"> {
+  const { edges, origin, size, outline, obstacles } = arenaFrom(settings, "tank").layout;
+  const plain = ({ corners }: { corners: Corners }): Corners => corners.map(({ x, y }) => ({ x, y }));
+  return {
+    world: edges === "open" ? undefined : { x: origin.x, y: origin.y, width: size.x, height: size.y, depth: size.z },
+    outline: outline && plain(outline),
+    barriers: obstacles.filter((obstacle) => obstacle instanceof Polygon).map(plain),
   };
 }
 
@@ -135,7 +157,7 @@ function layerOf(
   const axes = wordsOf(draw.position);
   const position =
     axes.length > 0
-      ? axes.map((axis) => attribute(members, axis, axes.length > 1 ? [1] : [2, 3]))
+      ? axes.map((axis, index) => attribute(members, axis, lanesOfAxis(index, axes.length)))
       : guessPosition(members);
   if (!position || position.length > 3)
     throw new UserError(`say which attributes of ${draw.class} are its position: position="x y"`);
@@ -151,6 +173,12 @@ function layerOf(
     colour: named ?? (/^#[\da-f]{6}$/i.test(colour) ? colour : attribute(members, colour)),
     size: Number(size) >= 0 ? Number(size) : attribute(members, size, [1]),
   };
+}
+
+/** A position is one record, or a number per axis, or a flat record and a height. */
+function lanesOfAxis(index: number, axes: number): number[] {
+  if (axes === 1) return [2, 3];
+  return index === 0 && axes === 2 ? [1, 2] : [1];
 }
 
 function seriesOf(model: ObjectModel, name: string, attributes: string): Series[] {

@@ -141,6 +141,8 @@ export class Visualizer extends Onlooker {
       stepSeconds: this.#stepSeconds,
       unit: view.unit,
       walled: view.world !== undefined,
+      outline: view.outline,
+      barriers: view.barriers,
       scenery: view.scenery,
       layers: view.layers.map(({ name, shape, size, colour }) => ({
         name,

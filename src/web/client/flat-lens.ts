@@ -68,6 +68,10 @@ export class FlatLens implements Lens {
     const [width, height] = this.#size;
     const [left, bottom] = scene.walled ? this.project(bounds.least[0], bounds.least[1]) : [-9, height + 9];
     const [right, top] = scene.walled ? this.project(bounds.most[0], bounds.most[1]) : [width + 9, -9];
+    const wall = scene.outline ? this.#pathThrough(scene.outline) : new Path2D();
+    if (!scene.outline) wall.rect(left, top, right - left, bottom - top);
+    context.save();
+    context.clip(wall);
     context.fillStyle = colours.world;
     context.fillRect(left, top, right - left, bottom - top);
 
@@ -79,17 +83,29 @@ export class FlatLens implements Lens {
       context.fillRect(x, top, 1, bottom - top);
     for (const y of lines(this.#origin[1], Math.max(top, 0), Math.min(bottom - 1, height)))
       context.fillRect(left, y, right - left, 1);
+    context.restore();
 
     context.strokeStyle = colours.wall;
     context.lineWidth = 1.5;
-    context.strokeRect(left, top, right - left, bottom - top);
+    context.stroke(wall);
     context.fillStyle = colours.scenery;
+    for (const barrier of scene.barriers.map((corners) => this.#pathThrough(corners))) {
+      context.fill(barrier);
+      context.stroke(barrier);
+    }
     for (const { x, y, radius } of scene.scenery) {
       context.beginPath();
       context.arc(...this.project(x, y), radius * this.#scale, 0, 2 * Math.PI);
       context.fill();
       context.stroke();
     }
+  }
+
+  #pathThrough(corners: readonly { x: number; y: number }[]): Path2D {
+    const path = new Path2D();
+    for (const { x, y } of corners) path.lineTo(...this.project(x, y));
+    path.closePath();
+    return path;
   }
 
   #drawTrail(context: CanvasRenderingContext2D, { trail, palette, size }: Layer): void {

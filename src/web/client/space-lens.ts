@@ -139,8 +139,21 @@ export class SpaceLens implements Lens {
     this.#ground.clear().add(floor, ...pillars);
     const gridLines = new three.BufferGeometry().setAttribute("position", new three.Float32BufferAttribute(grid, 3));
     this.#ground.add(linesOf(gridLines, colours.grid));
-    if (scene.walled) this.#ground.add(linesOf(walls, colours.wall));
+    if (scene.walled && !scene.outline) this.#ground.add(linesOf(walls, colours.wall));
+    for (const corners of scene.outline ? [scene.outline, ...scene.barriers] : scene.barriers)
+      this.#ground.add(linesOf(uprightFrame(corners, min.z, max.z), colours.wall));
   }
+}
+
+/** The edges of a figure that stands from the floor to the top. A curve gets only some of its uprights. */
+function uprightFrame(corners: readonly { x: number; y: number }[], floor: number, top: number): three.BufferGeometry {
+  const every = Math.ceil(corners.length / 16);
+  const ends = corners.flatMap(({ x, y }, index) => {
+    const next = corners[(index + 1) % corners.length];
+    const rims = [floor, top].flatMap((z) => [x, y, z, next.x, next.y, z]);
+    return index % every === 0 ? [...rims, x, y, floor, x, y, top] : rims;
+  });
+  return new three.BufferGeometry().setAttribute("position", new three.Float32BufferAttribute(ends, 3));
 }
 
 function linesOf(geometry: three.BufferGeometry, color: string): three.LineSegments {

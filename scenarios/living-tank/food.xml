@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
+  <modelIdentification>
+    <name>Food</name>
+    <type>SOM</type>
+    <description>Keeps the patches of food, and feeds the fish that are in them.</description>
+  </modelIdentification>
+  <objects>
+    <objectClass>
+      <name>HLAobjectRoot</name>
+      <objectClass>
+        <name>Animal</name>
+        <sharing>Neither</sharing>
+        <objectClass>
+          <name>Fish</name>
+          <sharing>Subscribe</sharing>
+          <attribute><name>position</name><sharing>Subscribe</sharing></attribute>
+          <attribute><name>z</name><sharing>Subscribe</sharing></attribute>
+          <attribute><name>heading</name><sharing>Subscribe</sharing></attribute>
+          <attribute><name>pitch</name><sharing>Subscribe</sharing></attribute>
+        </objectClass>
+      </objectClass>
+      <objectClass>
+        <name>Food</name>
+        <sharing>Publish</sharing>
+        <attribute><name>position</name><sharing>Publish</sharing></attribute>
+        <attribute><name>z</name><sharing>Publish</sharing></attribute>
+        <attribute><name>amount</name><sharing>Publish</sharing></attribute>
+        <attribute><name>diameter</name><sharing>Publish</sharing></attribute>
+      </objectClass>
+    </objectClass>
+  </objects>
+  <interactions>
+    <interactionClass>
+      <name>HLAinteractionRoot</name>
+      <interactionClass><name>Meal</name><sharing>Publish</sharing></interactionClass>
+    </interactionClass>
+  </interactions>
+</objectModel>

@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
+  <modelIdentification>
+    <name>Predators</name>
+    <type>SOM</type>
+    <description>Moves the predators, which catch fish.</description>
+  </modelIdentification>
+  <objects>
+    <objectClass>
+      <name>HLAobjectRoot</name>
+      <objectClass>
+        <name>Animal</name>
+        <sharing>Neither</sharing>
+        <objectClass>
+          <name>Fish</name>
+          <sharing>Subscribe</sharing>
+          <attribute><name>position</name><sharing>Subscribe</sharing></attribute>
+          <attribute><name>z</name><sharing>Subscribe</sharing></attribute>
+          <attribute><name>heading</name><sharing>Subscribe</sharing></attribute>
+          <attribute><name>pitch</name><sharing>Subscribe</sharing></attribute>
+        </objectClass>
+        <objectClass>
+          <name>Predator</name>
+          <sharing>PublishSubscribe</sharing>
+          <attribute><name>position</name><sharing>PublishSubscribe</sharing></attribute>
+          <attribute><name>z</name><sharing>PublishSubscribe</sharing></attribute>
+          <attribute><name>heading</name><sharing>PublishSubscribe</sharing></attribute>
+          <attribute><name>pitch</name><sharing>PublishSubscribe</sharing></attribute>
+          <attribute><name>speed</name><sharing>Publish</sharing></attribute>
+        </objectClass>
+      </objectClass>
+      <objectClass>
+        <name>Current</name>
+        <sharing>Subscribe</sharing>
+        <attribute><name>position</name><sharing>Subscribe</sharing></attribute>
+        <attribute><name>velocity</name><sharing>Subscribe</sharing></attribute>
+      </objectClass>
+    </objectClass>
+  </objects>
+  <interactions>
+    <interactionClass>
+      <name>HLAinteractionRoot</name>
+      <interactionClass><name>Catch</name><sharing>PublishSubscribe</sharing></interactionClass>
+    </interactionClass>
+  </interactions>
+</objectModel>

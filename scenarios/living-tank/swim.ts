@@ -1,0 +1,85 @@
+import {
+  Crowd,
+  Vector,
+  wrapAngle,
+  type Action,
+  type Arena,
+  type Parameters,
+  type Point,
+  type Random,
+  type Values,
+} from "fusim";
+
+/** What fish and predators alike have for a body. */
+export const BODY = {
+  speed: { default: 8, range: [0, 100], unit: "cm/s", description: "How fast it swims when it is in no hurry." },
+  topSpeed: { default: 16, range: [0, 1000], unit: "cm/s", description: "The most that a behaviour can ask for." },
+  turningRate: { default: 270, range: [0, 3600], unit: "deg/s" },
+  fieldOfView: { default: 270, range: [0, 360], unit: "deg" },
+  noise: { default: 0.05, range: [0, 3.2], unit: "rad", description: "How much the wanted heading scatters." },
+  wallDistance: { default: 5, range: [0, 100], unit: "cm", description: "Walls and obstacles this close repel." },
+} as const satisfies Parameters;
+
+export type Body = Values<typeof BODY>;
+
+interface Thing {
+  readonly position: Point;
+  readonly z: number;
+  readonly heading?: number;
+  readonly pitch?: number;
+}
+
+interface Swimmer {
+  readonly random: Random;
+  position: Point;
+  z: number;
+  heading: number;
+  pitch: number;
+  speed: number;
+}
+
+export function placeOf({ position, z }: Thing): Vector {
+  return new Vector(position.x, position.y, z);
+}
+
+export function directionOf({ heading = 0, pitch = 0 }: Thing): Vector {
+  return Vector.fromAngle(heading)
+    .times(Math.cos(pitch))
+    .plus({ x: 0, y: 0, z: Math.sin(pitch) });
+}
+
+export function radians(degrees: number): number {
+  return (degrees * Math.PI) / 180;
+}
+
+export function put(thing: { position: Point; z: number }, { x, y, z }: Vector): void {
+  thing.position = { x, y };
+  thing.z = z;
+}
+
+/** Things to be looked at. A neighbour's `index` is its place in `things`. */
+export function crowdOf(things: readonly Thing[], { dimensions, period }: Arena): Crowd {
+  const numbers = ({ x, y, z }: Vector): number[] => (dimensions === 3 ? [x, y, z] : [x, y]);
+  const positions = things.flatMap((thing) => numbers(placeOf(thing)));
+  const headings = things.flatMap((thing) => (dimensions === 3 ? numbers(directionOf(thing)) : (thing.heading ?? 0)));
+  const crowd = new Crowd();
+  crowd.update(positions, headings, dimensions, period);
+  return crowd;
+}
+
+/** Turns an animal towards what it wants, unless a wall repels it, and moves it with the water's `drift`. */
+export function swim(animal: Swimmer, action: Action, body: Body, tank: Arena, drift: Point, dt: number): void {
+  const [place, direction] = [placeOf(animal), directionOf(animal)];
+  const steer = Vector.from(tank.repulsion(place, direction, body.wallDistance) ?? action.steer ?? direction);
+  const level = Math.hypot(steer.x, steer.y);
+  const noise = (): number => animal.random.normal(0, body.noise);
+  const turn = wrapAngle((level > 0 ? steer.angle - animal.heading : 0) + noise());
+  const wantedPitch = steer.length > 0 ? Math.atan2(steer.z, level) : animal.pitch;
+  const tilt = tank.dimensions === 3 ? wantedPitch - animal.pitch + noise() : 0;
+  const share = Math.min(1, (radians(body.turningRate) * dt) / (Math.hypot(turn, tilt) || 1));
+
+  animal.heading = wrapAngle(animal.heading + share * turn);
+  animal.pitch = Math.max(-Math.PI / 2, Math.min(Math.PI / 2, animal.pitch + share * tilt));
+  animal.speed = Math.max(0, Math.min(action.speed ?? body.speed, Math.max(body.speed, body.topSpeed)));
+  put(animal, tank.move(place, directionOf(animal).times(animal.speed).plus(drift).times(dt)));
+}
