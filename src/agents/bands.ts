@@ -12,7 +12,8 @@ export class Bands implements Finder {
   #bands = 0;
   #words = 0;
   #below = new Int32Array(0);
-  #box = new Int32Array(0);
+  /** For each axis, where its two cuts start in `below`, and the bits to flip. */
+  readonly #box = new Int32Array(9);
   #bodies!: Bodies;
   readonly #origin = new Float64Array(3);
   readonly #scale = new Float64Array(3);
@@ -21,10 +22,9 @@ export class Bands implements Finder {
     const { values, count, dimensions } = (this.#bodies = bodies);
     const bands = (this.#bands = Math.min(MOST_BANDS, count + 1));
     const words = (this.#words = Math.ceil(count / 32));
-    if (this.found.length !== count) {
-      this.found = new Int32Array(count);
-      this.#box = new Int32Array(words);
-      this.#below = new Int32Array(3 * (bands + 1) * words);
+    if (this.found.length !== 32 * words) {
+      this.found = new Int32Array(32 * words);
+      this.#below = new Int32Array(3 * (MOST_BANDS + 1) * words);
     }
     const below = this.#below.fill(0);
     for (let axis = 0; axis < dimensions; axis++) {
@@ -37,33 +37,44 @@ export class Bands implements Finder {
   }
 
   search(place: Float64Array, radius: number): number {
-    const { dimensions, period } = this.#bodies;
+    const { dimensions, count } = this.#bodies;
     const { found } = this;
-    const words = this.#words;
     const below = this.#below;
     const box = this.#box;
-    for (let axis = 0; axis < dimensions; axis++) {
-      const low = place[axis] - radius;
-      const high = place[axis] + radius;
-      const size = period[axis];
-      const wraps = size < Infinity && (low < 0 || high >= size);
-      const start = this.#band(axis, wraps && low < 0 ? low + size : low);
-      const end = this.#band(axis, wraps && high >= size ? high - size : high) + 1;
-      // A stretch that wraps round is all but the gap between its ends.
-      const noGap = wraps && (2 * radius >= size || end >= start);
-      const cuts = axis * (this.#bands + 1);
-      const from = (cuts + start) * words;
-      const to = noGap ? from : (cuts + end) * words;
-      const flip = (wraps ? cuts + this.#bands : cuts) * words;
-      const first = axis === 0 ? -1 : 0;
-      for (let w = 0; w < words; w++) box[w] = (box[w] | first) & (below[from + w] ^ below[to + w] ^ below[flip + w]);
-    }
+    for (let axis = 0; axis < dimensions; axis++) this.#cut(axis, place[axis] - radius, place[axis] + radius);
+
+    const left = box[0];
+    const right = box[1];
+    const flipX = box[2];
+    const bottom = box[3];
+    const top = box[4];
+    const flipY = box[5];
     let total = 0;
-    for (let w = 0; w < words; w++) {
-      for (let bits = box[w]; bits !== 0; bits &= (bits - 1) | 0)
-        found[total++] = 32 * w + 31 - Math.clz32(bits & (~bits + 1));
+    for (let w = 0, words = this.#words; w < words; w++) {
+      let bits = (below[left + w] ^ below[right + w] ^ flipX) & (below[bottom + w] ^ below[top + w] ^ flipY);
+      if (dimensions === 3) bits &= below[box[6] + w] ^ below[box[7] + w] ^ box[8];
+      while (bits !== 0) {
+        const lowest = bits & (~bits + 1);
+        found[total++] = (w << 5) | (31 ^ Math.clz32(lowest));
+        bits ^= lowest;
+      }
     }
+    // Flipping also sets the spare bits of the last word.
+    while (total > 0 && found[total - 1] >= count) total--;
     return total;
+  }
+
+  /** Notes the two cuts that bound a stretch of an axis. One that wraps round is all but the gap between them. */
+  #cut(axis: number, low: number, high: number): void {
+    const size = this.#bodies.period[axis];
+    const wraps = size < Infinity && (low < 0 || high >= size);
+    const start = this.#band(axis, wraps && low < 0 ? low + size : low);
+    const end = this.#band(axis, wraps && high >= size ? high - size : high) + 1;
+    const noGap = wraps && (high - low >= size || end >= start);
+    const cuts = axis * (this.#bands + 1);
+    this.#box[3 * axis] = (cuts + start) * this.#words;
+    this.#box[3 * axis + 1] = (cuts + (noGap ? start : end)) * this.#words;
+    this.#box[3 * axis + 2] = wraps ? -1 : 0;
   }
 
   /** Spreads the bands of an axis over the period, or else over the bodies. */

@@ -59,11 +59,6 @@ export class Vector {
     return length > 0 ? new Vector(this.x / length, this.y / length, this.z / length) : Vector.zero;
   }
 
-  cross(other: Vector): Vector {
-    const { x, y, z } = other;
-    return new Vector(this.y * z - this.z * y, this.z * x - this.x * z, this.x * y - this.y * x);
-  }
-
   /** This unit vector, turned towards a direction by at most `limit` radians. It stays in the plane if both lie there. */
   turnedTowards(direction: Point, limit: number): Vector {
     const wanted = Vector.from(direction).unit();
@@ -79,11 +74,6 @@ export class Vector {
       .times(Math.sin(limit) / side.length)
       .plus(this.times(cosine))
       .unit();
-  }
-
-  /** The same place in a space that wraps round at `period`, with coordinates from 0 up to that. */
-  wrapped(period: Point): Vector {
-    return new Vector(wrap(this.x, period.x), wrap(this.y, period.y), wrap(this.z, period.z || Infinity));
   }
 }
 

@@ -1,0 +1,8 @@
+// types.ts was written by "fusim gen". Do not edit it: change the FOM and generate again.
+// Source: flocking.xml
+
+/** FOM: Coordinates, HLAfixedRecord. */
+export interface Coordinates {
+  readonly x: number;
+  readonly y: number;
+}

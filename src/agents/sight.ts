@@ -1,0 +1,253 @@
+import { Bands } from "./bands.js";
+import { Bodies, BODY, type Finder } from "./bodies.js";
+import { Buckets } from "./buckets.js";
+import type { Neighbour, Neighbours, Zone } from "./neighbours.js";
+import { Vector } from "./vector.js";
+
+/** Up to this many agents, bands are quicker than buckets. */
+const SMALL_CROWD = 768;
+/** Keeps rounding in the search from deciding who is at the very edge of a zone. */
+const MARGIN = 1 + 1e-9;
+
+/**
+ * One look at a crowd after another. Models spend most of their time here, so the inner loops keep to plain variables,
+ * and count with `+(condition)` where the processor could not predict a branch.
+ */
+export class Sight implements Neighbours {
+  readonly bodies = new Bodies();
+  /** The body that looks. */
+  readonly eye = new Float64Array(BODY);
+  /** The indices that this look has gathered, then those of each zone. It only grows during a look, so zones stay valid. */
+  members = new Int32Array(64);
+  /** Whether this look reaches over an edge of periodic space. */
+  wraps = false;
+
+  readonly #bands = new Bands();
+  readonly #buckets = new Buckets();
+  #finder: Finder = this.#bands;
+  /** Where the gathered ones lie in `members`, their squared distances, and the least of those. */
+  #start = 0;
+  #end = 0;
+  #squares = new Float64Array(64);
+  #least = Infinity;
+  #used = 0;
+  #self = 0;
+  #fieldOfView = Infinity;
+  /** The signed square of the cosine at the edge of the field of view. Comparing squares saves taking roots. */
+  #edge = -1;
+  /** The radius that the finder was built for in this step, and the one that this look has gathered. */
+  #built = -1;
+  #gathered = -1;
+  /** The largest radius asked for in this step, and in the one before. One search of it serves all of an agent's zones. */
+  #asked = 0;
+  #reach = 0;
+
+  beginStep(): void {
+    this.#finder = this.bodies.count <= SMALL_CROWD ? this.#bands : this.#buckets;
+    this.#built = -1;
+    this.#reach = this.#asked;
+    this.#asked = 0;
+  }
+
+  beginLook(self: number, fieldOfView: number): this {
+    if (fieldOfView !== this.#fieldOfView) this.#edge = signedSquare(Math.cos(fieldOfView / 2));
+    this.#fieldOfView = fieldOfView;
+    this.#self = self;
+    this.#gathered = -1;
+    this.#used = 0;
+    return this;
+  }
+
+  within(radius: number): Zone {
+    return this.between(-1, radius);
+  }
+
+  between(inner: number, outer: number): Zone {
+    if (!(outer >= 0)) throw new RangeError(`A radius must be a number from 0 up, not ${outer}.`);
+    if (outer > this.#asked) this.#asked = outer;
+    if (outer > this.#gathered) this.#gather(Math.max(this.#asked, this.#reach));
+
+    if (inner < 0 && outer === this.#gathered) return new Ring(this, this.#start, this.#end);
+    const start = this.#used;
+    if (outer * outer >= this.#least) this.#pick(inner < 0 ? -1 : inner * inner, outer * outer);
+    return new Ring(this, start, this.#used);
+  }
+
+  sumOfHeadings(start: number, end: number): Vector {
+    const { members } = this;
+    const { values } = this.bodies;
+    let x = 0;
+    let y = 0;
+    let z = 0;
+    for (let i = start; i < end; i++) {
+      const at = Math.imul(BODY, members[i]);
+      x += values[at + 3];
+      y += values[at + 4];
+      z += values[at + 5];
+    }
+    return new Vector(x, y, z);
+  }
+
+  sumOfOffsets(start: number, end: number, units: boolean): Vector {
+    const { members, wraps, eye } = this;
+    const { values, period } = this.bodies;
+    const eyeX = eye[0];
+    const eyeY = eye[1];
+    const eyeZ = eye[2];
+    let x = 0;
+    let y = 0;
+    let z = 0;
+    for (let i = start; i < end; i++) {
+      const at = Math.imul(BODY, members[i]);
+      let dx = values[at] - eyeX;
+      let dy = values[at + 1] - eyeY;
+      let dz = values[at + 2] - eyeZ;
+      if (wraps) {
+        dx = shortest(dx, period[0]);
+        dy = shortest(dy, period[1]);
+        dz = shortest(dz, period[2]);
+      }
+      // One that is on the very same spot lies in no direction.
+      const weight = units ? 1 / (Math.sqrt(dx * dx + dy * dy + dz * dz) || 1) : 1;
+      x += dx * weight;
+      y += dy * weight;
+      z += dz * weight;
+    }
+    return new Vector(x, y, z);
+  }
+
+  #pick(above: number, upTo: number): void {
+    const last = this.#end;
+    this.#reserve(last - this.#start);
+    const { members } = this;
+    const squares = this.#squares;
+    let used = this.#used;
+    for (let at = this.#start; at < last; at++) {
+      const square = squares[at];
+      members[used] = members[at];
+      used += +(square > above) & +(square <= upTo);
+    }
+    this.#used = used;
+  }
+
+  #gather(radius: number): void {
+    const { bodies, eye } = this;
+    if (radius > 2 * this.#built) this.#finder.build(bodies, (this.#built = radius));
+    const total = this.#finder.search(eye, radius * MARGIN);
+    this.#reserve(total);
+
+    const { members } = this;
+    const { found } = this.#finder;
+    const { values, period } = bodies;
+    const squares = this.#squares;
+    const self = this.#self;
+    const deep = bodies.dimensions === 3;
+    const narrow = this.#fieldOfView < 2 * Math.PI;
+    const edge = this.#edge;
+    const x = eye[0];
+    const y = eye[1];
+    const z = eye[2];
+    const wraps = (this.wraps =
+      reachesEdge(x, radius, period[0]) || reachesEdge(y, radius, period[1]) || reachesEdge(z, radius, period[2]));
+    let end = (this.#start = this.#used);
+    let least = Infinity;
+    for (let i = 0; i < total; i++) {
+      const other = found[i];
+      if (other === self) continue;
+      const at = Math.imul(BODY, other);
+      let dx = values[at] - x;
+      let dy = values[at + 1] - y;
+      let dz = deep ? values[at + 2] - z : 0;
+      if (wraps) {
+        dx = shortest(dx, period[0]);
+        dy = shortest(dy, period[1]);
+        if (deep) dz = shortest(dz, period[2]);
+      }
+      const square = dx * dx + dy * dy + dz * dz;
+      let visible = +(square <= radius * radius);
+      if (narrow) visible &= +(signedSquare(dx * eye[3] + dy * eye[4] + dz * eye[5]) >= edge * square);
+      if (square < least) least = square;
+      members[end] = other;
+      squares[end] = square;
+      end += visible;
+    }
+    this.#used = this.#end = end;
+    this.#least = least;
+    this.#gathered = radius;
+  }
+
+  #reserve(count: number): void {
+    const needed = this.#used + count;
+    if (needed <= this.members.length) return;
+    this.members = grown(this.members, new Int32Array(2 * needed));
+    this.#squares = grown(this.#squares, new Float64Array(2 * needed));
+  }
+}
+
+class Ring implements Zone {
+  declare private readonly sight: Sight;
+  declare private readonly start: number;
+  declare private readonly end: number;
+
+  constructor(sight: Sight, start: number, end: number) {
+    this.sight = sight;
+    this.start = start;
+    this.end = end;
+  }
+
+  get count(): number {
+    return this.end - this.start;
+  }
+
+  towards(): Vector {
+    return this.sum("direction").unit();
+  }
+
+  away(): Vector {
+    return this.towards().times(-1);
+  }
+
+  heading(own = Vector.zero): Vector {
+    return this.sum("heading").plus(own).unit();
+  }
+
+  sum(of: "offset" | "direction" | "heading"): Vector {
+    if (this.start === this.end) return Vector.zero;
+    return of === "heading"
+      ? this.sight.sumOfHeadings(this.start, this.end)
+      : this.sight.sumOfOffsets(this.start, this.end, of === "direction");
+  }
+
+  [Symbol.iterator](): Iterator<Neighbour> {
+    const { sight } = this;
+    const list: Neighbour[] = [];
+    for (let at = this.start; at < this.end; at++) {
+      const offset = sight.sumOfOffsets(at, at + 1, false);
+      list.push({
+        index: sight.members[at],
+        offset,
+        distance: offset.length,
+        heading: sight.sumOfHeadings(at, at + 1),
+      });
+    }
+    return list.values();
+  }
+}
+
+function signedSquare(value: number): number {
+  return value * Math.abs(value);
+}
+
+function grown<T extends Float64Array | Int32Array>(old: T, larger: T): T {
+  larger.set(old);
+  return larger;
+}
+
+function reachesEdge(coordinate: number, radius: number, period: number): boolean {
+  return period < Infinity && (coordinate <= radius || coordinate + radius >= period);
+}
+
+function shortest(offset: number, period: number): number {
+  if (period === Infinity) return offset;
+  return offset - period * (+(2 * offset > period) - +(2 * offset < -period));
+}
