@@ -20,15 +20,19 @@ export function prepareBundled(name: string, settings: Readonly<Record<string, s
   return prepare(readOutline(readSource(join(packageRoot, "scenarios", name, SCENARIO_FILE)), overrides));
 }
 
+export function withSeed(prepared: Prepared, seed: number): Prepared {
+  return { ...prepared, plan: { ...prepared.plan, seed } };
+}
+
 /** Runs it in a scratch folder, which `read` may look into before it is removed. */
 export async function runOnce<T>(
   prepared: Prepared,
   inProcess: boolean,
-  read: (out: string, run: Launched) => T,
+  read: (out: string, run: Launched) => T | Promise<T>,
 ): Promise<T> {
   const out = mkdtempSync(join(tmpdir(), "fusim-bench-"));
   try {
-    return read(out, await launch(prepared, { out, inProcess, output: 2 }));
+    return await read(out, await launch(prepared, { out, inProcess, output: 2 }));
   } finally {
     rmSync(out, { recursive: true, force: true });
   }
