@@ -154,6 +154,15 @@
         <parameter><name>value</name><dataType>HLAunicodeString</dataType></parameter>
       </interactionClass>
       <interactionClass>
+        <name>FusimSwap</name>
+        <sharing>PublishSubscribe</sharing>
+        <transportation>HLAreliable</transportation>
+        <order>TimeStamp</order>
+        <semantics>The master gives every federate a behaviour's new code. It counts from no other sender.</semantics>
+        <parameter><name>file</name><dataType>HLAunicodeString</dataType></parameter>
+        <parameter><name>code</name><dataType>HLAunicodeString</dataType></parameter>
+      </interactionClass>
+      <interactionClass>
         <name>FusimNotice</name>
         <sharing>PublishSubscribe</sharing>
         <transportation>HLAreliable</transportation>

@@ -3,8 +3,8 @@ import type { Action, Perception } from "./behaviour.js";
 /** A behaviour at work in a federate, whatever it is written in. */
 export interface Mind {
   /**
-   * What each of the agents does in this step, in their order. `perceive` is called once for each, and its result is
-   * used before the next call. A behaviour in another process answers with a promise.
+   * What each of the agents does in this step, in their order. Always await it. `perceive` is called once for each
+   * (and again if a swapped-in behaviour fails), and its result is used before the next call.
    */
   decide<T>(agents: readonly T[], perceive: (agent: T, index: number) => Perception): Action[] | Promise<Action[]>;
 }

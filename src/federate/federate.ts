@@ -1,9 +1,9 @@
-import type { Behaviour } from "../agents/behaviour.js";
 import type { Mind } from "../agents/mind.js";
 import { Random } from "../agents/random.js";
 import type { ObjectModel } from "../omt/model.js";
 import type { Parameters, Values } from "../settings/parameters.js";
 import type { FederateAmbassador, RtiAmbassador } from "./ambassador/index.js";
+import { mindAt } from "./behaviours/mind.js";
 import { InteractionSet, type InteractionSharing, type InteractionsFor } from "./interaction-set.js";
 import { ObjectSet, type ObjectSharing } from "./object-set.js";
 import { currentContext } from "./run/context.js";
@@ -122,21 +122,9 @@ export abstract class Federate {
     this.#context.settings.reject(key.includes(".") ? key : `${this.#context.member.section}.${key}`, cause);
   }
 
-  /** Loads the behaviour that the element at `path` names as its `file`, with the element's values as parameters. */
+  /** The behaviour that the element at `path` gives: a `file` with the element's values as parameters, or rules. */
   protected behaviour(path: string): Mind {
-    const { settings, plugins } = this.#context;
-    const { file } = settings.section(path, { file: { default: "", fixed: true } });
-    const plugin = plugins.get(file) as Behaviour | undefined;
-    if (typeof plugin?.decide !== "function") {
-      const cause = file ? `${file} must have "export default behaviour({ ... })"` : "it must name a behaviour file";
-      settings.reject(`${path}.file`, cause);
-      return { decide: () => [] };
-    }
-    const parameters = settings.section(path, plugin.parameters ?? {});
-    return {
-      decide: (agents, perceive) =>
-        agents.map((agent, index) => plugin.decide(perceive(agent, index), parameters) ?? {}),
-    };
+    return mindAt(this.#context, path);
   }
 
   /** Puts `event` into `due` after so many simulated seconds. It wakes an event-driven federate. */

@@ -1,6 +1,8 @@
 import { UserError } from "../diagnostics/diagnostic.js";
 import { describeFailure } from "../federate/run/failure.js";
-import type { Prepared } from "./prepare.js";
+import { startingCode } from "../federates/master/commands.js";
+import { readCommands } from "./command-log.js";
+import { withCode, type Prepared } from "./prepare.js";
 import { Printer } from "./printer.js";
 import { recordedRun, type RunOptions, type RunResult } from "./run.js";
 
@@ -30,18 +32,24 @@ export async function attendedRun(
   const crash = (error: Error): void =>
     printer.master?.fail(new UserError(`The run failed: ${describeFailure(error)}`));
   let progress: NodeJS.Timeout | undefined;
+  let stopWatching: (() => void) | undefined;
 
   try {
-    const prepared = await prepare();
+    const commands = options.resume ? readCommands(options.out!) : (options.commands ?? []);
+    const preparedAt = Date.now();
+    const prepared = await withCode(startingCode(commands), prepare);
+    const isWatched = frontEnds.length > 0 || Boolean(options.frameRate);
+    const swaps = isWatched ? await import("./swaps.js") : undefined;
     for (const signal of SIGNALS) process.on(signal, interrupt);
     return await recordedRun(prepared, {
       ...options,
       say: printer.say,
       uncovered: printer.uncover,
-      printed: frontEnds.length > 0 || options.frameRate ? printer.printed : undefined,
+      printed: isWatched ? printer.printed : undefined,
       onMaster: (master) => {
         printer.master = master;
         process.on("uncaughtException", crash);
+        stopWatching = swaps?.watchBehaviours(prepared, master, preparedAt);
         progress = setInterval(
           () => printer.progress(`Step ${master.step} of ${prepared.plan.steps}`),
           PROGRESS_MILLISECONDS,
@@ -51,6 +59,7 @@ export async function attendedRun(
     });
   } finally {
     clearInterval(progress);
+    stopWatching?.();
     printer.close();
     for (const signal of SIGNALS) process.off(signal, interrupt);
     process.off("uncaughtException", crash);

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, resolve } from "node:path";
@@ -29,14 +30,26 @@ const externalPackages: Plugin = {
   },
 };
 
+export interface Compiled {
+  /** The text of one JavaScript module. */
+  readonly code: string;
+  /** The absolute paths of the files that it was made from. */
+  readonly files: readonly string[];
+}
+
 /** Turns a user's TypeScript or JavaScript file, with the local files that it imports, into one module's text. */
 export async function compile(file: string): Promise<string> {
+  return (await bundle(file)).code;
+}
+
+export async function bundle(file: string): Promise<Compiled> {
   const result = await build({
     entryPoints: [file],
     outfile: `${file}.mjs`,
     absWorkingDir: dirname(file),
     bundle: true,
     write: false,
+    metafile: true,
     platform: "node",
     format: "esm",
     target: `node${process.versions.node}`,
@@ -58,7 +71,13 @@ export async function compile(file: string): Promise<string> {
       ? new DiagnosticError(error.errors.map((message) => toDiagnostic(message, dirname(file))))
       : error;
   });
-  return `${result.outputFiles[0].text}//# sourceURL=${pathToFileURL(file).href}.mjs\n`;
+  const [{ text }] = result.outputFiles;
+  // Each version of a file has its own name in stack traces, so that each is traced by its own source map.
+  const version = createHash("sha256").update(text).digest("hex").slice(0, 8);
+  return {
+    code: `${text}//# sourceURL=${pathToFileURL(file).href}.${version}.mjs\n`,
+    files: Object.keys(result.metafile.inputs).map((input) => resolve(dirname(file), input)),
+  };
 }
 
 function toDiagnostic({ text, location }: Message, folder: string): Diagnostic {

@@ -1,7 +1,7 @@
-import { UserError } from "../diagnostics/diagnostic.js";
+import { importCode } from "../federate/behaviours/code.js";
+import { RULES_PLUGIN } from "../federate/behaviours/mind.js";
 import type { FederateClass } from "../federate/federate.js";
 import type { Plugins } from "../federate/run/context.js";
-import { describeFailure, rememberCode } from "../federate/run/failure.js";
 import { builtInFederates } from "../federates/built-in.js";
 
 /** All the code that one federate needs. It is plain data, so that it can go to another process. */
@@ -11,6 +11,7 @@ export interface Program {
   readonly builtIn?: string;
   /** Compiled modules, by the text that names them in the scenario. */
   readonly modules: readonly (readonly [file: string, code: string])[];
+  readonly hasRules?: boolean;
 }
 
 export interface Loaded {
@@ -18,21 +19,10 @@ export interface Loaded {
   readonly plugins: Plugins;
 }
 
-/** Runs a compiled module. Each `owner` gets its own copy, so that federates share no variables in any placement. */
-export async function importCode(code: string, owner: string): Promise<{ default?: unknown }> {
-  rememberCode(code);
-  return import(`data:text/javascript;base64,${Buffer.from(`${code}// ${owner}\n`).toString("base64")}`);
-}
-
-export async function loadProgram({ file, builtIn, modules }: Program, owner: string): Promise<Loaded> {
+export async function loadProgram({ file, builtIn, modules, hasRules }: Program, owner: string): Promise<Loaded> {
   const plugins = new Map<string, unknown>();
-  for (const [name, code] of modules) {
-    const module = await importCode(code, owner).catch((error: unknown) => {
-      // A failed import names the importing module by its address, which here is all of its text.
-      throw new UserError(`${name} did not load: ${describeFailure(error).replace(/data:text\/javascript\S+/g, name)}`);
-    });
-    plugins.set(name, module.default);
-  }
+  for (const [name, code] of modules) plugins.set(name, await importCode(code, name, owner));
+  if (hasRules) plugins.set(RULES_PLUGIN, (await import("../agents/rules/rules.js")).readRules);
   const type = file ? plugins.get(file) : builtIn && (await builtInFederates.get(builtIn)!()).default;
   return { type: type as FederateClass, plugins };
 }

@@ -3,13 +3,15 @@ import { basename, dirname, resolve } from "node:path";
 import { DiagnosticError, type Source } from "../diagnostics/diagnostic.js";
 import type { Parameters, Values } from "../settings/parameters.js";
 import { parseScenario } from "../settings/scenario.js";
-import { entryNamed, joinKey, type Section } from "../settings/section.js";
+import { entryNamed, joinKey, sameName, type Section } from "../settings/section.js";
 import { Settings } from "../settings/settings.js";
 
 export const MAX_FEDERATES = 256;
 const MAX_STEPS = 1e12;
 const STEP_RANGE = [1e-6, 1e9] as const;
-const CODE_FILE = /\.[cm]?[jt]s$/i;
+export const SCRIPT_FILE = /\.[cm]?[jt]s$/i;
+export const PYTHON_FILE = /\.py$/i;
+export const CPP_FILE = /\.(cpp|cc|cxx)$/i;
 
 const RUN = {
   version: { default: 1, integer: true, range: [1, Infinity], fixed: true },
@@ -56,6 +58,7 @@ export interface Outline {
   readonly federates: readonly OutlinedFederate[];
   /** The code files, by the text that names them, each with the key of that text. */
   readonly code: ReadonlyMap<string, { readonly path: string; readonly key: string }>;
+  readonly hasRules: boolean;
 }
 
 export interface OutlinedFederate extends Values<typeof FEDERATE> {
@@ -92,9 +95,14 @@ export function readOutline(source: Source, overrides: Readonly<Record<string, s
   });
 
   const code = new Map<string, { path: string; key: string }>();
+  let hasRules = false;
   const collect = (section: Section, path: string): void => {
     const file = entryNamed(section, "file")?.text;
-    if (file && CODE_FILE.test(file.trim())) code.set(file, { path: locate(file), key: joinKey(path, "file") });
+    const isCode = [SCRIPT_FILE, PYTHON_FILE, CPP_FILE].some((kind) => kind.test(file?.trim() ?? ""));
+    // A behaviour may be any executable.
+    if (file && (isCode || sameName(section.name, "behaviour")))
+      code.set(file, { path: locate(file), key: joinKey(path, "file") });
+    hasRules ||= sameName(section.name, "rule");
     for (const child of section.children) collect(child, joinKey(path, child.name));
   };
   collect(root, "");
@@ -102,5 +110,5 @@ export function readOutline(source: Source, overrides: Readonly<Record<string, s
   const checkpoint = settings.section("checkpoint", CHECKPOINT);
   const connection = settings.section("connection", CONNECTION);
   if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
-  return { source, overrides, folder, root, settings, run, checkpoint, connection, foms, federates, code };
+  return { source, overrides, folder, root, settings, run, checkpoint, connection, foms, federates, code, hasRules };
 }

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DiagnosticError, UserError, type Source } from "../diagnostics/diagnostic.js";
@@ -13,8 +14,9 @@ import { readView } from "../federates/onlooker/view.js";
 import { buildModel } from "../omt/index.js";
 import type { ObjectModel } from "../omt/model.js";
 import { withoutPlaces } from "../settings/section.js";
+import type { Compiled } from "./compile.js";
 import { loadProgram, type Loaded, type Program } from "./load.js";
-import { MAX_FEDERATES, type Outline, type OutlinedFederate } from "./outline.js";
+import { MAX_FEDERATES, SCRIPT_FILE, type Outline, type OutlinedFederate } from "./outline.js";
 import { packageRoot } from "./paths.js";
 
 const OWN_MODULES = ["control.xml", "widgets.xml"].map((file) => join(packageRoot, "foms", file));
@@ -29,8 +31,23 @@ export interface Prepared {
   readonly plan: Plan;
   /** By the federate's name in the scenario. */
   readonly programs: ReadonlyMap<string, Program>;
+  /** The code that is no federate's, by the text that names its file. */
+  readonly behaviours: ReadonlyMap<string, Compiled>;
   /** Loads a federate's code into this process. */
   load(member: Pick<Member, "section" | "name">): Promise<Loaded>;
+}
+
+const pinned = new AsyncLocalStorage<ReadonlyMap<string, string>>();
+
+/** Has `prepare`, when `work` calls it, take this code for the files that the map names, whatever they hold now. */
+export function withCode<T>(code: ReadonlyMap<string, string>, work: () => Promise<T>): Promise<T> {
+  // While the storage is on, it slows every promise.
+  return code.size > 0 ? pinned.run(code, work).finally(() => pinned.disable()) : work();
+}
+
+export async function compileFile(path: string): Promise<Compiled> {
+  if (SCRIPT_FILE.test(path)) return (await import("./compile.js")).bundle(path);
+  return (await import("./foreign.js")).describeProgram(path);
 }
 
 /** Checks a scenario against what its federates and behaviours declare. `classes` stand in for federates' files. */
@@ -42,7 +59,7 @@ export async function prepare(
   const modules = [...outline.foms, ...OWN_MODULES].map((path) => readSource(shortPath(path)));
   const { model } = buildModel(modules);
   const plan = planOf(outline);
-  const programs = await programsOf(outline, classes);
+  const { programs, behaviours } = await programsOf(outline, classes);
   const load = async ({ section, name }: Pick<Member, "section" | "name">): Promise<Loaded> => {
     const loaded = await loadProgram(programs.get(section)!, name);
     return { ...loaded, type: classes.get(section) ?? loaded.type };
@@ -64,7 +81,15 @@ export async function prepare(
   const problems = [...settings.unknownKeys, ...settings.badValues];
   if (problems.length > 0)
     throw new DiagnosticError(problems.sort((a, b) => (a.place?.offset ?? -1) - (b.place?.offset ?? -1)));
-  return { outline, modules, model, plan: { ...plan, parameters: settings.declared, view }, programs, load };
+  return {
+    outline,
+    modules,
+    model,
+    plan: { ...plan, parameters: settings.declared, view },
+    programs,
+    behaviours,
+    load,
+  };
 }
 
 function planOf({ run, federates, root, settings, source, overrides }: Outline): Plan {
@@ -110,12 +135,12 @@ function membersOf(federate: OutlinedFederate, ticksPerSecond: number): Member[]
 }
 
 async function programsOf(
-  { code, federates, settings }: Outline,
+  { code, federates, settings, hasRules }: Outline,
   classes: ReadonlyMap<string, unknown>,
-): Promise<Map<string, Program>> {
+): Promise<Pick<Prepared, "programs" | "behaviours">> {
   for (const { path, key } of code.values()) if (!existsSync(path)) settings.reject(key, `there is no file ${path}`);
   for (const { name, file, type } of federates.filter(({ name }) => !classes.has(name))) {
-    if (file && !code.has(file)) settings.reject(`${name}.file`, "it must be a .ts or .js file");
+    if (file && !SCRIPT_FILE.test(file.trim())) settings.reject(`${name}.file`, "it must be a .ts or .js file");
     if (file || builtInFederates.has(type)) continue;
     const guess = nearest(type, builtInFederates.keys());
     const hint = guess
@@ -126,15 +151,20 @@ async function programsOf(
   if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
 
   const compiled = await Promise.all(
-    [...code].map(async ([file, { path }]) => [file, await (await import("./compile.js")).compile(path)] as const),
-  );
-  const federateFiles = new Set(federates.map(({ file }) => file));
-  return new Map(
-    federates.map(({ name, file, type }): [string, Program] => {
-      const modules = compiled.filter(([each]) => each === file || !federateFiles.has(each));
-      return [name, file || classes.has(name) ? { file, modules } : { builtIn: type, modules: [] }];
+    [...code].map(async ([file, { path }]): Promise<[string, Compiled]> => {
+      const code = pinned.getStore()?.get(file);
+      return [file, code === undefined ? await compileFile(path) : { code, files: [path] }];
     }),
   );
+  const behaviours = new Map(compiled.filter(([each]) => !federates.some(({ file }) => file === each)));
+  const programs = new Map(
+    federates.map(({ name, file, type }): [string, Program] => {
+      const own = compiled.filter(([each]) => each === file || behaviours.has(each));
+      const modules = own.map(([each, { code }]) => [each, code] as const);
+      return [name, file || classes.has(name) ? { file, modules, hasRules } : { builtIn: type, modules: [] }];
+    }),
+  );
+  return { programs, behaviours };
 }
 
 function checkClass(type: FederateClass | undefined, { name, file }: OutlinedFederate, { settings }: Outline): void {

@@ -32,13 +32,16 @@ export async function newFederate(name: string, scenario?: string): Promise<Scaf
   return { written: [...files.keys()], edited: source.file, next: runCommand(source.file) };
 }
 
+const EXTENSIONS = { typescript: "ts", python: "py", cpp: "cpp" };
+
 /** Writes a behaviour, and puts it to use in place of the scenario's first. */
-export function newBehaviour(name: string, scenario?: string): Scaffolded {
+export function newBehaviour(name: string, language: keyof typeof EXTENSIONS, scenario?: string): Scaffolded {
   checkName(name);
   const { source } = ownScenario(scenario);
-  const edited = useBehaviour(source, `${name}.ts`);
-  const path = resolve(dirname(source.file), `${name}.ts`);
-  writeNew(new Map([[path, render("behaviour.ts", {})]]));
+  const extension = EXTENSIONS[language];
+  const edited = useBehaviour(source, `${name}.${extension}`);
+  const path = resolve(dirname(source.file), `${name}.${extension}`);
+  writeNew(new Map([[path, render(`behaviour.${extension}`, {})]]));
   if (edited) saveScenario(edited, source);
   return { written: [path], edited: edited?.file, next: runCommand(source.file) };
 }

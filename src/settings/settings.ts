@@ -54,11 +54,33 @@ export class Settings {
     return this.#siblings(path).map((item, index) => this.#resolve(`${path}.${index + 1}`, item, parameters));
   }
 
+  /** How many elements there are at a path. Asking declares nothing. */
+  count(path: string): number {
+    return this.#siblings(path).length;
+  }
+
   /** Reports a value that parses but cannot be used. */
   reject(key: string, cause: string, hint?: string): void {
     const [path, name] = splitKey(key);
     const section = sectionAt(this.#root, path);
     this.#rejectEntry(key, section, entryNamed(section, name), cause, hint);
+  }
+
+  /** Reports a stretch of a value, such as one word of an expression. */
+  rejectPart(key: string, { from, to }: { from: number; to: number }, cause: string, hint?: string): void {
+    const place = this.#entry(key)?.place;
+    if (!place) return this.reject(key, cause, hint);
+    // The value has lost its outer spaces, and an entity such as &lt; has become one character.
+    const written = place.source.text.slice(place.offset, place.offset + place.length);
+    const starts = [...written.trimStart().matchAll(/&#?\w+;|\r\n|[^]/g)].map(({ index }) => index);
+    const at = (index: number): number => starts[index] ?? written.trimStart().length;
+    const offset = place.offset + written.length - written.trimStart().length + at(from);
+    this.#report({ message: `${key}: ${cause}`, place: { ...place, offset, length: at(to) - at(from) }, hint });
+  }
+
+  /** The text that the scenario gives for a key. Asking declares nothing. */
+  textOf(key: string): string | undefined {
+    return this.#entry(key)?.text;
   }
 
   isDeclared(key: string): boolean {
@@ -112,6 +134,11 @@ export class Settings {
     };
     visit(this.#root, "");
     return found;
+  }
+
+  #entry(key: string): Entry | undefined {
+    const [path, name] = splitKey(key);
+    return entryNamed(sectionAt(this.#root, path), name);
   }
 
   #isKnown(section: Section): boolean {

@@ -62,3 +62,19 @@ export function parseQuantity(text: string, unit = ""): number {
   // Rounding takes off the error of the conversion, so that 0.3 m is exactly 30 cm.
   return Number(((value * from.size) / to.size).toPrecision(15));
 }
+
+/** A unit as arithmetic needs it: the power of each base quantity, and its size in their base units. */
+export interface Measure {
+  readonly powers: Readonly<Record<string, number>>;
+  readonly size: number;
+}
+
+export function measureOf(unit: string): Measure {
+  const { quantity, size } = parseUnit(unit);
+  const powers: Record<string, number> = {};
+  for (const [index, factor] of quantity.split("/").entries()) {
+    const [name, power = 1] = factor.split("^");
+    if (name) powers[name] = (powers[name] ?? 0) + (index === 0 ? 1 : -1) * Number(power);
+  }
+  return { powers, size };
+}

@@ -20,12 +20,13 @@ export function lastingStateOf(federate: Federate, context: Context): Lasting<un
         `warning: ${federate.name} changes its field "${name}", which no checkpoint keeps. Put it in this.state.`,
       );
     }
-    const { tick, counters, liveSettings } = context;
+    const { tick, counters, liveSettings, swaps } = context;
     return {
       fingerprint,
       tick,
       counters,
       liveSettings,
+      swaps,
       state: federate.state,
       parts: parts.map((part) => part.save()),
     };
@@ -37,6 +38,7 @@ export function lastingStateOf(federate: Federate, context: Context): Lasting<un
     context.time = saved.tick / context.plan.ticksPerSecond;
     context.counters = saved.counters;
     for (const [key, value] of saved.liveSettings) context.changeSetting(key, value);
+    for (const [file, swaps] of saved.swaps) context.swaps.get(file)?.push(...swaps);
     federate.state = saved.state;
     parts.forEach((part, index) => part.load(saved.parts[index]));
   };
@@ -48,6 +50,7 @@ interface Saved {
   readonly tick: number;
   readonly counters: Context["counters"];
   readonly liveSettings: Context["liveSettings"];
+  readonly swaps: Context["swaps"];
   readonly state: unknown;
   readonly parts: readonly unknown[];
 }

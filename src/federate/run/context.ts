@@ -2,6 +2,7 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import type { ObjectModel } from "../../omt/model.js";
 import type { Settings } from "../../settings/settings.js";
 import type { RtiAmbassador } from "../ambassador/index.js";
+import type { Swap } from "../behaviours/mind.js";
 import type { Interactions, Outgoing } from "../sets/interactions.js";
 import type { KnownObjects } from "../sets/known-objects.js";
 import type { OwnedObjects } from "../sets/owned-objects.js";
@@ -24,6 +25,9 @@ export class Context implements Dice {
   /** For the parts of a federate that act around its code. The second are called after `start` and each step. */
   readonly beforeStep: (() => void)[] = [];
   readonly beforeCommit: (() => void)[] = [];
+  readonly afterFinish: (() => Promise<unknown>)[] = [];
+  /** For each behaviour's file that it uses, the versions that have been swapped in, oldest first. */
+  readonly swaps = new Map<string, Swap[]>();
   /** The federate's class, from when it is being made. */
   type?: object;
 
@@ -79,11 +83,20 @@ export class Context implements Dice {
 let current: Context | undefined;
 
 /** Makes a federate. The context is ambient so that a model's field initializers can use it without a constructor. */
-export function construct<T>(type: new () => T, context: Context): T {
+export function construct<T extends { finish?(): unknown }>(type: new () => T, context: Context): T {
   current = context;
   context.type = type;
   try {
-    return new type();
+    const federate = new type();
+    const { finish } = federate;
+    federate.finish = async () => {
+      try {
+        await finish?.call(federate);
+      } finally {
+        await Promise.all(context.afterFinish.map((each) => each()));
+      }
+    };
+    return federate;
   } finally {
     current = undefined;
   }

@@ -1,5 +1,6 @@
 import { valueAt, type Batch } from "../../rti/batch.js";
 import type { FederateAmbassador } from "../ambassador/index.js";
+import { hearSwaps } from "../behaviours/mind.js";
 import { REPEAT_TAG } from "../sets/owned-objects.js";
 import type { Context } from "./context.js";
 import { ControlClass, SETTING_CLASS, type Setting } from "./control.js";
@@ -73,6 +74,7 @@ export class Exchange {
     await Promise.all([
       ...declarers.map((each) => each.declare()),
       this.context.rti.subscribeInteractionClass(this.#setting.handle),
+      hearSwaps(this.context, this.session),
     ]);
   }
 
@@ -155,6 +157,8 @@ export class Exchange {
         return;
       case "setting":
         return this.context.changeSetting(letter.key, letter.value);
+      case "swap":
+        return void this.context.swaps.get(letter.file)!.push({ code: letter.code, tried: false });
       case "interaction":
         for (const each of interactions) each.receive(letter);
     }

@@ -20,6 +20,7 @@ export type Letter = { readonly time: number } & (
       readonly ticket?: number;
     }
   | { readonly kind: "setting"; readonly key: string; readonly value: string }
+  | { readonly kind: "swap"; readonly file: string; readonly code: string }
   | { readonly kind: "handOver"; readonly className: string; readonly objects: Uint8Array }
 );
 

@@ -1,6 +1,7 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { nearest } from "../../diagnostics/suggest.js";
 import { encode, EncodeError, fromJson } from "../../encoding/index.js";
+import { SWAP_CLASS } from "../../federate/behaviours/mind.js";
 import type { Plan } from "../../federate/run/plan.js";
 import { classInfo } from "../../federate/store/dynamic-classes.js";
 import { leafName, membersOf } from "../../omt/lookup.js";
@@ -16,6 +17,21 @@ export type Command =
 
 /** A command, and the step whose state first meets it. */
 export type TimedCommand = Command & { readonly step: number };
+
+/** Gives a behaviour's file new code. At step 0 it is no change, and records the code that the run started with. */
+export function swapCommand(file: string, code: string): Command {
+  return { send: SWAP_CLASS, parameters: { file, code } };
+}
+
+/** The code that a run started with, for each file that was swapped during it. */
+export function startingCode(commands: readonly TimedCommand[]): Map<string, string> {
+  const swaps = commands.flatMap((each) => (isStartingCode(each) && "send" in each ? [each.parameters] : []));
+  return new Map(swaps.map((swap) => [String(swap?.file), String(swap?.code)]));
+}
+
+export function isStartingCode(command: TimedCommand): boolean {
+  return command.step === 0 && "send" in command && command.send === SWAP_CLASS;
+}
 
 /** Returns a change of a setting with its key and value in their standard spelling, or throws a `UserError`. */
 export function checkSetting({ parameters }: Plan, key: string, text: string): Extract<Command, { set: string }> {

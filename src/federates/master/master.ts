@@ -78,6 +78,11 @@ export class Master {
     this.#session.wake();
   }
 
+  /** Gives a behaviour's file new code from the next step. `original` is what the run started with. */
+  swap(file: string, code: string, original: string): void {
+    this.#steering.swap(file, code, original);
+  }
+
   fail(error: Error): void {
     this.#session.fail(error);
   }

@@ -5,7 +5,15 @@ import type { Plan } from "../../federate/run/plan.js";
 import { at, Phase } from "../../federate/run/timeline.js";
 import { withoutRoot } from "../../omt/lookup.js";
 import { WIDGET_EVENT } from "../widgets/names.js";
-import { checkSetting, encodeInteraction, type Command, type TimedCommand } from "./commands.js";
+import {
+  checkSetting,
+  encodeInteraction,
+  isStartingCode,
+  startingCode,
+  swapCommand,
+  type Command,
+  type TimedCommand,
+} from "./commands.js";
 
 /** A paused run can be sent any number of commands before it takes a step. */
 const MAX_WAITING = 10_000;
@@ -25,6 +33,8 @@ export class Steering {
   readonly settings: Record<string, string> = {};
   #scripted: TimedCommand[];
   #waiting: Command[] = [];
+  /** The behaviours' files whose starting code is on record. */
+  readonly #recorded: Set<string>;
   readonly #published = new Set<number>();
 
   constructor(
@@ -32,7 +42,8 @@ export class Steering {
     private readonly plan: Plan,
     private readonly script: Script,
   ) {
-    this.#scripted = script.commands.toReversed();
+    this.#scripted = script.commands.filter((each) => !isStartingCode(each)).reverse();
+    this.#recorded = new Set(startingCode(script.commands).keys());
   }
 
   /** The step of the next scripted command. */
@@ -55,6 +66,14 @@ export class Steering {
         throw new UserError(`${withoutRoot(name)} is no part of the model.`);
       this.#waiting.push({ ...command, send: withoutRoot(name) });
     }
+  }
+
+  /** Takes a behaviour's new code for the next step. Only the launcher calls this, never a request. */
+  swap(file: string, code: string, original: string): void {
+    // The file no longer holds what the run started with, and a repeat needs that.
+    if (!this.#recorded.has(file)) this.script.record?.({ step: 0, ...swapCommand(file, original) });
+    this.#recorded.add(file);
+    this.#waiting.push(swapCommand(file, code));
   }
 
   /** Sends the commands for a step. The master calls it just before it lets the run reach that step. */

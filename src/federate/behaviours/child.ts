@@ -1,0 +1,129 @@
+import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { UserError } from "../../diagnostics/diagnostic.js";
+
+const REAPER = fileURLToPath(new URL("../../../dist/launcher/reaper.js", import.meta.url));
+const MAX_LINE_LENGTH = 256 * 2 ** 20;
+const KEPT_OUTPUT = 16_000;
+const GRACE_MILLISECONDS = 1000;
+
+export interface Command {
+  readonly program: string;
+  readonly args?: readonly string[];
+  /** A line for its input, before any other. */
+  readonly greeting?: string;
+  /** What to do if the program cannot be started. */
+  readonly advice: string;
+}
+
+/** A behaviour's process, which answers each line with a line. */
+export class Child {
+  readonly #process: ChildProcessWithoutNullStreams;
+  readonly #ended: Promise<void>;
+  readonly #lines: string[] = [];
+  #unfinishedLine = "";
+  #output = "";
+  /** Completes a sentence about the behaviour. */
+  #fate?: string;
+  #hasEnded = false;
+  #wake = (): void => {};
+
+  constructor(
+    private readonly name: string,
+    path: string,
+    { program, args = [], greeting, advice }: Command,
+  ) {
+    // In a process group of its own it does not hear Ctrl-C, so the run can end in good order.
+    const options = { cwd: dirname(path), detached: process.platform !== "win32", windowsHide: true };
+    const child = (this.#process = spawn(program, args, options));
+    child.stdin.on("error", () => {});
+    child.stdout.setEncoding("utf8").on("data", (text: string) => this.#hear(text));
+    child.stderr.setEncoding("utf8").on("data", (text) => (this.#output = (this.#output + text).slice(-KEPT_OUTPUT)));
+    child.on("error", ({ message }) => (this.#fate ??= `could not be started (${message}). ${advice}`));
+    // A process that the child has left behind may hold its output open.
+    child.on("exit", () => {
+      setTimeout(() => [child.stdout, child.stderr].forEach((each) => each.destroy()), GRACE_MILLISECONDS).unref();
+    });
+    const release = child.pid === undefined ? undefined : guard(child.pid);
+    this.#ended = new Promise<void>((resolve) =>
+      child.on("close", (code, signal) => {
+        this.#fate ??= signal ? `was killed by ${signal}.` : `exited with code ${code}.`;
+        this.#hasEnded = true;
+        release?.();
+        this.#wake();
+        resolve();
+      }),
+    );
+    if (greeting) this.send(greeting);
+  }
+
+  send(line: string): void {
+    this.#process.stdin.write(`${line}\n`);
+  }
+
+  /** Its next line, as JSON. If there is none in time, it is ended, and the error holds what it last printed. */
+  async receive(seconds: number, advice = ""): Promise<unknown> {
+    const timer = setTimeout(() => void this.#stop(`gave no answer within ${seconds} s.${advice}`), 1000 * seconds);
+    if (this.#lines.length === 0 && !this.#hasEnded) await new Promise<void>((resolve) => (this.#wake = resolve));
+    clearTimeout(timer);
+    const line = this.#lines.shift();
+    if (line === undefined) return this.fail("");
+    try {
+      return JSON.parse(line);
+    } catch {
+      return this.fail(`wrote a line that is not JSON: ${line.slice(0, 200)}\nPrint to standard error instead.`);
+    }
+  }
+
+  /** Ends it, and throws. `what` completes a sentence about the behaviour. */
+  async fail(what: string): Promise<never> {
+    if (what) this.#fate = what;
+    await this.#stop(what);
+    throw new UserError(`The behaviour ${this.name} ${this.#fate}\n${this.#output}`.trimEnd());
+  }
+
+  /** Passes on what it has printed. */
+  showOutput(): void {
+    if (this.#output) console.error(this.#output.trimEnd());
+    this.#output = "";
+  }
+
+  /** The end of its input tells it to end. */
+  async close(): Promise<void> {
+    this.#process.stdin.end();
+    await this.#killUnlessEnded();
+  }
+
+  #stop(fate: string): Promise<void> {
+    this.#fate ??= fate;
+    this.#process.kill();
+    return this.#killUnlessEnded();
+  }
+
+  async #killUnlessEnded(): Promise<void> {
+    const timer = setTimeout(() => this.#process.kill("SIGKILL"), GRACE_MILLISECONDS);
+    await this.#ended;
+    clearTimeout(timer);
+  }
+
+  #hear(text: string): void {
+    const parts = text.split("\n");
+    parts[0] = this.#unfinishedLine + parts[0];
+    this.#unfinishedLine = parts.pop()!;
+    for (const line of parts) if (line.trim()) this.#lines.push(line);
+    if (this.#lines.length > 0) this.#wake();
+    if (this.#unfinishedLine.length <= MAX_LINE_LENGTH) return;
+    this.#unfinishedLine = "";
+    void this.#stop(`wrote a line of over ${MAX_LINE_LENGTH / 2 ** 20} MiB.`);
+  }
+}
+
+/** Has a process killed if this one dies first, even if it is stuck in a loop. Returns what calls that off. */
+function guard(pid: number): () => void {
+  const env = { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined };
+  const reaper = spawn(process.execPath, [REAPER], { stdio: ["pipe", "ignore", "ignore"], env, windowsHide: true });
+  reaper.on("error", () => {});
+  reaper.stdin.on("error", () => {}).write(`+${pid}\n`);
+  return () => void reaper.kill("SIGKILL");
+}

@@ -1,0 +1,22 @@
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { describeFailure, rememberCode } from "../run/failure.js";
+
+/** Compiled code imports fusim by its absolute address. Code that is stored, or sent elsewhere, has a stand-in. */
+const OWN_ADDRESS = `from "${new URL("../../../dist/", import.meta.url).href}`;
+const STAND_IN = 'from "fusim:';
+
+export function portable(code: string): string {
+  return code.replaceAll(OWN_ADDRESS, STAND_IN);
+}
+
+/** Runs a compiled module. Each `owner` gets its own copy, so that federates share no variables in any placement. */
+export async function importCode(code: string, file: string, owner: string): Promise<unknown> {
+  rememberCode(code);
+  const text = `${code.replaceAll(STAND_IN, () => OWN_ADDRESS)}// ${owner}\n`;
+  try {
+    return (await import(`data:text/javascript;base64,${Buffer.from(text).toString("base64")}`)).default;
+  } catch (error) {
+    // A failed import names the importing module by its address, which here is all of its text.
+    throw new UserError(`${file} did not load: ${describeFailure(error).replace(/data:text\/javascript\S+/g, file)}`);
+  }
+}

@@ -1,0 +1,69 @@
+import { inspect } from "node:util";
+import type { Action, Behaviour, Perception } from "../../agents/behaviour.js";
+import type { Mind } from "../../agents/mind.js";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import type { Parameters, Values } from "../../settings/parameters.js";
+
+/** One version of a behaviour, at work. After `close` it may be used again. */
+export interface Engine extends Mind {
+  close?(): Promise<void> | undefined;
+}
+
+/** A behaviour that runs as a child process. It is plain data: what the launcher makes of its file. */
+export interface ForeignBehaviour {
+  readonly program: ForeignProgram;
+  readonly parameters: Parameters;
+  /** How far its agents look: a distance, or the greatest of these parameters. */
+  readonly sight: number | readonly string[];
+}
+
+export interface ForeignProgram {
+  readonly language: "python" | "cpp" | "executable";
+  readonly path: string;
+  /** The texts of its files by their paths, so that a later save changes nothing. An executable has none. */
+  readonly sources: Readonly<Record<string, string>>;
+}
+
+export const NO_BEHAVIOUR = 'must have "export default behaviour({ ... })"';
+
+export function isBehaviour(plugin: unknown): plugin is Behaviour | ForeignBehaviour {
+  return typeof (plugin as Behaviour | undefined)?.decide === "function" || isForeign(plugin);
+}
+
+export function isForeign(plugin: unknown): plugin is ForeignBehaviour {
+  return typeof (plugin as ForeignBehaviour | undefined)?.program?.language === "string";
+}
+
+export function localEngine(name: string, behaviour: Behaviour, values: Values<Parameters>): Engine {
+  return {
+    decide: (agents, perceive) =>
+      agents.map((agent, index) => {
+        const perception = perceive(agent, index);
+        return checked(behaviour.decide(perception, values) ?? {}, name, perception.id);
+      }),
+  };
+}
+
+/** One NaN would spread through a whole school, so it is stopped where its cause still shows. */
+export function checked(action: Action, name: string, id: string): Action {
+  const { steer, speed } = action;
+  const isSound =
+    steer === undefined && speed === undefined
+      ? typeof action === "object" && !("x" in action || "then" in action || "length" in action)
+      : (steer === undefined || isFinitePoint(steer)) && (speed === undefined || Number.isFinite(speed));
+  if (isSound) return action;
+  const shown = inspect(action, { breakLength: Infinity, maxArrayLength: 5, maxStringLength: 50 });
+  throw new UserError(
+    `The behaviour ${name} told agent ${id} to do ${shown}. An action is { steer, speed }, in finite numbers.`,
+  );
+}
+
+function isFinitePoint(point: Action["steer"] | null): boolean {
+  return Number.isFinite(point?.x) && Number.isFinite(point?.y) && Number.isFinite(point?.z ?? 0);
+}
+
+/** Gives an agent's memory new contents. The model holds the object itself, so that stays. */
+export function replaceState(state: Perception["state"], contents: object): void {
+  for (const key of Object.keys(state)) delete state[key];
+  Object.assign(state, contents);
+}

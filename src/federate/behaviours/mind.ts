@@ -1,0 +1,155 @@
+import type { Action, Behaviour, Perception } from "../../agents/behaviour.js";
+import type { Mind } from "../../agents/mind.js";
+import type { readRules } from "../../agents/rules/rules.js";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { parseValue, type Parameters, type ParameterValue, type Values } from "../../settings/parameters.js";
+import type { Context } from "../run/context.js";
+import { ControlClass } from "../run/control.js";
+import { describeFailure } from "../run/failure.js";
+import type { Session } from "../run/session.js";
+import { importCode } from "./code.js";
+import {
+  isBehaviour,
+  isForeign,
+  localEngine,
+  NO_BEHAVIOUR,
+  replaceState,
+  type Engine,
+  type ForeignBehaviour,
+} from "./engine.js";
+
+/** The master's interaction that swaps a behaviour's code. */
+export const SWAP_CLASS = "FusimSwap";
+/** The reader of rules is among the plug-ins under this name, so that only a scenario with rules loads it. */
+export const RULES_PLUGIN = "<rule>";
+
+const CHILD = {
+  answerWithin: { default: 30, unit: "s", range: [0.001, 1e6], fixed: true },
+} as const satisfies Parameters;
+
+/** A version of a behaviour that came during the run. Checkpoints keep it. */
+export interface Swap {
+  readonly code: string;
+  /** Whether it has decided for some agent without failing. */
+  tried: boolean;
+}
+
+type Perceive<T> = (agent: T, index: number) => Perception;
+
+/** Puts to work the behaviour that the scenario's element at `path` gives. Mistakes go to the settings. */
+export function mindAt(context: Context, path: string): Mind {
+  const { settings, plugins } = context;
+  const { file } = settings.section(path, { file: { default: "", fixed: true } });
+  const hasRules = settings.count(`${path}.rule`) > 0;
+  if (!file && hasRules) {
+    const read = plugins.get(RULES_PLUGIN) as typeof readRules;
+    return localEngine(`of the rules in ${path}`, read(settings, path), {});
+  }
+  const plugin = plugins.get(file);
+  if (isBehaviour(plugin)) return new FileMind(context, path, file, plugin);
+  settings.reject(`${path}.file`, file ? `${file} ${NO_BEHAVIOUR}` : "it must name a behaviour file, or hold rules");
+  return { decide: () => [] };
+}
+
+/** Puts the master's swaps of this federate's behaviours in its inbox. Code from any other federate is dropped. */
+export function hearSwaps({ swaps, inbox, rti }: Context, session: Session): Promise<void> | undefined {
+  if (swaps.size === 0) return undefined;
+  const swap = new ControlClass<{ file: string; code: string }>(rti, `HLAinteractionRoot.${SWAP_CLASS}`);
+  session.listen({
+    receiveInteraction(interactionClass, values, _tag, time, _sent, _received, _transportation, producer) {
+      if (interactionClass !== swap.handle || time === undefined || producer !== rti.getFederateHandle("master"))
+        return;
+      const { file = "", code = "" } = swap.decode(values);
+      if (swaps.has(file)) inbox.receive({ kind: "swap", time, file, code });
+    },
+  });
+  return rti.subscribeInteractionClass(swap.handle);
+}
+
+/** Decides by the latest version of a behaviour's file. One that fails gives way to the one before it. */
+class FileMind implements Mind {
+  readonly #original: Engine;
+  readonly #swaps: Swap[];
+  readonly #engines = new Map<Swap, Engine>();
+  readonly #patience: number;
+  #inUse: Engine;
+
+  constructor(
+    private readonly context: Context,
+    private readonly path: string,
+    private readonly file: string,
+    plugin: Behaviour | ForeignBehaviour,
+  ) {
+    const { settings, swaps } = context;
+    this.#patience = isForeign(plugin) ? settings.section(path, CHILD).answerWithin : 0;
+    this.#original = this.#inUse = this.#engineOf(plugin, settings.section(path, plugin.parameters ?? {}));
+    swaps.set(file, (this.#swaps = swaps.get(file) ?? []));
+    context.afterFinish.push(() => Promise.all([this.#original, ...this.#engines.values()].map((e) => e.close?.())));
+  }
+
+  decide<T>(agents: readonly T[], perceive: Perceive<T>): Action[] | Promise<Action[]> {
+    const swap = this.#swaps.at(-1);
+    if (!swap) return (this.#inUse = this.#original).decide(agents, perceive);
+    return agents.length > 0 ? this.#decideBy(swap, agents, perceive) : [];
+  }
+
+  async #decideBy<T>(swap: Swap, agents: readonly T[], perceive: Perceive<T>): Promise<Action[]> {
+    const memories: [state: Perception["state"], before: object][] = [];
+    const remembering: Perceive<T> = (agent, index) => {
+      const perception = perceive(agent, index);
+      memories.push([perception.state, structuredClone(perception.state)]);
+      return perception;
+    };
+    let engine = this.#engines.get(swap);
+    try {
+      if (!engine) this.#engines.set(swap, (engine = await this.#load(swap)));
+      const actions = await engine.decide(agents, swap.tried ? perceive : remembering);
+      swap.tried = true;
+      if (engine !== this.#inUse) await this.#inUse.close?.();
+      this.#inUse = engine;
+      return actions;
+    } catch (error) {
+      console.error(`error: the new ${this.file} failed, so the one before it stays. ${describeFailure(error)}`);
+      for (const [state, before] of memories) replaceState(state, before);
+      if (this.#swaps.at(-1) === swap) this.#swaps.pop();
+      await engine?.close?.();
+      return this.decide(agents, perceive);
+    }
+  }
+
+  /** The run's settings were declared by the original, so a later version reads them afresh, and binds none. */
+  async #load({ code }: Swap): Promise<Engine> {
+    const { settings, liveSettings, member } = this.context;
+    const plugin = await importCode(code, this.file, member.name);
+    if (!isBehaviour(plugin)) throw new UserError(`It ${NO_BEHAVIOUR}.`);
+    const values: Record<string, ParameterValue> = {};
+    const engine = this.#engineOf(plugin, values as Values<Parameters>);
+    return {
+      ...engine,
+      decide: (agents, perceive) => {
+        for (const [name, parameter] of Object.entries(plugin.parameters ?? {})) {
+          const key = `${this.path}.${name}`;
+          const text = liveSettings.get(key) ?? settings.textOf(key);
+          if (text === undefined && parameter.default === undefined) throw new UserError(`${key} needs a value.`);
+          // A slider keeps the range that it had at the start.
+          const unbounded = { ...parameter, range: undefined };
+          values[name] = text === undefined ? parameter.default! : parseValue(text, unbounded);
+        }
+        return engine.decide(agents, perceive);
+      },
+    };
+  }
+
+  #engineOf(plugin: Behaviour | ForeignBehaviour, values: Values<Parameters>): Engine {
+    if (!isForeign(plugin)) return localEngine(this.file, plugin, values);
+    const setting = { name: this.file, values, seed: this.context.seed, patience: this.#patience };
+    let engine: Promise<Engine> | undefined;
+    return {
+      decide: async (agents, perceive) => {
+        engine ??= import("./foreign.js").then(({ foreignEngine }) => foreignEngine(plugin, setting));
+        return (await engine).decide(agents, perceive);
+      },
+      close: () => engine?.then((each) => each.close?.()),
+    };
+  }
+}

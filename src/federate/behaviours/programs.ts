@@ -1,0 +1,70 @@
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { shortPath } from "../run/failure.js";
+import type { Command } from "./child.js";
+import type { ForeignProgram } from "./engine.js";
+
+const HELPERS = fileURLToPath(new URL("../../../helpers", import.meta.url));
+const IS_WINDOWS = process.platform === "win32";
+const SHOWN_OUTPUT = 4000;
+/** Fused multiply-adds would make the results depend on the processor. */
+const FLAGS = ["-std=c++17", "-O2", "-ffp-contract=off"];
+
+/** How to start a behaviour's process. C++ is compiled, unless the cache has it. */
+export async function commandFor(program: ForeignProgram): Promise<Command> {
+  const { language, path, sources } = program;
+  if (language === "python") {
+    return {
+      program: process.env.FUSIM_PYTHON || (IS_WINDOWS ? "python" : "python3"),
+      args: ["-B", join(HELPERS, "python", "fusim_host.py")],
+      greeting: JSON.stringify({ path, sources }),
+      advice: "Install Python 3, or name it in FUSIM_PYTHON.",
+    };
+  }
+  if (language === "cpp") return { program: await build(program), advice: "Name another folder in FUSIM_CACHE." };
+  return { program: path, advice: "A behaviour is a .ts, .js, .py or .cpp file, or an executable." };
+}
+
+function cacheFolder(): string {
+  const { FUSIM_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  return FUSIM_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache"), "fusim");
+}
+
+async function build({ path, sources }: ForeignProgram): Promise<string> {
+  const words = (text = ""): string[] => text.split(/\s+/).filter(Boolean);
+  const [compiler = "c++", ...compilerFlags] = words(process.env.CXX);
+  const flags = words(process.env.CXXFLAGS);
+  const header = readFileSync(join(HELPERS, "cpp", "fusim_behaviour.hpp"), "utf8");
+  const recipe = [process.platform, process.arch, compiler, compilerFlags, FLAGS, flags, header, path, sources];
+  const name = createHash("sha256").update(JSON.stringify(recipe)).digest("hex").slice(0, 32);
+  const executable = resolve(cacheFolder(), "behaviours", IS_WINDOWS ? `${name}.exe` : name);
+  if (existsSync(executable)) return executable;
+
+  // Several runs may build the same thing at once, so each builds apart and moves the result in.
+  mkdirSync(dirname(executable), { recursive: true });
+  const workshop = mkdtempSync(`${executable}-`);
+  const copyOf = (file: string): string => join(workshop, file.replace(":", ""));
+  try {
+    for (const [file, text] of Object.entries(sources)) {
+      mkdirSync(dirname(copyOf(file)), { recursive: true });
+      writeFileSync(copyOf(file), `#line 1 ${JSON.stringify(file)}\n${text}\n`);
+    }
+    const output = join(workshop, "built.exe");
+    const args = [...compilerFlags, ...FLAGS, `-I${join(HELPERS, "cpp")}`, copyOf(path), ...flags, "-o", output];
+    await promisify(execFile)(compiler, args, { cwd: dirname(path) }).catch(({ code, stderr, message }) => {
+      if (code === "ENOENT")
+        throw new UserError(`${shortPath(path)} needs a C++ compiler, and "${compiler}" is none. Name one in CXX.`);
+      throw new UserError(`${shortPath(path)} did not compile:\n${(stderr || message).slice(0, SHOWN_OUTPUT).trim()}`);
+    });
+    renameSync(output, executable);
+    return executable;
+  } finally {
+    rmSync(workshop, { recursive: true, force: true });
+  }
+}
