@@ -47,7 +47,7 @@ export function chooseOutline(
 
 /** The scenario as the run read it, whatever has happened to the file since. `movedTo` is where that file is now. */
 function outlineToResume(folder: string, overrides: Overrides, movedTo?: string): Outline {
-  const { scenario } = readRecord(folder);
+  const { scenario, steps = 0 } = readRecord(folder);
   const changed = Object.keys(overrides).find(
     (key) => !RESUMABLE_KEY.test(key) && overrides[key] !== (scenario.overrides[key] ?? scenario.settings?.[key]),
   );
@@ -56,7 +56,10 @@ function outlineToResume(folder: string, overrides: Overrides, movedTo?: string)
       `A resumed run keeps its settings, so "${changed}" cannot change. Start a new run for that.`,
       2,
     );
-  return readOutline(sourceOf(scenario, movedTo), { ...scenario.overrides, ...overrides });
+  const outline = readOutline(sourceOf(scenario, movedTo), { ...scenario.overrides, ...overrides });
+  if (outline.run.steps < steps)
+    throw new UserError(`That run has taken ${steps} steps, and resuming cannot shorten it.`, 2);
+  return outline;
 }
 
 function sourceOf({ file, text }: RunRecord["scenario"], movedTo?: string): Source {

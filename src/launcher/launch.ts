@@ -42,6 +42,8 @@ export interface LaunchOptions {
   readonly frontEnds?: readonly FrontEnd[];
   /** Hears the run's news: who is missing, who stalls, who was lost. */
   readonly say?: (line: string) => void;
+  /** Hears when the run has passed its start line and, if it resumes, has loaded its checkpoint. */
+  readonly onUnderway?: () => void;
   /** Gets the master as soon as there is one, to watch or stop the run. */
   readonly onMaster?: (master: Master) => void;
 }
@@ -97,7 +99,11 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
     // A checkpoint can be loaded only while nobody looks on.
     if (!plan.resume) startFrontEnds();
     await Promise.all(starting).catch((error: Error) => master!.fail(error));
-    const outcome = await whileAlive(master.run(plan.resume ? startFrontEnds : undefined), master, venue);
+    const underway = (): void => {
+      if (plan.resume) startFrontEnds();
+      options.onUnderway?.();
+    };
+    const outcome = await whileAlive(master.run(underway), master, venue);
     return { ...outcome, lost: master.roll.lost };
   } finally {
     await crew.dismiss();

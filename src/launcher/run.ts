@@ -4,9 +4,17 @@ import { appendCommands, readCommands } from "./command-log.js";
 import { launch, type Launched, type LaunchOptions } from "./launch.js";
 import { version } from "./paths.js";
 import type { Prepared } from "./prepare.js";
-import { lockFolder, newRunFolder, RUN_FORMAT, trimLogs, writeRecord, type RunRecord } from "./run-folder.js";
+import {
+  lockFolder,
+  newRunFolder,
+  readRecord,
+  RUN_FORMAT,
+  trimLogs,
+  writeRecord,
+  type RunRecord,
+} from "./run-folder.js";
 
-export interface RunOptions extends Omit<LaunchOptions, "out" | "script"> {
+export interface RunOptions extends Omit<LaunchOptions, "out" | "script" | "onUnderway"> {
   /** Default: a new folder under runs/. */
   readonly out?: string;
   /** The live commands of a run that this one repeats. */
@@ -24,6 +32,8 @@ export async function recordedRun(prepared: Prepared, options: RunOptions): Prom
   const { plan, outline } = prepared;
   const out = options.resume ? resolve(options.out!) : newRunFolder(options.out, plan.name);
   const unlock = lockFolder(out);
+  /** A resume that fails before it has loaded anything leaves the run as it was. */
+  let untouched = options.resume ? readRecord(out) : undefined;
   const scenario = { name: plan.name, ...plan.scenario, settings: outline.settings.resolved };
   const record = (status: RunRecord["status"], more?: Partial<RunRecord>): void =>
     writeRecord(out, { format: RUN_FORMAT, fusim: version(), status, seed: plan.seed, ...more, scenario });
@@ -35,7 +45,7 @@ export async function recordedRun(prepared: Prepared, options: RunOptions): Prom
       commands: readCommands(out, true),
       record: (each: TimedCommand): void => appendCommands(out, [each]),
     };
-    const launched = await launch(prepared, { ...options, out, script });
+    const launched = await launch(prepared, { ...options, out, script, onUnderway: () => (untouched = undefined) });
     const status = launched.steps < plan.steps ? "stopped" : "finished";
     if (launched.lost.length > 0) trimLogs(out);
     record(status, { steps: launched.steps, lost: launched.lost.length > 0 ? launched.lost : undefined });
@@ -43,7 +53,8 @@ export async function recordedRun(prepared: Prepared, options: RunOptions): Prom
   } catch (error) {
     try {
       trimLogs(out);
-      record("failed", { error: (error as Error).message });
+      if (untouched) writeRecord(out, untouched);
+      else record("failed", { error: (error as Error).message });
     } catch {
       // A full disk stops this too, and the first error is the one to tell.
     }

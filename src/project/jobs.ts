@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { readSource } from "../diagnostics/source.js";
@@ -42,11 +43,11 @@ export function jobsFor(modules: readonly string[], soms: readonly string[], out
   );
 }
 
-/** The code that a scenario's federates import, or nothing if it names no SOM. */
-export function jobForScenario(outline: Outline): Job | undefined {
+/** The code that a scenario's federates import, or nothing if it names no SOM. `alone`: with no other scenario's. */
+export function jobForScenario(outline: Outline, alone = false): Job | undefined {
   if (!outline.federates.some(({ somPath }) => somPath)) return undefined;
   const root = projectRoot(outline.folder);
-  const siblings = root ? outlinesOf(root, resolve(outline.source.file)) : [];
+  const siblings = root && !alone ? outlinesOf(root, resolve(outline.source.file)) : [];
   return jobOf(outline.foms[0], [outline, ...siblings], join(root ?? outline.folder, "generated"));
 }
 
@@ -66,9 +67,15 @@ function jobOf(
   }
   return {
     modules: [...new Set([first, ...users.flatMap(({ foms }) => foms), ...modules])],
-    soms: [...codeBySom].map(([path, code]) => ({ path, code })),
+    // A copy of a scenario's folder has copies of its SOMs, and they want the same base classes.
+    soms: distinct([...codeBySom].map(([path, code]) => ({ path, code }))),
     folder: join(base, stemOf(first)),
   };
+}
+
+function distinct(soms: Job["soms"]): Job["soms"] {
+  const keys = soms.map(({ path }) => (existsSync(path) ? `${stemOf(path)}/${readFileSync(path, "latin1")}` : path));
+  return soms.filter((_, index) => keys.indexOf(keys[index]) === index);
 }
 
 function outlinesOf(root: string, except?: string): Outline[] {

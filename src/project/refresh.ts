@@ -1,4 +1,5 @@
 import { sep } from "node:path";
+import { UserError } from "../diagnostics/diagnostic.js";
 import { shortPath } from "../federate/run/failure.js";
 import type { Outline } from "../launcher/outline.js";
 import { generate, isStale } from "./generate.js";
@@ -8,7 +9,11 @@ import { jobForScenario } from "./jobs.js";
 export async function refreshCode(outline: Outline, say: (line: string) => void = () => {}): Promise<void> {
   const job = jobForScenario(outline);
   if (!job || job.folder.includes(`${sep}node_modules${sep}`) || !isStale(job)) return;
-  const { folder, skeletons } = await generate(job);
+  const { folder, skeletons } = await generate(job).catch((error: unknown) => {
+    // The fault may lie in another scenario's files, or between two scenarios, and then it is not this run's.
+    if (!(error instanceof UserError)) throw error;
+    return generate(jobForScenario(outline, true)!);
+  });
   say(`Generated ${shortPath(folder)}, which was out of date.`);
   for (const skeleton of skeletons) say(`Wrote the skeleton ${shortPath(skeleton)}.`);
 }

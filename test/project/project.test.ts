@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fusim, startFusim } from "../support/cli.js";
@@ -96,4 +96,14 @@ test("new needs a project, so that it never writes into the installed package", 
     const result = await fusim(["new", "federate", "traffic", ...more], { cwd: folder() });
     expect(result).toMatchObject({ code: 1, stderr: expect.stringMatching(/fusim init/) });
   }
+});
+
+test("a copy of a scenario runs beside the original, also once its SOM differs", async () => {
+  const { cwd, run } = await project();
+  cpSync(join(cwd, "scenarios", "fish"), join(cwd, "scenarios", "copy"), { recursive: true });
+  expect(await run("gen", "--check")).toMatchObject({ code: 0 });
+  edit(join(cwd, "scenarios", "copy", "swarm.xml"), "<sharing>Publish<", "<sharing>PublishSubscribe<");
+  for (const name of ["copy", "fish"])
+    expect(await run("run", name, "--headless", "--in-process", "--steps", "1")).toMatchObject({ code: 0 });
+  expect(await run("gen")).toMatchObject({ code: 1, stderr: expect.stringMatching(/Rename one/) });
 });

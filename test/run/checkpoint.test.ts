@@ -119,8 +119,8 @@ test("a finished run can be lengthened, but not changed, and a damaged checkpoin
   });
   const before = logsOf(out);
   expect(await resume(out, "--in-process", "--steps", "15")).toMatchObject({
-    code: 1,
-    stderr: expect.stringMatching(/checkpoint is at step 20/),
+    code: 2,
+    stderr: expect.stringMatching(/cannot shorten/),
   });
   expect(logsOf(out)).toEqual(before);
   expect(await resume(out, "--in-process", "--steps", "45")).toMatchObject({ code: 0 });
@@ -130,6 +130,7 @@ test("a finished run can be lengthened, but not changed, and a damaged checkpoin
   const [name] = readdirSync(join(out, "checkpoint"));
   writeFileSync(join(out, "checkpoint", name), readFileSync(join(out, "checkpoint", name)).subarray(0, 500));
   expect(await resume(out)).toMatchObject({ code: 1, stderr: expect.stringMatching(/damaged or cut short/) });
+  expect(recordOf(out)).toMatchObject({ status: "finished", steps: 45 });
   expect(logsOf(out)).toEqual(logs);
 });
 

@@ -103,8 +103,8 @@ export class Master {
     await this.bulletin.open();
   }
 
-  /** `restored` hears when a resumed run has loaded its checkpoint. */
-  async run(restored?: () => void): Promise<Outcome> {
+  /** `underway` hears when the run has passed its start line and, if it resumes, has loaded its checkpoint. */
+  async run(underway?: () => void): Promise<Outcome> {
     const session = this.#session;
     try {
       await this.roll.waitUntilReady();
@@ -112,7 +112,7 @@ export class Master {
       await session.synchronize(START_LINE);
       const began = performance.now();
       if (this.options.plan.resume) await this.#restore();
-      restored?.();
+      underway?.();
       const first = this.step;
       await this.#conduct();
       this.bulletin.publish({ status: "Finished", currentStep: this.step });
