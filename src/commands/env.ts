@@ -21,7 +21,7 @@ export default class Env extends FusimCommand {
     const write = stdout.write.bind(stdout);
     // What the federates print must not get among the answers.
     stdout.write = stderr.write.bind(stderr);
-    const environment = await makeEnvironment<Sample, Sample>(args.scenario, { set: overridesOf(flags) });
-    await serveEnvironment(environment, stdin, write);
+    const opening = makeEnvironment<Sample, Sample>(args.scenario, { set: overridesOf(flags) });
+    await serveEnvironment(opening, stdin, write);
   }
 }

@@ -8,11 +8,15 @@ const PROTOCOL = 1;
 
 /** Answers each line of `input` with one line, until the input ends. docs/robots.md describes the lines. */
 export async function serveEnvironment(
-  environment: Environment<Sample, Sample>,
+  opening: Promise<Environment<Sample, Sample>>,
   input: Readable,
   write: (line: string) => void,
 ): Promise<void> {
   const send = (message: object): void => write(`${JSON.stringify(message)}\n`);
+  const environment = await opening.catch((error: Error) => {
+    send({ error: error.message });
+    throw error;
+  });
   const { observationSpace, actionSpace } = environment;
   send({ protocol: PROTOCOL, observationSpace, actionSpace });
   for await (const line of createInterface({ input, crlfDelay: Infinity })) {

@@ -1,0 +1,14 @@
+// Compares the untrained robot with the trained one, on seeds that training does not use.
+import { readFileSync } from "node:fs";
+import { UNTRAINED } from "./policy.mjs";
+import { openTank, TRAINED_FILE, trial } from "./trial.mjs";
+
+const [FIRST_SEED, EPISODES] = [1001, 100];
+
+const environment = await openTank();
+const robots = { untrained: UNTRAINED, trained: JSON.parse(readFileSync(TRAINED_FILE, "utf8")) };
+for (const [name, parameters] of Object.entries(robots)) {
+  const { arrivals, reward, seconds } = await trial(environment, parameters, FIRST_SEED, EPISODES);
+  console.log(`${name}: ${arrivals} of ${EPISODES} arrived, mean reward ${reward.toFixed(0)}, ${seconds.toFixed(1)} s`);
+}
+await environment.close();
