@@ -53,17 +53,19 @@ struct Neighbour {
 // The neighbours in a ring around an agent, in id order. Directions are unit vectors, or zero.
 struct Zone : std::vector<Neighbour> {
   int count() const { return static_cast<int>(size()); }
-  Vector towards() const {
-    Vector sum;
+  // The plain sum of their "offset", of the "direction" to each, or of their "heading".
+  Vector sum(const std::string& of) const {
+    const bool headings = of == "heading", units = of == "direction";
+    if (!headings && !units && of != "offset") throw std::invalid_argument("There is no sum of \"" + of + "\".");
+    Vector total;
+    // The arithmetic is fusim's own, step for step, so that the results agree to the last bit.
     for (const Neighbour& each : *this)
-      if (each.distance > 0) sum = sum + each.offset / each.distance;
-    return sum.unit();
+      total = total + (headings ? each.heading : each.offset) * (units && each.distance > 0 ? 1 / each.distance : 1);
+    return total;
   }
+  Vector towards() const { return sum("direction").unit(); }
   Vector away() const { return towards() * -1; }
-  Vector heading(Vector own = {}) const {
-    for (const Neighbour& each : *this) own = own + each.heading;
-    return own.unit();
-  }
+  Vector heading(Vector own = {}) const { return (sum("heading") + own).unit(); }
 };
 
 struct Neighbours {

@@ -82,22 +82,24 @@ class Zone:
     def __iter__(self):
         return (Neighbour(row[0], row[1], Vector(*row[2:5]), Vector(*row[5:8])) for row in self._rows)
 
-    def towards(self):
+    def sum(self, of):
+        """The plain sum of their "offset", of the "direction" to each, or of their "heading"."""
+        at = {"offset": 2, "direction": 2, "heading": 5}[of]
         x = y = z = 0.0
+        # The arithmetic is fusim's own, step for step, so that the results agree to the last bit.
         for row in self._rows:
-            distance = row[1]
-            if distance > 0:
-                x, y, z = x + row[2] / distance, y + row[3] / distance, z + row[4] / distance
-        return Vector(x, y, z).unit()
+            weight = 1 / (row[1] or 1) if of == "direction" else 1
+            x, y, z = x + row[at] * weight, y + row[at + 1] * weight, z + row[at + 2] * weight
+        return Vector(x, y, z)
+
+    def towards(self):
+        return self.sum("direction").unit()
 
     def away(self):
         return -self.towards()
 
     def heading(self, own=Vector()):
-        x, y, z = own
-        for row in self._rows:
-            x, y, z = x + row[5], y + row[6], z + row[7]
-        return Vector(x, y, z).unit()
+        return (self.sum("heading") + own).unit()
 
 
 class Neighbours:

@@ -17,7 +17,7 @@ import { PHRASES, vocabularyOf, type Senses } from "./vocabulary.js";
 
 export const MAX_RULES = 1000;
 const TEXT = { default: "", fixed: true } as const;
-const USUAL = { sees: "predator, prey, food", feels: "temperature °C, energy" };
+const USUAL = { sees: "predator, prey, food, stranger, target", feels: "temperature °C, energy, age s" };
 /** A slider without a `max` ends at this many times its starting value. */
 const SLIDER_SPAN = 10;
 
@@ -35,10 +35,10 @@ export function readRules(settings: Settings, path: string): Behaviour {
     const read = <T>(name: keyof typeof rule, type: Type): ((me: Perception) => T) | undefined => {
       if (!rule[name].trim()) return undefined;
       try {
-        const syntax = withGroupsOf(condition, parseExpression(rule[name], PHRASES));
-        const evaluate = compileExpression<Perception, T>(syntax, vocabulary, type);
-        if (name === "when") condition = syntax;
-        return evaluate;
+        const parsed = parseExpression(rule[name], PHRASES);
+        if (name === "when") condition = parsed;
+        const syntax = withGroupsOf(condition, parsed);
+        return compileExpression<Perception, T>(syntax, vocabulary, type);
       } catch (error) {
         if (!(error instanceof ExpressionError)) throw error;
         // What follows a faulty condition may lean on it, and would only add false errors.
