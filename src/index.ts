@@ -2,6 +2,8 @@
 
 export type { Arena } from "./agents/arena.js";
 export { behaviour, type Action, type Behaviour, type Perception } from "./agents/behaviour.js";
+export { GraphSpace, type GraphShape } from "./agents/graph-space.js";
+export { GridSpace, type Cell, type GridShape } from "./agents/grid-space.js";
 export type { Mind } from "./agents/mind.js";
 export { Crowd, type Neighbour, type Neighbours, type Zone } from "./agents/neighbours.js";
 export { Random } from "./agents/random.js";

@@ -1,0 +1,62 @@
+/**
+ * What grids and graphs share: places that agents stand on, and steps between them. Agents come in the order in which
+ * `update` got them, so a model that gives it `all` repeats in every placement.
+ */
+export abstract class Places<Place, Agent> {
+  readonly #occupants = new Map<number, Agent[]>();
+
+  /** Takes this step's state. Where an agent stands is the model's to keep, normally in an attribute. */
+  update(agents: Iterable<Agent>, placeOf: (agent: Agent) => Place): void {
+    this.#occupants.clear();
+    for (const agent of agents) {
+      const index = this.indexOf(placeOf(agent));
+      const others = this.#occupants.get(index);
+      if (others) others.push(agent);
+      else this.#occupants.set(index, [agent]);
+    }
+  }
+
+  /** The agents that stand on a place. */
+  at(place: Place): readonly Agent[] {
+    return this.#occupants.get(this.indexOf(place)) ?? [];
+  }
+
+  /** The other places that are at most `steps` away, the nearest first. */
+  around(place: Place, steps = 1): Place[] {
+    if (!(steps >= 0)) throw new RangeError(`A number of steps must be 0 or more, not ${steps}.`);
+    const start = this.indexOf(place);
+    const reached = new Map([[start, 0]]);
+    // A map's loop also visits what is added during it.
+    for (const [index, taken] of reached) {
+      if (taken + 1 > steps) break;
+      for (const next of this.nextTo(index)) if (!reached.has(next)) reached.set(next, taken + 1);
+    }
+    reached.delete(start);
+    return [...reached.keys()].map((index) => this.placeAt(index));
+  }
+
+  /** The agents on the places `around` one, and not those on it. */
+  neighbours(place: Place, steps = 1): Agent[] {
+    return this.around(place, steps).flatMap((each) => this.at(each));
+  }
+
+  /** A way of the fewest steps over `open` places, without `from` and with `to`. Undefined if there is none. */
+  route(from: Place, to: Place, open: (place: Place) => boolean = () => true): Place[] | undefined {
+    const [start, goal] = [this.indexOf(from), this.indexOf(to)];
+    const cameFrom = new Map([[start, start]]);
+    for (const index of cameFrom.keys()) {
+      if (cameFrom.has(goal)) break;
+      for (const next of this.nextTo(index))
+        if (!cameFrom.has(next) && open(this.placeAt(next))) cameFrom.set(next, index);
+    }
+    if (!cameFrom.has(goal)) return undefined;
+    const way: Place[] = [];
+    for (let index = goal; index !== start; index = cameFrom.get(index)!) way.push(this.placeAt(index));
+    return way.reverse();
+  }
+
+  /** Throws if there is no such place. */
+  protected abstract indexOf(place: Place): number;
+  protected abstract placeAt(index: number): Place;
+  protected abstract nextTo(index: number): Iterable<number>;
+}
