@@ -10,6 +10,13 @@ export class Bodies {
   dimensions: 2 | 3 = 2;
   /** By axis, and Infinity where space does not wrap round. */
   readonly period = new Float64Array(3);
+  /** The period and one over it as the inner loops want them: both 0 where space does not wrap round. */
+  sizeX = 0;
+  sizeY = 0;
+  sizeZ = 0;
+  inverseX = 0;
+  inverseY = 0;
+  inverseZ = 0;
 
   update(positions: ArrayLike<number>, headings: ArrayLike<number> = [], dimensions: 2 | 3, period?: Point): void {
     const count = positions.length / dimensions;
@@ -21,6 +28,8 @@ export class Bodies {
     this.count = count;
     this.dimensions = dimensions;
     this.period.set([period?.x || Infinity, period?.y || Infinity, (dimensions === 3 && period?.z) || Infinity]);
+    [this.sizeX, this.sizeY, this.sizeZ] = this.period.map((size) => (size < Infinity ? size : 0));
+    [this.inverseX, this.inverseY, this.inverseZ] = this.period.map((size) => 1 / size);
 
     const { values } = this;
     const angles = headings.length === count;

@@ -8,6 +8,8 @@ import { Vector } from "./vector.js";
 const SMALL_CROWD = 768;
 /** Keeps rounding in the search from deciding who is at the very edge of a zone. */
 const MARGIN = 1 + 1e-9;
+/** Added to a squared distance: nothing for one in view, and for one out of view what no zone holds. */
+const HIDDEN = Float64Array.of(0, NaN);
 
 /**
  * One look at a crowd after another. Models spend most of their time here, so the inner loops keep to plain variables,
@@ -17,7 +19,7 @@ export class Sight implements Neighbours {
   readonly bodies = new Bodies();
   /** The body that looks. */
   readonly eye = new Float64Array(BODY);
-  /** The indices that this look has gathered, then those of each zone. It only grows during a look, so zones stay valid. */
+  /** The indices in each zone of this look, one zone after another. */
   members = new Int32Array(64);
   /** Whether this look reaches over an edge of periodic space. */
   wraps = false;
@@ -25,9 +27,8 @@ export class Sight implements Neighbours {
   readonly #bands = new Bands();
   readonly #buckets = new Buckets();
   #finder: Finder = this.#bands;
-  /** Where the gathered ones lie in `members`, their squared distances, and the least of those. */
-  #start = 0;
-  #end = 0;
+  /** How many the finder found, their squared distances, and the least of those. */
+  #total = 0;
   #squares = new Float64Array(64);
   #least = Infinity;
   #used = 0;
@@ -67,7 +68,6 @@ export class Sight implements Neighbours {
     if (outer > this.#asked) this.#asked = outer;
     if (outer > this.#gathered) this.#gather(Math.max(this.#asked, this.#reach));
 
-    if (inner < 0 && outer === this.#gathered) return new Ring(this, this.#start, this.#end);
     const start = this.#used;
     if (outer * outer >= this.#least) this.#pick(inner < 0 ? -1 : inner * inner, outer * outer);
     return new Ring(this, start, this.#used);
@@ -90,7 +90,7 @@ export class Sight implements Neighbours {
 
   sumOfOffsets(start: number, end: number, units: boolean): Vector {
     const { members, wraps, eye } = this;
-    const { values, period } = this.bodies;
+    const { values, sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = this.bodies;
     const eyeX = eye[0];
     const eyeY = eye[1];
     const eyeZ = eye[2];
@@ -103,9 +103,9 @@ export class Sight implements Neighbours {
       let dy = values[at + 1] - eyeY;
       let dz = values[at + 2] - eyeZ;
       if (wraps) {
-        dx = shortest(dx, period[0]);
-        dy = shortest(dy, period[1]);
-        dz = shortest(dz, period[2]);
+        dx = shortest(dx, sizeX, inverseX);
+        dy = shortest(dy, sizeY, inverseY);
+        dz = shortest(dz, sizeZ, inverseZ);
       }
       // One that is on the very same spot lies in no direction.
       const weight = units ? 1 / (Math.sqrt(dx * dx + dy * dy + dz * dz) || 1) : 1;
@@ -117,14 +117,19 @@ export class Sight implements Neighbours {
   }
 
   #pick(above: number, upTo: number): void {
-    const last = this.#end;
-    this.#reserve(last - this.#start);
-    const { members } = this;
-    const squares = this.#squares;
+    const total = this.#total;
     let used = this.#used;
-    for (let at = this.#start; at < last; at++) {
-      const square = squares[at];
-      members[used] = members[at];
+    if (this.members.length < used + total) {
+      const larger = new Int32Array(2 * (used + total));
+      larger.set(this.members);
+      this.members = larger;
+    }
+    const { members } = this;
+    const { found } = this.#finder;
+    const squares = this.#squares;
+    for (let i = 0; i < total; i++) {
+      const square = squares[i];
+      members[used] = found[i];
       used += +(square > above) & +(square <= upTo);
     }
     this.#used = used;
@@ -133,12 +138,11 @@ export class Sight implements Neighbours {
   #gather(radius: number): void {
     const { bodies, eye } = this;
     if (radius > 2 * this.#built) this.#finder.build(bodies, (this.#built = radius));
-    const total = this.#finder.search(eye, radius * MARGIN);
-    this.#reserve(total);
+    const total = (this.#total = this.#finder.search(eye, radius * MARGIN));
+    if (this.#squares.length < total) this.#squares = new Float64Array(2 * total);
 
-    const { members } = this;
     const { found } = this.#finder;
-    const { values, period } = bodies;
+    const { values, period, sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = bodies;
     const squares = this.#squares;
     const self = this.#self;
     const deep = bodies.dimensions === 3;
@@ -149,38 +153,25 @@ export class Sight implements Neighbours {
     const z = eye[2];
     const wraps = (this.wraps =
       reachesEdge(x, radius, period[0]) || reachesEdge(y, radius, period[1]) || reachesEdge(z, radius, period[2]));
-    let end = (this.#start = this.#used);
     let least = Infinity;
     for (let i = 0; i < total; i++) {
       const other = found[i];
-      if (other === self) continue;
       const at = Math.imul(BODY, other);
       let dx = values[at] - x;
       let dy = values[at + 1] - y;
       let dz = deep ? values[at + 2] - z : 0;
       if (wraps) {
-        dx = shortest(dx, period[0]);
-        dy = shortest(dy, period[1]);
-        if (deep) dz = shortest(dz, period[2]);
+        dx = shortest(dx, sizeX, inverseX);
+        dy = shortest(dy, sizeY, inverseY);
+        if (deep) dz = shortest(dz, sizeZ, inverseZ);
       }
-      const square = dx * dx + dy * dy + dz * dz;
-      let visible = +(square <= radius * radius);
-      if (narrow) visible &= +(signedSquare(dx * eye[3] + dy * eye[4] + dz * eye[5]) >= edge * square);
+      let square = other === self ? NaN : dx * dx + dy * dy + dz * dz;
       if (square < least) least = square;
-      members[end] = other;
-      squares[end] = square;
-      end += visible;
+      if (narrow) square += HIDDEN[+(signedSquare(dx * eye[3] + dy * eye[4] + dz * eye[5]) < edge * square)];
+      squares[i] = square;
     }
-    this.#used = this.#end = end;
     this.#least = least;
     this.#gathered = radius;
-  }
-
-  #reserve(count: number): void {
-    const needed = this.#used + count;
-    if (needed <= this.members.length) return;
-    this.members = grown(this.members, new Int32Array(2 * needed));
-    this.#squares = grown(this.#squares, new Float64Array(2 * needed));
   }
 }
 
@@ -238,16 +229,11 @@ function signedSquare(value: number): number {
   return value * Math.abs(value);
 }
 
-function grown<T extends Float64Array | Int32Array>(old: T, larger: T): T {
-  larger.set(old);
-  return larger;
-}
-
 function reachesEdge(coordinate: number, radius: number, period: number): boolean {
   return period < Infinity && (coordinate <= radius || coordinate + radius >= period);
 }
 
-function shortest(offset: number, period: number): number {
-  if (period === Infinity) return offset;
-  return offset - period * (+(2 * offset > period) - +(2 * offset < -period));
+/** `size` and `inverse` are the period and one over it, or both 0 in open space. */
+function shortest(offset: number, size: number, inverse: number): number {
+  return offset - size * Math.floor(offset * inverse + 0.5);
 }
