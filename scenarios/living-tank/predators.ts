@@ -52,7 +52,7 @@ export default class Predators extends PredatorsFederate {
         this.Catch.send({ fish: prey[victim.index].id }, { from: predator });
         predator.state.busyUntil = this.time + parameters.handling;
       }
-      swim(predator, actions[index], parameters, tank, flowAt(this.Current.all, predator.position), dt);
+      swim(predator, actions[index], parameters, tank, flowAt(this.Current, predator.position), dt);
     });
   }
 }

@@ -25,7 +25,7 @@ export default class Swarm extends Keeper {
         (await mind.decide(group, perceive)).forEach((action, at) => actions.set(group[at], action));
     }
     for (const [fish, action] of actions) {
-      swim(fish, action, this.bodies.get(fish.species)!, this.tank, flowAt(this.Current.all, fish.position), dt);
+      swim(fish, action, this.bodies.get(fish.species)!, this.tank, flowAt(this.Current, fish.position), dt);
       fish.age += dt;
     }
 
@@ -61,8 +61,8 @@ export default class Swarm extends Keeper {
       const [position, heading] = [placeOf(fish), directionOf(fish)];
       const { places, kin, strangers } = schools.get(fish.species)!;
       const view = radians(this.bodies.get(fish.species)!.fieldOfView);
-      const { degrees, slope } = warmthAt(this.Temperature.all, fish.position, tank);
-      const flow = flowAt(this.Current.all, fish.position);
+      const { degrees, slope } = warmthAt(this.Temperature, fish.position, tank);
+      const flow = flowAt(this.Current, fish.position);
       const neighbours = kin.around(places.get(id)!, view);
       const sees = {
         stranger: strangers.from(position, heading, view),
@@ -80,7 +80,7 @@ export default class Swarm extends Keeper {
     for (const { fish, amount } of this.Meal.received) meals.set(fish, (meals.get(fish) ?? 0) + amount);
     const population = this.Fish.all.length;
     for (const fish of school) {
-      const temperature = warmthAt(this.Temperature.all, fish.position, this.tank).degrees;
+      const temperature = warmthAt(this.Temperature, fish.position, this.tank).degrees;
       const fate = live(fish, { dt, eaten: meals.get(fish.id) ?? 0, temperature, population }, this.life);
       if (fate === "bred") this.bear(fish);
       else if (fate) this.die(fish, fate);

@@ -1,4 +1,4 @@
-import { nearest, Vector, type Arena, type Federate, type Point } from "fusim";
+import { Vector, type Arena, type Federate, type Point } from "fusim";
 
 /** The temperature of a tank that has no temperature federate, and the one at which `life.cost` holds. */
 export const ROOM_TEMPERATURE = 20;
@@ -22,19 +22,38 @@ export function samplesOf(tank: Arena, perSide: number, part: Federate["part"]):
   return samples;
 }
 
-export function flowAt(samples: readonly { position: Point; velocity: Point }[], position: Point): Point {
-  return nearest(samples, position)?.velocity ?? Vector.zero;
+/** The objects that a field is published as. */
+interface Samples<T> {
+  readonly all: readonly T[];
+  read(attribute: "position"): ArrayLike<number>;
+}
+
+export function flowAt(samples: Samples<{ velocity: Point }>, position: Point): Point {
+  return nearestSample(samples, position)?.velocity ?? Vector.zero;
 }
 
 /** Open water beyond the tank's box is as warm as the box's edge. */
 export function warmthAt(
-  samples: readonly { position: Point; degrees: number; slope: Point }[],
+  samples: Samples<{ position: Point; degrees: number; slope: Point }>,
   { x, y }: Point,
   { origin, size }: Arena,
 ): { degrees: number; slope: Point } {
   const within = (value: number, least: number, side: number): number => Math.max(least, Math.min(least + side, value));
   const place = new Vector(within(x, origin.x, size.x), within(y, origin.y, size.y));
-  const sample = nearest(samples, place);
+  const sample = nearestSample(samples, place);
   if (!sample) return { degrees: ROOM_TEMPERATURE, slope: Vector.zero };
   return { degrees: sample.degrees + place.minus(sample.position).dot(sample.slope), slope: sample.slope };
+}
+
+/** It reads the positions as a column, since every animal asks in every step. */
+function nearestSample<T>(samples: Samples<T>, { x, y }: Point): T | undefined {
+  const positions = samples.read("position");
+  let [best, least] = [0, Infinity];
+  for (let at = 0; at < positions.length; at += 2) {
+    const square = (positions[at] - x) ** 2 + (positions[at + 1] - y) ** 2;
+    if (square >= least) continue;
+    best = at / 2;
+    least = square;
+  }
+  return samples.all[best];
 }

@@ -1,7 +1,7 @@
 import { UserError } from "../diagnostics/diagnostic.js";
 import type { Shape } from "./arena-shapes.js";
 import type { Random } from "./random.js";
-import { Vector, type Point } from "./vector.js";
+import { Vector, wrap, type Point } from "./vector.js";
 
 const PLACING_ATTEMPTS = 10_000;
 /** A blocked move is tried again at half its length, so many times. */
@@ -136,7 +136,7 @@ export class ShapedArena implements Arena {
   #confine(x: number, y: number, z: number): Vector {
     const { edges, origin, size } = this.layout;
     if (edges === "open") return new Vector(x, y, size.z > 0 ? z : 0);
-    if (edges === "periodic") return new Vector(wrap(x, size.x), wrap(y, size.y), wrap(z, size.z));
+    if (edges === "periodic") return new Vector(wrap(x, size.x), wrap(y, size.y), size.z > 0 ? wrap(z, size.z) : 0);
     return new Vector(clamp(x, origin.x, size.x), clamp(y, origin.y, size.y), clamp(z, 0, size.z));
   }
 
@@ -165,9 +165,4 @@ function inwards(place: number, heading: number, size: number, margin: number): 
 
 function clamp(value: number, least: number, size: number): number {
   return Math.max(least, Math.min(least + size, value));
-}
-
-function wrap(value: number, period: number): number {
-  if (value >= 0 && value < period) return value;
-  return period > 0 ? ((value % period) + period) % period : 0;
 }

@@ -8,6 +8,7 @@ import { columnsOf, filledWidth, listed, type Column } from "../player/tracks/he
 
 const SEPARATORS = ["\t", ";", ",", "|", " "];
 const MAX_TITLE_LINES = 100;
+const SUMMARY = /^\s*(total|sum|mean|average)s?:?\s*$/i;
 const MAX_ROWS = 2_000_000;
 
 interface Header {
@@ -37,6 +38,7 @@ export function readTable<P extends Parameters>(file: TextFile, wanted: P): { li
 
   return rows.map(({ line, cells }) =>
     file.atLine(line, () => {
+      if (SUMMARY.test(cells[0])) throw new RowError(`the row ${shown(cells[0])} seems to sum up others. Remove it`);
       checkWidth(cells, filledWidth(header.cells), header.cells.length);
       const entries = names.map((name, index) => [name, valueOf(cells, columns[index], wanted[name], number)]);
       return { line, values: Object.fromEntries(entries) as Values<P> };
