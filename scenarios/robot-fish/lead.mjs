@@ -10,7 +10,7 @@ export default behaviour({
   ),
 
   decide(perception, parameters) {
-    const velocity = new Vector(...policy(observationOf(perception), parameters));
+    const velocity = new Vector(...policy(parameters)(observationOf(perception)));
     return { steer: velocity, speed: velocity.length };
   },
 });

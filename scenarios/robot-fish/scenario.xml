@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- A robot on two wheels leads the fish tank's school to a target. -->
-<scenario version="1" name="robot-fish" seed="1" steps="400" step="0.1 s">
+<scenario version="1" name="robot-fish" seed="1" steps="600" step="0.1 s">
   <fom file="../../foms/robot-fish.xml"/>
   <fom file="../../foms/fish.xml"/>
 
@@ -8,7 +8,7 @@
   <target x="115 cm" y="115 cm" radius="15 cm"/>
 
   <fish count="8" speed="8 cm/s">
-    <behaviour file="../fish/three-zones.ts" repulsion="2 cm" orientation="15 cm" attraction="200 cm"/>
+    <behaviour file="../fish/three-zones.ts" repulsion="2 cm" orientation="15 cm" attraction="50 cm"/>
   </fish>
 
   <federate name="swarm" file="../fish/swarm.ts"/>

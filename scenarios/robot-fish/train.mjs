@@ -1,7 +1,7 @@
 // The cross-entropy method: try a spread of parameters, and narrow the spread round the best. It writes trained.json.
 import { writeFileSync } from "node:fs";
 import { Random } from "fusim";
-import { PARAMETERS, UNTRAINED } from "./policy.mjs";
+import { PARAMETERS, policy, UNTRAINED } from "./policy.mjs";
 import { openTank, TRAINED_FILE, trial } from "./trial.mjs";
 
 const [ROUNDS, CANDIDATES, ELITE, EPISODES] = [8, 24, 6, 6];
@@ -20,7 +20,7 @@ for (let round = 0; round < ROUNDS; round++) {
   while (tried.length < CANDIDATES) {
     const values = each((name, [low, high]) => Math.max(low, Math.min(high, random.normal(mean[name], spread[name]))));
     // The candidates of a round meet the same schools, and each round has new ones.
-    tried.push({ values, ...(await trial(environment, values, 1 + round * EPISODES, EPISODES)) });
+    tried.push({ values, ...(await trial(environment, policy(values), 1 + round * EPISODES, EPISODES)) });
   }
   const best = tried.sort((a, b) => b.reward - a.reward).slice(0, ELITE);
   // Measured from the old mean, the spread stays wide for as long as the mean is moving.
