@@ -257,10 +257,17 @@ inline void send(const std::string& line) {
   std::fflush(channel);
 }
 
+inline bool receive(std::string& line) {
+  line.clear();
+  for (char part[4096]; std::fgets(part, sizeof part, stdin);)
+    if ((line += part).back() == '\n') return true;
+  return false;
+}
+
 template <typename Decide>
 int serve(Decide decide, const std::vector<Parameter>& parameters, const std::string& sight) try {
   send(declarationOf(parameters, sight));
-  for (std::string line; std::getline(std::cin, line);) {
+  for (std::string line; receive(line);) {
     const char* at = line.c_str();
     const Json step(at);
     Values values;

@@ -37,7 +37,7 @@ const FEDERATE = {
   som: { default: "", fixed: true },
   type: { default: "", fixed: true },
   federates: { default: 1, integer: true, range: [0, MAX_FEDERATES], fixed: true },
-  step: { default: 0, unit: "s", range: STEP_RANGE, fixed: true },
+  step: { unit: "s", range: STEP_RANGE, fixed: true },
   external: { default: false, fixed: true },
   late: { default: false, fixed: true },
   onLoss: { default: "stop", choices: ["stop", "continue"], fixed: true },
@@ -103,7 +103,12 @@ export function readOutline(source: Source, overrides: Readonly<Record<string, s
     if (file && (isCode || sameName(section.name, "behaviour")))
       code.set(file, { path: locate(file), key: joinKey(path, "file") });
     hasRules ||= sameName(section.name, "rule");
-    for (const child of section.children) collect(child, joinKey(path, child.name));
+    const seen = new Map<string, number>();
+    for (const child of section.children) {
+      const number = (seen.get(child.name.toLowerCase()) ?? 0) + 1;
+      seen.set(child.name.toLowerCase(), number);
+      collect(child, joinKey(path, number > 1 ? `${child.name}.${number}` : child.name));
+    }
   };
   collect(root, "");
 

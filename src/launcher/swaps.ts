@@ -94,12 +94,15 @@ class BehaviourWatcher {
 
   async #check(code: string): Promise<void> {
     const { file } = this;
-    const { root, code: named } = this.prepared.outline;
+    const { outline, plan } = this.prepared;
     if (code.length > MAX_CODE_LENGTH) throw new UserError(`A swap can hold ${MAX_CODE_LENGTH / 2 ** 20} MiB of code.`);
     const plugin = await importCode(code, file, "launcher");
     if (!isBehaviour(plugin)) throw new UserError(`${file} ${NO_BEHAVIOUR}.`);
-    const settings = new Settings(root);
-    settings.section(splitKey(named.get(file)!.key)[0], plugin.parameters ?? {});
+    const settings = new Settings(outline.root);
+    for (const { key, value } of plan.parameters) {
+      const [path, name] = splitKey(key);
+      if (name === "file" && value === file) settings.section(path, plugin.parameters ?? {});
+    }
     if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
   }
 }

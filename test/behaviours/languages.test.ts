@@ -6,8 +6,8 @@ import { simulate } from "../../dist/testing.js";
 import { newBehaviour } from "../../src/project/scaffold.js";
 import { fusim, startFusim } from "../support/cli.js";
 import { folder, lacksProgram } from "../support/files.js";
-import { fishWith, logsOf, runLogs, whenChanged } from "../support/runs.js";
-import { inPython, inTypeScript, meadow, runIn, withFile } from "./support.js";
+import { fishWith, whenChanged } from "../support/runs.js";
+import { inPython, inTypeScript, meadow, rerun, withFile } from "./support.js";
 
 const bugsOf = async (scenario, more) => (await simulate({ scenario, ...more })).objects("Bug");
 afterEach(() => vi.unstubAllEnvs());
@@ -31,13 +31,15 @@ function isAlive(pid) {
 describe.skipIf(lacksProgram("python3", "--version"))("a Python behaviour", () => {
   test("as scaffolded gives the fish the same logs as its TypeScript twin, byte for byte", async () => {
     const scenario = fishWith({});
-    const args = [scenario, "--in-process", "--steps", "60"];
+    const logsWith = async (out, set) =>
+      (await rerun(dirname(scenario), { from: ".", out, set: { steps: 60, ...set } })).logs;
     newBehaviour("shy", "typescript", scenario);
-    const logs = await runLogs(...args);
+    const logs = await logsWith("typescript");
+    expect(logs["Fish.csv"].split("\n").length).toBeGreaterThan(1500);
     const made = await fusim(["new", "behaviour", "shy", "--language", "python", "--scenario", scenario]);
     expect(made.stdout).toContain("shy.py");
-    expect(readdirSync(dirname(scenario))).toContain("shy.py");
-    expect(await runLogs(...args, "--set", "swarm.federates=2")).toEqual(logs);
+    expect(readFileSync(scenario, "utf8")).toContain('<behaviour file="shy.py"/>');
+    expect(await logsWith("python", { "swarm.federates": 2 })).toEqual(logs);
   });
 
   test("has the parameters, senses and memory of its twin", async () => {
@@ -56,10 +58,9 @@ return {"steer": steer, "speed": me.state["fright"] + me.feels["temperature"] / 
     const code = inPython(`me.state["sum"] = me.state.get("sum", 0) + me.random.random()
 return {"speed": me.state["sum"]}`);
     const cwd = withFile("walk.py", code);
-    await runIn(cwd, "whole");
-    await runIn(cwd, "parts", "--steps", "9", "--set", "checkpoint.every=7");
-    expect(await runIn(cwd, "parts", "--resume", "parts", "--steps", "20")).toMatchObject({ code: 0 });
-    expect(logsOf(join(cwd, "parts"))).toEqual(logsOf(join(cwd, "whole")));
+    const { logs } = await rerun(cwd, { from: ".", out: "whole" });
+    await rerun(cwd, { from: ".", out: "parts", set: { steps: 9, "checkpoint.every": 7 } });
+    expect(await rerun(cwd, { out: "parts", set: { steps: 20 } })).toEqual({ logs, stepsTaken: 13 });
     const speeds = async (seed) => (await bugsOf(cwd, { seed, steps: 2 })).slice(6).map(({ speed }) => speed);
     expect(new Set([...(await speeds(1)), ...(await speeds(2))]).size).toBe(24);
   });
@@ -82,9 +83,9 @@ return {"speed": me.state["sum"]}`);
   const STUCK = inPython('open("pid", "w").write(str(os.getpid()))\nwhile True: pass');
 
   test("that hangs is ended, and shows where it was", async () => {
-    const scenario = withFile("stuck.py", inPython('print("pid", os.getpid())\nwhile True: pass'), 'answerWithin="1"');
+    const scenario = withFile("stuck.py", inPython('print("pid", os.getpid())\ntime.sleep(999)'), 'answerWithin="2"');
     const { message } = await bugsOf(scenario).catch((error) => error);
-    expect(message).toMatch(/stuck\.py gave no answer within 1 s[^]*stuck\.py", line 5/);
+    expect(message).toMatch(/stuck\.py gave no answer within 2 s[^]*stuck\.py", line 5/);
     expect(isAlive(Number(/pid (\d+)/.exec(message)[1]))).toBe(false);
   });
 

@@ -1,6 +1,10 @@
 import { join } from "node:path";
-import { fusim } from "../support/cli.js";
+import { vi } from "vitest";
+import { attendedRun } from "../../dist/launcher/attend.js";
+import { chooseOutline } from "../../dist/launcher/choose.js";
+import { prepare } from "../../dist/launcher/prepare.js";
 import { folder } from "../support/files.js";
+import { logsOf } from "../support/runs.js";
 
 const FOM = `<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010"><objects><objectClass><name>HLAobjectRoot</name>
   <objectClass><name>Bug</name>${["x", "y", "heading", "speed"]
@@ -52,16 +56,26 @@ ${behaviour}
 export const withFile = (file, text, attributes = "") =>
   meadow(`<behaviour file="${file}" ${attributes}/>`, { [file]: text });
 
-/** Runs the folder's scenario into its subfolder `out`. */
-export const runIn = (cwd, out, ...args) =>
-  fusim(["run", ...args, "--headless", "--in-process", "--out", join(cwd, out)], { cwd });
+/** Does what `fusim run` does, without a new process. With no `from` it resumes `out`. Returns the logs. */
+export async function rerun(cwd, { from, out, set = {} }) {
+  const place = from ? { out: join(cwd, out) } : { resume: join(cwd, out) };
+  const overrides = Object.fromEntries(Object.entries(set).map(([key, value]) => [key, String(value)]));
+  const { outline, ...options } = chooseOutline(from && join(cwd, from), overrides, place, () => {});
+  const printed = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  try {
+    const run = await attendedRun(() => prepare(outline), { ...place, ...options, inProcess: true, output: 2 });
+    return { logs: logsOf(run.out), stepsTaken: run.stepsTaken };
+  } finally {
+    printed.mockRestore();
+  }
+}
 
 export const inTypeScript = (decide, parameters = "{}") => `import { behaviour } from "fusim";
 export default behaviour({ parameters: ${parameters},
   decide(me, p) { ${decide} } });`;
 
 /** The first line of `decide` is line 4. */
-export const inPython = (decide, more = "") => `import os, sys
+export const inPython = (decide, more = "") => `import os, time
 from fusim_behaviour import run, Vector
 def decide(me, p):
     ${decide.replaceAll("\n", "\n    ")}

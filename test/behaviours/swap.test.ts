@@ -5,7 +5,7 @@ import { simulate } from "../../dist/testing.js";
 import { startFusim } from "../support/cli.js";
 import { lacksProgram } from "../support/files.js";
 import { logsOf, rowsOf } from "../support/runs.js";
-import { inPython, inTypeScript, meadow, runIn, withFile } from "./support.js";
+import { inPython, inTypeScript, meadow, rerun, withFile } from "./support.js";
 
 /** Starts a paced run. `save` writes a file, and waits for what the run then prints. */
 function watched(cwd, ...args) {
@@ -36,7 +36,7 @@ describe("saving a behaviour", () => {
   const version = (more = "", parameters = "{}") =>
     `import { pace } from "./pace.js";\n${inTypeScript(
       `${more}; const speed = pace + (p.extra ?? 0) + (me.state.spoilt ?? 0);
-      if (speed !== me.speed) console.log("speed", speed);
+      if (speed !== me.speed || me.time === 0.5) console.log("speed", speed, "at", me.time);
       return { speed };`,
       parameters,
     )}`;
@@ -44,7 +44,7 @@ describe("saving a behaviour", () => {
   test("swaps it at one step in all federates, keeps the old for a broken one, and repeats", async () => {
     const cwd = meadow('<behaviour file="mind.ts"/>', { "mind.ts": version(), "pace.ts": "export const pace = 1;" });
     const run = watched(cwd, "--set", "bugs.federates=2");
-    await run.prints(/speed 1/);
+    await run.prints(/speed 1 at 0.5/);
     await run.save("pace.ts", "export const pace = 2;", /speed 2/);
     await run.save(
       "mind.ts",
@@ -63,22 +63,20 @@ describe("saving a behaviour", () => {
     expect(speedsIn(logs)).toEqual([5, 1, 2, 3]);
 
     // The file on disk no longer compiles.
-    expect(await runIn(cwd, "again", "live")).toMatchObject({ code: 0 });
-    expect(logsOf(join(cwd, "again"))).toEqual(logs);
+    expect((await rerun(cwd, { from: "live", out: "again" })).logs).toEqual(logs);
 
     const commands = readFileSync(join(cwd, "live", "commands.jsonl"), "utf8")
       .trim()
       .split("\n")
       .map(JSON.parse);
     const { step } = commands[1];
-    const last = String(rowsOf(logs["Bug.csv"]).length / 6 - 1);
+    const last = rowsOf(logs["Bug.csv"]).length / 6 - 1;
     // One checkpoint lies before the first swap, and one after it.
     for (const every of [step - 1, step + 1]) {
       const out = `from-${every}`;
-      await runIn(cwd, out, "live", "--steps", String(every + 1), "--set", `checkpoint.every=${every}`);
-      const resumed = await runIn(cwd, out, "--resume", out, "--steps", last, "--set", "checkpoint.every=0");
-      expect(resumed.stderr).not.toContain("no checkpoint");
-      expect(logsOf(join(cwd, out))).toEqual(logs);
+      await rerun(cwd, { from: "live", out, set: { steps: every + 1, "checkpoint.every": every } });
+      const resumed = await rerun(cwd, { out, set: { steps: last, "checkpoint.every": 0 } });
+      expect(resumed).toEqual({ logs, stepsTaken: last - every });
     }
   });
 
@@ -92,8 +90,7 @@ describe("saving a behaviour", () => {
     await run.save("mind.py", code("1 / 0"), /before it stays[^]*mind.py", line 5[^]*ZeroDivisionError/);
     const logs = await run.stop();
     expect(speedsIn(logs)).toEqual([5, 1, 2]);
-    await runIn(cwd, "again", "live");
-    expect(logsOf(join(cwd, "again"))).toEqual(logs);
+    expect((await rerun(cwd, { from: "live", out: "again" })).logs).toEqual(logs);
   });
 });
 
