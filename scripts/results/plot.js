@@ -1,0 +1,118 @@
+// Runs the published models, prints their figures, and draws docs/images/*.svg from them. It needs a build.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { logsOver, mean, order, score, STATES } from "./measure.js";
+
+const COLOURS = ["#1f6fb5", "#d9730d", "#2a8c4a"];
+const PANEL = 190;
+const INFORMED = { 10: [0, 1, 2, 3, 5], 30: [0, 1, 2, 3, 6, 15], 100: [0, 1, 3, 5, 10, 50] };
+
+const round = (value) => Number(value.toFixed(1));
+const text = (x, y, words, more = "") => `<text x="${round(x)}" y="${round(y)}" ${more}>${words}</text>`;
+const path = (d, colour, more = "") => `<path d="${d}" stroke="${colour}" fill="none" ${more}/>`;
+const line = (points) => `M${points.map((point) => point.map(round).join(" ")).join("L")}`;
+const dot = (a, b) => a.reduce((sum, value, axis) => sum + value * b[axis], 0);
+const cross = ([a, b, c], [x, y, z]) => [b * z - c * y, c * x - a * z, a * y - b * x];
+const unit = (vector) => vector.map((value) => value / Math.hypot(...vector));
+const average = (vectors) => vectors[0].map((_, axis) => mean(vectors.map((vector) => vector[axis])));
+const vectorOf = (row, name, axes) => [...axes].map((axis) => row[`${name}.${axis}`]);
+
+function save(name, width, height, parts) {
+  const size = `width="${width}" height="${height}"`;
+  const head = `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="sans-serif" font-size="12" text-anchor="middle">`;
+  const svg = [head, `<rect ${size} fill="#fff"/>`, ...parts.flat(), "</svg>\n"].join("\n");
+  writeFileSync(join(import.meta.dirname, "..", "..", "docs", "images", `${name}.svg`), svg);
+}
+
+/** A framed panel in which each agent is a dot with a tail. Places are in pixels from the panel's middle. */
+function panel(index, agents, captions) {
+  const [left, top] = [10 + index * (PANEL + 10), 10];
+  const heads = agents.map(({ place: [x, y] }) => [left + PANEL / 2 + x, top + PANEL / 2 - y]);
+  const tails = agents.map(({ heading: [x, y] }, at) =>
+    line([heads[at], [heads[at][0] - 7 * x, heads[at][1] + 7 * y]]),
+  );
+  return [
+    path(`M${left} ${top}h${PANEL}v${PANEL}h-${PANEL}z`, "#ccc"),
+    path(tails.join(""), COLOURS[0]),
+    path(heads.map((head) => `${line([head])}h0`).join(""), COLOURS[0], 'stroke-width="3" stroke-linecap="round"'),
+    ...captions.map((words, row) =>
+      text(left + PANEL / 2, top + PANEL + 17 * (row + 1), words, row ? 'fill="#555"' : ""),
+    ),
+  ];
+}
+
+/** Looks along the school's axis of rotation, and turns the picture so that its mean heading points right. */
+function project(rows) {
+  const centre = average(rows.map((row) => vectorOf(row, "position", "xyz")));
+  const places = rows.map((row) => vectorOf(row, "position", "xyz").map((value, axis) => value - centre[axis]));
+  const headings = rows.map((row) => vectorOf(row, "heading", "xyz"));
+  const spin = unit(average(places.map((place, index) => cross(place, headings[index]))));
+  const up = unit(cross(spin, average(headings)));
+  const axes = [cross(up, spin), up];
+  return places.map((place, index) => ({
+    place: axes.map((axis) => (PANEL / 22) * dot(place, axis)),
+    heading: axes.map((axis) => dot(headings[index], axis)),
+  }));
+}
+
+async function couzin2002() {
+  const panels = [];
+  for (const [state, zones] of Object.entries(STATES)) {
+    const { polarization, milling } = await order(zones);
+    const figures = `polarization ${polarization.toFixed(2)}, milling ${milling.toFixed(2)}`;
+    console.log(`${state}: ${figures}`);
+    const [rows] = await logsOver(1, "couzin-2002", "Fish", zones);
+    panels.push(panel(panels.length, project(rows.filter(({ time }) => time === rows.at(-1).time)), [state, figures]));
+  }
+  save("couzin-2002", 10 + panels.length * (PANEL + 10), PANEL + 54, panels);
+}
+
+async function couzin2005() {
+  const at = (share, value) => [60 + 720 * share, 220 - 200 * value];
+  const parts = [
+    [0, 0.25, 0.5, 0.75, 1].flatMap((value) => [
+      path(line([at(0, value), at(0.5, value)]), "#ddd"),
+      text(50, at(0, value)[1] + 4, value, 'text-anchor="end"'),
+    ]),
+    [0, 10, 20, 30, 40, 50].map((percent) => text(at(percent / 100, 0)[0], 252, `${percent}%`)),
+    text(240, 272, "Share of informed fish"),
+    text(-120, 16, "Score, mean of 100 seeds", 'transform="rotate(-90)"'),
+  ];
+  for (const [index, [count, leaders]] of Object.entries(INFORMED).entries()) {
+    const points = [];
+    for (const informed of leaders) {
+      const value = await score(count, informed);
+      console.log(`${count} fish, ${informed} informed: ${value.toFixed(2)}`);
+      points.push(at(informed / count, value));
+    }
+    const fill = `fill="${COLOURS[index]}"`;
+    parts.push(
+      path(line(points), COLOURS[index], 'stroke-width="2"'),
+      points.map(([x, y]) => `<circle cx="${round(x)}" cy="${round(y)}" r="3" ${fill}/>`),
+      text(410, 176 - 18 * index, `${count} fish`, `${fill} text-anchor="end"`),
+    );
+  }
+  save("couzin-2005", 445, 284, parts);
+}
+
+async function flocking() {
+  const [rows] = await logsOver(1, "flocking", "Bird", { steps: 500 });
+  const panels = [0, 100, 500].map((step, index) => {
+    const birds = rows
+      .filter(({ time }) => time === step)
+      .map((row) => ({
+        place: vectorOf(row, "position", "xy").map((value) => PANEL * (value / 100 - 0.5)),
+        heading: vectorOf(row, "velocity", "xy"),
+      }));
+    return panel(index, birds, [`Step ${step}`]);
+  });
+  save("flocking", 10 + panels.length * (PANEL + 10), PANEL + 37, panels);
+}
+
+const plots = { flocking, "couzin-2002": couzin2002, "couzin-2005": couzin2005 };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(plots);
+if (chosen.every((name) => Object.hasOwn(plots, name))) for (const name of chosen) await plots[name]();
+else {
+  console.error(`The plots are ${Object.keys(plots).join(", ")}.`);
+  process.exitCode = 2;
+}
