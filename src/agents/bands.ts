@@ -7,6 +7,7 @@ const MOST_BANDS = 64;
  * it. A box is then a few bit operations per 32 bodies, and the bits come in index order with no sorting.
  */
 export class Bands implements Finder {
+  values = new Float64Array(0);
   found = new Int32Array(0);
 
   #bands = 0;
@@ -20,6 +21,7 @@ export class Bands implements Finder {
 
   build(bodies: Bodies): void {
     const { values, count, dimensions } = (this.#bodies = bodies);
+    this.values = values;
     const bands = (this.#bands = Math.min(MOST_BANDS, count + 1));
     const words = (this.#words = Math.ceil(count / 32));
     if (this.found.length !== 32 * words) {

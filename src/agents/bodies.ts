@@ -1,7 +1,8 @@
 import { wrap, type Point } from "./vector.js";
 
-/** Each body takes this many numbers: x, y and z of its position, then of its heading. */
-export const BODY = 6;
+/** Each body takes this many numbers: x, y and z of its position, then of its heading, then its index. */
+export const BODY = 7;
+export const INDEX = 6;
 
 /** The positions and headings of a crowd in one array, so that looking at a neighbour is one trip to memory. */
 export class Bodies {
@@ -39,6 +40,7 @@ export class Bodies {
         values[BODY * i + axis] = wrap(positions[at], this.period[axis]);
         if (!angles) values[BODY * i + 3 + axis] = headings.length > 0 ? headings[at] : 0;
       }
+      values[BODY * i + INDEX] = i;
       if (!angles) continue;
       values[BODY * i + 3] = Math.cos(headings[i]);
       values[BODY * i + 4] = Math.sin(headings[i]);
@@ -48,7 +50,9 @@ export class Bodies {
 
 /** Narrows down who may be near a place. Results are in index order, so sums do not depend on far-away bodies. */
 export interface Finder {
-  /** The indices that the last `search` found. */
+  /** The bodies, in an order of the finder's own. */
+  readonly values: Float64Array;
+  /** The places in that order that the last `search` found. */
   readonly found: Int32Array;
   /** Readies it for the bodies as they now are, and for searches of about this radius. */
   build(bodies: Bodies, radius: number): void;

@@ -1,15 +1,16 @@
-import { BODY, type Bodies, type Finder } from "./bodies.js";
+import { BODY, INDEX, type Bodies, type Finder } from "./bodies.js";
 
 /** Up to this many results, sorting by insertion is quicker than the built-in sort. */
 const FEW_RESULTS = 32;
-/** Each member takes this many numbers: x, y, z and its index. */
-const MEMBER = 4;
+/** A key is a body's index times this, plus its place, so that sorting keys puts places in index order. */
+const PLACES = 2 ** 26;
 
 /**
  * The finder for large crowds, whose time does not grow with their number. Cells are hashed into buckets, so space needs
  * no bounds. The cells of a row get consecutive buckets, so a search reads a few stretches of memory.
  */
 export class Buckets implements Finder {
+  values = new Float64Array(0);
   found = new Int32Array(0);
 
   #bodies!: Bodies;
@@ -17,7 +18,9 @@ export class Buckets implements Finder {
   #mask = 0;
   #rowStride = 0;
   #starts = new Int32Array(0);
-  #members = new Float64Array(0);
+  /** By index: first its bucket, and once built its place. */
+  #places = new Int32Array(0);
+  #keys = new Float64Array(0);
   #total = 0;
 
   build(bodies: Bodies, radius: number): void {
@@ -28,20 +31,21 @@ export class Buckets implements Finder {
     this.#rowStride = Math.round(buckets ** (1 / dimensions) * 1.618) | 1;
     if (this.#starts.length !== buckets + 1) {
       this.#starts = new Int32Array(buckets + 1);
-      this.#members = new Float64Array(MEMBER * buckets);
+      this.values = new Float64Array(BODY * buckets);
+      this.#places = new Int32Array(buckets);
+      this.#keys = new Float64Array(buckets);
       this.found = new Int32Array(buckets);
     }
     const starts = this.#starts.fill(0);
-    const members = this.#members;
-    const homes = this.found;
+    const sorted = this.values;
+    const places = this.#places;
     const cell = (at: number): number => Math.floor(values[at] * this.#scale);
     for (let i = 0; i < count; i++)
-      starts[(homes[i] = this.#bucket(cell(BODY * i), cell(BODY * i + 1), cell(BODY * i + 2)))]++;
+      starts[(places[i] = this.#bucket(cell(BODY * i), cell(BODY * i + 1), cell(BODY * i + 2)))]++;
     for (let bucket = 1; bucket <= buckets; bucket++) starts[bucket] += starts[bucket - 1];
     for (let i = count - 1; i >= 0; i--) {
-      const at = MEMBER * --starts[homes[i]];
-      for (let axis = 0; axis < 3; axis++) members[at + axis] = values[BODY * i + axis];
-      members[at + 3] = i;
+      const at = BODY * (places[i] = --starts[places[i]]);
+      for (let k = 0; k < BODY; k++) sorted[at + k] = values[BODY * i + k];
     }
   }
 
@@ -64,25 +68,30 @@ export class Buckets implements Finder {
       this.#collect(axes & 1 ? x + shiftX : x, axes & 2 ? y + shiftY : y, axes & 4 ? z + shiftZ : z, radius);
     }
     // Two cells can share a bucket, so a body can turn up more than once.
-    return this.#total > this.found.length ? this.#everyone() : sortDistinct(this.found, this.#total);
+    const keys = this.#keys;
+    if (this.#total > keys.length) return this.#everyone();
+    const total = sortDistinct(keys, this.#total);
+    for (let i = 0; i < total; i++) this.found[i] = keys[i] & (PLACES - 1);
+    return total;
   }
 
   #collect(x: number, y: number, z: number, radius: number): void {
-    const { found } = this;
+    const { values } = this;
     const scale = this.#scale;
     const starts = this.#starts;
-    const members = this.#members;
+    const keys = this.#keys;
     const depth = this.#bodies.dimensions === 3 ? radius : 0;
     let total = this.#total;
     for (let k = Math.floor((z - depth) * scale); k <= (z + depth) * scale; k++) {
       for (let j = Math.floor((y - radius) * scale); j <= (y + radius) * scale; j++) {
         for (let i = Math.floor((x - radius) * scale); i <= (x + radius) * scale; i++) {
           const bucket = this.#bucket(i, j, k);
-          for (let at = MEMBER * starts[bucket], end = MEMBER * starts[bucket + 1]; at < end; at += MEMBER) {
-            const dx = members[at] - x;
-            const dy = members[at + 1] - y;
-            const dz = members[at + 2] - z;
-            found[total] = members[at + 3];
+          for (let place = starts[bucket], end = starts[bucket + 1]; place < end; place++) {
+            const at = BODY * place;
+            const dx = values[at] - x;
+            const dy = values[at + 1] - y;
+            const dz = values[at + 2] - z;
+            keys[total] = values[at + INDEX] * PLACES + place;
             total += +(dx * dx + dy * dy + dz * dz <= radius * radius);
           }
         }
@@ -92,9 +101,8 @@ export class Buckets implements Finder {
   }
 
   #everyone(): number {
-    const { count } = this.#bodies;
-    for (let i = 0; i < count; i++) this.found[i] = i;
-    return count;
+    this.found.set(this.#places);
+    return this.#bodies.count;
   }
 
   #bucket(i: number, j: number, k: number): number {
@@ -110,7 +118,7 @@ function shiftOf(coordinate: number, radius: number, period: number): number {
 }
 
 /** Sorts the first `count` values, drops repeats, and returns how many are left. */
-function sortDistinct(values: Int32Array, count: number): number {
+function sortDistinct(values: Float64Array, count: number): number {
   if (count > FEW_RESULTS) values.subarray(0, count).sort();
   else {
     for (let i = 1; i < count; i++) {

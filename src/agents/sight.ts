@@ -1,5 +1,5 @@
 import { Bands } from "./bands.js";
-import { Bodies, BODY, type Finder } from "./bodies.js";
+import { Bodies, BODY, INDEX, type Finder } from "./bodies.js";
 import { Buckets } from "./buckets.js";
 import type { Neighbour, Neighbours, Zone } from "./neighbours.js";
 import { Vector } from "./vector.js";
@@ -19,7 +19,7 @@ export class Sight implements Neighbours {
   readonly bodies = new Bodies();
   /** The body that looks. */
   readonly eye = new Float64Array(BODY);
-  /** The indices in each zone of this look, one zone after another. */
+  /** Who is in each zone of this look, one zone after another, by their places in the finder's order. */
   members = new Int32Array(64);
   /** Whether this look reaches over an edge of periodic space. */
   wraps = false;
@@ -73,9 +73,13 @@ export class Sight implements Neighbours {
     return new Ring(this, start, this.#used);
   }
 
+  indexOf(member: number): number {
+    return this.#finder.values[BODY * this.members[member] + INDEX];
+  }
+
   sumOfHeadings(start: number, end: number): Vector {
     const { members } = this;
-    const { values } = this.bodies;
+    const { values } = this.#finder;
     let x = 0;
     let y = 0;
     let z = 0;
@@ -90,7 +94,8 @@ export class Sight implements Neighbours {
 
   sumOfOffsets(start: number, end: number, units: boolean): Vector {
     const { members, wraps, eye } = this;
-    const { values, sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = this.bodies;
+    const { values } = this.#finder;
+    const { sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = this.bodies;
     const eyeX = eye[0];
     const eyeY = eye[1];
     const eyeZ = eye[2];
@@ -137,12 +142,13 @@ export class Sight implements Neighbours {
 
   #gather(radius: number): void {
     const { bodies, eye } = this;
-    if (radius > 2 * this.#built) this.#finder.build(bodies, (this.#built = radius));
+    // Building moves the bodies, so it must wait while this look has zones.
+    if (radius > 2 * this.#built && this.#used === 0) this.#finder.build(bodies, (this.#built = radius));
     const total = (this.#total = this.#finder.search(eye, radius * MARGIN));
     if (this.#squares.length < total) this.#squares = new Float64Array(2 * total);
 
-    const { found } = this.#finder;
-    const { values, period, sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = bodies;
+    const { found, values } = this.#finder;
+    const { period, sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = bodies;
     const squares = this.#squares;
     const self = this.#self;
     const deep = bodies.dimensions === 3;
@@ -155,8 +161,7 @@ export class Sight implements Neighbours {
       reachesEdge(x, radius, period[0]) || reachesEdge(y, radius, period[1]) || reachesEdge(z, radius, period[2]));
     let least = Infinity;
     for (let i = 0; i < total; i++) {
-      const other = found[i];
-      const at = Math.imul(BODY, other);
+      const at = Math.imul(BODY, found[i]);
       let dx = values[at] - x;
       let dy = values[at + 1] - y;
       let dz = deep ? values[at + 2] - z : 0;
@@ -165,7 +170,7 @@ export class Sight implements Neighbours {
         dy = shortest(dy, sizeY, inverseY);
         if (deep) dz = shortest(dz, sizeZ, inverseZ);
       }
-      let square = other === self ? NaN : dx * dx + dy * dy + dz * dz;
+      let square = values[at + INDEX] === self ? NaN : dx * dx + dy * dy + dz * dz;
       if (square < least) least = square;
       if (narrow) square += HIDDEN[+(signedSquare(dx * eye[3] + dy * eye[4] + dz * eye[5]) < edge * square)];
       squares[i] = square;
@@ -215,7 +220,7 @@ class Ring implements Zone {
     for (let at = this.start; at < this.end; at++) {
       const offset = sight.sumOfOffsets(at, at + 1, false);
       list.push({
-        index: sight.members[at],
+        index: sight.indexOf(at),
         offset,
         distance: offset.length,
         heading: sight.sumOfHeadings(at, at + 1),
