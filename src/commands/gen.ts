@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
 import { DiagnosticError, UserError } from "../diagnostics/diagnostic.js";
@@ -63,5 +64,11 @@ export default class Gen extends FusimCommand {
     else if (check) throw new UserError(`${folder} is stale (${changed.join(", ")}). Run "fusim gen".`);
     else this.log(`Wrote ${counted(changed.length, "file")} in ${folder}.`);
     for (const skeleton of skeletons) this.log(`Wrote ${shortPath(skeleton)}. It is yours to edit.`);
+    const unnamed = job.soms.filter(({ code }) => !code).map(({ path }) => shortPath(path));
+    if (!check && unnamed.length > 0 && existsSync(join(job.folder, "..", "..", "scenarios"))) {
+      this.log(
+        `No scenario names ${unnamed.join(", ")}. Add <federate name= file= som=> to one, or the next run drops its class.`,
+      );
+    }
   }
 }

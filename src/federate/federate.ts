@@ -2,12 +2,13 @@ import type { Mind } from "../agents/mind.js";
 import { Random } from "../agents/random.js";
 import type { ObjectModel } from "../omt/model.js";
 import type { Parameters, Values } from "../settings/parameters.js";
+import { sameName } from "../settings/section.js";
 import type { FederateAmbassador, RtiAmbassador } from "./ambassador/index.js";
 import { mindAt } from "./behaviours/mind.js";
 import { InteractionSet, type InteractionSharing, type InteractionsFor } from "./interaction-set.js";
 import { ObjectSet, type ObjectSharing } from "./object-set.js";
 import { currentContext } from "./run/context.js";
-import type { Part } from "./run/plan.js";
+import { MEMBER_KEYS, type Part } from "./run/plan.js";
 import type { HlaInteraction, HlaObject, InteractionClass, ObjectClass } from "./store/classes.js";
 import { dynamicInteractionClass, dynamicObjectClass, type Untyped } from "./store/dynamic-classes.js";
 
@@ -109,7 +110,14 @@ export abstract class Federate {
   protected settings<const P extends Parameters>(path: string, parameters: P): Values<P>;
   protected settings(first: string | Parameters, parameters?: Parameters): Values<Parameters> {
     const { settings, member } = this.#context;
-    return typeof first === "string" ? settings.section(first, parameters!) : settings.section(member.section, first);
+    const [path, declared] = typeof first === "string" ? [first, parameters!] : [member.section, first];
+    const taken = Object.keys(declared).find((name) => MEMBER_KEYS.some((key) => sameName(key, name)));
+    if (taken && sameName(path, member.section)) {
+      throw new TypeError(`Every federate has the setting "${taken}" already, so give this parameter another name.`);
+    }
+    const values = settings.section(path, declared);
+    this.#context.throwBadSettings();
+    return values;
   }
 
   /** Declares an element that may repeat, such as `tank.obstacle`, and returns the values of each. */
@@ -120,6 +128,7 @@ export abstract class Federate {
   /** Refuses a setting, with the scenario's file and line. A key without a dot is one of this federate's own. */
   protected reject(key: string, cause: string): void {
     this.#context.settings.reject(key.includes(".") ? key : `${this.#context.member.section}.${key}`, cause);
+    this.#context.throwBadSettings();
   }
 
   /** The behaviour that the element at `path` gives: a `file` with the element's values as parameters, or rules. */

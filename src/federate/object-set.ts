@@ -5,7 +5,7 @@ import { KnownObjects } from "./sets/known-objects.js";
 import { OwnedObjects } from "./sets/owned-objects.js";
 import type { Area } from "./sets/regions.js";
 import type { Agent, HlaObject, ObjectClass } from "./store/classes.js";
-import { compareIds } from "./store/ids.js";
+import { childId, compareIds } from "./store/ids.js";
 
 /** One of the federate's own objects, with the attributes that it publishes. */
 export type Owned<T, Published extends keyof T> = Agent & Pick<T, Published>;
@@ -90,7 +90,7 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
     const owned = this.#owned;
     if (id === undefined && parent) {
       const memory = ((parent as HlaObject).$memory ??= {});
-      id = `${parent.id}_${(memory.children = (memory.children ?? 0) + 1)}`;
+      id = childId(parent.id, (memory.children = (memory.children ?? 0) + 1));
     }
     const text = String(id ?? `${this.#context.member.name}-${++this.#context.counters.ids}`);
     if (text === "" || text.length > MAX_ID_LENGTH) throw new RangeError(`An id has 1 to ${MAX_ID_LENGTH} characters.`);

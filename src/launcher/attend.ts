@@ -31,6 +31,10 @@ export async function attendedRun(
   // In one process, an error from a model's timer or stray promise has no federate to end but the whole run.
   const crash = (error: Error): void =>
     printer.master?.fail(new UserError(`The run failed: ${describeFailure(error)}`));
+  const exit = (): void => {
+    process.stderr.write("The run failed: a model ended the process before the run was over.\n");
+    process.exitCode ||= 1;
+  };
   let progress: NodeJS.Timeout | undefined;
   let stopWatching: (() => void) | undefined;
 
@@ -48,7 +52,7 @@ export async function attendedRun(
       printed: isWatched ? printer.printed : undefined,
       onMaster: (master) => {
         printer.master = master;
-        process.on("uncaughtException", crash);
+        process.on("uncaughtException", crash).on("exit", exit);
         stopWatching = swaps?.watchBehaviours(prepared, master, preparedAt);
         progress = setInterval(
           () => printer.progress(`Step ${master.step} of ${prepared.plan.steps}`),
@@ -62,6 +66,6 @@ export async function attendedRun(
     stopWatching?.();
     printer.close();
     for (const signal of SIGNALS) process.off(signal, interrupt);
-    process.off("uncaughtException", crash);
+    process.off("uncaughtException", crash).off("exit", exit);
   }
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { UserError, type Source } from "../diagnostics/diagnostic.js";
 import { readSource } from "../diagnostics/source.js";
@@ -24,7 +25,7 @@ export function chooseOutline(
     if (out !== undefined && resolve(out) !== resolve(resume))
       throw new UserError("A resumed run goes on in its own folder, so leave out --out.", 2);
     const outline = outlineToResume(resume, overrides, given && findScenario(given));
-    say(`Resuming ${resume}`);
+    say(`Resuming ${resume} with the code beside ${outline.source.file}`);
     return { outline, resume: true, out: resume };
   }
   if (given !== undefined && isRunFolder(given)) {
@@ -35,8 +36,9 @@ export function chooseOutline(
       ...(steps !== undefined && { steps: String(steps) }),
       ...overrides,
     };
-    say(`Repeating ${given}`);
-    return { outline: readOutline(sourceOf(scenario), all), commands: readCommands(given) };
+    const source = sourceOf(given, scenario);
+    say(`Repeating ${given} with the code beside ${source.file}`);
+    return { outline: readOutline(source, all), commands: readCommands(given) };
   }
   const file = findScenario(given);
   const outline = readOutline(readSource(shortPath(file)), overrides);
@@ -56,12 +58,17 @@ function outlineToResume(folder: string, overrides: Overrides, movedTo?: string)
       `A resumed run keeps its settings, so "${changed}" cannot change. Start a new run for that.`,
       2,
     );
-  const outline = readOutline(sourceOf(scenario, movedTo), { ...scenario.overrides, ...overrides });
+  const outline = readOutline(sourceOf(folder, scenario, movedTo), { ...scenario.overrides, ...overrides });
   if (outline.run.steps < steps)
     throw new UserError(`That run has taken ${steps} steps, and resuming cannot shorten it.`, 2);
   return outline;
 }
 
-function sourceOf({ file, text }: RunRecord["scenario"], movedTo?: string): Source {
-  return { file: shortPath(movedTo || file), text };
+function sourceOf(
+  folder: string,
+  { file, relativeFile = file, text }: RunRecord["scenario"],
+  movedTo?: string,
+): Source {
+  const near = resolve(folder, relativeFile);
+  return { file: shortPath(movedTo || (existsSync(near) ? near : file)), text };
 }

@@ -18,6 +18,7 @@ export interface Assignment {
 /** What the process tells the launcher: a line for the user, or as its last word why it failed, if it did. */
 export type Word = { readonly say: string } | { readonly failure?: string };
 
+const TERMINATION_GRACE_MILLISECONDS = 2000;
 let runner: Runner | undefined;
 
 async function work({ address, connection, federation, name, program }: Assignment): Promise<void> {
@@ -40,6 +41,11 @@ function end(error?: unknown): void {
 
 // Ctrl-C reaches every process of the terminal. The launcher hears it too, and ends the run in good order.
 process.on("SIGINT", () => {});
+// So it may be with a batch system's SIGTERM. One that was meant for this process alone still ends it.
+process.on("SIGTERM", () => {
+  if (runner) setTimeout(() => process.exit(143), TERMINATION_GRACE_MILLISECONDS).unref();
+  else if (process.listenerCount("SIGTERM") === 1) process.exit(143);
+});
 process.on("disconnect", () => process.exit(1));
 process.on("uncaughtException", (error) => (runner ? runner.fail(error) : end(error)));
 process.once(

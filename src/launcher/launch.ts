@@ -140,7 +140,7 @@ async function openVenue(
     snapshots: join(options.out, CHECKPOINT_FOLDER),
     stallAfter: 1000 * stallAfter,
     listen:
-      hasGuests || !options.inProcess || options.frontEnds?.length
+      hasGuests || !options.inProcess || outline.run.paused || options.frontEnds?.length
         ? { ...listen, ...patience, log: hasGuests ? say : undefined }
         : undefined,
     say: (line) => master()?.say(line),

@@ -139,8 +139,10 @@ async function programsOf(
   classes: ReadonlyMap<string, unknown>,
 ): Promise<Pick<Prepared, "programs" | "behaviours">> {
   for (const { path, key } of code.values()) if (!existsSync(path)) settings.reject(key, `there is no file ${path}`);
-  for (const { name, file, type } of federates.filter(({ name }) => !classes.has(name))) {
+  for (const { name, file, type, federates: count } of federates.filter(({ name }) => !classes.has(name))) {
     if (file && !SCRIPT_FILE.test(file.trim())) settings.reject(`${name}.file`, "it must be a .ts or .js file");
+    if (!file && count > 1 && builtInFederates.has(type))
+      settings.reject(`${name}.federates`, `the ${type} cannot be split`);
     if (file || builtInFederates.has(type)) continue;
     const guess = nearest(type, builtInFederates.keys());
     const hint = guess

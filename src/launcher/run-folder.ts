@@ -10,6 +10,7 @@ import {
   readSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { hostname } from "node:os";
@@ -36,6 +37,8 @@ export interface RunRecord {
   readonly scenario: {
     readonly name: string;
     readonly file: string;
+    /** The same file as seen from the run's folder, which still holds when the whole project has moved. */
+    readonly relativeFile?: string;
     /** The file's text and the command line's values, from which the run can be made again. */
     readonly text: string;
     readonly overrides: Readonly<Record<string, string>>;
@@ -49,6 +52,8 @@ const logsIn = (folder: string): string[] => readdirSync(folder).filter((name) =
 /** Makes the folder for a new run. A given one must hold no other run's files. The default is runs/NAME-1, -2, ... */
 export function newRunFolder(given: string | undefined, name: string): string {
   if (given !== undefined) {
+    if (!given || statSync(given, { throwIfNoEntry: false })?.isFile())
+      throw new UserError(`--out needs a folder, and "${given}" is none.`, 2);
     mkdirSync(given, { recursive: true });
     const taken = isRunFolder(given) ? RECORD_FILE : logsIn(given)[0];
     if (taken)

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import type { TimedCommand } from "../federates/master/commands.js";
 import { appendCommands, readCommands } from "./command-log.js";
 import { launch, type Launched, type LaunchOptions } from "./launch.js";
@@ -34,7 +34,8 @@ export async function recordedRun(prepared: Prepared, options: RunOptions): Prom
   const unlock = lockFolder(out);
   /** A resume that fails before it has loaded anything leaves the run as it was. */
   let untouched = options.resume ? readRecord(out) : undefined;
-  const scenario = { name: plan.name, ...plan.scenario, settings: outline.settings.resolved };
+  const relativeFile = relative(out, plan.scenario.file).replaceAll(sep, "/");
+  const scenario = { name: plan.name, relativeFile, ...plan.scenario, settings: outline.settings.resolved };
   const record = (status: RunRecord["status"], more?: Partial<RunRecord>): void =>
     writeRecord(out, { format: RUN_FORMAT, fusim: version(), status, seed: plan.seed, ...more, scenario });
 

@@ -4,6 +4,7 @@ import { shortPath } from "../federate/run/failure.js";
 import type { RunResult } from "./run.js";
 
 const STATISTICS_FILE = "SwarmStatistics.csv";
+const LISTED_LOGS = 8;
 const ROW_BYTES = 4096;
 
 /** A few lines on how a run went, its last statistics and its files. `step` is in seconds. */
@@ -16,7 +17,10 @@ export function summarize({ status, steps, stepsTaken, seconds, seed, out, lost 
   if (lost.length > 0) lines.push(`Lost on the way: ${lost.join(", ")}.`);
   const logs = readdirSync(out).filter((name) => name.endsWith(".csv"));
   if (logs.includes(STATISTICS_FILE)) lines.push(...lastStatistics(join(out, STATISTICS_FILE)));
-  for (const name of logs) lines.push(`Wrote ${shortPath(join(out, name))} (${size(statSync(join(out, name)).size)})`);
+  const sized = logs.map((name) => ({ path: join(out, name), bytes: statSync(join(out, name)).size }));
+  const listed = sized.length > LISTED_LOGS ? sized.sort((a, b) => b.bytes - a.bytes).slice(0, LISTED_LOGS) : sized;
+  for (const { path, bytes } of listed) lines.push(`Wrote ${shortPath(path)} (${size(bytes)})`);
+  if (listed.length < logs.length) lines.push(`and ${logs.length - listed.length} smaller logs.`);
   return lines.join("\n");
 }
 

@@ -44,6 +44,22 @@ export type Values<P extends Parameters> = {
         : number;
 };
 
+const DECLARATION_KEYS = ["default", "unit", "range", "integer", "choices", "description", "fixed"];
+
+/** A run does not check types, so this catches the slips that the compiler would. They are the code's, not the scenario's. */
+export function checkDeclaration(key: string, parameter: Parameter): void {
+  const refuse = (cause: string): never => {
+    throw new TypeError(`The parameter "${key}" ${cause}.`);
+  };
+  if (typeof parameter !== "object" || parameter === null)
+    refuse(`must be declared as { default: ${JSON.stringify(parameter)} }`);
+  const stray = Object.keys(parameter).find((name) => !DECLARATION_KEYS.includes(name));
+  if (stray) refuse(`has "${stray}", which is none of ${DECLARATION_KEYS.join(", ")}`);
+  const { default: value, range } = parameter as NumberParameter;
+  if (typeof value === "number" && range && (value < (range[0] ?? value) || value > (range[1] ?? value)))
+    refuse("has a default outside its range");
+}
+
 /** Reads a parameter's value from a scenario's text, or throws a `UserError` that gives the cause. */
 export function parseValue(text: string, parameter: Parameter): ParameterValue {
   if (typeof parameter.default === "boolean") return parseSwitch(text);

@@ -1,6 +1,7 @@
 import { UserError, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { nearest } from "../diagnostics/suggest.js";
 import {
+  checkDeclaration,
   formatValue,
   parseValue,
   type Parameter,
@@ -157,6 +158,7 @@ export class Settings {
     const values: Record<string, ParameterValue> = {};
     for (const [name, parameter] of Object.entries(parameters)) {
       const key = joinKey(path, name);
+      checkDeclaration(key, parameter);
       const entry = entryNamed(section, name);
       values[name] = parameter.default ?? NaN;
       if (entry) this.#read.add(entry);

@@ -25,12 +25,13 @@ const UNITS = new Map<string, Unit>(
 /** Reads `cm`, `km/h` or `m/s^2`. A word that is not in the table, such as `eggs`, is a quantity of its own. */
 function parseUnit(text: string): Unit {
   const factors = text
-    .toLowerCase()
     .replace(/\s/g, "")
     .split("/")
     .map((factor): Unit => {
       const [, name, power] = /^(.*?)(?:(?<=\D)\^?([23²³]))?$/.exec(factor)!;
-      const unit = UNITS.get(name) ?? { quantity: `"${name}"`, size: 1 };
+      // Letter case does not count, except where it tells mega from milli.
+      const key = /^M(?:[msg]|[AJNVW]|Pa)$/.test(name) ? name : name.toLowerCase();
+      const unit = UNITS.get(key) ?? { quantity: `"${key}"`, size: 1 };
       const exponent = power ? Number(power.normalize("NFKC")) : 1;
       return { quantity: exponent > 1 ? `${unit.quantity}^${exponent}` : unit.quantity, size: unit.size ** exponent };
     });

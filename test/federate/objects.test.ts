@@ -141,6 +141,11 @@ test.each([
   [(self) => self.Boat.read("label"), /no bulk view/],
   [(self) => self.Boat.handOver({ id: "a" }, "b"), /no federate "b"/],
   [(self) => self.Boat.watch({ Y: 1 }), /no dimension "Y"/],
+  [(self) => self.reject("speed", "too slow"), /a.speed: too slow/],
+  [(self) => self.settings({ count: 25 }), /must be declared as { default: 25 }/],
+  [(self) => self.settings({ size: { default: 1, units: "m" } }), /has "units"/],
+  [(self) => self.settings({ step: { default: 1 } }), /has the setting "step" already/],
+  [(self) => self.time === 0 && self.Boat.handOver({ id: "a" }, "fusim-recorder"), /must publish and subscribe/],
   [(self) => self.Horn.send({ blast: 1 }), /no parameter "blast"/],
   [(self) => self.Boat.owned.map((boat) => [self.Boat.delete(boat), boat.x]), /has been deleted/],
 ])("a mistake names its cause: %s", async (mistake, cause) => {
@@ -152,4 +157,15 @@ test.each([
 
 test("two federates cannot create the same id", async () => {
   await expect(harbour({ a: sailing("x"), b: sailing("x") }, 2)).rejects.toThrow(/Boat#x/);
+});
+
+test("ids stay short and distinct over any number of generations", async () => {
+  const step = function () {
+    const [parent] = this.Boat.owned;
+    this.Boat.create({}, { parent });
+    this.Boat.delete(parent);
+  };
+  const ids = (await harbour({ a: sailing("a", { step }) }, 600)).objects("Boat").map(({ id }) => id);
+  expect(new Set(ids).size).toBe(601);
+  expect(Math.max(...ids.map(({ length }) => length))).toBeLessThanOrEqual(48);
 });

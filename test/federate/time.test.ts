@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Federate } from "fusim";
 import { chooseTicksPerSecond } from "../../src/federate/run/timeline.js";
 import { harbour, sailing, sailor, track } from "./harbour.js";
 
@@ -211,4 +212,34 @@ test("the master obeys start, single step, resume, frame-rate, setting and stop 
   expect(track(run, "a").at(-1)).toEqual([speeds.length, speeds.length]);
   expect(speeds.length).toBeGreaterThan(seen[5]);
   expect(speeds.length).toBeLessThan(1e5);
+});
+
+test("an attribute that the FOM sends in receive order wakes an event-driven federate, and its own does not", async () => {
+  const woke = [];
+  class Line extends Federate {
+    Ferry = this.objects(this.objectClass("Ferry"), { publish: ["load"] });
+    start() {
+      this.Ferry.create();
+    }
+    step() {
+      this.Ferry.write("load")[0]++;
+    }
+  }
+  class Clerk extends Federate {
+    static timing = "events";
+    Ferry = this.objects(this.objectClass("Ferry"), { publish: ["load"], subscribe: ["load"] });
+    step() {
+      woke.push(this.time);
+      this.Ferry.create();
+    }
+  }
+  await harbour({ line: Line, clerk: Clerk }, 3);
+  expect(woke).toEqual([0, 1, 2, 3]);
+});
+
+test("an observer that writes is told that it may not", async () => {
+  class Meddler extends sailing("a") {
+    static timing = "observer";
+  }
+  await expect(harbour({ a: Meddler }, 2)).rejects.toThrow(/An observer only reads/);
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fusim, launch, startFusim } from "../support/cli.js";
 import { folder, lacksProgram, root } from "../support/files.js";
-import { logsOf, recordOf, rowsOf, runLogs, sets, whenGrown } from "../support/runs.js";
+import { fishWith, logsOf, recordOf, rowsOf, runLogs, sets, whenGrown } from "../support/runs.js";
 
 const resume = (out, ...args) => fusim(["run", "--headless", "--resume", out, ...args]);
 
@@ -151,4 +151,19 @@ describe.skipIf(lacksProgram("unshare", "--map-root-user", "--mount", "true"))("
     expect(resumed, resumed.stderr).toMatchObject({ code: 0, stderr: expect.not.stringContaining("no checkpoint") });
     expect(logsOf(join(cwd, "kept"))).toEqual(await runLogs(...args, "--in-process"));
   });
+});
+
+test("what a checkpoint would lose, or cannot hold, is named", async () => {
+  const scenario = fishWith({
+    forgetful: `export default class extends Federate {
+      seen = [];
+      state = { tally: new (class Tally {})() };
+      step() { if (this.seen.push(1) > 3) this.state.later = () => {}; }
+    }`,
+  });
+  const { code, stderr } = await fusim(["run", scenario, "--headless", "--in-process", "--set", "checkpoint.every=2"], {
+    cwd: folder(),
+  });
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/changes its field "seen"[^]*has a Tally in this.state[^]*can hold only plain data/);
 });

@@ -23,6 +23,8 @@ describe("quantities", () => {
     ["2,5 cm", "cm", /ambiguous/],
     ["1 000", "", /ambiguous/],
     ["3 s", "cm", /"s" cannot be converted to cm/],
+    ["1 Mm", "m", /cannot be converted/],
+    ["1 MW", "mW", /cannot be converted/],
     ["3 cm", "", /plain number/],
     ["", "cm", /not a number/],
     ["1e999", "", /too large/],

@@ -1,6 +1,7 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Federate } from "../federate.js";
 import type { Context } from "./context.js";
+import { lossWatch } from "./losses.js";
 import type { Lasting } from "./session.js";
 
 /** All that a federate needs to go on from a checkpoint. The RTI stores it beside its own queues. */
@@ -9,17 +10,11 @@ export function lastingStateOf(federate: Federate, context: Context): Lasting<un
   const parts: Lasting<unknown>[] = [...owned, ...known, ...interactions, inbox, agenda];
   const shape = [...owned, ...known].map(({ table }) => `${table.type.fom.name}(${[...table.byProperty.keys()]})`);
   const fingerprint = [...shape, ...interactions.map(({ name }) => name)].join();
-  const unchanged = new Map(Object.entries(federate).filter(([name, value]) => name !== "state" && isPlain(value)));
+  const warnOfLosses = lossWatch(federate);
 
   const save = (): Saved => {
     federate.saving?.();
-    for (const [name, value] of unchanged) {
-      if (Object.is(Reflect.get(federate, name), value)) continue;
-      unchanged.delete(name);
-      console.warn(
-        `warning: ${federate.name} changes its field "${name}", which no checkpoint keeps. Put it in this.state.`,
-      );
-    }
+    warnOfLosses();
     const { tick, counters, liveSettings, swaps } = context;
     return {
       fingerprint,
@@ -54,5 +49,3 @@ interface Saved {
   readonly state: unknown;
   readonly parts: readonly unknown[];
 }
-
-const isPlain = (value: unknown): boolean => ["number", "string", "boolean", "bigint"].includes(typeof value);

@@ -1,4 +1,4 @@
-import { UserError } from "../../diagnostics/diagnostic.js";
+import { DiagnosticError, UserError } from "../../diagnostics/diagnostic.js";
 import type { ObjectModel } from "../../omt/model.js";
 import type { Settings } from "../../settings/settings.js";
 import type { RtiAmbassador } from "../ambassador/index.js";
@@ -7,9 +7,9 @@ import type { Interactions, Outgoing } from "../sets/interactions.js";
 import type { KnownObjects } from "../sets/known-objects.js";
 import type { OwnedObjects } from "../sets/owned-objects.js";
 import type { Dice } from "../store/classes.js";
-import { Agenda } from "./agenda.js";
 import { Inbox } from "./inbox.js";
 import type { Member, Plan } from "./plan.js";
+import { TimeQueue } from "./time-queue.js";
 
 /** The default exports of the code files that a scenario names, by the text of their `file` attributes. */
 export type Plugins = ReadonlyMap<string, unknown>;
@@ -21,7 +21,8 @@ export class Context implements Dice {
   readonly known: KnownObjects[] = [];
   readonly interactions: Interactions[] = [];
   readonly inbox = new Inbox();
-  readonly agenda = new Agenda();
+  /** Its own future events, by tick. */
+  readonly agenda = new TimeQueue<unknown>();
   /** For the parts of a federate that act around its code. The second are called after `start` and each step. */
   readonly beforeStep: (() => void)[] = [];
   readonly beforeCommit: (() => void)[] = [];
@@ -66,6 +67,11 @@ export class Context implements Dice {
   ticks(seconds: number): number {
     if (!(seconds >= 0 && seconds < Infinity)) throw new RangeError(`A delay must be 0 s or more, not ${seconds}.`);
     return Math.round(seconds * this.plan.ticksPerSecond);
+  }
+
+  /** While a federate is being made, bad settings are collected. After that, nobody would look at them. */
+  throwBadSettings(): void {
+    if (current !== this && this.settings.badValues.length > 0) throw new DiagnosticError(this.settings.badValues);
   }
 
   changeSetting(key: string, value: string): void {

@@ -4,7 +4,7 @@ import { hearSwaps } from "../behaviours/mind.js";
 import { REPEAT_TAG } from "../sets/owned-objects.js";
 import type { Context } from "./context.js";
 import { ControlClass, SETTING_CLASS, type Setting } from "./control.js";
-import { answerGlimpses, GLIMPSE_TAG } from "./glimpses.js";
+import { answerGlimpses, GLIMPSE_TAG, wantsGlimpses } from "./glimpses.js";
 import { HandOvers } from "./hand-overs.js";
 import { UNTIMED, type Letter } from "./inbox.js";
 import type { Session } from "./session.js";
@@ -37,7 +37,7 @@ export class Exchange {
       discoverObjectInstance: (object, objectClass, name) =>
         context.discover(object, rti.getObjectClassName(objectClass), name),
       reflectBatch: (batch, tag, time = UNTIMED) => {
-        if (tag.length > 0 && !context.member.onlooker && GLIMPSE_TAG.equals(tag)) return;
+        if (tag.length > 0 && GLIMPSE_TAG.equals(tag) && !wantsGlimpses(context)) return;
         if (time > this.latest) this.latest = time;
         inbox.receive({ kind: "update", time, batch, repeat: tag.length > 0 && REPEAT_TAG.equals(tag) });
       },
@@ -70,7 +70,7 @@ export class Exchange {
 
   async declare(): Promise<void> {
     const { owned, known, interactions } = this.context;
-    const declarers = [...owned, ...known, ...interactions, ...(owned.length > 0 ? [this.#handOvers] : [])];
+    const declarers = [...owned, ...known, ...interactions, ...(this.context.member.onlooker ? [] : [this.#handOvers])];
     await Promise.all([
       ...declarers.map((each) => each.declare()),
       this.context.rti.subscribeInteractionClass(this.#setting.handle),
@@ -104,7 +104,7 @@ export class Exchange {
 
   /** Sends what a step has written. Only regions and hand-overs need answers, and so return a promise. */
   commit(): Promise<void> | undefined {
-    let moves: Promise<void>[] | undefined;
+    let moves: Promise<unknown>[] | undefined;
     for (const listener of this.context.beforeCommit) listener();
     for (const objects of this.context.owned) {
       const moving = objects.announce();

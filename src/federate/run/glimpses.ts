@@ -24,3 +24,8 @@ export function answerGlimpses({ owned }: Context, session: Session): void {
     },
   });
 }
+
+/** A late federate takes them too, as it arrives: an idle event-driven owner would not answer it in any other way. */
+export function wantsGlimpses({ member, counters }: Context): boolean {
+  return member.onlooker === true || (member.late && counters.steps < 2);
+}

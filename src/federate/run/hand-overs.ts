@@ -1,10 +1,11 @@
-import { deserialize, serialize } from "node:v8";
+import { deserialize } from "node:v8";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { OwnedObjects } from "../sets/owned-objects.js";
 import type { SavedObjects } from "../store/table.js";
 import type { Context } from "./context.js";
 import { ControlClass } from "./control.js";
 import { UNTIMED, type Letter } from "./inbox.js";
+import { pack } from "./pack.js";
 import type { Session } from "./session.js";
 
 interface HandOver {
@@ -58,7 +59,7 @@ export class HandOvers {
       for (const object of objects) owned.drop(object);
       const attributes = this.#attributesOf(owned);
       await Promise.all(saved.handles.map((each) => rti.unconditionalAttributeOwnershipDivestiture(each, attributes)));
-      const note = { federate, objectClass: owned.table.type.fom.name, objects: serialize(saved) };
+      const note = { federate, objectClass: owned.table.type.fom.name, objects: pack(saved) };
       rti.sendInteraction(this.#note.handle, this.#note.encode(note), undefined, stamp);
     }
     owned.leaving.clear();
@@ -75,6 +76,7 @@ export class HandOvers {
     for (const handle of saved.handles) this.#awaited.add(handle);
     await Promise.all(saved.handles.map((each) => rti.attributeOwnershipAcquisitionIfAvailable(each, attributes)));
     await this.session.until(() => this.#awaited.size === 0);
+    await owned.order(saved.handles);
     owned.adopt(saved);
   }
 

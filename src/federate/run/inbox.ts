@@ -1,4 +1,5 @@
 import type { Batch } from "../../rti/batch.js";
+import { isBefore, TimeQueue } from "./time-queue.js";
 
 /** Something that the RTI has delivered, and that the model sees once its time has come. It is plain data. */
 export type Letter = { readonly time: number } & (
@@ -27,11 +28,22 @@ export type Letter = { readonly time: number } & (
 /** The time of a letter that has no timestamp. It is read at the next step. */
 export const UNTIMED = -1;
 
+interface SavedInbox {
+  readonly queues: ReturnType<TimeQueue<Letter>["save"]>[];
+  readonly arriving: Letter[];
+  readonly withdrawn: Set<number>;
+  readonly sequence: number;
+}
+
 /** Holds letters until their time. Of equal times, the first to come is the first to go. */
 export class Inbox {
   /** What came after the latest grant. It belongs to a later step, however early it came. */
   #arriving: Letter[] = [];
-  #sorted: Letter[] = [];
+  /** The letters that wake an event-driven federate, and those that it reads when something else has. */
+  readonly #news = new TimeQueue<Letter>();
+  readonly #quiet = new TimeQueue<Letter>();
+  #withdrawn = new Set<number>();
+  #sequence = 0;
 
   /** Takes a letter from the RTI. */
   receive(letter: Letter): void {
@@ -41,44 +53,57 @@ export class Inbox {
   /** Makes readable all that has arrived. */
   admit(): void {
     if (this.#arriving.length === 0) return;
-    for (const letter of this.#arriving) this.post(letter);
+    for (const letter of this.#arriving) {
+      this.#add(letter, letter.time !== UNTIMED && !(letter.kind === "update" && letter.repeat));
+    }
     this.#arriving = [];
   }
 
-  /** Takes a letter that the federate sends to itself. */
+  /** Takes a letter that the federate sends to itself. What it does to its own objects is no news to it. */
   post(letter: Letter): void {
-    const letters = this.#sorted;
-    let index = letters.length;
-    while (index > 0 && letters[index - 1].time > letter.time) index--;
-    if (index === letters.length) letters.push(letter);
-    else letters.splice(index, 0, letter);
+    this.#add(letter, letter.time !== UNTIMED && letter.kind === "interaction");
   }
 
+  /** Cancels a letter that was posted with this ticket. */
   withdraw(ticket: number): void {
-    this.#sorted = this.#sorted.filter((letter) => letter.kind !== "interaction" || letter.ticket !== ticket);
+    this.#withdrawn.add(ticket);
   }
 
-  /** The time of the first timestamped letter that is news. */
+  /** The time of the first letter that is news. */
   get nextTime(): number {
-    const isNews = (letter: Letter): boolean => letter.time !== UNTIMED && !(letter.kind === "update" && letter.repeat);
-    return this.#sorted.find(isNews)?.time ?? Infinity;
+    return this.#firstNews()?.time ?? Infinity;
   }
 
   /** Removes and returns the letters up to `time`. */
   take(time: number): Letter[] {
-    const letters = this.#sorted;
-    let count = 0;
-    while (count < letters.length && letters[count].time <= time) count++;
-    if (count < letters.length) return letters.splice(0, count);
-    this.#sorted = [];
-    return letters;
+    const letters: Letter[] = [];
+    for (;;) {
+      const [news, quiet] = [this.#firstNews(), this.#quiet.first];
+      const queue = news && (!quiet || isBefore(news, quiet)) ? this.#news : this.#quiet;
+      if (!queue.first || queue.nextTime > time) return letters;
+      letters.push(queue.pop());
+    }
   }
 
-  save(): [sorted: Letter[], arriving: Letter[]] {
-    return [this.#sorted, this.#arriving];
+  save(): SavedInbox {
+    const queues = [this.#news.save(), this.#quiet.save()];
+    return { queues, arriving: this.#arriving, withdrawn: this.#withdrawn, sequence: this.#sequence };
   }
 
-  load(saved: ReturnType<Inbox["save"]>): void {
-    [this.#sorted, this.#arriving] = saved;
+  load(saved: SavedInbox): void {
+    this.#news.load(saved.queues[0]);
+    this.#quiet.load(saved.queues[1]);
+    ({ arriving: this.#arriving, withdrawn: this.#withdrawn, sequence: this.#sequence } = saved);
+  }
+
+  #add(letter: Letter, isNews: boolean): void {
+    (isNews ? this.#news : this.#quiet).add(letter.time, letter, this.#sequence++);
+  }
+
+  #firstNews(): TimeQueue<Letter>["first"] {
+    for (let first; (first = this.#news.first); this.#news.pop()) {
+      if (first.item.kind !== "interaction" || !this.#withdrawn.delete(first.item.ticket ?? 0)) return first;
+    }
+    return undefined;
   }
 }

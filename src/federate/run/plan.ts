@@ -30,6 +30,19 @@ export interface Plan {
   readonly resume: boolean;
 }
 
+/** The keys that every `<federate>` element has. */
+export const MEMBER_KEYS = [
+  "file",
+  "som",
+  "type",
+  "federates",
+  "step",
+  "external",
+  "late",
+  "onLoss",
+  "resignAction",
+] as const;
+
 /** One federate of a run. */
 export interface Member {
   /** Its name in the federation: `swarm`, or `swarm.2` where there are several. */

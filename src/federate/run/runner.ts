@@ -1,4 +1,4 @@
-import { DiagnosticError, UserError } from "../../diagnostics/diagnostic.js";
+import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Link } from "../../rti/messages.js";
 import { ONLOOKER_TYPE } from "../../rti/onlookers.js";
 import { Settings } from "../../settings/settings.js";
@@ -8,6 +8,7 @@ import { construct, Context, type Plugins } from "./context.js";
 import { RUN_CLASS, RUN_INSTANCE, START_LINE } from "./control.js";
 import { Exchange } from "./exchange.js";
 import { describeFailure } from "./failure.js";
+import { GLIMPSE_TAG } from "./glimpses.js";
 import { onlookerMember, type Member, type Plan } from "./plan.js";
 import { RunEnded, RunWatcher } from "./run-watcher.js";
 import { Session } from "./session.js";
@@ -83,7 +84,7 @@ export class Runner {
     const settings = new Settings(plan.settings);
     const context = new Context(plan, member, session.rti.model, settings, plugins, session.rti);
     const federate = construct(type, context);
-    if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
+    context.throwBadSettings();
     const late = onlooker !== undefined || !session.isOpen(START_LINE);
     const changed = late ? (JSON.parse(watcher.values.liveSettings!) as Record<string, string>) : {};
     for (const [key, value] of Object.entries(changed)) context.changeSetting(key, value);
@@ -95,15 +96,18 @@ export class Runner {
 
     const resumes = plan.resume && !late;
     const stepper = new Stepper(federate, context, session, exchange, watcher);
+    const lasting = lastingStateOf(federate, context);
     await stepper.join(late);
     if (!resumes) {
       this.#unfinished = federate;
       await federate.start?.();
       await exchange.rewire();
     }
-    session.keep(lastingStateOf(federate, context));
+    session.keep(lasting);
     const missed = context.known.filter(({ table }) => (late && !onlooker) || table.type.fom.name === RUN_CLASS);
-    await Promise.all(missed.map((objects) => objects.requestValues()));
+    await Promise.all(
+      missed.flatMap((objects) => [objects.requestValues(), late && objects.requestValues(GLIMPSE_TAG)]),
+    );
     await session.until(() => !session.saving);
     watcher.report("Running");
     if (session.isOpen(START_LINE) && onlooker) await session.rti.synchronizationPointAchieved(START_LINE);

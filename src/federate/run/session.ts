@@ -1,7 +1,8 @@
-import { deserialize, serialize } from "node:v8";
+import { deserialize } from "node:v8";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Link } from "../../rti/messages.js";
 import { RtiAmbassador, type FederateAmbassador } from "../ambassador/index.js";
+import { pack } from "./pack.js";
 
 const CHECKPOINT_FORMAT = 1;
 
@@ -57,7 +58,13 @@ export class Session {
       federationRestored: () => void (this.#restored = true),
       federationNotRestored: (reason, detail) =>
         this.fail(new UserError(`The checkpoint did not load: ${detail || reason}`)),
-      serviceFailed: (service, name, message) => this.fail(new UserError(`${service} failed with ${name}: ${message}`)),
+      serviceFailed: (service, name, message) => {
+        const isIdClash = service === "registerNamedObjectInstance" && name === "ObjectInstanceNameInUse";
+        const what = isIdClash
+          ? "Two federates made objects with the same id. Share the ids out by this.part."
+          : `${service} failed with ${name}:`;
+        this.fail(new UserError(`${what} ${message}`));
+      },
       connectionLost: (reason) => {
         this.lost = true;
         this.fail(new UserError(`The connection to the RTI is lost. ${reason}`));
@@ -182,7 +189,7 @@ export class Session {
     this.saving = true;
     const { rti } = this;
     // A federate that is still arriving has nothing from which it could resume.
-    const state = this.#lasting && serialize({ format: CHECKPOINT_FORMAT, state: this.#lasting.save() });
+    const state = this.#lasting && pack({ format: CHECKPOINT_FORMAT, state: this.#lasting.save() });
     // If the save is called off meanwhile, these calls fail, and `federationNotSaved` tells why.
     Promise.all([
       rti.federateSaveBegun(),

@@ -2,12 +2,14 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Federate, FederateClass, Timing } from "../federate.js";
 import type { Context } from "./context.js";
 import type { Exchange } from "./exchange.js";
+import { UNTIMED } from "./inbox.js";
 import type { RunWatcher } from "./run-watcher.js";
 import type { Session } from "./session.js";
 import { at, Phase, tickOf } from "./timeline.js";
 
 /** How many of its steps the run may get ahead of an observer. */
 const OBSERVER_SLACK = 8;
+const RESTLESS_STEPS = 1000;
 
 /** Decides when a federate steps, and advances HLA time to there. */
 export class Stepper {
@@ -15,6 +17,7 @@ export class Stepper {
   /** The phase that it writes in, and the one up to which it sees a tick. */
   readonly #phase: number;
   readonly #readPhase: number;
+  #restlessSteps = 0;
 
   constructor(
     private readonly federate: Federate,
@@ -34,6 +37,7 @@ export class Stepper {
     const { context, session } = this;
     if (this.timing === "free") return;
     const { step } = context.member;
+    if (this.timing === "observer") context.beforeCommit.push(() => this.#refuseWrites());
     await session.regulateAndConstrain(this.timing === "observer" ? at(OBSERVER_SLACK * step, 0) - at(0, 0) : 1);
     const first = late ? Math.ceil((tickOf(session.time) + 1) / step) * step : 0;
     this.#setClock(first);
@@ -75,8 +79,19 @@ export class Stepper {
   /** The tick of the next scheduled event or message. A message of a later phase than it reads counts for the next tick. */
   #nextEvent(): number {
     const { inbox, agenda } = this.context;
-    const message = tickOf(inbox.nextTime - this.#readPhase - 1) + 1;
-    return Math.max(Math.min(message, agenda.nextTick), this.#earliestEvent);
+    const firstToRead = (time: number): number => tickOf(time - this.#readPhase - 1) + 1;
+    // A message in receive order can come when its time has passed, and is then read at once.
+    const earliest = Math.max(this.#earliestEvent, firstToRead(this.session.time));
+    return Math.max(Math.min(firstToRead(inbox.nextTime), agenda.nextTime), earliest);
+  }
+
+  #noteWaking(elapsed: number): void {
+    this.#restlessSteps = elapsed === 1 ? this.#restlessSteps + 1 : 0;
+    if (this.#restlessSteps !== RESTLESS_STEPS) return;
+    console.warn(
+      `warning: ${this.context.member.name} has woken at ${RESTLESS_STEPS} ticks in a row, so time hardly moves. ` +
+        "Does it answer its own messages, or another federate's answers, with no delay?",
+    );
   }
 
   /** It steps at most once per tick. */
@@ -99,6 +114,7 @@ export class Stepper {
     const { context, exchange } = this;
     const { step } = context.member;
     const elapsed = this.timing === "stepped" ? step : tick - context.tick;
+    if (this.timing === "events") this.#noteWaking(elapsed);
     this.#setClock(tick);
     context.counters.steps++;
     context.stamp = this.#phase > 0 ? at(tick, this.#phase) : at(tick + step, Phase.state);
@@ -110,11 +126,17 @@ export class Stepper {
 
   #act(dt: number): Promise<void> | undefined {
     const { context, exchange } = this;
-    if (context.due.length > 0 || context.agenda.nextTick <= context.tick)
+    if (context.due.length > 0 || context.agenda.nextTime <= context.tick)
       context.due = context.agenda.take(context.tick);
     for (const listener of context.beforeStep) listener();
     const result = this.federate.step?.(dt);
     return result instanceof Promise ? result.then(() => exchange.commit()) : exchange.commit();
+  }
+
+  #refuseWrites(): void {
+    const { owned, outbox } = this.context;
+    if (!owned.some(({ table }) => table.objects.length > 0) && !outbox.some(({ time }) => time !== UNTIMED)) return;
+    throw new UserError("An observer only reads. To publish what it derives, give it a phase instead.");
   }
 
   async #rewire(): Promise<void> {

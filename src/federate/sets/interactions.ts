@@ -26,7 +26,7 @@ export interface Outgoing extends Omit<InteractionLetter, "target"> {
 }
 
 interface SavedInteractions {
-  readonly retractable: Map<number, { time: number; retraction?: number }>;
+  readonly retractable: Map<number, { time: number; retraction?: number; looped?: boolean }>;
   readonly watch: Watch["current"];
   readonly sendingRegion?: number;
 }
@@ -46,6 +46,8 @@ export class Interactions {
   readonly #isRequest: boolean;
   #parameters: number[] = [];
   #retractable: SavedInteractions["retractable"] = new Map();
+  /** The tickets that were retracted in the step that sent them. */
+  readonly #unsent = new Set<number>();
   #sweepAt = 0;
   #sendingRegion?: number;
   #regions?: Regions;
@@ -106,15 +108,15 @@ export class Interactions {
     const sent = this.#retractable.get(ticket);
     if (!sent || sent.time <= this.context.stamp!) return false;
     this.#retractable.delete(ticket);
-    const { context } = this;
-    if (sent.retraction === undefined) context.outbox = context.outbox.filter((each) => each.ticket !== ticket);
-    else context.rti.retract(sent.retraction);
-    context.inbox.withdraw(ticket);
+    if (sent.retraction === undefined) this.#unsent.add(ticket);
+    else this.context.rti.retract(sent.retraction);
+    if (sent.looped) this.context.inbox.withdraw(ticket);
     return true;
   }
 
   /** Sends one that was queued. Returns a promise if a region must be moved first. */
   send(outgoing: Outgoing): Promise<void> | undefined {
+    if (this.#unsent.delete(outgoing.ticket!)) return undefined;
     this.#forgetPast();
     if (!outgoing.extent) return void this.#sendOne(outgoing);
     return this.#regionsOfClass.shape(this.#sendingRegion, outgoing.extent).then((region) => {
@@ -194,6 +196,8 @@ export class Interactions {
     // HLA never returns a message to its sender, but an agent must hear another whichever federate that one lives in.
     const heard = interactions.some(({ subscribes, type }) => subscribes && isKindOf(letter.className, type.fom.name));
     const watched = !extent || !this.watch.current || overlap(extent, this.watch.current.extent);
-    if (mine && heard && watched) inbox.post({ ...letter, target });
+    if (!mine || !heard || !watched) return;
+    inbox.post({ ...letter, target });
+    if (retractable) retractable.looped = true;
   }
 }

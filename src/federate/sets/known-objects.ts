@@ -57,8 +57,8 @@ export class KnownObjects {
   }
 
   /** Asks the owners for the values that were sent before this federate could hear them. */
-  requestValues(): Promise<void> {
-    return this.context.rti.requestClassAttributeValueUpdate(this.objectClass, this.attributes);
+  requestValues(tag?: Uint8Array): Promise<void> {
+    return this.context.rti.requestClassAttributeValueUpdate(this.objectClass, this.attributes, tag);
   }
 
   watchArea(area: Area): void {

@@ -1,3 +1,4 @@
+import { leafName, membersOf, withoutRoot } from "../../omt/lookup.js";
 import type { Batch } from "../../rti/batch.js";
 import type { Context } from "../run/context.js";
 import { UNTIMED } from "../run/inbox.js";
@@ -32,10 +33,14 @@ export class OwnedObjects {
   readonly #byId = new Map<string, HlaObject>();
   readonly #thresholds = new Map<string, Threshold>();
   readonly #placed = new Set<HlaObject>();
+  /** The class as instance names have it: with its parents, where another class has the same leaf name. */
+  readonly #prefix: string;
   #created: HlaObject[] = [];
   #deleted: HlaObject[] = [];
   #spareRegions: number[] = [];
   #regions?: Regions;
+  /** The reliable attributes that the FOM would send in receive order. */
+  #unordered: number[] = [];
   #handles = new Float64Array(0);
   #handlesVersion = -1;
 
@@ -46,17 +51,24 @@ export class OwnedObjects {
   ) {
     this.table = new Table(type, properties, "publish", context);
     this.#published = [...this.table.columns];
+    const namesakes = context.model.objectClasses.filter(({ name }) => leafName(name) === this.table.name);
+    this.#prefix = (namesakes.length > 1 ? withoutRoot(type.fom.name) : this.table.name).replace(/#|^HLA/g, "_");
   }
 
   async declare(): Promise<void> {
     ({ objectClass: this.objectClass, attributes: this.attributes } = bindTable(this.context, this.table));
-    await this.context.rti.publishObjectClassAttributes(this.objectClass, this.attributes);
+    const { rti, model } = this.context;
+    this.#unordered = membersOf(model.objectClasses, this.table.type.fom.name)
+      .filter(({ order, transportation }) => order === "Receive" && transportation !== "HLAbestEffort")
+      .map(({ name }) => rti.getAttributeHandle(this.objectClass, name))
+      .filter((attribute) => this.attributes.includes(attribute));
+    await rti.publishObjectClassAttributes(this.objectClass, this.attributes);
   }
 
   create(id: string, values: object): HlaObject {
     const { table } = this;
     if (this.#byId.has(id)) throw new RangeError(`There is a ${table.name} with the id "${id}" already.`);
-    const object = table.add(instanceName(table.name, id), 0);
+    const object = table.add(instanceName(this.#prefix, id), 0);
     this.#byId.set(id, object);
     this.#created.push(object);
     this.#touch(object);
@@ -125,10 +137,20 @@ export class OwnedObjects {
     this.#thresholds.set(property, new Threshold(column, sent, amount));
   }
 
-  /** The first part of sending a step: deletions and registrations. Returns a promise if regions must change too. */
-  announce(): Promise<void> | undefined {
-    if (this.#deleted.length + this.#created.length > 0) this.#announceMembership();
-    return this.#placed.size + this.#spareRegions.length > 0 ? this.#moveRegions() : undefined;
+  /** The first part of sending a step: deletions and registrations. Returns a promise if orders or regions change too. */
+  announce(): Promise<unknown> | undefined {
+    const ordering =
+      this.#deleted.length + this.#created.length > 0 ? this.order(this.#announceMembership()) : undefined;
+    return this.#placed.size + this.#spareRegions.length > 0 ? Promise.all([ordering, this.#moveRegions()]) : ordering;
+  }
+
+  /** Has these instances' reliable attributes go in timestamp order, which alone wakes an event-driven federate. */
+  order(handles: readonly number[]): Promise<unknown> | undefined {
+    const { rti, stamp } = this.context;
+    if (this.#unordered.length === 0 || stamp === undefined) return undefined;
+    return Promise.all(
+      handles.map((each) => rti.changeAttributeOrderType(each, this.#unordered, rti.getOrderType("TimeStamp"))),
+    );
   }
 
   /** The second part: the values that were written. */
@@ -164,18 +186,21 @@ export class OwnedObjects {
     for (const column of this.table.columns) column.touch($row);
   }
 
-  #announceMembership(): void {
+  /** Returns the handles of the new instances. */
+  #announceMembership(): number[] {
     const { context, table } = this;
     for (const { $handle: object } of this.#deleted) {
       context.rti.deleteObjectInstance(object, undefined, context.stamp);
       context.inbox.post({ kind: "remove", time: context.stamp ?? UNTIMED, object });
     }
-    for (const object of this.#created.filter((each) => table.holds(each))) {
+    const created = this.#created.filter((each) => table.holds(each));
+    for (const object of created) {
       object.$handle = context.rti.registerNamedObjectInstance(this.objectClass, object.$name);
       context.discover(object.$handle, table.type.fom.name, object.$name);
     }
     this.#deleted = [];
     this.#created = [];
+    return created.map((object) => object.$handle);
   }
 
   async #moveRegions(): Promise<void> {

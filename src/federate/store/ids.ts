@@ -1,3 +1,7 @@
+import { createHash } from "node:crypto";
+
+const MAX_LINEAGE_LENGTH = 48;
+
 /** An object's id is its HLA instance name, less the class that fusim puts in front to keep names unique. */
 export function instanceName(className: string, id: string): string {
   return `${className}#${id}`;
@@ -5,6 +9,13 @@ export function instanceName(className: string, id: string): string {
 
 export function idOf(name: string): string {
   return name.slice(name.indexOf("#") + 1);
+}
+
+/** `7_1` for the first child of 7. A line of descent that has grown too long starts afresh from its hash. */
+export function childId(parent: string, number: number): string {
+  const lineage = `${parent}_${number}`;
+  if (lineage.length <= MAX_LINEAGE_LENGTH) return lineage;
+  return `g${createHash("sha256").update(lineage).digest("hex").slice(0, 20)}`;
 }
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;

@@ -73,7 +73,7 @@ export function numberCell(value: number): string {
 
 /** Text, quoted where needed, and kept from running as a formula in a spreadsheet. */
 export function textCell(text: string): string {
-  return /^\w[\w.-]*$/.test(text)
+  return /^(\w[\w.-]*|-\d+(\.\d+)?)$/.test(text)
     ? text
     : stringify([[text]], { eof: false, escape_formulas: true, quoted_match: /[\r\n]/ });
 }
