@@ -17,6 +17,7 @@ const layers = [
   "federates",
   "launcher",
   "project",
+  "environment",
   "bench",
   "commands",
 ];

@@ -112,14 +112,13 @@ export abstract class RunCommand extends FusimCommand {
     flags: Partial<Interfaces.InferredFlags<typeof runFlags>>,
     more: Partial<RunOptions> = {},
   ): Promise<RunJson> {
-    const [{ refreshCode }, { prepare }, { attendedRun }, { summarize }] = await Promise.all([
+    const [{ refreshCode }, { attendedRun }, { summarize }] = await Promise.all([
       import("./project/refresh.js"),
-      import("./launcher/prepare.js"),
       import("./launcher/attend.js"),
       import("./launcher/summary.js"),
     ]);
     await refreshCode(outline, this.say);
-    const result = await attendedRun(() => prepare(outline), {
+    const result = await attendedRun(outline, {
       out: flags.out,
       inProcess: flags["in-process"],
       frameRate: flags.fps ?? (flags.headless ? 0 : 1 / outline.run.step),

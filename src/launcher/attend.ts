@@ -2,7 +2,8 @@ import { UserError } from "../diagnostics/diagnostic.js";
 import { describeFailure } from "../federate/run/failure.js";
 import { startingCode } from "../federates/master/commands.js";
 import { readCommands } from "./command-log.js";
-import { withCode, type Prepared } from "./prepare.js";
+import type { Outline } from "./outline.js";
+import { prepare } from "./prepare.js";
 import { Printer } from "./printer.js";
 import { recordedRun, type RunOptions, type RunResult } from "./run.js";
 
@@ -12,10 +13,7 @@ const SAME_SIGNAL_MILLISECONDS = 300;
 const PROGRESS_MILLISECONDS = 500;
 
 /** Prepares and runs a scenario for someone at a terminal: shows the progress, and takes Ctrl-C as a request to stop. */
-export async function attendedRun(
-  prepare: () => Promise<Prepared>,
-  options: Omit<RunOptions, "say">,
-): Promise<RunResult> {
+export async function attendedRun(outline: Outline, options: Omit<RunOptions, "say">): Promise<RunResult> {
   const { output = 1, frontEnds = [] } = options;
   const printer = new Printer(
     output,
@@ -41,7 +39,7 @@ export async function attendedRun(
   try {
     const commands = options.resume ? readCommands(options.out!) : (options.commands ?? []);
     const preparedAt = Date.now();
-    const prepared = await withCode(startingCode(commands), prepare);
+    const prepared = await prepare(outline, undefined, startingCode(commands));
     const isWatched = frontEnds.length > 0 || Boolean(options.frameRate);
     const swaps = isWatched ? await import("./swaps.js") : undefined;
     for (const signal of SIGNALS) process.on(signal, interrupt);

@@ -1,4 +1,3 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DiagnosticError, UserError, type Source } from "../diagnostics/diagnostic.js";
@@ -37,14 +36,6 @@ export interface Prepared {
   load(member: Pick<Member, "section" | "name">): Promise<Loaded>;
 }
 
-const pinned = new AsyncLocalStorage<ReadonlyMap<string, string>>();
-
-/** Has `prepare`, when `work` calls it, take this code for the files that the map names, whatever they hold now. */
-export function withCode<T>(code: ReadonlyMap<string, string>, work: () => Promise<T>): Promise<T> {
-  // While the storage is on, it slows every promise.
-  return code.size > 0 ? pinned.run(code, work).finally(() => pinned.disable()) : work();
-}
-
 export async function compileFile(path: string): Promise<Compiled> {
   if (SCRIPT_FILE.test(path)) return (await import("./compile.js")).bundle(path);
   return (await import("./foreign.js")).describeProgram(path);
@@ -54,12 +45,14 @@ export async function compileFile(path: string): Promise<Compiled> {
 export async function prepare(
   outline: Outline,
   classes: ReadonlyMap<string, FederateClass> = new Map(),
+  /** Compiled code to take for some files, whatever they hold now. */
+  pinned: ReadonlyMap<string, string> = new Map(),
 ): Promise<Prepared> {
   const { settings } = outline;
   const modules = [...outline.foms, ...OWN_MODULES].map((path) => readSource(shortPath(path)));
   const { model } = buildModel(modules);
   const plan = planOf(outline);
-  const { programs, behaviours } = await programsOf(outline, classes);
+  const { programs, behaviours } = await programsOf(outline, classes, pinned);
   const load = async ({ section, name }: Pick<Member, "section" | "name">): Promise<Loaded> => {
     const loaded = await loadProgram(programs.get(section)!, name);
     return { ...loaded, type: classes.get(section) ?? loaded.type };
@@ -137,6 +130,7 @@ function membersOf(federate: OutlinedFederate, ticksPerSecond: number): Member[]
 async function programsOf(
   { code, federates, settings, hasRules }: Outline,
   classes: ReadonlyMap<string, unknown>,
+  pinned: ReadonlyMap<string, string>,
 ): Promise<Pick<Prepared, "programs" | "behaviours">> {
   for (const { path, key } of code.values()) if (!existsSync(path)) settings.reject(key, `there is no file ${path}`);
   for (const { name, file, type, federates: count } of federates.filter(({ name }) => !classes.has(name))) {
@@ -154,7 +148,7 @@ async function programsOf(
 
   const compiled = await Promise.all(
     [...code].map(async ([file, { path }]): Promise<[string, Compiled]> => {
-      const code = pinned.getStore()?.get(file);
+      const code = pinned.get(file);
       return [file, code === undefined ? await compileFile(path) : { code, files: [path] }];
     }),
   );

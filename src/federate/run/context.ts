@@ -89,20 +89,11 @@ export class Context implements Dice {
 let current: Context | undefined;
 
 /** Makes a federate. The context is ambient so that a model's field initializers can use it without a constructor. */
-export function construct<T extends { finish?(): unknown }>(type: new () => T, context: Context): T {
+export function construct<T>(type: new () => T, context: Context): T {
   current = context;
   context.type = type;
   try {
-    const federate = new type();
-    const { finish } = federate;
-    federate.finish = async () => {
-      try {
-        await finish?.call(federate);
-      } finally {
-        await Promise.all(context.afterFinish.map((each) => each()));
-      }
-    };
-    return federate;
+    return new type();
   } finally {
     current = undefined;
   }

@@ -37,6 +37,7 @@ export class Runner {
   readonly #session: Session;
   #watcher?: RunWatcher;
   #member?: Member;
+  #context?: Context;
   /** Set from when `finish` is owed until it has been called. */
   #unfinished?: Federate;
 
@@ -82,7 +83,7 @@ export class Runner {
     const plan = { ...given, out: chooseOut?.(given) ?? given.out };
 
     const settings = new Settings(plan.settings);
-    const context = new Context(plan, member, session.rti.model, settings, plugins, session.rti);
+    const context = (this.#context = new Context(plan, member, session.rti.model, settings, plugins, session.rti));
     const federate = construct(type, context);
     context.throwBadSettings();
     const late = onlooker !== undefined || !session.isOpen(START_LINE);
@@ -152,7 +153,11 @@ export class Runner {
   async #finish(): Promise<void> {
     const federate = this.#unfinished;
     this.#unfinished = undefined;
-    await federate?.finish?.();
+    try {
+      await federate?.finish?.();
+    } finally {
+      await Promise.all(this.#context?.afterFinish.splice(0).map((each) => each()) ?? []);
+    }
   }
 
   /** Stays until the master has stopped the others, so that nobody steps on, and logs, a world without this federate. */
