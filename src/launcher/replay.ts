@@ -166,15 +166,26 @@ function logProgramme(folder: string, paths: readonly string[], replay: Replay):
   const finest = allSteps.map((each) => Math.round(each * ticks)).reduce(gcd) / ticks;
   const ownStep = (seconds: number): Values => (seconds === step ? {} : { step: `${seconds} s` });
   const [view] = childrenNamed(root, "view");
+  // The tank itself goes along, since the statistics and the picture depend on its shape.
+  const hasTank = scenario.settings?.["tank.corners"] !== undefined;
+  const past = Object.fromEntries(
+    Object.entries(scenario.settings ?? {}).filter(([key]) => !hasTank || !isOfTank(key)),
+  );
   return {
     foms,
     step,
     steps: length,
     seed: String(seed),
-    player: { classes: played.map(({ name }) => name).join(" "), atEnd: "stay", ...ownStep(finest) },
+    player: {
+      classes: played.map(({ name }) => name).join(" "),
+      atEnd: "stay",
+      readsTank: String(hasTank),
+      ...ownStep(finest),
+    },
     recordings: [folder],
     others: [
-      ...(view ? [viewOf(view, scenario.settings), element("player", {}, landmarksOf(view, scenario.settings))] : []),
+      ...(view ? [viewOf(view, past, hasTank), element("player", {}, landmarksOf(view, past))] : []),
+      ...(hasTank ? childrenNamed(root, "tank") : []),
       ...measurers.map(({ name, type, class: measured, into, step }) =>
         element("federate", { name, type, class: measured, into, ...ownStep(step) }),
       ),
@@ -195,10 +206,16 @@ function timingOf(root: Section, federates: readonly string[]): { step: number; 
 }
 
 /** A view may take its sizes from settings of federates that a replay lacks, so it gets the values that they had. */
-function viewOf({ name, entries, children }: Section, settings: Values): Section {
+function viewOf({ name, entries, children }: Section, settings: Values, hasTank: boolean): Section {
   const values = entries.map((entry) => [entry.name, numberIn(settings, entry.text) ?? entry.text] as const);
-  const kept = children.filter((child) => !sameName(child.name, "scenery"));
+  const kept = children.filter(
+    (child) => !sameName(child.name, "scenery") || (hasTank && isOfTank(entryNamed(child, "each")?.text)),
+  );
   return element(name, Object.fromEntries(values), [...kept, element("scenery", { each: "player.landmark" })]);
+}
+
+function isOfTank(key = ""): boolean {
+  return /^tank\./i.test(key);
 }
 
 function landmarksOf(view: Section, settings: Values): Section[] {

@@ -55,9 +55,6 @@ export function checkDeclaration(key: string, parameter: Parameter): void {
     refuse(`must be declared as { default: ${JSON.stringify(parameter)} }`);
   const stray = Object.keys(parameter).find((name) => !DECLARATION_KEYS.includes(name));
   if (stray) refuse(`has "${stray}", which is none of ${DECLARATION_KEYS.join(", ")}`);
-  const { default: value, range } = parameter as NumberParameter;
-  if (typeof value === "number" && range && (value < (range[0] ?? value) || value > (range[1] ?? value)))
-    refuse("has a default outside its range");
 }
 
 /** Reads a parameter's value from a scenario's text, or throws a `UserError` that gives the cause. */

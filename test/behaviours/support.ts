@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { vi } from "vitest";
 import { attendedRun } from "../../dist/launcher/attend.js";
 import { chooseOutline } from "../../dist/launcher/choose.js";
-import { prepare } from "../../dist/launcher/prepare.js";
 import { folder } from "../support/files.js";
 import { logsOf } from "../support/runs.js";
 
@@ -63,7 +62,7 @@ export async function rerun(cwd, { from, out, set = {} }) {
   const { outline, ...options } = chooseOutline(from && join(cwd, from), overrides, place, () => {});
   const printed = vi.spyOn(process.stderr, "write").mockReturnValue(true);
   try {
-    const run = await attendedRun(() => prepare(outline), { ...place, ...options, inProcess: true, output: 2 });
+    const run = await attendedRun(outline, { ...place, ...options, inProcess: true, output: 2 });
     return { logs: logsOf(run.out), stepsTaken: run.stepsTaken };
   } finally {
     printed.mockRestore();

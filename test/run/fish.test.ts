@@ -124,3 +124,15 @@ test.each(["bulk", "objects"])("the lock-step benchmark has the right sum with t
     stepsPerSecond: expect.any(Number),
   });
 });
+
+test("a replay keeps the run's tank, so it has the same statistics across a periodic seam", async () => {
+  const cwd = folder();
+  const obstacle = sets({ "tank.obstacle.1.x": 50, "tank.obstacle.1.y": 50, "tank.obstacle.1.radius": 5 });
+  await fusim(
+    ["run", "--headless", "--in-process", "--steps", "20", "--set", "tank.shape=periodic", ...obstacle, "--out", "a"],
+    { cwd },
+  );
+  const result = await fusim(["replay", "a", "--headless", "--in-process", "--out", "b"], { cwd });
+  expect(result, result.stderr).toMatchObject({ code: 0 });
+  expect(logsOf(join(cwd, "b"))).toEqual(logsOf(join(cwd, "a")));
+});

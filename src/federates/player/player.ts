@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { readArena } from "../../federate/read-arena.js";
 import { Federate } from "../../federate/federate.js";
 import { currentContext } from "../../federate/run/context.js";
 import { isCensus, LogPlayback, type Channel } from "./logs/log-playback.js";
@@ -130,9 +131,11 @@ export default class Player extends Federate {
   }
 
   private openLogs(folder: string): Playback {
-    const { classes } = this.settings({
+    const { classes, readsTank } = this.settings({
+      readsTank: { default: false, fixed: true, description: "Declares the <tank> in place of the run's federates" },
       classes: { default: "", fixed: true, description: "The logs to play, with spaces between. Default: all" },
     });
+    if (readsTank) readArena();
     // Only the view reads these: they stand for the scenery that the run's own federates declared.
     this.settingsList(`${this.context.member.section}.landmark`, { x: PLACE, y: PLACE, radius: PLACE });
     const wanted = classes.split(/[\s,;]+/).filter(Boolean);
