@@ -25,13 +25,13 @@
   <federate name="predators" file="predators.ts" som="predators.xml" count="1" speed="7 cm/s" topSpeed="20 cm/s">
     <behaviour file="hunt.ts"/>
   </federate>
-  <federate name="current" file="current.ts" som="current.xml" swirl="2 deg/s"/>
-  <federate name="temperature" file="temperature.ts" som="temperature.xml" left="16" right="26" samples="12"/>
+  <federate name="current" file="current.ts" som="current.xml" swirl="2 deg/s" samples="7"/>
+  <federate name="temperature" file="temperature.ts" som="temperature.xml" left="16" right="26" samples="4"/>
   <federate name="statistics"/>
   <federate name="logger" classes="Fish Predator Food Current Temperature Birth Death Catch SwarmStatistics"/>
 
   <view width="tank.width" height="tank.height" unit="cm">
-    <draw class="Temperature" shape="square" colour="degrees" size="1.5"/>
+    <draw class="Temperature" shape="square" colour="degrees" size="2"/>
     <draw class="Current" heading="velocity" shape="arrow" colour="#7c93a6" size="2.5"/>
     <draw class="Food" position="position z" colour="green" size="diameter"/>
     <draw class="Fish" position="position z" shape="fish" colour="species" size="3"/>
