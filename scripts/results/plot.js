@@ -5,7 +5,7 @@ import { logsOver, mean, order, score, STATES } from "./measure.js";
 
 const COLOURS = ["#1f6fb5", "#d9730d", "#2a8c4a"];
 const PANEL = 190;
-const INFORMED = { 10: [0, 1, 2, 3, 5], 30: [0, 1, 2, 3, 6, 15], 100: [0, 1, 3, 5, 10, 50] };
+const INFORMED = { 10: [0, 1, 2, 3, 5], 30: [1, 2, 3, 6], 100: [2, 5, 10] };
 
 const round = (value) => Number(value.toFixed(1));
 const text = (x, y, words, more = "") => `<text x="${round(x)}" y="${round(y)}" ${more}>${words}</text>`;
@@ -41,16 +41,17 @@ function panel(index, agents, captions) {
   ];
 }
 
-/** Looks along the school's axis of rotation, and turns the picture so that its mean heading points right. */
+/** Looks at a polarized school from the side, and at any other along its axis of rotation. */
 function project(rows) {
   const centre = average(rows.map((row) => vectorOf(row, "position", "xyz")));
   const places = rows.map((row) => vectorOf(row, "position", "xyz").map((value, axis) => value - centre[axis]));
   const headings = rows.map((row) => vectorOf(row, "heading", "xyz"));
   const spin = unit(average(places.map((place, index) => cross(place, headings[index]))));
-  const up = unit(cross(spin, average(headings)));
-  const axes = [cross(up, spin), up];
+  const course = average(headings);
+  const up = unit(cross(spin, course));
+  const axes = [Math.hypot(...course) > 0.5 ? unit(course) : cross(up, spin), up];
   return places.map((place, index) => ({
-    place: axes.map((axis) => (PANEL / 22) * dot(place, axis)),
+    place: axes.map((axis) => (PANEL / 29) * dot(place, axis)),
     heading: axes.map((axis) => dot(headings[index], axis)),
   }));
 }
