@@ -63,9 +63,10 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
   /** The place in `all` of the object that has this one's id, or -1. */
   indexOf(object: Identified): number {
     const { all } = this;
-    const { id, $foundAt } = object as Partial<HlaObject> & Identified;
+    const { id, $foundAt, $handle } = object as Partial<HlaObject> & Identified;
     if ($foundAt === undefined) return search(all, id);
-    if ($foundAt >= 0 && $foundAt < all.length && all[$foundAt].id === id) return $foundAt;
+    if ($foundAt >= 0 && $foundAt < all.length && (all[$foundAt] as Partial<HlaObject>).$handle === $handle)
+      return $foundAt;
     return ((object as HlaObject).$foundAt = search(all, id));
   }
 
