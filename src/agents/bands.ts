@@ -51,18 +51,19 @@ export class Bands implements Finder {
     const bottom = box[3];
     const top = box[4];
     const flipY = box[5];
+    const stride = BODY;
     let total = 0;
     for (let w = 0, words = this.#words; w < words; w++) {
       let bits = (below[left + w] ^ below[right + w] ^ flipX) & (below[bottom + w] ^ below[top + w] ^ flipY);
       if (dimensions === 3) bits &= below[box[6] + w] ^ below[box[7] + w] ^ box[8];
       while (bits !== 0) {
         const lowest = bits & (~bits + 1);
-        found[total++] = (w << 5) | (31 ^ Math.clz32(lowest));
+        found[total++] = Math.imul(stride, (w << 5) | (31 ^ Math.clz32(lowest)));
         bits ^= lowest;
       }
     }
     // Flipping also sets the spare bits of the last word.
-    while (total > 0 && found[total - 1] >= count) total--;
+    while (total > 0 && found[total - 1] >= stride * count) total--;
     return total;
   }
 

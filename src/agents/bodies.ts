@@ -52,7 +52,7 @@ export class Bodies {
 export interface Finder {
   /** The bodies, in an order of the finder's own. */
   readonly values: Float64Array;
-  /** The places in that order that the last `search` found. */
+  /** Where in `values` the bodies start that the last `search` found. */
   readonly found: Int32Array;
   /** Readies it for the bodies as they now are, and for searches of about this radius. */
   build(bodies: Bodies, radius: number): void;

@@ -71,7 +71,7 @@ export class Buckets implements Finder {
     const keys = this.#keys;
     if (this.#total > keys.length) return this.#everyone();
     const total = sortDistinct(keys, this.#total);
-    for (let i = 0; i < total; i++) this.found[i] = keys[i] & (PLACES - 1);
+    for (let i = 0; i < total; i++) this.found[i] = BODY * (keys[i] & (PLACES - 1));
     return total;
   }
 
@@ -101,8 +101,9 @@ export class Buckets implements Finder {
   }
 
   #everyone(): number {
-    this.found.set(this.#places);
-    return this.#bodies.count;
+    const { count } = this.#bodies;
+    for (let i = 0; i < count; i++) this.found[i] = BODY * this.#places[i];
+    return count;
   }
 
   #bucket(i: number, j: number, k: number): number {

@@ -19,7 +19,7 @@ export class Sight implements Neighbours {
   readonly bodies = new Bodies();
   /** The body that looks. */
   readonly eye = new Float64Array(BODY);
-  /** Who is in each zone of this look, one zone after another, by their places in the finder's order. */
+  /** Who is in each zone of this look, one zone after another, by where they start in the finder's values. */
   members = new Int32Array(64);
   /** Whether this look reaches over an edge of periodic space. */
   wraps = false;
@@ -74,7 +74,7 @@ export class Sight implements Neighbours {
   }
 
   indexOf(member: number): number {
-    return this.#finder.values[BODY * this.members[member] + INDEX];
+    return this.#finder.values[this.members[member] + INDEX];
   }
 
   sumOfHeadings(start: number, end: number): Vector {
@@ -84,7 +84,7 @@ export class Sight implements Neighbours {
     let y = 0;
     let z = 0;
     for (let i = start; i < end; i++) {
-      const at = Math.imul(BODY, members[i]);
+      const at = members[i];
       x += values[at + 3];
       y += values[at + 4];
       z += values[at + 5];
@@ -103,7 +103,7 @@ export class Sight implements Neighbours {
     let y = 0;
     let z = 0;
     for (let i = start; i < end; i++) {
-      const at = Math.imul(BODY, members[i]);
+      const at = members[i];
       let dx = values[at] - eyeX;
       let dy = values[at + 1] - eyeY;
       let dz = values[at + 2] - eyeZ;
@@ -151,6 +151,7 @@ export class Sight implements Neighbours {
     const { period, sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = bodies;
     const squares = this.#squares;
     const self = this.#self;
+    const index = INDEX;
     const deep = bodies.dimensions === 3;
     const narrow = this.#fieldOfView < 2 * Math.PI;
     const edge = this.#edge;
@@ -161,7 +162,7 @@ export class Sight implements Neighbours {
       reachesEdge(x, radius, period[0]) || reachesEdge(y, radius, period[1]) || reachesEdge(z, radius, period[2]));
     let least = Infinity;
     for (let i = 0; i < total; i++) {
-      const at = Math.imul(BODY, found[i]);
+      const at = found[i];
       let dx = values[at] - x;
       let dy = values[at + 1] - y;
       let dz = deep ? values[at + 2] - z : 0;
@@ -170,7 +171,7 @@ export class Sight implements Neighbours {
         dy = shortest(dy, sizeY, inverseY);
         if (deep) dz = shortest(dz, sizeZ, inverseZ);
       }
-      let square = values[at + INDEX] === self ? NaN : dx * dx + dy * dy + dz * dz;
+      let square = values[at + index] === self ? NaN : dx * dx + dy * dy + dz * dz;
       if (square < least) least = square;
       if (narrow) square += HIDDEN[+(signedSquare(dx * eye[3] + dy * eye[4] + dz * eye[5]) < edge * square)];
       squares[i] = square;
