@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { readSource } from "../diagnostics/source.js";
 import { nearest } from "../diagnostics/suggest.js";
@@ -19,9 +19,8 @@ export async function initProject(folder: string, example: string): Promise<void
   }
 
   const root = resolve(folder);
-  const outline = readOutline(readSource(scenario));
-  const own = readdirSync(outline.folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const copied = [...own.map((entry) => join(entry.parentPath, entry.name)), ...outline.foms];
+  const outlines = [...withLenders(scenario, new Set(examples.values()))].map((file) => readOutline(readSource(file)));
+  const copied = outlines.flatMap(({ folder, foms }) => [...filesIn(folder), ...foms]);
   const files = new Map<string, string | Uint8Array>(
     copied.map((path) => [join(root, relative(packageRoot, path)), readFileSync(path)]),
   );
@@ -42,5 +41,23 @@ export async function initProject(folder: string, example: string): Promise<void
       files.set(join(root, name), render(`project/${name.replace(/^\./, "")}`, values));
   }
   writeNew(files);
-  await refreshCode(readOutline(readSource(join(root, "scenarios", example, SCENARIO_FILE))));
+  for (const { source } of outlines)
+    await refreshCode(readOutline(readSource(join(root, relative(packageRoot, source.file)))));
+}
+
+/** A scenario's file, and those of the examples whose code it names. */
+function withLenders(scenario: string, examples: ReadonlySet<string>): Set<string> {
+  const found = new Set([scenario]);
+  for (const file of found) {
+    for (const { path } of readOutline(readSource(file)).code.values()) {
+      const lender = join(dirname(path), SCENARIO_FILE);
+      if (examples.has(lender)) found.add(lender);
+    }
+  }
+  return found;
+}
+
+function filesIn(folder: string): string[] {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
 }

@@ -77,3 +77,10 @@ test("a resumed run has the same logs, with frames still on their way from the s
   expect(resumed, resumed.stderr).toMatchObject({ code: 0, stderr: expect.not.stringContaining("no checkpoint") });
   expect(logsOf(out)).toEqual(await runLogs("robot-fish", ...flags, "--steps=40"));
 });
+
+test("a project made from the example runs", async () => {
+  const cwd = folder();
+  expect(await fusim(["init", cwd, "--example", "robot-fish"])).toMatchObject({ code: 0 });
+  const result = await fusim(["run", "--headless", "--in-process", "--steps=3"], { cwd });
+  expect(result, result.stderr).toMatchObject({ code: 0, stdout: expect.stringContaining("RobotFish.csv") });
+});

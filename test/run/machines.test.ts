@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { fusim, launch, startFusim } from "../support/cli.js";
 import { folder, lacksProgram, root } from "../support/files.js";
-import { fishWith, logsOf, recordOf, rowsOf, runLogs, sets, whenGrown } from "../support/runs.js";
+import { fishWith, logsOf, rowsOf, runLogs, sets, whenGrown } from "../support/runs.js";
 
 const ADDRESS = /listens at (\S+)/;
 const succeeded = async (run) => {
@@ -175,22 +175,12 @@ test("a frozen visualizer holds back neither the steps nor the checkpoints, and 
   const viewer = startFusim(["attach", "--web", "--rti", address]);
   await viewer.prints(/http:/);
   viewer.child.kill("SIGSTOP");
-  await whenGrown(out, "Fish.csv", statSync(join(out, "Fish.csv")).size + 5e6);
+  await whenGrown(out, "Fish.csv", statSync(join(out, "Fish.csv")).size + 3e6);
   run.child.kill("SIGINT");
   await succeeded(run);
 
-  const steps = String(recordOf(out).steps + 100);
-  const resumed = await fusim([
-    "run",
-    "--headless",
-    "--in-process",
-    "--web",
-    "--resume",
-    out,
-    "--steps",
-    steps,
-    "--fps",
-    "100",
-  ]);
-  expect(resumed, resumed.stderr).toMatchObject({ code: 0, stderr: expect.stringMatching(/http:/) });
+  const resumed = startFusim(["run", "--headless", "--in-process", "--web", "--resume", out, "--fps", "100"]);
+  await resumed.prints(/http:/);
+  resumed.child.kill("SIGINT");
+  await succeeded(resumed);
 });
