@@ -4,24 +4,35 @@ import type { FloorJob } from "./floor.js";
 
 const OBJECT_BYTES = 40;
 
+function pack(count: number, step: number): Buffer {
+  const bytes = Buffer.allocUnsafe(8 + count * OBJECT_BYTES);
+  const view = new DataView(bytes.buffer, bytes.byteOffset + 8);
+  for (let i = 0; i < count; i++) {
+    const start = i * OBJECT_BYTES;
+    view.setFloat64(start, i);
+    for (let k = 0; k < 4; k++) view.setFloat64(start + 8 + 8 * k, step + i + k);
+  }
+  return bytes;
+}
+
+function addUp(bytes: Buffer): number {
+  const view = new DataView(bytes.buffer, bytes.byteOffset + 8);
+  let sum = 0;
+  for (let start = 0, end = bytes.length - 8; start < end; start += OBJECT_BYTES) {
+    for (let k = 1; k <= 4; k++) sum += view.getFloat64(start + 8 * k);
+  }
+  return sum;
+}
+
 async function work({ address, peer, objects, steps }: FloorJob): Promise<void> {
-  const socket = new Dealer({ routingId: `peer${peer}`, linger: 0 });
+  const socket = new Dealer({ routingId: String(peer), linger: 0 });
   socket.connect(address);
   const count = peer === 0 ? objects : 0;
   let began = 0;
   let sum = 0;
   for (let step = 0; step <= steps; step++) {
-    const sent = Buffer.allocUnsafe(8 + count * OBJECT_BYTES);
-    const out = new DataView(sent.buffer, sent.byteOffset + 8);
-    for (let i = 0; i < count; i++) {
-      for (let k = -1; k < 4; k++) out.setFloat64(i * OBJECT_BYTES + 8 * (k + 1), k < 0 ? i : step + i + k);
-    }
-    await socket.send(sent);
-    const [received] = await socket.receive();
-    const view = new DataView(received.buffer, received.byteOffset + 8, received.length - 8);
-    for (let start = 0; start < view.byteLength; start += OBJECT_BYTES) {
-      for (let k = 1; k <= 4; k++) sum += view.getFloat64(start + 8 * k);
-    }
+    await socket.send(pack(count, step));
+    sum += addUp((await socket.receive())[0]);
     if (step === 0) began = performance.now();
   }
   socket.close();

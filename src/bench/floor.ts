@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { Router } from "zeromq";
 import { packageRoot } from "../launcher/paths.js";
 
+/** The first byte of the publisher's routing id. */
+const PUBLISHER = "0".charCodeAt(0);
+
 /** One peer's part in the floor. Peer 0 publishes. */
 export interface FloorJob {
   readonly address: string;
@@ -41,9 +44,9 @@ export async function measureFloor({
     for (let heard = 0; heard < federates; heard++) {
       const [sender, message] = await relay.receive();
       senders.push(sender);
-      if (sender.toString() === "peer0") values = message;
+      if (sender[0] === PUBLISHER) values = message;
     }
-    for (const sender of senders) await relay.send([sender, sender.toString() === "peer0" ? nothing : values]);
+    for (const sender of senders) await relay.send([sender, sender[0] === PUBLISHER ? nothing : values]);
   }
   const [, [stepsPerSecond]] = await Promise.all(reports);
   relay.close();
