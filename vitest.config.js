@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
@@ -14,7 +15,10 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // Many tests wait on other processes, so one worker more than there are cores keeps the machine busy.
+    maxWorkers: Math.min(availableParallelism() + 1, 6),
+    // Node reads these certificates at every start, and only npm needs them.
+    env: { NODE_EXTRA_CA_CERTS: "", CERTIFICATES_FOR_NPM: process.env.NODE_EXTRA_CA_CERTS ?? "" },
     server: { deps: { external: [/\/dist\//] } },
   },
 });

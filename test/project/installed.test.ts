@@ -11,7 +11,13 @@ import { logsOf, rowsOf } from "../support/runs.js";
 const prefix = realpathSync(mkdtempSync(join(tmpdir(), "fusim-installed-")));
 const installed = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", "fusim");
 
-const npm = (args, cwd) => execFileSync("npm", args, { cwd, encoding: "utf8", shell: process.platform === "win32" });
+const npm = (args, cwd) =>
+  execFileSync("npm", args, {
+    cwd,
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: process.env.CERTIFICATES_FOR_NPM },
+    encoding: "utf8",
+    shell: process.platform === "win32",
+  });
 
 beforeAll(() => {
   const [{ filename }] = JSON.parse(npm(["pack", "--json", "--ignore-scripts", "--pack-destination", prefix], root));
