@@ -13,11 +13,13 @@ const layers = [
   "rti",
   "transport",
   "federate",
+  "world",
   "web",
   "federates",
   "launcher",
   "project",
   "environment",
+  "experiment",
   "bench",
   "commands",
 ];

@@ -12,7 +12,11 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["test/**/*.test.ts"],
+    // "npm test" runs the quick tests, and "npm run test:all" and CI both kinds.
+    projects: [
+      { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: ["**/*.slow.test.ts"] } },
+      { extends: true, test: { name: "slow", include: ["test/**/*.slow.test.ts"], testTimeout: 300_000 } },
+    ],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Many tests wait on other processes, so one worker more than there are cores keeps the machine busy.
