@@ -1,0 +1,47 @@
+/** What an experiment leaves in its folder. docs/experiments.md describes it. */
+
+export const RESULTS_FORMAT = 1;
+
+export const RECORD_FILE = "experiment.json";
+/** `RUN_COLUMNS`, then each parameter and each measure. One row per run that has ended, in run order. */
+export const RESULTS_FILE = "results.csv";
+/** `run,time`, then `series`. */
+export const SERIES_FILE = "series.csv";
+/** `run,time,class,id`, then `events`. One row per agent that died. */
+export const EVENTS_FILE = "events.csv";
+/** `run,error` for each failed run. */
+export const FAILURES_FILE = "failures.csv";
+
+/** Runs, settings and replicates count from 1. */
+export const RUN_COLUMNS = ["run", "setting", "replicate", "seed", "status"] as const;
+export const SERIES_COLUMNS = ["run", "time"] as const;
+export const EVENT_COLUMNS = ["run", "time", "class", "id"] as const;
+
+/** A run that quit early is ok. A failed run has empty measures, and so has a mean of no agents. */
+export type RunStatus = "ok" | "failed";
+
+/** Cells hold bare numbers in `unit`. Text that a spreadsheet would run as a formula has a `'` in front. */
+export interface Column {
+  readonly name: string;
+  readonly unit?: string;
+}
+
+/** The content of `RECORD_FILE`. */
+export interface ExperimentRecord {
+  readonly format: number;
+  readonly name: string;
+  /** Whether replicate k has the same seed in every setting. */
+  readonly paired: boolean;
+  readonly parameters: readonly Column[];
+  readonly measures: readonly Column[];
+  readonly series?: readonly Column[];
+  readonly events?: readonly Column[];
+  readonly fusim?: string;
+  readonly seed?: number;
+  /** What the whole experiment has. The folder may hold fewer runs. */
+  readonly settings?: number;
+  readonly replicates?: number;
+  readonly runs?: number;
+  /** A hash for each thing that the results depend on. Results are mixed only where these agree. */
+  readonly fingerprints?: Readonly<Record<string, string>>;
+}
