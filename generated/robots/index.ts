@@ -1,0 +1,10 @@
+// index.ts was written by "fusim gen". Do not edit it: change the FOM and generate again.
+// Source: robots.xml
+
+export * from "./codecs.js";
+export * from "./interactions.js";
+export * from "./objects.js";
+export * from "./pilot.js";
+export * from "./radio.js";
+export * from "./simulator.js";
+export * from "./types.js";
