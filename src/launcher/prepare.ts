@@ -6,7 +6,7 @@ import { nearest } from "../diagnostics/suggest.js";
 import type { FederateClass } from "../federate/federate.js";
 import { construct, Context } from "../federate/run/context.js";
 import { describeFailure, shortPath } from "../federate/run/failure.js";
-import { PLAN_FORMAT, type Member, type Plan } from "../federate/run/plan.js";
+import { PLAN_FORMAT, type Detour, type Member, type Plan } from "../federate/run/plan.js";
 import { chooseTicksPerSecond, Phase } from "../federate/run/timeline.js";
 import { builtInFederates } from "../federates/built-in.js";
 import { readView } from "../federates/onlooker/view.js";
@@ -19,6 +19,7 @@ import { MAX_FEDERATES, SCRIPT_FILE, type Outline, type OutlinedFederate } from 
 import { packageRoot } from "./paths.js";
 
 const OWN_MODULES = ["control.xml", "widgets.xml"].map((file) => join(packageRoot, "foms", file));
+const NETWORK_MODULE = join(packageRoot, "foms", "network.xml");
 const TIMINGS = ["stepped", "events", "observer", "free"];
 
 /** A scenario that has passed every check, with its code compiled. It can be run any number of times. */
@@ -49,7 +50,10 @@ export async function prepare(
   pinned: ReadonlyMap<string, string> = new Map(),
 ): Promise<Prepared> {
   const { settings } = outline;
-  const modules = [...outline.foms, ...OWN_MODULES].map((path) => readSource(shortPath(path)));
+  const hasNetwork = outline.federates.some(({ file, type }) => !file && type === "network");
+  const modules = [...outline.foms, ...OWN_MODULES, ...(hasNetwork ? [NETWORK_MODULE] : [])].map((path) =>
+    readSource(shortPath(path)),
+  );
   const { model } = buildModel(modules);
   const plan = planOf(outline);
   const { programs, behaviours } = await programsOf(outline, classes, pinned);
@@ -58,13 +62,16 @@ export async function prepare(
     return { ...loaded, type: classes.get(section) ?? loaded.type };
   };
 
+  const detours: Detour[] = [];
   for (const federate of outline.federates) {
     const [member] = membersOf({ ...federate, federates: Math.max(1, federate.federates) }, plan.ticksPerSecond);
     const { type, plugins } = await load(member);
     checkClass(type, federate, outline);
     try {
       // Making a federate makes it declare its parameters. It does nothing else until it has joined.
-      construct(type, new Context(plan, member, model, settings, plugins));
+      const context = new Context({ ...plan, detours }, member, model, settings, plugins);
+      construct(type, context);
+      if (context.detour && federate.federates > 0) detours.push(context.detour);
     } catch (error) {
       if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
       throw new UserError(`Federate "${federate.name}" failed: ${describeFailure(error)}`);
@@ -78,7 +85,7 @@ export async function prepare(
     outline,
     modules,
     model,
-    plan: { ...plan, parameters: settings.declared, view },
+    plan: { ...plan, parameters: settings.declared, detours, view },
     programs,
     behaviours,
     load,

@@ -8,7 +8,7 @@ import type { KnownObjects } from "../sets/known-objects.js";
 import type { OwnedObjects } from "../sets/owned-objects.js";
 import type { Dice } from "../store/classes.js";
 import { Inbox } from "./inbox.js";
-import type { Member, Plan } from "./plan.js";
+import type { Detour, Member, Plan } from "./plan.js";
 import { TimeQueue } from "./time-queue.js";
 
 /** The default exports of the code files that a scenario names, by the text of their `file` attributes. */
@@ -31,6 +31,8 @@ export class Context implements Dice {
   readonly swaps = new Map<string, Swap[]>();
   /** The federate's class, from when it is being made. */
   type?: object;
+  /** What it relays for the others. */
+  detour?: Detour;
 
   tick = 0;
   time = 0;

@@ -22,12 +22,21 @@ export interface Plan {
     readonly text: string;
     readonly overrides: Readonly<Record<string, string>>;
   };
+  /** The interaction classes that reach their subscribers only through another federate. */
+  readonly detours?: readonly Detour[];
   /** What the front ends draw. Only they know its type. */
   readonly view?: unknown;
   /** The folder for the run's files. */
   readonly out: string;
   /** Whether the run goes on from its checkpoint. */
   readonly resume: boolean;
+}
+
+/** Interaction classes that one federate relays, with their subclasses. */
+export interface Detour {
+  readonly classes: readonly string[];
+  /** The federates, by their names in the scenario, that hear them directly all the same. */
+  readonly bypass: readonly string[];
 }
 
 /** The keys that every `<federate>` element has. */

@@ -153,5 +153,6 @@ function cellsOf(source: Readonly<Record<string, unknown>>, { property, paths }:
 function loggableClasses(model: ObjectModel): ClassDefinition[] {
   const classes = Object.values(ownClasses(model)).flat();
   const published = classes.filter(({ sharing }) => sharing.startsWith("Publish"));
-  return published.length > 0 ? published : classes;
+  // The network's own module says so whatever the model's FOM does.
+  return published.some(({ name }) => !/Root\.Network(Packet|Statistics)$/.test(name)) ? published : classes;
 }
