@@ -54,7 +54,7 @@ export async function prepare(
   const modules = [...outline.foms, ...OWN_MODULES, ...(hasNetwork ? [NETWORK_MODULE] : [])].map((path) =>
     readSource(shortPath(path)),
   );
-  const { model } = buildModel(modules);
+  const model = modelOf(modules);
   const plan = planOf(outline);
   const { programs, behaviours } = await programsOf(outline, classes, pinned);
   const load = async ({ section, name }: Pick<Member, "section" | "name">): Promise<Loaded> => {
@@ -90,6 +90,16 @@ export async function prepare(
     behaviours,
     load,
   };
+}
+
+/** An experiment prepares thousands of settings with the same FOM. */
+let lastBuilt: { readonly modules: readonly Source[]; readonly model: ObjectModel } | undefined;
+
+function modelOf(modules: readonly Source[]): ObjectModel {
+  const last = lastBuilt?.modules;
+  const isSame = last?.length === modules.length && last.every(({ text }, index) => text === modules[index].text);
+  if (!isSame) lastBuilt = { modules, model: buildModel(modules).model };
+  return lastBuilt!.model;
 }
 
 function planOf({ run, federates, root, settings, source, overrides }: Outline): Plan {
