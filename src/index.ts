@@ -17,6 +17,7 @@ export { Federate, type Timing } from "./federate/federate.js";
 export type { InteractionSet, SendOptions } from "./federate/interaction-set.js";
 export type { Known, ObjectSet, Owned } from "./federate/object-set.js";
 export { readArena } from "./federate/read-arena.js";
+export { readXml, type RefuseXml, type XmlNode } from "./federate/read-xml.js";
 export type { Area } from "./federate/sets/regions.js";
 export type { Agent } from "./federate/store/classes.js";
 

@@ -5,6 +5,7 @@ import { readSource } from "../diagnostics/source.js";
 import { nearest } from "../diagnostics/suggest.js";
 import type { FederateClass } from "../federate/federate.js";
 import { construct, Context } from "../federate/run/context.js";
+import { withFixedPaths } from "../federate/run/data-files.js";
 import { describeFailure, shortPath } from "../federate/run/failure.js";
 import { PLAN_FORMAT, type Detour, type Member, type Plan } from "../federate/run/plan.js";
 import { chooseTicksPerSecond, Phase } from "../federate/run/timeline.js";
