@@ -21,6 +21,10 @@
     <waypoint x="2.5 m" y="2.5 m"/>
   </federate>
   <federate name="radio" file="radio.ts" som="radio.xml" pause="1 s"/>
+  <federate name="network" carry="PositionReport" nodes="Robot" topology="router"
+            delay="59 ms" loss="3%" retries="7" timeout="1200 ms">
+    <router x="8 m" y="6 m"/>
+  </federate>
   <federate name="logger"/>
 
   <view width="room.width" height="room.height" unit="m">

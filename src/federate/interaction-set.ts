@@ -1,4 +1,5 @@
 import type { Identified } from "./object-set.js";
+import { listenThroughRelays } from "./relay/listener.js";
 import type { Context } from "./run/context.js";
 import { Interactions } from "./sets/interactions.js";
 import type { Area } from "./sets/regions.js";
@@ -35,7 +36,6 @@ export type InteractionsFor<T extends HlaInteraction, Sharing extends Interactio
 export class InteractionSet<T extends HlaInteraction> {
   readonly #context: Context;
   readonly #interactions: Interactions;
-  #byTarget?: { readonly of: readonly HlaInteraction[]; readonly lists: Map<number | undefined, T[]> };
 
   constructor(
     context: Context,
@@ -46,6 +46,7 @@ export class InteractionSet<T extends HlaInteraction> {
     this.#context = context;
     this.#interactions = new Interactions(context, type, publish, subscribe);
     context.interactions.push(this.#interactions);
+    if (subscribe) listenThroughRelays(context, type.fom.name);
   }
 
   /** Those that happened since the last step, this federate's own included, by time and then by sender. */
@@ -53,20 +54,9 @@ export class InteractionSet<T extends HlaInteraction> {
     return this.#subscribed.received as T[];
   }
 
-  /** Those in `received` that were directed at this object. */
+  /** Those that have reached this object since the last step: directed at it, or sent to all by someone else. */
   receivedBy(object: Identified): readonly T[] {
-    const { received } = this;
-    if (received.length === 0) return received;
-    if (this.#byTarget?.of !== received) {
-      const lists = new Map<number | undefined, T[]>();
-      for (const interaction of received) {
-        const target = this.#interactions.targets.get(interaction);
-        if (!lists.has(target)) lists.set(target, []);
-        lists.get(target)!.push(interaction);
-      }
-      this.#byTarget = { of: received, lists };
-    }
-    return this.#byTarget.lists.get((object as HlaObject).$handle) ?? [];
+    return this.#subscribed.arrivals.of(object.id, (object as HlaObject).$handle) as T[];
   }
 
   /** Sends one at the end of this step. Returns a ticket for `retract`. */

@@ -12,6 +12,8 @@ const SIZES: Record<string, Record<string, number>> = {
   angle: { rad: 1, deg: Math.PI / 180, degrees: Math.PI / 180, "°": Math.PI / 180 },
   mass: { mg: 1e-6, g: 1e-3, kg: 1 },
   "length/time": { mph: 0.44704, kn: 1852 / 3600 },
+  data: { bit: 1, kbit: 1e3, mbit: 1e6, gbit: 1e9, byte: 8, bytes: 8, kbyte: 8e3, mbyte: 8e6 },
+  "data/time": { bps: 1, kbps: 1e3, mbps: 1e6, gbps: 1e9 },
   "/time": { hz: 1, khz: 1000 },
   "": { "": 1, "1": 1, "%": 0.01 },
 };

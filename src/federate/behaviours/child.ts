@@ -9,6 +9,8 @@ const KEPT_OUTPUT = 16_000;
 const GRACE_MILLISECONDS = 1000;
 
 export interface Command {
+  /** What messages call it, if it is no behaviour. */
+  readonly noun?: string;
   readonly program: string;
   readonly args?: readonly string[];
   /** A line for its input, before any other. */
@@ -26,14 +28,16 @@ export class Child {
   #output = "";
   /** Completes a sentence about the behaviour. */
   #fate?: string;
+  readonly #noun: string;
   #hasEnded = false;
   #wake = (): void => {};
 
   constructor(
     private readonly name: string,
     path: string,
-    { program, args = [], greeting, advice }: Command,
+    { noun = "behaviour", program, args = [], greeting, advice }: Command,
   ) {
+    this.#noun = noun;
     // In a process group of its own it does not hear Ctrl-C, so the run can end in good order.
     const options = { cwd: dirname(path), detached: process.platform !== "win32", windowsHide: true };
     const child = (this.#process = spawn(program, args, options));
@@ -80,7 +84,7 @@ export class Child {
   async fail(what: string): Promise<never> {
     if (what) this.#fate = what;
     await this.#stop(what);
-    throw new UserError(`The behaviour ${this.name} ${this.#fate}\n${this.#output}`.trimEnd());
+    throw new UserError(`The ${this.#noun} ${this.name} ${this.#fate}\n${this.#output}`.trimEnd());
   }
 
   /** Passes on what it has printed. */

@@ -10,7 +10,7 @@ import { shortPath } from "../run/failure.js";
 import type { Command } from "./child.js";
 import type { ForeignProgram } from "./engine.js";
 
-const HELPERS = fileURLToPath(new URL("../../../helpers", import.meta.url));
+export const HELPERS = fileURLToPath(new URL("../../../helpers", import.meta.url));
 const IS_WINDOWS = process.platform === "win32";
 const SHOWN_OUTPUT = 4000;
 /** Fused multiply-adds would make the results depend on the processor. */
@@ -36,16 +36,21 @@ function cacheFolder(): string {
   return FUSIM_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache"), "fusim");
 }
 
-async function build({ path, sources }: ForeignProgram): Promise<string> {
+/** Compiles C++ unless the cache has it, and returns the executable. */
+export async function build(
+  { path, sources }: Pick<ForeignProgram, "path" | "sources">,
+  { libraries = [], onCompile }: { libraries?: readonly string[]; onCompile?: () => void } = {},
+): Promise<string> {
   const words = (text = ""): string[] => text.split(/\s+/).filter(Boolean);
   const [compiler = "c++", ...compilerFlags] = words(process.env.CXX);
-  const flags = words(process.env.CXXFLAGS);
+  const flags = [...words(process.env.CXXFLAGS), ...libraries.map((library) => `-l${library}`)];
   const header = readFileSync(join(HELPERS, "cpp", "fusim_behaviour.hpp"), "utf8");
   const recipe = [process.platform, process.arch, compiler, compilerFlags, FLAGS, flags, header, path, sources];
   const name = createHash("sha256").update(JSON.stringify(recipe)).digest("hex").slice(0, 32);
   const executable = resolve(cacheFolder(), "behaviours", IS_WINDOWS ? `${name}.exe` : name);
   if (existsSync(executable)) return executable;
 
+  onCompile?.();
   // Several runs may build the same thing at once, so each builds apart and moves the result in.
   mkdirSync(dirname(executable), { recursive: true });
   const workshop = mkdtempSync(`${executable}-`);

@@ -1,4 +1,5 @@
 import type { Batch } from "../../rti/batch.js";
+import type { Reach } from "../relay/parcel.js";
 import { isBefore, TimeQueue } from "./time-queue.js";
 
 /** Something that the RTI has delivered, and that the model sees once its time has come. It is plain data. */
@@ -17,6 +18,8 @@ export type Letter = { readonly time: number } & (
       readonly values: ReadonlyMap<number, Uint8Array>;
       readonly sender: string;
       readonly target?: number;
+      /** Set where a relay has carried it to some objects only. */
+      readonly reach?: Reach;
       /** Set on the federate's own copy of what it may still retract. */
       readonly ticket?: number;
     }
@@ -37,6 +40,8 @@ interface SavedInbox {
 
 /** Holds letters until their time. Of equal times, the first to come is the first to go. */
 export class Inbox {
+  /** Sees each letter first, and may drop it or put another in its place. */
+  reroute?: (letter: Letter) => Letter | undefined;
   /** What came after the latest grant. It belongs to a later step, however early it came. */
   #arriving: Letter[] = [];
   /** The letters that wake an event-driven federate, and those that it reads when something else has. */
@@ -47,7 +52,8 @@ export class Inbox {
 
   /** Takes a letter from the RTI. */
   receive(letter: Letter): void {
-    this.#arriving.push(letter);
+    const kept = this.reroute ? this.reroute(letter) : letter;
+    if (kept) this.#arriving.push(kept);
   }
 
   /** Makes readable all that has arrived. */
@@ -59,9 +65,11 @@ export class Inbox {
     this.#arriving = [];
   }
 
-  /** Takes a letter that the federate sends to itself. What it does to its own objects is no news to it. */
-  post(letter: Letter): void {
-    this.#add(letter, letter.time !== UNTIMED && letter.kind === "interaction");
+  /** Takes a letter that the federate sends to itself, if it is kept. What it does to its own objects is no news to it. */
+  post(letter: Letter): boolean {
+    const kept = this.reroute ? this.reroute(letter) : letter;
+    if (kept) this.#add(kept, kept.time !== UNTIMED && kept.kind === "interaction");
+    return kept !== undefined;
   }
 
   /** Cancels a letter that was posted with this ticket. */

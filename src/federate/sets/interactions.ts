@@ -6,10 +6,10 @@ import { UNTIMED, type Letter } from "../run/inbox.js";
 import { at, Phase, tickOf } from "../run/timeline.js";
 import { isKindOf, type HlaInteraction, type InteractionClass } from "../store/classes.js";
 import { labelled } from "../store/columns.js";
-import { compareIds } from "../store/ids.js";
+import { Arrivals } from "./arrivals.js";
 import { overlap, Regions, Watch, type Area, type Extent } from "./regions.js";
 
-type InteractionLetter = Extract<Letter, { kind: "interaction" }>;
+export type InteractionLetter = Extract<Letter, { kind: "interaction" }>;
 
 export interface Sending {
   readonly sender: string;
@@ -29,6 +29,7 @@ interface SavedInteractions {
   readonly retractable: Map<number, { time: number; retraction?: number; looped?: boolean }>;
   readonly watch: Watch["current"];
   readonly sendingRegion?: number;
+  readonly heard?: Arrivals["heard"];
 }
 
 /** These ask something of the RTI or the master, which must hear them at once, even while time stands still. */
@@ -38,10 +39,12 @@ const REQUESTS = ["HLAinteractionRoot.HLAmanager", REQUEST_CLASS];
 export class Interactions {
   readonly name: string;
   readonly watch = new Watch();
-  /** What this step sees, each with the instance that it was directed at. */
+  /** What this step sees. */
   received: HlaInteraction[] = [];
-  readonly targets = new WeakMap<HlaInteraction, number>();
+  readonly arrivals: Arrivals;
   handle = -1;
+  /** Whether it hears those that are directed at other federates' objects. */
+  protected readonly universal: boolean = false;
 
   readonly #isRequest: boolean;
   #parameters: number[] = [];
@@ -59,6 +62,7 @@ export class Interactions {
     readonly subscribes: boolean,
   ) {
     this.name = leafName(type.fom.name);
+    this.arrivals = new Arrivals(context);
     this.#isRequest = REQUESTS.some((root) => isKindOf(type.fom.name, root));
   }
 
@@ -71,7 +75,7 @@ export class Interactions {
     const targetClasses = targets.map((target) => rti.getObjectClassHandle(target.name));
     if (this.subscribes) {
       await rti.subscribeInteractionClass(this.handle);
-      for (const target of targetClasses) await rti.subscribeObjectClassDirectedInteractions(target, [this.handle]);
+      for (const target of targetClasses) await rti.subscribeObjectClassDirectedInteractions(target, [this.handle], this.universal);
     }
     if (!this.publishes) return;
     await rti.publishInteractionClass(this.handle);
@@ -136,7 +140,7 @@ export class Interactions {
     await this.context.rti.unsubscribeInteractionClass(this.handle);
   }
 
-  receive({ className, values, time, sender, target }: InteractionLetter): void {
+  receive({ className, values, time, sender, target, reach }: InteractionLetter): void {
     if (!this.subscribes || !isKindOf(className, this.type.fom.name)) return;
     const { context } = this;
     const interaction = new this.type(
@@ -148,21 +152,22 @@ export class Interactions {
       const value = bytes ? labelled(`${this.name}.${property}`, () => decode(codec, bytes)) : codec.initial();
       Object.defineProperty(interaction, property, { value, enumerable: true });
     });
-    if (target !== undefined) this.targets.set(interaction, target);
-    this.received.push(interaction);
+    this.arrivals.add({ interaction, target, reach });
   }
 
-  /** Orders by time, then by sender. Which federate an agent lives in then makes no difference. */
+  /** Shows the step what has been received for it. */
   sortReceived(): void {
-    if (this.received.length > 1) this.received.sort((a, b) => a.time - b.time || compareIds(a.sender, b.sender));
+    this.received = this.arrivals.open() ?? this.received;
   }
 
   save(): SavedInteractions {
-    return { retractable: this.#retractable, watch: this.watch.current, sendingRegion: this.#sendingRegion };
+    const { heard } = this.arrivals;
+    return { retractable: this.#retractable, watch: this.watch.current, sendingRegion: this.#sendingRegion, heard };
   }
 
   load(saved: SavedInteractions): void {
     ({ retractable: this.#retractable, watch: this.watch.current, sendingRegion: this.#sendingRegion } = saved);
+    this.arrivals.heard = saved.heard ?? new Map();
   }
 
   get #regionsOfClass(): Regions {
@@ -197,7 +202,7 @@ export class Interactions {
     const heard = interactions.some(({ subscribes, type }) => subscribes && isKindOf(letter.className, type.fom.name));
     const watched = !extent || !this.watch.current || overlap(extent, this.watch.current.extent);
     if (!mine || !heard || !watched) return;
-    inbox.post({ ...letter, target });
-    if (retractable) retractable.looped = true;
+    const looped = inbox.post({ ...letter, target });
+    if (retractable) retractable.looped = looped;
   }
 }

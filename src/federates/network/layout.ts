@@ -1,0 +1,56 @@
+import { UserError } from "../../diagnostics/diagnostic.js";
+import type { Context } from "../../federate/run/context.js";
+import type { Detour } from "../../federate/run/plan.js";
+import { isKindOf } from "../../federate/store/classes.js";
+import { findClass, withoutRoot } from "../../omt/lookup.js";
+import type { Values } from "../../settings/parameters.js";
+import { parseQuantity } from "../../settings/units.js";
+import { ownClasses } from "../own-classes.js";
+import type { Nodes } from "./nodes.js";
+import { NETWORK, WIFI_RATES, wordsOf, type NetworkSettings, type WIFI } from "./settings.js";
+
+/** Checks a network's settings against the FOM and each other, declares its nodes, and returns what it carries. */
+export function readLayout(context: Context, values: NetworkSettings, wifi: Values<typeof WIFI>, nodes: Nodes): Detour {
+  const { settings, member, plan } = context;
+  const reject = (key: string, cause: string, hint?: string): void =>
+    settings.reject(`${member.section}.${key}`, cause, hint);
+  const attempt = <T>(key: string, read: () => T): T[] => {
+    try {
+      return [read()];
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      reject(key, error.message);
+      return [];
+    }
+  };
+
+  const classes = wordsOf(values.carry).flatMap((name) => attempt("carry", () => carriedClass(context, name)));
+  if (!values.carry.trim()) reject("carry", "say which interactions travel over it", 'For example: carry="Warning".');
+  const rivals = plan.detours?.flatMap((detour) => detour.classes) ?? [];
+  // While the launcher checks the scenario, the plan has the detours of the federates before this one.
+  const isChecking = plan.parameters.length === 0;
+  const twice = classes.find((name) => rivals.some((other) => isKindOf(name, other) || isKindOf(other, name)));
+  if (twice && isChecking) reject("carry", `another network carries ${withoutRoot(twice)} already`);
+
+  const bypass = wordsOf(values.bypass);
+  const stranger = bypass.find((name) => !settings.isDeclared(`${name}.federates`) && isChecking);
+  if (stranger) reject("bypass", `the scenario has no federate "${stranger}"`);
+
+  const problems = settings.badValues.length;
+  attempt("unit", () => parseQuantity(`1 ${values.unit}`, "m"));
+  if (settings.badValues.length === problems)
+    for (const name of wordsOf(values.nodes)) attempt("nodes", () => nodes.addClass(name, values));
+  if (values.range > 0 && !nodes.arePlaced && settings.badValues.length === problems)
+    reject("range", "a range needs nodes that have a position", 'For example: nodes="Car" position="x y".');
+  if (!WIFI_RATES.includes(wifi.rate)) reject("wifi.rate", `802.11a has the rates ${WIFI_RATES.join(", ")} Mbit/s`);
+  // ns-3 takes the range once, when it starts.
+  if (values.backend === "ns3") settings.section(member.section, { range: { ...NETWORK.range, fixed: true } });
+  return { classes, bypass };
+}
+
+function carriedClass({ model }: Context, name: string): string {
+  const definition = findClass(model.interactionClasses, name);
+  if (ownClasses(model).interactions.includes(definition) && withoutRoot(definition.name) !== "NetworkPacket")
+    return definition.name;
+  throw new UserError(`${name} is not one of the model's own classes`);
+}

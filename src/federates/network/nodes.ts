@@ -1,0 +1,112 @@
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { ObjectSet } from "../../federate/object-set.js";
+import type { Context } from "../../federate/run/context.js";
+import type { HlaObject, MemberInfo } from "../../federate/store/classes.js";
+import { dynamicObjectClass, type Untyped } from "../../federate/store/dynamic-classes.js";
+import { membersOf, withoutRoot } from "../../omt/lookup.js";
+import type { ObjectModel } from "../../omt/model.js";
+import { sameName } from "../../settings/section.js";
+import { parseQuantity } from "../../settings/units.js";
+import type { Place } from "./medium.js";
+import { wordsOf, type NetworkSettings } from "./settings.js";
+
+type Objects = ObjectSet<Untyped<HlaObject>, never, string>;
+
+export interface Node {
+  readonly id: string;
+  readonly handle: number;
+  readonly place?: Place;
+}
+
+/** One class of nodes: its objects, the attributes of their position, and how many metres one unit of those is. */
+interface Kind {
+  readonly objects: Objects;
+  readonly axes: readonly MemberInfo[];
+  readonly scale: number;
+}
+
+/** The objects that have a radio, and the others that a carried interaction can be directed at. */
+export class Nodes {
+  readonly #kinds: Kind[] = [];
+  readonly #targets: Objects[] = [];
+  #byId?: Map<string, Node>;
+  #byHandle?: Map<number, Node>;
+
+  constructor(private readonly context: Context) {
+    context.beforeStep.push(() => {
+      if (this.#sets.some(({ changed }) => changed)) this.#byId = this.#byHandle = undefined;
+    });
+  }
+
+  get classes(): string[] {
+    return this.#kinds.map(({ objects }) => objects.type.fom.name);
+  }
+
+  /** Whether every class of nodes has a position. */
+  get arePlaced(): boolean {
+    return this.#kinds.length > 0 && this.#kinds.every(({ axes }) => axes.length > 0);
+  }
+
+  get byId(): ReadonlyMap<string, Node> {
+    return (this.#byId ??= new Map(this.#kinds.flatMap(nodesOf).map((node) => [node.id, node])));
+  }
+
+  /** Throws a `UserError` if the class or its position is not as the settings say. */
+  addClass(name: string, { position, unit }: NetworkSettings): void {
+    const { context } = this;
+    const type = dynamicObjectClass(context.model, name);
+    const { name: className, members } = type.fom;
+    const axes = wordsOf(position).flatMap((axis) => members.find((each) => sameName(each.name, axis)) ?? []);
+    const lanes = axes.reduce((sum, { codec }) => sum + (codec.packed?.lanes ?? NaN), 0);
+    const fits = axes.length === wordsOf(position).length && lanes >= 1 && lanes <= 3;
+    if (!fits && (axes.length > 0 || position !== "position"))
+      throw new UserError(`"${position}" must be attributes of ${withoutRoot(className)} that hold one to three numbers`);
+    if (members.length === 0) throw new UserError(`${withoutRoot(className)} has no attributes, so nobody can see its objects`);
+    const scale = parseQuantity(`1 ${unit || (fits ? unitOf(context.model, className, axes[0]) : "m")}`, "m");
+    const subscribe = (fits ? axes : members).map(({ property }) => property);
+    this.#kinds.push({ objects: new ObjectSet(context, type, { subscribe }), axes, scale });
+  }
+
+  /** Gets to know the objects that these interaction classes can be directed at. */
+  addTargets(carried: readonly string[]): void {
+    const { context } = this;
+    for (const { name, directedInteractions = [] } of context.model.objectClasses) {
+      if (this.classes.includes(name) || !directedInteractions.some((each) => carried.includes(each))) continue;
+      const type = dynamicObjectClass(context.model, name);
+      const subscribe = type.fom.members.map(({ property }) => property);
+      if (subscribe.length > 0) this.#targets.push(new ObjectSet(context, type, { subscribe }));
+    }
+  }
+
+  withHandle(handle: number): Node | undefined {
+    const all = (): HlaObject[] => this.#sets.flatMap(({ all }) => all as readonly unknown[] as HlaObject[]);
+    this.#byHandle ??= new Map(all().map(({ id, $handle }) => [$handle, { id, handle: $handle }]));
+    return this.#byHandle.get(handle);
+  }
+
+  get #sets(): Objects[] {
+    return [...this.#kinds.map(({ objects }) => objects), ...this.#targets];
+  }
+}
+
+function nodesOf({ objects, axes, scale }: Kind): Node[] {
+  const columns = axes.map(({ property, codec }) => ({ values: objects.read(property), lanes: codec.packed!.lanes }));
+  return objects.all.map((object, row) => {
+    const numbers: number[] = [];
+    for (const { values, lanes } of columns)
+      for (let lane = 0; lane < lanes; lane++) numbers.push(Number(values[row * lanes + lane]) * scale);
+    const [x, y = 0, z = 0] = numbers;
+    return { id: object.id, handle: (object as HlaObject).$handle, place: axes.length > 0 ? [x, y, z] : undefined };
+  });
+}
+
+/** The unit of length that the FOM gives an attribute, or its first field. */
+function unitOf({ objectClasses, dataTypes }: ObjectModel, className: string, axis: MemberInfo): string {
+  let name = membersOf(objectClasses, className).find((each) => each.name === axis.name)?.dataType;
+  for (;;) {
+    const type = dataTypes.find((each) => each.name === name);
+    if (type?.kind === "record") name = type.fields[0]?.dataType;
+    else if (type?.kind === "array") name = type.element;
+    else return (type?.kind === "simple" && /^(um|mm|cm|dm|km|in|ft|mi)$/i.exec(type.units ?? "")?.[0]) || "m";
+  }
+}

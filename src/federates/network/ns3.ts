@@ -1,0 +1,148 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { Child } from "../../federate/behaviours/child.js";
+import { build, HELPERS } from "../../federate/behaviours/programs.js";
+import type { Context } from "../../federate/run/context.js";
+import type { Values } from "../../settings/parameters.js";
+import type { Fate, Medium, Surroundings, Transfer } from "./medium.js";
+import type { WIFI } from "./settings.js";
+
+const FOLDER = join(HELPERS, "ns3");
+const MODULES = ["wifi", "internet", "traffic-control", "propagation", "mobility", "network", "core"];
+const MAX_NODES = 2000;
+const ANSWER_SECONDS = 600;
+const NANOSECONDS = 1_000_000_000n;
+const INSTALL =
+  "The ns3 back end needs ns-3 and a C++ compiler. On Debian or Ubuntu: sudo apt install libns3-dev libgsl-dev g++\n" +
+  'For an ns-3 elsewhere, put its -I and -L flags in CXXFLAGS. backend="builtin" needs nothing.';
+
+/** The time of its next event in nanoseconds, and what has ended: message, node, bytes and fate. */
+interface Answer {
+  readonly next: string | null;
+  readonly packets: readonly (readonly [number, number, number, Fate])[];
+}
+
+/** ns-3 cannot save its state, but it repeats. So a checkpoint keeps what it was told, and resuming tells it again. */
+interface Memory {
+  readonly journal: string[];
+  /** By ns-3's number for each node. The router, if there is one, is the first. */
+  readonly nodes: { readonly id: string; place?: string }[];
+  readonly inFlight: Map<number, { readonly from: string; readonly sent: number; waiting: number }>;
+  tick: number;
+}
+
+/** The ns-3 back end. helpers/ns3/main.cpp describes the lines that the two exchange. */
+export class Ns3 implements Medium {
+  #memory: Memory = { journal: [], nodes: [], inFlight: new Map(), tick: 0 };
+  #numbers = new Map<string, number>();
+  #child?: Child;
+
+  constructor(
+    private readonly world: Surroundings,
+    private readonly context: Context,
+    private readonly options: Values<typeof WIFI> & { readonly range: number },
+  ) {}
+
+  async open(saved?: unknown): Promise<void> {
+    const { protocol, rate, power, range, capture } = this.options;
+    const { seed, plan, member } = this.context;
+    const { router } = this.world;
+    const args = [seed, protocol, rate, power, range, router ? 1 : 0, capture ? member.name : ""].map(String);
+    const advice = "Name another folder in FUSIM_CACHE.";
+    const command = { noun: "network's", program: await buildProgram(), args, advice };
+    this.#child = new Child("ns-3 program", join(plan.out, "ns3"), command);
+
+    if (saved) this.#memory = saved as Memory;
+    const { journal, nodes, tick } = this.#memory;
+    if (!saved && router) {
+      nodes.push({ id: "", place: router.join(" ") });
+      journal.push(`node router ${nodes[0].place}`);
+    }
+    this.#numbers = new Map(nodes.map(({ id }, number) => [id, number]));
+    for (const line of [...journal, `run ${this.#nanoseconds(tick)}`]) await this.#ask(line);
+  }
+
+  save(): Memory {
+    return this.#memory;
+  }
+
+  async close(): Promise<void> {
+    await this.#child?.close();
+  }
+
+  /** With nothing in flight, ns-3 is left behind, and catches up when the next message comes. */
+  async advance(tick: number, transfers: readonly Transfer[]): Promise<number> {
+    const { journal, inFlight, nodes } = this.#memory;
+    if (inFlight.size + transfers.length === 0) return Infinity;
+    const orders = this.#moves();
+    for (const { message, from, to, broadcast, bytes } of transfers) {
+      const [sender, ...receivers] = [from, ...to].map((id) => this.#numberOf(id, orders));
+      orders.push(`send ${message} ${sender} ${bytes} ${Number(broadcast)} ${to.length} ${receivers.join(" ")}`);
+      inFlight.set(message, { from, sent: tick, waiting: to.length });
+    }
+    const line = [`run ${this.#nanoseconds((this.#memory.tick = tick))}`, ...orders].join(" ");
+    if (orders.length > 0) journal.push(line);
+
+    const { next, packets } = await this.#ask(line);
+    for (const [message, node, bytes, fate] of packets) {
+      const flight = inFlight.get(message)!;
+      const { from, sent } = flight;
+      this.world.report({ message, from, to: nodes[node].id, kind: "data", attempt: 1, bytes, sent, fate });
+      if (--flight.waiting > 0) continue;
+      inFlight.delete(message);
+      this.world.settle(message);
+    }
+    if (next === null || inFlight.size === 0) return Infinity;
+    return Number((BigInt(next) * BigInt(this.world.ticksPerSecond) + NANOSECONDS - 1n) / NANOSECONDS);
+  }
+
+  #moves(): string[] {
+    return this.#memory.nodes.flatMap((node, number) => {
+      const place = this.#placeOf(node.id);
+      return place === undefined || place === node.place ? [] : [`move ${number} ${(node.place = place)}`];
+    });
+  }
+
+  /** A node comes into ns-3 with its first packet. One with no place stands in a row beside the router or the origin. */
+  #numberOf(id: string, orders: string[]): number {
+    const { nodes } = this.#memory;
+    if (!this.#numbers.has(id)) {
+      if (nodes.length >= MAX_NODES) throw new UserError(`The ns3 back end takes at most ${MAX_NODES} nodes in a run.`);
+      const [x, y, z] = this.world.router ?? [0, 0, 0];
+      const place = this.#placeOf(id) ?? `${x + 1 + nodes.length / 100} ${y} ${z}`;
+      this.#numbers.set(id, nodes.push({ id, place }) - 1);
+      orders.push(`node ${nodes.length - 1}-${id.replace(/[^\w.-]/g, "_").slice(0, 40)} ${place}`);
+    }
+    return this.#numbers.get(id)!;
+  }
+
+  #placeOf(id: string): string | undefined {
+    const place = this.world.placeOf(id);
+    if (place && !place.every(Number.isFinite)) throw new UserError(`The position of "${id}" is not a finite number.`);
+    return place?.join(" ");
+  }
+
+  #nanoseconds(tick: number): bigint {
+    return (BigInt(tick) * NANOSECONDS) / BigInt(this.world.ticksPerSecond);
+  }
+
+  async #ask(line: string): Promise<Answer> {
+    this.#child!.send(line);
+    return (await this.#child!.receive(ANSWER_SECONDS)) as Answer;
+  }
+}
+
+async function buildProgram(): Promise<string> {
+  const files = readdirSync(FOLDER).map((name) => join(FOLDER, name));
+  const sources = Object.fromEntries(files.map((file) => [file, readFileSync(file, "utf8")]));
+  const onCompile = (): void => console.error("Building the ns-3 back end. This happens once.");
+  try {
+    const libraries = MODULES.map((module) => `ns3-${module}`);
+    return await build({ path: join(FOLDER, "main.cpp"), sources }, { libraries, onCompile });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const cause = /^.*(error|cannot find).*$/m.exec(error.message)?.[0] ?? error.message;
+    throw new UserError(`${INSTALL}\nThe build said: ${cause}`);
+  }
+}
