@@ -12,6 +12,7 @@ const ENTRY_POINTS = new Map([
   ["fusim", "index.js"],
   ["fusim/runtime", "runtime.js"],
   ["fusim/testing", "testing.js"],
+  ["fusim/world", "world.js"],
 ]);
 
 /** Packages stay outside the bundle, by absolute address. "fusim" is always the copy that is running. */

@@ -86,7 +86,7 @@ export async function prepare(
     outline,
     modules,
     model,
-    plan: { ...plan, parameters: settings.declared, detours, view },
+    plan: withFixedPaths({ ...plan, parameters: settings.declared, detours, view }),
     programs,
     behaviours,
     load,
