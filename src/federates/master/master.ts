@@ -41,6 +41,8 @@ export class Master {
   step = 0;
   /** Whether the master itself keeps the federates waiting, at the start line or to pause or pace the run. */
   holding = true;
+  /** Hears of each checkpoint once it is stored. */
+  onSaved?: () => void;
 
   readonly #session: Session;
   readonly #pace: Pace;
@@ -75,6 +77,17 @@ export class Master {
   stop(): void {
     this.#stopWanted = true;
     if (this.bulletin.values.status === "Waiting") this.fail(new UserError("The run was stopped before it began."));
+    this.#session.wake();
+  }
+
+  /** Ends the run with the state of `step`. It is exact only from a federate that keeps the others from reading it. */
+  endAt(step: number): void {
+    this.bulletin.publish({ finalStep: step });
+  }
+
+  /** Saves a checkpoint at the next step that the master sees. */
+  checkpoint(): void {
+    this.#saveWanted = true;
     this.#session.wake();
   }
 
@@ -177,7 +190,7 @@ export class Master {
 
   async #advanceTo(step: number): Promise<void> {
     await this.#session.advance(at(step * this.options.plan.step, Phase.read));
-    this.step = step;
+    this.step = Math.min(step, this.bulletin.values.finalStep);
   }
 
   async #save(): Promise<void> {
@@ -218,7 +231,10 @@ export class Master {
   async #listen(): Promise<void> {
     const pace = this.#pace;
     this.#session.listen({
-      federationSaved: () => this.bulletin.notice("master", `Saved a checkpoint at step ${this.step}.`),
+      federationSaved: () => {
+        this.bulletin.notice("master", `Saved a checkpoint at step ${this.step}.`);
+        this.onSaved?.();
+      },
       federationNotSaved: (reason, detail) => {
         const what = `The checkpoint of step ${this.step} was not saved: ${detail || reason}`;
         if (reason !== "RTI_UNABLE_TO_SAVE") return this.say(what);
@@ -237,7 +253,7 @@ export class Master {
         FusimSingleStep: () => pace.singleStep(),
         FusimSetFrameRate: ({ frameRate = 0 }) => pace.setFrameRate(frameRate),
         FusimStop: () => this.stop(),
-        FusimCheckpoint: () => void (this.#saveWanted = true),
+        FusimCheckpoint: () => this.checkpoint(),
         FusimSet: ({ key = "", value = "" }) => {
           this.#steering.request({ set: key, value });
           this.#publishSettings();
