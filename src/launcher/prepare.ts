@@ -21,6 +21,7 @@ import { packageRoot } from "./paths.js";
 
 const OWN_MODULES = ["control.xml", "widgets.xml"].map((file) => join(packageRoot, "foms", file));
 const NETWORK_MODULE = join(packageRoot, "foms", "network.xml");
+const WORLD_MODULE = join(packageRoot, "foms", "world.xml");
 const TIMINGS = ["stepped", "events", "observer", "free"];
 
 /** A scenario that has passed every check, with its code compiled. It can be run any number of times. */
@@ -52,9 +53,8 @@ export async function prepare(
 ): Promise<Prepared> {
   const { settings } = outline;
   const hasNetwork = outline.federates.some(({ file, type }) => !file && type === "network");
-  const modules = [...outline.foms, ...OWN_MODULES, ...(hasNetwork ? [NETWORK_MODULE] : [])].map((path) =>
-    readSource(shortPath(path)),
-  );
+  const optional = [...(hasNetwork ? [NETWORK_MODULE] : []), ...(settings.count("rules") > 0 ? [WORLD_MODULE] : [])];
+  const modules = [...outline.foms, ...OWN_MODULES, ...optional].map((path) => readSource(shortPath(path)));
   const model = modelOf(modules);
   const plan = planOf(outline);
   const { programs, behaviours } = await programsOf(outline, classes, pinned);

@@ -9,6 +9,7 @@ import type { OwnedObjects } from "../sets/owned-objects.js";
 import type { Dice } from "../store/classes.js";
 import { Inbox } from "./inbox.js";
 import type { Detour, Member, Plan } from "./plan.js";
+import type { Session } from "./session.js";
 import { TimeQueue } from "./time-queue.js";
 
 /** The default exports of the code files that a scenario names, by the text of their `file` attributes. */
@@ -31,6 +32,8 @@ export class Context implements Dice {
   readonly swaps = new Map<string, Swap[]>();
   /** The federate's class, from when it is being made. */
   type?: object;
+  /** For the parts of a federate that wait for callbacks within a step. It is there from `start` on. */
+  session?: Session;
   /** What it relays for the others. */
   detour?: Detour;
 
