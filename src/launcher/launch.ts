@@ -94,7 +94,10 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
       crew.startInProcess({ ...(await prepared.load({ name, section })), link: await venue.link(), federation, name });
     });
     const startFrontEnds = (): void => {
-      for (const program of frontEnds) crew.startProcess({ ...venue.way!, federation, name: program.kind, program });
+      for (const each of frontEnds) {
+        const program = each.kind === "visualizer" ? { ...each, secret: run.secret } : each;
+        crew.startProcess({ ...venue.way!, federation, name: each.kind, program });
+      }
     };
     // A checkpoint can be loaded only while nobody looks on.
     if (!plan.resume) startFrontEnds();
