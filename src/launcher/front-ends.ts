@@ -1,12 +1,13 @@
 import type { Visit } from "../federates/onlooker/onlooker.js";
 
 /** A front end to start, as plain data. `listen` is HOST:PORT or PORT. */
-export type FrontEnd = { readonly kind: "dashboard" } | { readonly kind: "visualizer"; readonly listen?: string };
+export type FrontEnd =
+  { readonly kind: "dashboard" } | { readonly kind: "visualizer"; readonly listen?: string; readonly secret?: boolean };
 
 /** Runs a front end in this process until it ends. Each is loaded only here, since each is heavy. */
 export async function runFrontEnd(frontEnd: FrontEnd, visit: Visit): Promise<void> {
   if (frontEnd.kind === "dashboard") return (await import("../federates/controller/index.js")).runDashboard(visit);
-  return (await import("../federates/visualizer/index.js")).runVisualizer(visit, frontEnd.listen);
+  return (await import("../federates/visualizer/index.js")).runVisualizer(visit, frontEnd.listen, frontEnd.secret);
 }
 
 /** Whether the dashboard can be shown and typed into. */
