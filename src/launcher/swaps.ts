@@ -5,8 +5,10 @@ import { importCode, portable } from "../federate/behaviours/code.js";
 import { isBehaviour, NO_BEHAVIOUR } from "../federate/behaviours/engine.js";
 import { describeFailure } from "../federate/run/failure.js";
 import type { Master } from "../federates/master/master.js";
+import type { Parameters } from "../settings/parameters.js";
 import { splitKey } from "../settings/section.js";
 import { Settings } from "../settings/settings.js";
+import { isOfSort, lackOf, SORTS } from "../world/plugins.js";
 import { compileFile, type Prepared } from "./prepare.js";
 
 /** Editors save in several steps. This long after the last, the file is whole. */
@@ -97,11 +99,15 @@ class BehaviourWatcher {
     const { outline, plan } = this.prepared;
     if (code.length > MAX_CODE_LENGTH) throw new UserError(`A swap can hold ${MAX_CODE_LENGTH / 2 ** 20} MiB of code.`);
     const plugin = await importCode(code, file, "launcher");
-    if (!isBehaviour(plugin)) throw new UserError(`${file} ${NO_BEHAVIOUR}.`);
+    const [element] = outline.code.get(file)!.key.toLowerCase().split(".");
+    const sort = outline.settings.count("rules") > 0 ? SORTS.get(element) : undefined;
+    if (!(sort ? isOfSort(plugin, sort) : isBehaviour(plugin)))
+      throw new UserError(`${file} ${sort ? lackOf(sort) : NO_BEHAVIOUR}.`);
+    const { parameters = {} } = plugin as { parameters?: Parameters };
     const settings = new Settings(outline.root);
     for (const { key, value } of plan.parameters) {
       const [path, name] = splitKey(key);
-      if (name === "file" && value === file) settings.section(path, plugin.parameters ?? {});
+      if (name === "file" && value === file) settings.section(path, parameters);
     }
     if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
   }

@@ -1,0 +1,1 @@
+export { RuleHost as default } from "fusim/world";

@@ -1,0 +1,122 @@
+import type { Random } from "../agents/random.js";
+import { InteractionSet } from "../federate/interaction-set.js";
+import { ObjectSet } from "../federate/object-set.js";
+import type { Agent } from "../federate/store/classes.js";
+import { dynamicInteractionClass, dynamicObjectClass } from "../federate/store/dynamic-classes.js";
+import { fromBytes, toBytes } from "./bytes.js";
+import { Entities } from "./entities.js";
+import { AGENT_CLASS, INTENTION, PERCEPT, worldContext, type News } from "./names.js";
+import { checkName, entityOf, plain } from "./plain.js";
+import type { Entity, Fields, View } from "./vocabulary.js";
+
+/** The mind of one entity. `all` and `find` read its private copy of the world, which its sensors fill. */
+export interface WorldAgent extends View {
+  /** The id of its entity. */
+  readonly id: string;
+  /** Its private memory, which checkpoints keep, and its own stream. */
+  readonly state: Record<string, unknown>;
+  readonly random: Random;
+  /** Whether its copy has changed, or a message has come, since the last step. */
+  readonly changed: boolean;
+  /** What it has been told since the last step, of one kind or of every kind. */
+  messages<T = Fields>(kind?: string): readonly ({ readonly kind: string } & Readonly<T>)[];
+  /** Asks something of the next cycle. The rules decide what comes of it. */
+  intend(kind: string, fields?: object): void;
+}
+
+/** The agents that a federate has in a world. Make it in a field initializer. */
+export class Agents {
+  readonly #objects;
+  readonly #intentions;
+  readonly #percepts;
+  readonly #minds = new WeakMap<Agent, Mind>();
+
+  constructor() {
+    const context = worldContext();
+    const { model } = context;
+    this.#objects = new ObjectSet(context, dynamicObjectClass(model, AGENT_CLASS), { publish: ["entity"] });
+    this.#intentions = new InteractionSet(context, dynamicInteractionClass(model, INTENTION), { publish: true });
+    this.#percepts = new InteractionSet(context, dynamicInteractionClass(model, PERCEPT), { subscribe: true });
+    context.beforeStep.push(() => {
+      for (const object of this.#objects.owned)
+        this.#mindOf(object).hear(this.#percepts.receivedBy(object).map(({ news }) => fromBytes(news) as News));
+    });
+  }
+
+  /** In id order. */
+  get all(): readonly WorldAgent[] {
+    return this.#objects.owned.map((object) => this.#mindOf(object));
+  }
+
+  find(id: string): WorldAgent | undefined {
+    const object = this.#objects.findOwned(id);
+    return object && this.#mindOf(object);
+  }
+
+  /** Becomes the mind of the entity that has this id. With a `kind`, it also asks the world to create that entity. */
+  join(id: string, kind?: string, fields: object = {}): WorldAgent {
+    const entity = kind === undefined ? null : entityOf(kind, id, fields);
+    return this.#mindOf(this.#objects.create({ entity: toBytes(entity) }, { id }));
+  }
+
+  /** Gives up an entity, which stays in the world. */
+  leave(agent: { readonly id: string }): void {
+    this.#objects.delete(agent);
+  }
+
+  #mindOf(object: Agent): Mind {
+    let mind = this.#minds.get(object);
+    if (mind) return mind;
+    mind = new Mind(object, (intention) => this.#intentions.send({ intention: toBytes(intention) }, { from: object }));
+    this.#minds.set(object, mind);
+    return mind;
+  }
+}
+
+/** What lasts is in the state of the agent's object, so that checkpoints keep it. */
+class Mind implements WorldAgent {
+  readonly id: string;
+  changed = false;
+  readonly #object: Agent;
+  readonly #send: (intention: object) => void;
+  #view: Entities;
+  #messages: readonly { kind: string }[] = [];
+
+  constructor(object: Agent, send: (intention: object) => void) {
+    this.id = object.id;
+    this.#object = object;
+    this.#send = send;
+    this.#view = new Entities(object.state.view as Entity[] | undefined);
+  }
+
+  get state(): Record<string, unknown> {
+    return (this.#object.state.memory ??= {}) as Record<string, unknown>;
+  }
+
+  get random(): Random {
+    return this.#object.random;
+  }
+
+  all<T = Fields>(kind?: string): readonly Entity<T>[] {
+    return this.#view.all(kind);
+  }
+
+  find<T = Fields>(id: string): Entity<T> | undefined {
+    return this.#view.find(id);
+  }
+
+  messages<T = Fields>(kind?: string): readonly ({ readonly kind: string } & Readonly<T>)[] {
+    return this.#messages.filter((each) => kind === undefined || each.kind === kind) as ({ kind: string } & T)[];
+  }
+
+  intend(kind: string, fields: object = {}): void {
+    this.#send(plain({ ...fields, kind: checkName(kind, "An intention's kind") }, kind));
+  }
+
+  hear(news: readonly News[]): void {
+    this.changed = news.length > 0;
+    this.#messages = news.flatMap(({ messages }) => messages.map(({ kind, fields }) => ({ ...fields, kind })));
+    for (const { changes } of news) this.#view = this.#view.with(changes);
+    if (this.changed) this.#object.state.view = this.#view.all();
+  }
+}

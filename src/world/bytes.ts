@@ -1,0 +1,13 @@
+/** The library's messages are JSON in UTF-8. */
+export function toBytes(value: unknown): Uint8Array {
+  return Buffer.from(JSON.stringify(value));
+}
+
+/** Gives `undefined` for what is no JSON, since any program can send anything. */
+export function fromBytes(bytes: unknown): unknown {
+  try {
+    return JSON.parse(Buffer.from(bytes as Uint8Array).toString());
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,42 @@
+import type { Change, Entities } from "./entities.js";
+import { isSame } from "./plain.js";
+import type { Fields } from "./vocabulary.js";
+
+export const POLICIES = ["last", "first", "add", "fail"] as const;
+/** What happens when two branches change one field. */
+export type Policy = (typeof POLICIES)[number];
+
+/** Two branches disagree, and the policy does not settle it. */
+export class Conflict extends Error {}
+
+/** Joins the changes that branches have made to `base`, in the order of the branches. */
+export function merge(base: Entities, branches: readonly (readonly Change[])[], policy: Policy): Change[] {
+  const merged = new Map<string, Change>();
+  for (const change of branches.flat()) {
+    const earlier = merged.get(change.id);
+    merged.set(change.id, earlier ? join(earlier, change, base.find(change.id) ?? {}, policy) : change);
+  }
+  return [...merged.values()];
+}
+
+function join(earlier: Change, later: Change, base: Fields, policy: Policy): Change {
+  const { id } = later;
+  if (earlier.fields && later.fields) {
+    const fields = { ...earlier.fields };
+    for (const [key, value] of Object.entries(later.fields)) {
+      const [start, first] = [base[key], fields[key]];
+      if (!Object.hasOwn(fields, key)) fields[key] = value;
+      else if (policy === "add" && typeof start === "number" && typeof first === "number" && typeof value === "number")
+        fields[key] = first + (value - start);
+      else fields[key] = choose(first, value, policy, `${id}.${key}`);
+    }
+    return { id, fields };
+  }
+  const destruction = [earlier, later].find(({ whole, fields }) => !whole && !fields);
+  return destruction && policy !== "fail" ? destruction : choose(earlier, later, policy, id);
+}
+
+function choose<T>(earlier: T, later: T, policy: Policy, what: string): T {
+  if (policy === "fail" && !isSame(earlier, later)) throw new Conflict(`they change ${what} in different ways`);
+  return policy === "first" ? earlier : later;
+}

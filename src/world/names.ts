@@ -1,0 +1,27 @@
+import { UserError } from "../diagnostics/diagnostic.js";
+import { currentContext, type Context } from "../federate/run/context.js";
+import type { Change } from "./entities.js";
+import type { Fields } from "./vocabulary.js";
+
+/** The names of foms/world.xml. */
+export const WORLD_CLASS = "FusimWorld";
+export const AGENT_CLASS = "FusimAgent";
+export const HOST_CLASS = "FusimRuleHost";
+export const INTENTION = "FusimIntention";
+export const PERCEPT = "FusimPercept";
+export const TOKEN = "FusimToken";
+export const CREATE = "WorldCreate";
+export const DESTROY = "WorldDestroy";
+
+/** What a percept's `news` parameter holds. */
+export interface News {
+  readonly changes: readonly Change[];
+  readonly messages: readonly { readonly kind: string; readonly fields: Fields }[];
+}
+
+/** The context of the federate that is being made, which must be in a scenario that has a world. */
+export function worldContext(): Context {
+  const context = currentContext();
+  if (context.settings.count("rules") > 0) return context;
+  throw new UserError("It is part of a world, so the scenario needs a <rules> element.");
+}

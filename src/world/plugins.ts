@@ -1,0 +1,88 @@
+import { UserError } from "../diagnostics/diagnostic.js";
+import { importCode } from "../federate/behaviours/code.js";
+import type { Swap } from "../federate/behaviours/mind.js";
+import type { Context } from "../federate/run/context.js";
+import { parseValue, type Parameters, type Values } from "../settings/parameters.js";
+import { sameName, sectionAt } from "../settings/section.js";
+import type { RuleModule, Sensor } from "./vocabulary.js";
+
+/** A sort of plug-in: the function that defines one, and the method that it must have. */
+export interface Sort {
+  readonly maker: string;
+  readonly method: string;
+}
+export const RULE_MODULE: Sort = { maker: "ruleModule", method: "apply" };
+export const SENSOR: Sort = { maker: "sensor", method: "sense" };
+/** By the element of the scenario that holds them. */
+export const SORTS: ReadonlyMap<string, Sort> = new Map(Object.entries({ rules: RULE_MODULE, sensors: SENSOR }));
+
+export function isOfSort(plugin: unknown, { method }: Sort): plugin is RuleModule | Sensor {
+  return typeof plugin === "object" && typeof (plugin as Record<string, unknown> | null)?.[method] === "function";
+}
+
+export function lackOf({ maker, method }: Sort): string {
+  return `must have "export default ${maker}({ ${method}(...) { ... } })"`;
+}
+
+/** The names of the elements inside the one at `path`, each once. */
+export function namesIn({ plan }: Context, path: string): string[] {
+  const names = new Map<string, string>();
+  for (const { name } of sectionAt(plan.settings, path)?.children ?? [])
+    if (!names.has(name.toLowerCase())) names.set(name.toLowerCase(), name);
+  return [...names.values()];
+}
+
+/** The rule module or sensor that one element of the scenario names, with the versions that were saved since. */
+export class Plugin<T extends RuleModule | Sensor> {
+  readonly #file: string;
+  readonly #values: Values<Parameters>;
+  readonly #swaps: readonly Swap[] = [];
+  readonly #versions = new Map<number, T>();
+
+  /** `taken` are the keys that the element has for other uses. `builtIn` serves where it names no file. */
+  constructor(
+    private readonly context: Context,
+    readonly path: string,
+    private readonly sort: Sort,
+    taken: readonly string[],
+    builtIn?: T,
+  ) {
+    const { settings, plugins, swaps } = context;
+    const { file } = settings.section(path, { file: { default: "", fixed: true } });
+    const plugin = file ? plugins.get(file) : builtIn;
+    const parameters = (isOfSort(plugin, sort) && plugin.parameters) || {};
+    const clash = Object.keys(parameters).find((name) => ["file", ...taken].some((key) => sameName(key, name)));
+    if (!isOfSort(plugin, sort))
+      settings.reject(`${path}.file`, file ? `${file} ${lackOf(sort)}` : "it must name a .ts or .js file");
+    else if (clash) settings.reject(`${path}.file`, `${file} needs another name for its parameter "${clash}"`);
+    this.#file = file;
+    this.#values = clash ? {} : settings.section(path, parameters);
+    this.#versions.set(0, plugin as T);
+    if (file) swaps.set(file, (this.#swaps = swaps.get(file) ?? []) as Swap[]);
+  }
+
+  /** How many times its file has been saved during the run. */
+  get version(): number {
+    return this.#swaps.length;
+  }
+
+  async load(version = this.version): Promise<T> {
+    if (!this.#versions.has(version)) {
+      const plugin = await importCode(this.#swaps[version - 1].code, this.#file, this.context.member.name);
+      if (!isOfSort(plugin, this.sort)) throw new UserError(`${this.#file} ${lackOf(this.sort)}.`);
+      this.#versions.set(version, plugin as T);
+    }
+    return this.#versions.get(version)!;
+  }
+
+  /** The present values of a version's parameters. The first version declared the settings, so others read afresh. */
+  valuesFor(plugin: T): Values<Parameters> {
+    if (plugin === this.#versions.get(0)) return this.#values;
+    const { settings, liveSettings } = this.context;
+    const entries = Object.entries(plugin.parameters ?? {}).map(([name, parameter]) => {
+      const text = liveSettings.get(`${this.path}.${name}`) ?? settings.textOf(`${this.path}.${name}`);
+      return [name, text === undefined ? parameter.default : parseValue(text, { ...parameter, range: undefined })];
+    });
+    return Object.fromEntries(entries) as Values<Parameters>;
+  }
+}

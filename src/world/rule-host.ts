@@ -1,0 +1,39 @@
+import { Federate, type Timing } from "../federate/federate.js";
+import { Courier } from "./courier.js";
+import { Manager, type Delegate } from "./manager.js";
+import { worldContext } from "./names.js";
+
+/** Runs a world's rule modules when a token comes, and drives a whole cycle when the world asks it to. */
+export class RuleHost extends Federate {
+  static override readonly timing: Timing = "events";
+
+  readonly #context = worldContext();
+  readonly #manager = new Manager(this.#context);
+  readonly #courier: Courier = new Courier(this.#context, (job, entities) =>
+    this.#manager.canRun(job.tree) ? this.#manager.run(job, entities, this.#delegate) : undefined,
+  );
+
+  constructor() {
+    super();
+    if (this.#context.member.resignAction !== "delete")
+      this.reject("resignAction", 'a rule host needs "delete", which is how the others learn of its loss');
+  }
+
+  override start(): Promise<void> {
+    return this.#courier.start();
+  }
+
+  override resumed(): void {
+    this.#courier.listen();
+  }
+
+  /** A module goes to the host that it names. The first branch stays here, and the others go to the next hosts in turn. */
+  readonly #delegate: Delegate = async (job, entities, branch) => {
+    const named = "module" in job.tree ? job.tree.module.host : "";
+    if (!named && !branch) return undefined;
+    const { hosts } = this.#courier;
+    const here = hosts.findIndex(({ name }) => name === this.name);
+    const host = named ? hosts.find(({ name }) => name === named) : hosts[(here + branch!) % hosts.length];
+    return host && host.name !== this.name ? this.#courier.ask(host, job, entities) : undefined;
+  };
+}

@@ -1,0 +1,74 @@
+import { Random } from "../agents/random.js";
+import { UserError } from "../diagnostics/diagnostic.js";
+import type { Context } from "../federate/run/context.js";
+import { describeFailure } from "../federate/run/failure.js";
+import type { Parameters, Values } from "../settings/parameters.js";
+import { Entities } from "./entities.js";
+import { entityOf } from "./plain.js";
+import { namesIn, Plugin, SENSOR } from "./plugins.js";
+import { rangeSensor, wordsOf } from "./range-sensor.js";
+import type { Entity, Sensor } from "./vocabulary.js";
+
+const FITTING = {
+  for: { default: "", fixed: true },
+  delay: { default: 0, integer: true, range: [0, 1000], fixed: true, description: "How many cycles late it is" },
+} as const satisfies Parameters;
+
+/** The readings of one agent that are still on their way, by sensor, oldest first. */
+export type Backlog = Map<string, Entity[][]>;
+
+/** What an agent perceives now. It keeps late readings in `backlog`. */
+export type Perceive = (agent: string, truth: Entities, backlog: Backlog) => Entities;
+
+/** The scenario's sensors. */
+export class Sensors {
+  readonly #fitted: { plugin: Plugin<Sensor>; fitting: Values<typeof FITTING> }[];
+
+  constructor(private readonly context: Context) {
+    this.#fitted = namesIn(context, "sensors").map((name) => ({
+      plugin: new Plugin<Sensor>(context, `sensors.${name}`, SENSOR, Object.keys(FITTING), rangeSensor),
+      fitting: context.settings.section(`sensors.${name}`, FITTING),
+    }));
+  }
+
+  /** Gets the sensors ready for this cycle, with their latest code and parameters. */
+  async prepare(): Promise<Perceive> {
+    const { seed, time } = this.context;
+    const sensors = await Promise.all(
+      this.#fitted.map(async ({ plugin, fitting }) => {
+        const code = await plugin.load();
+        return { ...fitting, path: plugin.path, kinds: wordsOf(fitting.for), code, values: plugin.valuesFor(code) };
+      }),
+    );
+
+    return (agent, truth, backlog) => {
+      const self = truth.find(agent);
+      const view = new Entities();
+      for (const { path, kinds, delay, code, values } of sensors) {
+        let reading: Entity[] = [];
+        try {
+          if (self && (kinds.length === 0 || kinds.includes(self.kind))) {
+            const random = new Random(seed, `${path}/${agent}`, { time });
+            const world = { self, time, random, all: truth.all.bind(truth), find: truth.find.bind(truth) };
+            reading = Array.from(code.sense(world, values), (each) =>
+              truth.find(each.id) === each ? (each as Entity) : entityOf(each.kind, each.id, each),
+            );
+          }
+        } catch (error) {
+          throw new UserError(`${path} failed for ${agent}: ${describeFailure(error)}`);
+        }
+        for (const entity of delay > 0 ? delayed(reading, delay, backlog, path) : reading) {
+          const other = view.find(entity.id);
+          view.put(entityOf(entity.kind, entity.id, other ? { ...other, ...entity } : entity));
+        }
+      }
+      return view;
+    };
+  }
+}
+
+function delayed(reading: Entity[], delay: number, backlog: Backlog, sensor: string): Entity[] {
+  const queue = backlog.get(sensor) ?? [];
+  backlog.set(sensor, queue);
+  return queue.push(reading) > delay ? queue.shift()! : [];
+}

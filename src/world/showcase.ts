@@ -1,0 +1,68 @@
+import { UserError } from "../diagnostics/diagnostic.js";
+import { encode } from "../encoding/index.js";
+import { InteractionSet } from "../federate/interaction-set.js";
+import { ObjectSet } from "../federate/object-set.js";
+import type { Context } from "../federate/run/context.js";
+import type { ClassInfo, HlaInteraction, HlaObject } from "../federate/store/classes.js";
+import { labelled } from "../federate/store/columns.js";
+import { dynamicInteractionClass, dynamicObjectClass, type Untyped } from "../federate/store/dynamic-classes.js";
+import { leafName, withoutRoot } from "../omt/lookup.js";
+import type { ClassDefinition } from "../omt/model.js";
+import type { Note } from "./draft.js";
+import type { Entities } from "./entities.js";
+import { CREATE, DESTROY } from "./names.js";
+import type { Entity, Fields } from "./vocabulary.js";
+
+/** Publishes the true state for output controllers: an entity whose kind is a class of the FOM is an object of it. */
+export class Showcase {
+  readonly #objects = new Map<string, ObjectSet<Untyped<HlaObject>, string, never>>();
+  readonly #interactions = new Map<string, InteractionSet<Untyped<HlaInteraction>>>();
+
+  constructor(context: Context) {
+    const { model } = context;
+    for (const { name } of model.objectClasses.filter(isModels)) {
+      const type = dynamicObjectClass(model, name);
+      const publish = type.fom.members.map(({ property }) => property);
+      if (publish.length > 0) this.#objects.set(leafName(name), new ObjectSet(context, type, { publish }));
+    }
+    for (const { name } of model.interactionClasses.filter(isModels)) {
+      const type = dynamicInteractionClass(model, name);
+      this.#interactions.set(leafName(name), new InteractionSet(context, type, { publish: true }));
+    }
+  }
+
+  /** Throws if a field does not fit the attribute of its name. */
+  check(entity: Entity): void {
+    for (const { name, codec } of this.#objects.get(entity.kind)?.type.fom.members ?? [])
+      if (Object.hasOwn(entity, name)) labelled(`${entity.kind}.${name}`, () => encode(codec, entity[name]));
+  }
+
+  /** Writes only what has changed. */
+  show(before: Entities, after: Entities, notes: readonly Note[]): void {
+    for (const { id, whole, fields } of after.changesSince(before)) {
+      const old = before.find(id);
+      const [was, is] = [old, after.find(id)].map((each) => each && this.#objects.get(each.kind));
+      const stays = is && is === was;
+      if (was && !stays) was.delete({ id });
+      if (!is) continue;
+      const values = membersIn(is.type.fom, (whole ?? fields)!);
+      if (stays) Object.assign(is.findOwned(id)!, values);
+      else is.create(values, { id });
+    }
+    for (const { to, kind, fields } of notes) {
+      if (to !== undefined) continue;
+      const interactions = this.#interactions.get(kind);
+      if (!interactions) throw new UserError(`A rule module emits "${kind}", which is no interaction of the FOM.`);
+      interactions.send(membersIn(interactions.type.fom, fields));
+    }
+  }
+}
+
+function isModels({ name, standard }: ClassDefinition): boolean {
+  return !standard && !withoutRoot(name).startsWith("Fusim") && ![CREATE, DESTROY].includes(withoutRoot(name));
+}
+
+function membersIn({ members }: ClassInfo, fields: Fields): Fields {
+  const given = members.filter(({ name }) => Object.hasOwn(fields, name));
+  return Object.fromEntries(given.map(({ name, property }) => [property, fields[name]]));
+}
