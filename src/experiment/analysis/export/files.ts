@@ -1,0 +1,59 @@
+import type { OverlayResults } from "../overlay/analyse-runs.js";
+import { draw } from "../plot/draw.js";
+import { namer, type Report } from "../report.js";
+import type { SweepResults, Workings } from "../sweep/analyse-sweep.js";
+import { figureCsv, recordsCsv } from "./csv.js";
+import { gnuplotScript } from "./gnuplot.js";
+import { latexDocument, latexTable } from "./latex.js";
+import { rFigures, rStatistics } from "./r.js";
+import { scilabFigures, scilabStatistics } from "./scilab.js";
+import { plainText } from "./text.js";
+
+interface Done {
+  readonly results: SweepResults | OverlayResults;
+  readonly report: Report;
+  readonly workings?: Workings;
+}
+
+/** Every export but the page, as paths and contents. */
+export function* exportsOf({ results, report, workings }: Done): Generator<[string, string]> {
+  yield ["report.txt", plainText(report)];
+  const tidy =
+    results.kind === "runs"
+      ? { summary: results.summary }
+      : (({ means, failures, comparisons, anova, regression, fits }) => ({
+          means,
+          failures,
+          comparisons,
+          anova,
+          regression,
+          fits,
+        }))(results);
+  for (const [name, rows] of Object.entries<readonly object[]>(tidy))
+    if (rows.length > 0) yield [`${name}.csv`, recordsCsv(rows)];
+
+  const [tableName, figureName] = [namer("-"), namer("-")];
+  const tables = report.sections.flatMap((section) => section.tables);
+  const paths = tables.map(({ title }) => `tables/${tableName(title.toLowerCase())}.tex`);
+  for (const [at, table] of tables.entries()) yield [paths[at], latexTable(table)];
+  if (tables.length > 0) yield ["tables.tex", latexDocument(paths)];
+
+  const figures = new Map(
+    report.sections
+      .flatMap((section) => section.figures)
+      .map((figure) => [figureName(figure.title.toLowerCase()), figure]),
+  );
+  for (const [name, figure] of figures) {
+    yield [`figures/${name}.svg`, draw(figure)];
+    yield [`figures/${name}.csv`, figureCsv(figure)];
+  }
+  if (figures.size > 0) {
+    yield ["figures.R", rFigures(figures)];
+    yield ["figures.gp", gnuplotScript(figures)];
+    yield ["figures.sce", scilabFigures(figures)];
+  }
+  if (workings && workings.statistics.some(({ overall }) => overall.variance > 0)) {
+    yield* rStatistics(workings);
+    yield* scilabStatistics(workings);
+  }
+}

@@ -1,0 +1,93 @@
+import { spread } from "../report.js";
+import { CHARACTER, clipped, text, turned } from "./svg.js";
+
+export const WIDTH = 560;
+export const PLOT_HEIGHT = 250;
+const LONGEST_LABEL = 22;
+
+export interface Tick {
+  readonly value: number;
+  readonly label: string;
+}
+
+export interface Axis {
+  readonly ticks: readonly Tick[];
+  /** From 0 at the axis's start to 1 at its end. */
+  share(value: number): number;
+}
+
+function tick(value: number): Tick {
+  const clean = Number(value.toPrecision(14));
+  const extreme = clean !== 0 && (Math.abs(clean) >= 1e7 || Math.abs(clean) < 1e-4);
+  const [plain, exponential] = [String(clean), clean.toExponential()];
+  return { value: clean, label: extreme && exponential.length < plain.length ? exponential : plain };
+}
+
+/** `margin` is the share of the range that stays free at each end. */
+export function linearAxis([least, most]: readonly [number, number], margin = 0.04, steps = 6): Axis {
+  if (!(least <= most)) [least, most] = [0, 1];
+  const flat = most - least <= 1e-12 * Math.abs(most);
+  const pad = flat ? Math.abs(most) / 10 || 1 : (most - least) * margin;
+  const [from, to] = [least - pad, most + pad];
+  const power = 10 ** Math.floor(Math.log10((to - from) / steps));
+  const step = power * ([1, 2, 5].find((each) => (to - from) / (each * power) <= steps + 1) ?? 10);
+  const first = Math.ceil(from / step - 1e-9);
+  const count = Math.floor(to / step + 1e-9) - first + 1 || 0;
+  return {
+    ticks: Array.from({ length: count }, (_, index) => tick((first + index) * step + 0)),
+    share: (value) => (value - from) / (to - from),
+  };
+}
+
+export function logAxis([least, most]: readonly [number, number]): Axis {
+  const [from, to] = [Math.log10(least), Math.log10(most)];
+  const { share } = linearAxis([from, to]);
+  const values: number[] = [];
+  for (let power = Math.floor(from); power <= to + 1; power++)
+    for (const digit of to - from < 3 ? [1, 2, 5] : [1]) values.push(digit * 10 ** power);
+  const within = values.filter((value) => Math.abs(share(Math.log10(value)) - 0.5) <= 0.5);
+  return { ticks: spread(within, 10).map(tick), share: (value) => share(Math.log10(value)) };
+}
+
+export function categoryAxis(names: readonly string[], most = 20): Axis {
+  const every = Math.ceil(names.length / most);
+  const ticks = names.map((name, value) => ({ value, label: clipped(name, LONGEST_LABEL) }));
+  return { ticks: ticks.filter(({ value }) => value % every === 0), share: (value) => (value + 0.5) / names.length };
+}
+
+export const labelWidth = ({ ticks }: Axis): number => CHARACTER * Math.max(1, ...ticks.map((t) => t.label.length));
+
+/** Where the data go, and the labels around that. */
+export interface Layout {
+  readonly left: number;
+  readonly right: number;
+  readonly top: number;
+  readonly bottom: number;
+  readonly height: number;
+  readonly labels: string[];
+  x(value: number): number;
+  y(value: number): number;
+}
+
+export function layOut(
+  { xLabel, yLabel }: { xLabel: string; yLabel: string },
+  [across, up]: readonly [Axis, Axis],
+  { top = 12, right = WIDTH - 18 } = {},
+): Layout {
+  const left = 36 + labelWidth(up);
+  const bottom = top + PLOT_HEIGHT;
+  const x = (value: number): number => left + across.share(value) * (right - left);
+  const y = (value: number): number => bottom - up.share(value) * PLOT_HEIGHT;
+  const crowded = (labelWidth(across) + 4) * across.ticks.length > right - left;
+  const height = bottom + 46 + (crowded ? 0.7 * labelWidth(across) : 0);
+  const [faint, end] = [{ "fill-opacity": "0.75" }, { "text-anchor": "end", "fill-opacity": "0.75" }];
+  const labels = [
+    ...up.ticks.map(({ value, label }) => text(left - 7, y(value) + 4, label, end)),
+    ...across.ticks.map(({ value, label }) =>
+      crowded ? turned(x(value) + 3, bottom + 14, label, -45, end) : text(x(value), bottom + 18, label, faint),
+    ),
+    text((left + right) / 2, height - 8, clipped(xLabel, 70), { "font-size": 13 }),
+    turned(16, top + PLOT_HEIGHT / 2, clipped(yLabel, 42), -90, { "font-size": 13 }),
+  ];
+  return { left, right, top, bottom, height, labels, x, y };
+}

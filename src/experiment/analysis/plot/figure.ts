@@ -1,0 +1,62 @@
+/** NaN stands for a missing value throughout. `low` and `high` bound an interval. */
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+  readonly low?: number;
+  readonly high?: number;
+}
+
+export interface Series {
+  /** For the legend. */
+  readonly name?: string;
+  /** Marks with error bars, a line with a band, or a faint cloud behind the others. */
+  readonly style: "marks" | "line" | "cloud";
+  readonly colour: string;
+  readonly points: readonly Point[];
+}
+
+interface Frame {
+  readonly title: string;
+  readonly caption?: string;
+  readonly xLabel: string;
+  readonly yLabel: string;
+}
+
+export interface Chart extends Frame {
+  readonly kind: "chart";
+  /** The names of x = 0, 1, 2 and so on. Marks on such an axis are not joined. */
+  readonly categories?: readonly string[];
+  readonly logX?: boolean;
+  readonly legend?: string;
+  readonly series: readonly Series[];
+}
+
+export interface HeatMap extends Frame {
+  readonly kind: "heat";
+  readonly valueLabel: string;
+  readonly xs: readonly string[];
+  readonly ys: readonly string[];
+  /** By row from the bottom, then by column. */
+  readonly values: readonly (readonly number[])[];
+}
+
+/** A figure as data, from which the SVG and each script draw it. */
+export type Figure = Chart | HeatMap;
+
+/** They stay apart with common colour blindness, and show on white and on dark grey. */
+const COLOURS = ["#2b7bd0", "#e0770e", "#1a9e77", "#c65fa5", "#b59b00", "#45b0dd", "#d4473a", "#8a8f98"];
+export const MAX_LINES = COLOURS.length;
+export const colourOf = (index: number): string => COLOURS[index % COLOURS.length];
+
+/** From dark to light, so that the order survives printing in grey. */
+export const RAMP = ["#3b1c66", "#39568c", "#22908c", "#5cc863", "#f6e62b"];
+
+export function rampColour(share: number): string {
+  const place = Math.min(0.9999, Math.max(0, share)) * (RAMP.length - 1);
+  const channel = (stop: number, at: number): number => parseInt(RAMP[stop].slice(at, at + 2), 16);
+  const mixed = [1, 3, 5].map((at) => {
+    const [from, to] = [channel(Math.floor(place), at), channel(Math.floor(place) + 1, at)];
+    return Math.round(from + (to - from) * (place % 1));
+  });
+  return `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
+}

@@ -1,0 +1,181 @@
+import type { Choices } from "../options.js";
+import { labelOf, percent, pValue, rounded, whole, type Report, type Section } from "../report.js";
+import { CORRECTIONS } from "../stats/correction.js";
+import type { Comparison } from "./comparisons.js";
+import { designOf, MAX_LEVELS, type Design } from "./design.js";
+import { isDrawable, SweepFigures } from "./figures.js";
+import { groupingsOf, type Grouping } from "./groups.js";
+import { deathsSection, seriesSection } from "./over-time.js";
+import { readSweeps, runsWhere, type Sweep } from "./runs.js";
+import { BLOCK, failuresOf, RESIDUAL, statisticsOf } from "./statistics.js";
+import type { AnovaRow, CoefficientRow, FailureRow, FitRow, MeanRow, Statistics } from "./statistics.js";
+import { comparisonTables, failureTables, meanTables, modelTables } from "./tables.js";
+
+export interface SweepResults {
+  readonly kind: "experiment";
+  readonly name: string;
+  readonly runs: number;
+  readonly failed: number;
+  readonly settings: number;
+  readonly confidence: number;
+  readonly correction: string;
+  readonly notes: readonly string[];
+  readonly means: readonly MeanRow[];
+  readonly failures: readonly FailureRow[];
+  readonly comparisons: readonly Comparison[];
+  readonly anova: readonly AnovaRow[];
+  readonly regression: readonly CoefficientRow[];
+  readonly fits: readonly FitRow[];
+}
+
+/** What the scripts need, to work the statistics out again. */
+export interface Workings {
+  readonly design: Design;
+  readonly groupings: readonly Grouping[];
+  readonly statistics: readonly Statistics[];
+  readonly choices: Choices;
+}
+
+export function analyseSweep(
+  folders: readonly string[],
+  names: readonly string[],
+  choices: Choices,
+): { results: SweepResults; report: Report; workings: Workings } {
+  const { confidence, correction } = choices;
+  const sweep = readSweeps(folders, names);
+  const design = designOf(sweep, runsWhere(sweep, choices.where ?? []), choices);
+  const groupings = groupingsOf(design);
+  const statistics = design.measures.map((measure) => statisticsOf(design, groupings, measure, choices));
+  const [runs, failed] = [design.runs.length, design.runs.filter(({ ok }) => !ok).length];
+  const results: SweepResults = {
+    kind: "experiment",
+    name: sweep.record.name,
+    runs,
+    failed,
+    settings: design.settings,
+    confidence,
+    correction,
+    notes: notesOf(sweep, design, choices),
+    means: statistics.flatMap(({ means }) => means),
+    failures: failuresOf(groupings),
+    comparisons: statistics.flatMap(({ comparisons }) => comparisons),
+    anova: statistics.flatMap(({ anova }) => anova),
+    regression: statistics.flatMap(({ regression }) => regression),
+    fits: statistics.flatMap(({ fits }) => fits),
+  };
+
+  const figures = new SweepFigures(design, confidence);
+  const sectionOf = (each: Statistics): Section => {
+    const varies = each.overall.variance > 0;
+    const tables = [
+      meanTables(each, groupings, confidence),
+      modelTables(each, confidence),
+      comparisonTables(each, confidence),
+    ];
+    const content = varies ? { figures: figures.of(each), tables: tables.flat() } : { figures: [], tables: [] };
+    return { title: labelOf(each.measure), lines: findingsOf(each, design), ...content };
+  };
+  const failures = (): Section => ({
+    title: "Failed runs",
+    lines: [
+      `${whole(failed)} of ${whole(runs)} runs failed, and are left out. Where failures gather in a group, its means may be biased.`,
+    ],
+    figures: design.factors.filter(isDrawable).map((factor) => figures.failures(factor)),
+    tables: failureTables(results.failures, groupings),
+  });
+  const report: Report = {
+    title: results.name,
+    facts: [
+      [whole(runs), runs === 1 ? "run" : "runs"],
+      [whole(design.settings), design.settings === 1 ? "setting" : "settings"],
+      [whole(failed), "failed"],
+    ],
+    notes: results.notes,
+    sections: [
+      ...statistics.map(sectionOf),
+      ...seriesSection(sweep, design, confidence),
+      ...deathsSection(sweep, design),
+      ...(failed > 0 ? [failures()] : []),
+    ],
+    methods: methodsOf(design, choices),
+  };
+  return { results, report, workings: { design, groupings, statistics, choices } };
+}
+
+function notesOf({ record, runs, notes }: Sweep, design: Design, { where = [] }: Choices): string[] {
+  const { factors, sampled, observations } = design;
+  const planned = record.runs ?? 0;
+  const continuous = factors.filter(({ binned }) => binned).map(({ name }) => name);
+  const when = (holds: boolean, note: string): string[] => (holds ? [note] : []);
+  return [
+    ...notes,
+    ...when(
+      runs.length < planned,
+      `The sweep is not finished: it has ${whole(runs.length)} of ${whole(planned)} runs. Groups may differ in their other parameters, which the ANOVA and the regression allow for and the means do not.`,
+    ),
+    ...when(where.length > 0, `Only runs with ${where.join(" and ")} are used.`),
+    ...design.notes,
+    ...when(
+      sampled,
+      `Taken as continuous, and grouped into ranges: ${continuous.join(", ")}. Each setting counts once, with the mean of its runs.`,
+    ),
+    ...when(
+      !sampled && observations.length > 0 && design.runs.length === design.settings,
+      "Each setting has one run, so chance cannot be told from the parameters' joint effect. More replicates give firmer tests.",
+    ),
+    ...when(design.measures.length === 0, "The experiment records no measure at the end of a run."),
+    ...factors
+      .filter((factor) => !isDrawable(factor))
+      .map(({ name }) => `${name} has over ${MAX_LEVELS} values, too many to draw or compare. means.csv has them all.`),
+  ];
+}
+
+/** The main results in words. */
+function findingsOf(
+  { overall, anova, means, ranked: [first] }: Statistics,
+  { observations, sampled }: Design,
+): string[] {
+  const unit = sampled ? "settings" : "runs";
+  if (overall.n === 0) return ["No run has a value."];
+  const missing = observations.length - overall.n;
+  const gaps = missing > 0 ? ` It has no value in ${whole(missing)} of ${whole(observations.length)} ${unit}.` : "";
+  if (!(overall.variance > 0))
+    return [`Its only value is ${rounded(overall.mean)}, so there is nothing to test.${gaps}`];
+
+  const lines = [
+    `The mean is ${rounded(overall.mean)} and the SD ${rounded(Math.sqrt(overall.variance))}, over ${whole(overall.n)} ${unit}.${gaps}`,
+  ];
+  const levels = means.filter(({ by, n }) => by === first?.name && n > 0).sort((a, b) => a.mean - b.mean);
+  if (levels.length > 1) {
+    const [low, high] = [levels[0], levels.at(-1)!].map(
+      ({ mean, group }) => `${rounded(mean)} at ${group}${first.unit ? ` ${first.unit}` : ""}`,
+    );
+    lines.push(`By ${first.name}, the lowest mean is ${low}, and the highest ${high}.`);
+  }
+  const [top] = anova
+    .filter(({ term, df }) => term !== RESIDUAL && term !== BLOCK && df > 0)
+    .sort((a, b) => b.sumOfSquares - a.sumOfSquares);
+  if (top) {
+    const p = top.adjustedP >= 0 ? ` (p ${pValue(top.adjustedP).replace(/^\d/, "= $&").replace("<", "< ")})` : "";
+    lines.push(`${top.term} accounts for ${percent(top.etaSquared)} of the variance${p}.`);
+  }
+  if (anova.at(-1)?.sumOfSquares === 0) lines.push("The parameters explain it exactly, so the ANOVA has no F or p.");
+  return lines;
+}
+
+function methodsOf({ paired }: Design, { confidence, correction }: Choices): string[] {
+  return [
+    `Intervals are Student's, at ${percent(confidence)}, and are not corrected for multiple tests. Tests are two-sided. Failed runs and missing values are left out.`,
+    correction === "none"
+      ? "No p-value is corrected for multiple tests."
+      : `p-values are corrected by ${CORRECTIONS[correction]}, over each measure's tests of one kind. The CSV files also have them uncorrected.`,
+    "The ANOVA uses type II sums of squares, with the interactions that it lists. Higher ones count as residual. η² is a term's share of the total sum of squares.",
+    "The regression is ordinary least squares, with a slope for each number and text compared with its first level.",
+    "Mann-Whitney's p is exact for groups below 50 (with ties, up to 50 in both together), and otherwise normal with corrections for ties and continuity.",
+    ...(paired
+      ? [
+          "Replicates share their seeds across settings. A paired test has one difference for each replicate, and the ANOVA takes replicates as blocks. The other tests ignore the pairing.",
+        ]
+      : []),
+  ];
+}
