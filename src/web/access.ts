@@ -3,26 +3,27 @@ import type { IncomingMessage } from "node:http";
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
 
-export type Admission = { readonly path: string } | { readonly refusal: string };
+export type Admission = { readonly path: string; readonly token?: string } | { readonly refusal: string };
 
 /**
- * Decides whether to serve a request, and gives its path below the page's address. The token is the path's first
+ * Decides whether to serve a request, and gives its path below the page's address. A token is the path's first
  * part, so a page's relative links carry it and no cookie is needed.
  */
-export function admit({ headers, url = "/" }: IncomingMessage, token: string | undefined): Admission {
+export function admit({ headers, url = "/" }: IncomingMessage, tokens: readonly string[]): Admission {
   const { host = "", origin } = headers;
   if (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`)
     return { refusal: "Pages of other sites may not use this server." };
 
   const [path] = url.split("?", 1);
-  if (token === undefined) {
+  if (tokens.length === 0) {
     // Any site can point a name of its own at this machine. The port is free, for tunnels.
     return LOOPBACK_HOST.test(host) ? { path } : { refusal: "Open this page as localhost or 127.0.0.1." };
   }
   const [, given = ""] = path.split("/", 2);
-  if (!timingSafeEqual(digest(given), digest(token)))
+  const mark = digest(given);
+  if (!tokens.some((token) => timingSafeEqual(mark, digest(token))))
     return { refusal: "This page needs its token. Open the whole link that fusim printed." };
-  return { path: path.slice(1 + given.length) };
+  return { path: path.slice(1 + given.length), token: given };
 }
 
 function digest(text: string): Buffer {

@@ -1,4 +1,4 @@
-import { basename, extname, join } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 
 export interface Asset {
   readonly type: string;
@@ -13,11 +13,14 @@ const TYPES: Readonly<Record<string, string>> = {
   ".js": "text/javascript; charset=utf-8",
 };
 
-/** Builds a folder of src/web that has an index.html and a main.ts. Returns its files by the paths to serve them at. */
+/**
+ * Builds a folder that has an index.html and a main.ts: one of src/web, or any other by its absolute path.
+ * Returns its files by the paths to serve them at.
+ */
 export async function bundlePage(folder: string): Promise<Map<string, Asset>> {
   const { build } = await import("esbuild");
   const { outputFiles } = await build({
-    absWorkingDir: join(SOURCES, folder),
+    absWorkingDir: resolve(SOURCES, folder),
     entryPoints: ["index.html", "main.ts"],
     loader: { ".html": "copy" },
     outdir: "page",

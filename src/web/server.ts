@@ -29,10 +29,12 @@ export interface SiteOptions {
   readonly listen?: string;
   /** Off loopback, one is made up if none is given. */
   readonly token?: string;
+  /** These open the page too, so that each visitor can have a link of their own. They need a `token`. */
+  readonly moreTokens?: readonly string[];
   /** Makes the files, when the first is asked for. */
   readonly assets: () => Promise<ReadonlyMap<string, Asset>>;
-  /** Gets each WebSocket that a page opens at its relative address `socket`. */
-  readonly connected: (socket: WebSocket) => void;
+  /** Gets each WebSocket that a page opens at its relative address `socket`, and the token that let it in. */
+  readonly connected: (socket: WebSocket, token?: string) => void;
 }
 
 export interface Site {
@@ -41,24 +43,28 @@ export interface Site {
   close(): Promise<void>;
 }
 
+export const newToken = (): string => randomBytes(18).toString("base64url");
+
 /** Serves one page and its WebSockets to those whom `admit` lets in. */
 export async function serve({ listen = "0", assets, connected, ...options }: SiteOptions): Promise<Site> {
   const address = parseAddress(/^\s*:?\d+\s*$/.test(listen) ? `127.0.0.1:${listen.replace(/\D/g, "")}` : listen);
-  const token = options.token ?? (isLoopback(address) ? undefined : randomBytes(18).toString("base64url"));
+  const token = options.token ?? (isLoopback(address) ? undefined : newToken());
+  const tokens = token === undefined ? [] : [token, ...(options.moreTokens ?? [])];
   let files: ReturnType<typeof assets> | undefined;
 
   const server = createServer((request, response) => {
-    const admission = admit(request, token);
+    const admission = admit(request, tokens);
     if ("refusal" in admission) return reply(response, 403, admission.refusal);
     // Relative links need the slash after the token.
-    if (admission.path === "") return void response.writeHead(308, { ...HEADERS, location: `${token}/` }).end();
+    if (admission.path === "")
+      return void response.writeHead(308, { ...HEADERS, location: `${admission.token}/` }).end();
     (files ??= assets()).then(
       (all) => sendFile(request, response, all.get(admission.path)),
       (error: Error) => reply(response, 500, `The page could not be built: ${error.message}`),
     );
   });
   await bind(server, address);
-  const sockets = acceptSockets(server, token, connected);
+  const sockets = acceptSockets(server, tokens, connected);
 
   const { port } = server.address() as AddressInfo;
   return {
@@ -86,24 +92,24 @@ async function bind(server: Server, { host, port }: Address): Promise<void> {
 
 function acceptSockets(
   server: Server,
-  token: string | undefined,
+  tokens: readonly string[],
   connected: SiteOptions["connected"],
 ): WebSocketServer {
   const sockets: WebSocketServer = new WebSocketServer({
     server,
     maxPayload: MAX_MESSAGE_BYTES,
     verifyClient: ({ req }, decide) => {
-      const admission = admit(req, token);
+      const admission = admit(req, tokens);
       if ("refusal" in admission) decide(false, 403, admission.refusal);
       else if (admission.path !== SOCKET_PATH) decide(false, 404);
       else decide(sockets.clients.size < MAX_SOCKETS, 503, `There are ${MAX_SOCKETS} viewers already.`);
     },
   });
-  return sockets.on("connection", (socket) => {
+  return sockets.on("connection", (socket, request) => {
     // ws closes a socket that breaks the protocol, and nothing else is to be done about it.
     socket.on("error", () => {});
     dropWhenSilent(socket);
-    connected(socket);
+    connected(socket, (admit(request, tokens) as { token?: string }).token);
   });
 }
 
