@@ -1,6 +1,11 @@
 import type { Point } from "../agents/vector.js";
 import { currentContext } from "../federate/run/context.js";
 import type { Parameters, Values } from "../settings/parameters.js";
+import { physicsDriver } from "./physics/driver.js";
+import { lineDriver } from "./robot-line/driver.js";
+
+/** The drivers that a scenario can name without a file. Each body gets its own. */
+const BUILT_IN: Readonly<Record<string, (path: string) => unknown>> = { line: lineDriver, physics: physicsDriver };
 
 /** Where a robot is, in cm, and the way it faces, in radians anticlockwise from the x axis. */
 export interface Pose {
@@ -33,6 +38,8 @@ export interface RobotDriver<P extends Parameters = Parameters> {
   open?(pose: Pose, parameters: Values<P>): Pose | void | Promise<Pose | void>;
   /** Turns the wheels for one step, and returns where the body then is. */
   drive(order: DriveOrder, parameters: Values<P>): Pose | Promise<Pose>;
+  /** Where the body is now. It is for a body that goes on moving after `drive` has returned. */
+  locate?(parameters: Values<P>): Pose | Promise<Pose>;
   /** The run is over, or has failed. */
   close?(): void | Promise<void>;
 }
@@ -41,6 +48,8 @@ export interface RobotDriver<P extends Parameters = Parameters> {
 export interface RobotBody {
   open(pose: Pose): Promise<Pose>;
   drive(order: DriveOrder): Promise<Pose>;
+  /** Where it is now. A driver that cannot tell gives the last pose that it returned. */
+  locate(): Promise<Pose>;
   close(): Promise<void>;
 }
 
@@ -49,23 +58,28 @@ export function robotDriver<const P extends Parameters>(definition: RobotDriver<
   return definition;
 }
 
-/** In a federate's field initializer, loads the driver that the scenario's element at `path` names as its `file`. */
+/** In a federate's field initializer, loads the driver that the scenario's element at `path` names by `file` or `type`. */
 export function readRobotBody(path: string): RobotBody {
   const { settings, plugins } = currentContext();
-  const { file } = settings.section(path, { file: { default: "", fixed: true } });
-  const driver = plugins.get(file) as RobotDriver;
+  const { file, type } = settings.section(path, {
+    file: { default: "", fixed: true },
+    type: { default: "", choices: Object.keys(BUILT_IN), fixed: true },
+  });
+  const driver = (type ? BUILT_IN[type](path) : plugins.get(file)) as RobotDriver;
   if (typeof driver?.drive !== "function") {
-    const cause = file ? `${file} must have "export default robotDriver({ ... })"` : "it must name a driver file";
+    const cause = file ? `${file} must have "export default robotDriver({ ... })"` : "it must name a driver file or a type";
     settings.reject(`${path}.file`, cause);
   }
   const parameters = settings.section(path, driver?.parameters ?? {});
+  let latest: Pose;
   const checked = (pose: Pose): Pose => {
-    if ([pose?.position?.x, pose?.position?.y, pose?.heading].every(Number.isFinite)) return pose;
-    throw new TypeError(`${file} must answer { position: { x, y }, heading }, not ${JSON.stringify(pose)}.`);
+    if ([pose?.position?.x, pose?.position?.y, pose?.heading].every(Number.isFinite)) return (latest = pose);
+    throw new TypeError(`${type || file} must answer { position: { x, y }, heading }, not ${JSON.stringify(pose)}.`);
   };
   return {
     open: async (pose) => checked((await driver.open?.(pose, parameters)) ?? pose),
     drive: async (order) => checked(await driver.drive(order, parameters)),
+    locate: async () => checked((await driver.locate?.(parameters)) ?? latest),
     close: async () => driver.close?.(),
   };
 }

@@ -1,0 +1,42 @@
+import type { Readable } from "node:stream";
+
+/** The line protocol of docs/robots.md. */
+export const VERSION = 1;
+export const MAX_LINE_LENGTH = 256;
+
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+/** A request, or the answer that has its serial number. */
+export interface Line {
+  readonly serial: number;
+  /** In capitals. */
+  readonly verb: string;
+  readonly words: readonly string[];
+}
+
+export function formatLine(serial: number, verb: string, ...words: readonly (string | number)[]): string {
+  return `${[serial, verb, ...words].join(" ")}\n`;
+}
+
+/** Gives nothing for a line without a serial number and a verb, such as a comment or a board's boot message. */
+export function parseLine(text: string): Line | undefined {
+  const [serial, verb = "", ...words] = text.trim().split(/\s+/);
+  if (!/^\d{1,9}$/.test(serial) || !/^[a-z]+$/i.test(verb)) return undefined;
+  return { serial: Number(serial), verb: verb.toUpperCase(), words };
+}
+
+/** The words as numbers, if they are just so many finite ones. */
+export function numbersOf({ words }: Line, count: number): number[] | undefined {
+  const good = words.length === count && words.every((word) => NUMBER.test(word) && Number.isFinite(Number(word)));
+  return good ? words.map(Number) : undefined;
+}
+
+/** Calls `hear` with each line. One that is too long is dropped as it comes, so that noise cannot fill the memory. */
+export function readLines(stream: Readable, hear: (text: string) => void): void {
+  let rest = "";
+  stream.on("data", (chunk: Buffer) => {
+    const lines = (rest + chunk.toString("latin1")).split(/[\r\n]/);
+    rest = lines.pop()!.slice(0, MAX_LINE_LENGTH + 1);
+    for (const line of lines) if (line !== "" && line.length <= MAX_LINE_LENGTH) hear(line);
+  });
+}
