@@ -10,6 +10,10 @@ export interface Topics {
   /** The values of the live settings, by key. */
   settings: Record<string, Value>;
   picture: Picture;
+  /** For each class that is drawn as lines, where they run. Lines that stand still are sent once. */
+  courses: Courses[];
+  /** The colours of those lines. */
+  tints: Tints[];
   charts: History[];
   panels: PanelState[];
   /** The latest lines of the run. */
@@ -38,6 +42,9 @@ export interface Scene {
   barriers: readonly (readonly { x: number; y: number }[])[];
   scenery: readonly { x: number; y: number; radius: number }[];
   layers: { name: string; shape: Shape; size: number; colouredBy?: string }[];
+  /** In a request, their numbers go on from those of the layers. */
+  lines: { name: string; colouredBy?: string }[];
+  credit: string;
   charts: { title: string; colour: string }[];
   settings: SettingForm[];
 }
@@ -87,6 +94,16 @@ export interface LayerHead {
 export type Columns = Record<"key" | "x" | "y", Float32Array> &
   Partial<Record<"z" | "heading" | "pitch" | "size" | "colour", Float32Array>>;
 
+export interface Courses {
+  keys: number[];
+  /** For each line x, y, x, y, ... */
+  corners: (readonly number[])[];
+  widths: number[];
+}
+
+/** `places` has each line's place in the palette, unless all have the first. */
+export type Tints = Pick<LayerHead, "palette" | "legend"> & { places?: number[] };
+
 /** A number over time. null is a gap. */
 export type History = [times: number[], values: (number | null)[]];
 
@@ -115,6 +132,7 @@ export type Mark =
 const REQUESTS = {
   ready: {},
   inspect: { layer: "number", key: "number" },
+  click: { layer: "number", key: "number" },
   resume: {},
   pause: {},
   step: {},

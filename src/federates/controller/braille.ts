@@ -30,8 +30,12 @@ export class Braille {
   }
 
   line(x: number, y: number, dx: number, dy: number, style: Style): void {
-    const steps = this.#steps(Math.max(Math.abs(dx), Math.abs(dy)));
-    for (let step = 0; step <= steps; step++) this.dot(x + (dx * step) / steps, y + (dy * step) / steps, style);
+    const steps = Math.ceil(Math.max(Math.abs(dx), Math.abs(dy))) || 1;
+    const [across, down] = [sharesWithin(x, dx, 2 * this.size.width), sharesWithin(y, dy, 4 * this.size.height)];
+    const first = Math.floor(steps * Math.max(0, across[0], down[0]));
+    const count = Math.ceil(steps * Math.min(1, across[1], down[1])) - first;
+    for (let done = 0; done <= Math.min(count, this.#steps(count)); done++)
+      this.dot(x + (dx * (first + done)) / steps, y + (dy * (first + done)) / steps, style);
   }
 
   rectangle(x: number, y: number, width: number, height: number, style: Style): void {
@@ -64,4 +68,11 @@ export class Braille {
   #steps(length: number): number {
     return Math.min(Math.ceil(length) || 1, 16 * (this.size.width + this.size.height));
   }
+}
+
+/** The shares of a move between which it is on a side of this length. */
+function sharesWithin(from: number, by: number, length: number): [number, number] {
+  if (!by) return from >= -1 && from <= length ? [0, 1] : [1, 0];
+  const [a, b] = [(-1 - from) / by, (length - from) / by];
+  return a < b ? [a, b] : [b, a];
 }

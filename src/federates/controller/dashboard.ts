@@ -1,5 +1,6 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { shortPath } from "../../federate/run/failure.js";
+import { sendClick, type Click } from "../onlooker/clicks.js";
 import { saveTunedScenario } from "../onlooker/tuned-scenario.js";
 import type { Controller } from "./controller.js";
 import { complete } from "./input/commands.js";
@@ -18,6 +19,7 @@ interface Message {
 }
 
 const MESSAGE_MILLISECONDS = 8000;
+const ZOOM = 1.5;
 
 /** The state of the screen, and the way from it to the run. */
 export class Dashboard {
@@ -28,6 +30,8 @@ export class Dashboard {
   readonly rows = { setting: 0, federate: 0, help: 0 };
   /** The number of the last entry that the log page shows, unless it follows the newest. */
   logEnd?: number;
+  /** Where the last frame had the page, and on the page the world, if that was shown. */
+  readonly layout: { pageTop: number; worldLeft?: number } = { pageTop: 0 };
 
   readonly prompt = new Prompt((before) => complete(this, before));
   readonly steering: Steering;
@@ -73,6 +77,35 @@ export class Dashboard {
       if (!(error instanceof UserError)) throw error;
       this.#message = { text: error.message, isError: true, until: Infinity };
     }
+  }
+
+  /** A click chooses an object of the world and does what the scenario's view says. The wheel zooms. */
+  useMouse(action: string, cell: { column: number; row: number }): void {
+    const { pageTop, worldLeft } = this.layout;
+    if (worldLeft === undefined) return;
+    // The page has a margin, and the world has a title.
+    const [column, row] = [cell.column - 1 - worldLeft, cell.row - 1 - pageTop];
+    if (action !== "click") return this.picture.zoom(action === "wheelup" ? ZOOM : 1 / ZOOM, column, row);
+    const found = this.picture.pick(column, row);
+    if (!found) return;
+    const { look, object } = found;
+    this.inspector.inspect(look.className, object.id);
+    this.tell(
+      look.click
+        ? sendClick(this.controller, look.click, object)
+        : `Chose ${look.name} ${object.id}. Page 3 has its values.`,
+    );
+  }
+
+  /** What a click on the chosen object would send. */
+  get chosenClick(): Click | undefined {
+    const { objects, object } = this.inspector;
+    return objects && object && this.picture.lookOf(objects)?.click;
+  }
+
+  clickChosen(): void {
+    const click = this.chosenClick;
+    if (click) this.tell(sendClick(this.controller, click, this.inspector.object!));
   }
 
   saveScenario(path?: string): void {

@@ -1,10 +1,8 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { findClass, leafName } from "../../omt/lookup.js";
-import type { AnyObjects, Onlooker } from "../onlooker/onlooker.js";
+import type { AnyObject, AnyObjects, Onlooker } from "../onlooker/onlooker.js";
 import { clamp } from "./text.js";
 import { flatten, unitOf } from "./watch/values.js";
-
-export type AnyObject = AnyObjects["all"][number];
 
 /** Chooses one object, and stays with it while others come and go. */
 export class Inspector {

@@ -30,7 +30,7 @@ function show(controller: Controller, { launched, say }: Visit): () => void {
     if (key.name === "ctrl+l") terminal.invalidate();
     else press(dashboard, key);
     display.hurry();
-  });
+  }, dashboard.picture.wantsMouse);
   const display = new Display(dashboard, terminal);
   const onSignal = (): void => quit(false);
   for (const signal of SIGNALS) process.on(signal, onSignal);

@@ -16,6 +16,7 @@ import { ownClasses } from "../own-classes.js";
 import type { View } from "./view.js";
 
 export type AnyObjects = ObjectSet<Untyped<HlaObject>, string, string>;
+export type AnyObject = AnyObjects["all"][number];
 
 /** How a front end comes to a run. */
 export interface Visit {

@@ -1,12 +1,11 @@
 import type { LayerHead } from "../../web/protocol.js";
-import { PALETTE } from "../onlooker/view.js";
+import { GREY, PALETTE, type Look } from "../onlooker/layers.js";
 import { textOf } from "./inspection.js";
 
 /** From blue through green to orange, without the darkest and lightest tones, so that both themes show all of it. */
 const RAMP = Array.from({ length: 24 }, (_, index) => `hsl(${255 - 10 * index}, 68%, 52%)`);
 const MAX_CATEGORIES = 64;
 const MAX_LEGEND_LENGTH = 40;
-const OTHERS = "#8a94a3";
 
 type Coloured = Pick<LayerHead, "palette" | "legend"> & { readonly places: Float32Array };
 
@@ -18,9 +17,15 @@ export class Colouring {
   #least = Infinity;
   #most = -Infinity;
 
+  readonly #given: ReadonlyMap<string, string>;
+
+  constructor(given: Look["colours"]) {
+    this.#given = new Map(given.map(([value, colour]) => [value.toLowerCase(), colour]));
+  }
+
   colour(values: readonly unknown[]): Coloured {
     for (const value of values) if (typeof value === "number" && Number.isFinite(value)) this.#meet(value);
-    return this.#isMeasure ? this.#byMeasure(values as number[]) : this.#byCategory(values);
+    return this.#isMeasure && this.#given.size === 0 ? this.#byMeasure(values as number[]) : this.#byCategory(values);
   }
 
   #meet(value: number): void {
@@ -50,11 +55,11 @@ export class Colouring {
     const isColour = (text: string): boolean => /^#[\da-f]{6}$/i.test(text);
     const entries = [...categories].map(([text, place]) => ({
       text,
-      colour: isColour(text) ? text : PALETTE[place % PALETTE.length],
+      colour: this.#given.get(text.toLowerCase()) ?? (isColour(text) ? text : PALETTE[place % PALETTE.length]),
     }));
     const named = entries.length > PALETTE.length ? [] : entries.filter(({ text }) => !isColour(text));
     return {
-      palette: [...entries.map(({ colour }) => colour), OTHERS],
+      palette: [...entries.map(({ colour }) => colour), GREY],
       legend: named.map(({ text, colour }) => ({
         text: text.slice(0, MAX_LEGEND_LENGTH),
         colour,

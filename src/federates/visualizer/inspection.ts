@@ -1,11 +1,9 @@
 import { inspect } from "node:util";
 import type { Topics } from "../../web/protocol.js";
-import type { AnyObjects } from "../onlooker/onlooker.js";
+import type { AnyObject, AnyObjects } from "../onlooker/onlooker.js";
 
 const MAX_TEXT_LENGTH = 500;
 const MAX_ROWS = 200;
-
-export type AnyObject = AnyObjects["all"][number];
 
 export function textOf(value: unknown): string {
   if (typeof value === "number") return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));

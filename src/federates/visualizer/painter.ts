@@ -1,22 +1,25 @@
 import type { Columns, LayerHead, Picture, Topics, Vector3 } from "../../web/protocol.js";
-import type { AnyObjects } from "../onlooker/onlooker.js";
-import type { Layer, View } from "../onlooker/view.js";
+import type { Layer, Look } from "../onlooker/layers.js";
+import type { AnyObject, AnyObjects } from "../onlooker/onlooker.js";
+import type { View } from "../onlooker/view.js";
 import { Colouring } from "./colouring.js";
-import { describe, type AnyObject } from "./inspection.js";
+import { describe } from "./inspection.js";
+import { Keys } from "./keys.js";
+import { LinePainter } from "./line-painter.js";
 
-/** Keys travel as 32-bit floats, which hold whole numbers up to here. */
-const KEYS = 2 ** 24;
 const AXES = ["x", "y", "z"] as const;
 
 /** Turns the objects that a view draws into columns of numbers. */
 export class Painter {
   readonly #layers: LayerPainter[];
+  readonly #lines: LinePainter[];
   readonly #bounds: Picture["bounds"];
   /** The axes whose extent the view does not give. */
   readonly #open: number[];
 
-  constructor({ layers, world }: View, classes: ReadonlyMap<string, AnyObjects>) {
+  constructor({ layers, lines, world }: View, classes: ReadonlyMap<string, AnyObjects>) {
     this.#layers = layers.map((layer) => new LayerPainter(layer, classes.get(layer.className)!));
+    this.#lines = lines.map((layer) => new LinePainter(layer, classes.get(layer.className)!));
     this.#bounds = world
       ? { least: [world.x, world.y, 0], most: [world.x + world.width, world.y + world.height, world.depth] }
       : { least: [Infinity, Infinity, Infinity], most: [-Infinity, -Infinity, -Infinity] };
@@ -25,6 +28,22 @@ export class Painter {
 
   get changed(): boolean {
     return this.#layers.some(({ objects }) => objects.changed);
+  }
+
+  get linesChanged(): boolean {
+    return this.#lines.some(({ objects }) => objects.changed);
+  }
+
+  /** Call it before `paint`, whose bounds then hold the lines too. */
+  paintLines(): Pick<Topics, "courses" | "tints"> {
+    const courses = this.#lines.map((lines) => lines.courses);
+    for (const axis of this.#open.filter((each) => each < 2))
+      for (const corners of courses.flatMap((each) => each.corners))
+        this.#widen(
+          axis,
+          corners.filter((_, at) => at % 2 === axis),
+        );
+    return { courses, tints: this.#lines.map((lines) => lines.tints) };
   }
 
   paint(time: number): [Picture, Float32Array[]] {
@@ -38,11 +57,25 @@ export class Painter {
     ];
   }
 
-  inspect({ layer, key }: { layer: number; key: number }): Topics["inspected"] {
-    return this.#layers[layer]?.inspect(key) ?? null;
+  /** The object that a page means, unless it is gone. */
+  find({
+    layer,
+    key,
+  }: {
+    layer: number;
+    key: number;
+  }): { look: Look; objects: AnyObjects; object: AnyObject } | undefined {
+    const painter = [...this.#layers, ...this.#lines][layer];
+    const object = painter?.keys.find(key);
+    return object && { look: painter.layer, objects: painter.objects, object };
   }
 
-  #widen(axis: number, values: Float32Array | undefined): void {
+  inspect(choice: { layer: number; key: number }): Topics["inspected"] {
+    const found = this.find(choice);
+    return found ? describe(found.look.name, found.objects, found.object) : null;
+  }
+
+  #widen(axis: number, values: Iterable<number> | undefined): void {
     const { least, most } = this.#bounds;
     for (const value of values ?? []) {
       if (!Number.isFinite(value)) continue;
@@ -54,15 +87,14 @@ export class Painter {
 
 class LayerPainter {
   readonly #colouring?: Colouring;
-  readonly #keyOf = new WeakMap<AnyObject, number>();
-  #keyed = { all: [] as readonly AnyObject[], keys: new Float32Array() };
-  #nextKey = 0;
+  readonly keys: Keys;
 
   constructor(
-    private readonly layer: Layer,
+    readonly layer: Layer,
     readonly objects: AnyObjects,
   ) {
-    if (!layer.colour.startsWith("#")) this.#colouring = new Colouring();
+    this.keys = new Keys(objects);
+    if (!layer.colour.startsWith("#")) this.#colouring = new Colouring(layer.colours);
   }
 
   paint(): [LayerHead, Columns] {
@@ -71,7 +103,15 @@ class LayerPainter {
     const [x, y, z] = position.flatMap((attribute) => this.#lanes(attribute));
     const coloured = this.#colouring?.colour(all.map((object) => object[colour]));
     const sizes = typeof size === "string" ? this.#lanes(size)[0] : undefined;
-    const columns: Columns = { key: this.#keys, x, y, z, ...this.#directions(), size: sizes, colour: coloured?.places };
+    const columns: Columns = {
+      key: this.keys.all,
+      x,
+      y,
+      z,
+      ...this.#directions(),
+      size: sizes,
+      colour: coloured?.places,
+    };
     const head = {
       count: all.length,
       columns: (Object.keys(columns) as (keyof Columns)[]).filter((each) => columns[each]),
@@ -79,20 +119,6 @@ class LayerPainter {
       legend: coloured?.legend ?? [],
     };
     return [head, columns];
-  }
-
-  inspect(key: number): Topics["inspected"] {
-    const object = this.objects.all[this.#keys.indexOf(key)];
-    return object ? describe(this.layer.name, this.objects, object) : null;
-  }
-
-  get #keys(): Float32Array {
-    const { all } = this.objects;
-    if (all !== this.#keyed.all) {
-      for (const object of all) if (!this.#keyOf.has(object)) this.#keyOf.set(object, this.#nextKey++ % KEYS);
-      this.#keyed = { all, keys: Float32Array.from(all, (object) => this.#keyOf.get(object)!) };
-    }
-    return this.#keyed.keys;
   }
 
   #directions(): Pick<Columns, "heading" | "pitch"> {

@@ -4,9 +4,10 @@ import type { Notice, Setting } from "../../federate/run/control.js";
 import { leafName } from "../../omt/lookup.js";
 import { isSeek, type RunState, type Scene } from "../../web/protocol.js";
 import { checkSetting } from "../master/commands.js";
+import { sendClick } from "../onlooker/clicks.js";
+import { PALETTE } from "../onlooker/layers.js";
 import { Onlooker } from "../onlooker/onlooker.js";
 import { saveTunedScenario } from "../onlooker/tuned-scenario.js";
-import { PALETTE } from "../onlooker/view.js";
 import { WIDGET_CLASS, WIDGET_EVENT } from "../widgets/names.js";
 import type { Audience, Request, Viewer } from "./audience.js";
 import { Chart } from "./charts.js";
@@ -39,7 +40,7 @@ export class Visualizer extends Onlooker {
   #playheads?: Playhead[];
   #log: Notice[] = [];
   /** What has changed while no page was ready for it. */
-  #stale = { picture: true, panels: true };
+  #stale = { picture: true, lines: true, panels: true };
   #slowTopicsDue = 0;
 
   constructor(private readonly audience: Audience) {
@@ -69,6 +70,7 @@ export class Visualizer extends Onlooker {
   /** Takes in what only this frame can see. */
   #follow(): void {
     this.#stale.picture ||= this.#painter.changed;
+    this.#stale.lines ||= this.#painter.linesChanged;
     this.#stale.panels ||= this.#widgets.changed;
     for (const chart of this.#charts) chart.sample(this.#now);
     // A page may be on a projector, and a link may hold a token.
@@ -91,9 +93,14 @@ export class Visualizer extends Onlooker {
     const playheads = Object.fromEntries(this.#playheads!.map((each) => [each.seek.key, each.at(this.#now)]));
     audience.post("run", { status, step, finalStep, frameRate, realRate, playheads });
     audience.post("settings", Object.fromEntries(this.liveSettings.map(({ key, value }) => [key, value])));
-    if (this.#stale.picture) audience.post("picture", ...this.#painter.paint(this.#now));
+    if (this.#stale.lines) {
+      const { courses, tints } = this.#painter.paintLines();
+      audience.post("courses", courses);
+      audience.post("tints", tints);
+    }
+    if (this.#stale.picture || this.#stale.lines) audience.post("picture", ...this.#painter.paint(this.#now));
     if (this.#stale.panels) audience.post("panels", panelsOf(this.#widgets));
-    this.#stale = { picture: false, panels: false };
+    this.#stale = { picture: false, lines: false, panels: false };
     for (const viewer of audience.viewers)
       if (viewer.inspecting) viewer.post("inspected", this.#painter.inspect(viewer.inspecting));
 
@@ -111,6 +118,10 @@ export class Visualizer extends Onlooker {
       case "inspect":
         viewer.posts.delete("inspected");
         return void (viewer.inspecting = request);
+      case "click": {
+        const found = this.#painter.find(request);
+        return found?.look.click && sendClick(this, found.look.click, found.object);
+      }
       case "save":
         return `Saved the scenario as ${saveTunedScenario(this.plan, this.liveSettings)}`;
       case "pace":
@@ -150,6 +161,8 @@ export class Visualizer extends Onlooker {
         size: typeof size === "number" ? size : 0,
         colouredBy: colour.startsWith("#") ? undefined : colour,
       })),
+      lines: view.lines.map(({ name, colour }) => ({ name, colouredBy: colour.startsWith("#") ? undefined : colour })),
+      credit: view.credit,
       charts: view.charts.map(({ className, attribute }, index) => ({
         title: hasOneClass ? attribute : `${leafName(className)}: ${attribute}`,
         colour: PALETTE[index % PALETTE.length],

@@ -7,6 +7,8 @@ import { colours, FONT } from "./theme.js";
 const MARGIN = 44;
 const ZOOM_RANGE = [0.2, 10_000];
 const GRID_PIXELS = 110;
+/** A smaller object could not be told from the line that it is on. */
+const LEAST_PIXELS_ON_LINES = 8;
 
 /** The world from above, with y upwards. */
 export class FlatLens implements Lens {
@@ -17,15 +19,16 @@ export class FlatLens implements Lens {
   /** Pixels per unit, and the pixel of the world's origin. */
   #scale = 1;
   #origin: Pixel = [0, 0];
+  readonly #backdrop = document.createElement("canvas");
+  #backdropShows: unknown[] = [];
 
   constructor(private readonly sight: Sight) {}
 
   draw(context: CanvasRenderingContext2D, size: Pixel): void {
     this.#size = size;
     this.#aim();
-    context.fillStyle = colours.outside;
-    context.fillRect(0, 0, ...size);
-    this.#drawGround(context);
+    if (this.sight.lines.length > 0) context.drawImage(this.#backdropFor(context), 0, 0, ...size);
+    else this.#drawGround(context);
     if (this.sight.showsTrails) for (const layer of this.sight.layers) this.#drawTrail(context, layer);
     for (const layer of this.sight.layers) this.#drawObjects(context, layer);
     this.#drawRuler(context);
@@ -63,9 +66,25 @@ export class FlatLens implements Lens {
     this.#origin = [this.#size[0] / 2 - x * scale, this.#size[1] / 2 + y * scale];
   }
 
+  /** Thousands of lines are slow to draw, so the picture of them is kept for as long as it holds. */
+  #backdropFor(front: CanvasRenderingContext2D): HTMLCanvasElement {
+    const { width, height } = front.canvas;
+    const shows = [this.sight.lines, this.#scale, ...this.#origin, width, height, colours.world];
+    if (shows.every((each, index) => each === this.#backdropShows[index])) return this.#backdrop;
+    this.#backdropShows = shows;
+    const context = Object.assign(this.#backdrop, { width, height }).getContext("2d", { alpha: false })!;
+    context.setTransform(front.getTransform());
+    this.#drawGround(context);
+    context.transform(this.#scale, 0, 0, -this.#scale, ...this.#origin);
+    for (const lines of this.sight.lines) lines.stroke(context, this.#scale);
+    return this.#backdrop;
+  }
+
   #drawGround(context: CanvasRenderingContext2D): void {
     const { bounds, scene } = this.sight;
     const [width, height] = this.#size;
+    context.fillStyle = colours.outside;
+    context.fillRect(0, 0, width, height);
     const [left, bottom] = scene.walled ? this.project(bounds.least[0], bounds.least[1]) : [-9, height + 9];
     const [right, top] = scene.walled ? this.project(bounds.most[0], bounds.most[1]) : [width + 9, -9];
     const wall = scene.outline ? this.#pathThrough(scene.outline) : new Path2D();
@@ -132,6 +151,7 @@ export class FlatLens implements Lens {
   }
 
   #drawObjects(context: CanvasRenderingContext2D, { objects, count, palette, shape, size }: Layer): void {
+    const least = this.sight.lines.length > 0 ? LEAST_PIXELS_ON_LINES : 0;
     let place = -1;
     for (let row = 0; row < count; row++) {
       const pixel = this.project(objects.x[row], objects.y[row]);
@@ -139,7 +159,7 @@ export class FlatLens implements Lens {
       if (!this.#shows(pixel, length)) continue;
       const colour = objects.colour?.[row] ?? 0;
       if (colour !== place) context.fillStyle = palette[(place = colour)];
-      fillShape(context, shape, pixel, length, objects.heading?.[row] || 0);
+      fillShape(context, shape, pixel, Math.max(least, length), objects.heading?.[row] || 0);
     }
   }
 

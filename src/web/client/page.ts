@@ -25,7 +25,10 @@ export class Page {
     document.title = `${scene.name} – fusim`;
     setText(byId("name"), scene.name);
     this.controls = new Controls(scene, send);
-    this.#stage = new Stage(scene, (choice) => this.#choose(choice));
+    this.#stage = new Stage(scene, (choice) => {
+      this.#choose(choice);
+      if (choice) send({ type: "click", ...choice });
+    });
     this.#panels = new Panels(send);
     this.#charts = scene.charts.map(({ title, colour }) => new Chart(inWords(title), colour));
     this.#showSettings = setUpSettings(scene.settings, send);
@@ -34,11 +37,25 @@ export class Page {
     setUpCapture(this.#stage);
   }
 
-  show({ scene, run, settings, picture, columns, charts, panels, log, inspected, answer }: Update): void {
+  show({
+    scene,
+    run,
+    settings,
+    picture,
+    columns,
+    courses,
+    tints,
+    charts,
+    panels,
+    log,
+    inspected,
+    answer,
+  }: Update): void {
     // The scene comes once per connection, and a new connection knows nothing of the choice.
     if (scene && this.#stage.chosen) this.#choose(this.#stage.chosen);
     if (run) this.controls.show(run);
     if (settings) this.#showSettings(settings);
+    if (courses || tints) this.#stage.showLines(courses, tints);
     if (picture) this.#stage.show(picture, columns);
     charts?.forEach((history, index) => {
       this.#charts[index].element.parentElement!.hidden = history[0].length === 0;

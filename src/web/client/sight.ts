@@ -1,4 +1,5 @@
-import type { Columns, LayerHead, Picture, Scene, Shape } from "../protocol.js";
+import type { Columns, LayerHead, Picture, Scene, Shape, Topics } from "../protocol.js";
+import { LineLayer } from "./line-layer.js";
 
 export const TRAIL_LENGTH = 50;
 export const MAX_TRAILS = 400;
@@ -31,6 +32,7 @@ interface Moving extends Layer {
 /** What there is to draw. It smooths the motion between pictures, which come less often than a screen refreshes. */
 export class Sight {
   layers: readonly Moving[] = [];
+  lines: readonly LineLayer[] = [];
   time = 0;
   bounds: Picture["bounds"] = { least: [0, 0, 0], most: [0, 0, 0] };
   showsTrails = true;
@@ -67,6 +69,14 @@ export class Sight {
         trail: [...newest, ...(before?.trail ?? [])].slice(0, TRAIL_LENGTH),
       };
     });
+  }
+
+  /** What is not given stays as it was. */
+  takeLines(courses?: Topics["courses"], tints?: Topics["tints"]): void {
+    this.lines = this.scene.lines.map(
+      (_, index) =>
+        new LineLayer(courses?.[index] ?? this.lines[index].courses, tints?.[index] ?? this.lines[index].tints),
+    );
   }
 
   /** Moves the objects to where they are at this moment. Returns whether they have further to go. */

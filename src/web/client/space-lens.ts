@@ -2,6 +2,7 @@ import * as three from "three";
 import { multiples, roundLength, type Lens, type Pixel } from "./lens.js";
 import type { Sight } from "./sight.js";
 import { SpaceLayer } from "./space-layer.js";
+import { SpaceLines } from "./space-lines.js";
 import { colours } from "./theme.js";
 
 const FIELD_OF_VIEW = 35;
@@ -18,6 +19,7 @@ export class SpaceLens implements Lens {
   readonly #camera = new three.PerspectiveCamera(FIELD_OF_VIEW);
   readonly #scene = new three.Scene();
   readonly #layers: SpaceLayer[];
+  readonly #lines = new SpaceLines();
   readonly #ground = new three.Group();
   #groundIsFor = "";
   #orbit = { ...HOME };
@@ -30,7 +32,7 @@ export class SpaceLens implements Lens {
     sun.position.set(-0.4, -0.6, 1);
     this.#camera.up.set(0, 0, 1);
     this.#layers = sight.scene.layers.map(() => new SpaceLayer());
-    this.#scene.add(new three.AmbientLight("white", 1.6), sun, this.#ground, ...this.#layers);
+    this.#scene.add(new three.AmbientLight("white", 1.6), sun, this.#ground, this.#lines, ...this.#layers);
   }
 
   draw(context: CanvasRenderingContext2D, size: Pixel): void {
@@ -42,6 +44,7 @@ export class SpaceLens implements Lens {
     const box = this.#box();
     this.#aim(box);
     this.#layGround(box);
+    this.#lines.show(this.sight.lines);
     this.sight.layers.forEach((layer, index) =>
       this.#layers[index].show(layer, this.sight.showsTrails, this.#perPixel),
     );

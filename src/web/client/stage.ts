@@ -1,4 +1,5 @@
-import type { Columns, Picture, Scene } from "../protocol.js";
+import { nearestLine } from "../lines.js";
+import type { Columns, Picture, Scene, Topics } from "../protocol.js";
 import { byId, toggle } from "./dom.js";
 import { FlatLens } from "./flat-lens.js";
 import { distance, listenForGestures } from "./gestures.js";
@@ -8,6 +9,9 @@ import { colours, FONT, onThemeChange } from "./theme.js";
 
 /** A click picks the nearest object within this distance, or within the object's own. */
 const PICK_PIXELS = 20;
+/** A line this near is picked, unless the click is on an object. */
+const LINE_PICK_PIXELS = 8;
+const LEAST_OBJECT_PIXELS = 4;
 
 export interface Choice {
   readonly layer: number;
@@ -52,6 +56,10 @@ export class Stage {
 
   show(picture: Picture, columns: readonly Columns[]): void {
     this.#change(() => this.sight.take(picture, columns));
+  }
+
+  showLines(courses?: Topics["courses"], tints?: Topics["tints"]): void {
+    this.#change(() => this.sight.takeLines(courses, tints));
   }
 
   redraw(): void {
@@ -104,18 +112,22 @@ export class Stage {
   }
 
   #drawCaptions(context: CanvasRenderingContext2D, [width, height]: Pixel): void {
-    const { time, layers, scene } = this.sight;
+    const { time, lines, scene } = this.sight;
+    const layers = [
+      ...this.sight.layers.map((layer, index) => ({ ...layer, ...scene.layers[index] })),
+      ...lines.map(({ count, tints }, index) => ({ count, ...tints, ...scene.lines[index] })),
+    ];
     const decimals = Math.min(6, Math.max(0, Math.ceil(-Math.log10(scene.stepSeconds))));
     const clock = `${time.toFixed(decimals)} s`;
     Object.assign(context, { fillStyle: colours.text, font: `600 15px ${FONT}`, textAlign: "left" });
     context.fillText(clock, 16, 22);
 
-    const counts = layers.map(({ count }, index) => `${count.toLocaleString("en")} ${scene.layers[index].name}`);
+    const counts = layers.map(({ count, name }) => `${count.toLocaleString("en")} ${name}`);
     this.canvas.setAttribute("aria-label", `${counts.join(", ")} at ${clock}`);
     context.font = `12px ${FONT}`;
     let [x, y] = [16, height - 20];
-    layers.forEach(({ palette, legend }, index) => {
-      const by = legend.length > 0 ? `, by ${scene.layers[index].colouredBy}:` : "";
+    layers.forEach(({ palette, legend, colouredBy }, index) => {
+      const by = legend.length > 0 ? `, by ${colouredBy}:` : "";
       const entries = [{ text: `${counts[index]}${by}`, colour: palette.length === 1 ? palette[0] : "" }, ...legend];
       for (const { text, colour } of entries) {
         const room = context.measureText(text).width + (colour ? 28 : 8);
@@ -129,19 +141,36 @@ export class Stage {
     });
     if (layers.length === 0)
       context.fillText("Nothing here has a position. The scenario's <view> says what to draw.", 16, 48);
+    Object.assign(context, { fillStyle: colours.faint, textAlign: "right" });
+    context.fillText(scene.credit, width - 16, height - 40);
   }
 
   #pick(at: Pixel): Choice | undefined {
-    let nearest: (Choice & { away: number }) | undefined;
+    let nearest: (Choice & { away: number; radius: number }) | undefined;
     this.sight.layers.forEach((layer, index) => {
       layer.objects.key.forEach((key, row) => {
         const { centre, radius } = this.#discOf(layer, row);
         const away = distance(centre, at);
         if (away < Math.max(PICK_PIXELS, radius) && away < (nearest?.away ?? Infinity))
-          nearest = { layer: index, key, away };
+          nearest = { layer: index, key, away, radius };
       });
     });
-    return nearest && { layer: nearest.layer, key: nearest.key };
+    const isOnIt = nearest && nearest.away <= Math.max(LEAST_OBJECT_PIXELS, nearest.radius);
+    return (isOnIt ? undefined : this.#pickLine(at)) ?? (nearest && { layer: nearest.layer, key: nearest.key });
+  }
+
+  #pickLine(at: Pixel): Choice | undefined {
+    const { layers, lines } = this.sight;
+    const project = (x: number, y: number): Pixel => this.#lens.project(x, y, 0);
+    const found = lines.flatMap(({ courses: { corners, widths, keys } }, index) => {
+      const reach = (row: number): number => {
+        const [x, y] = corners[row];
+        return Math.max(LINE_PICK_PIXELS, distance(project(x, y), project(x + widths[row] / 2, y)) || 0);
+      };
+      const line = nearestLine(corners, project, at, reach);
+      return line ? [{ away: line.away, choice: { layer: layers.length + index, key: keys[line.row] } }] : [];
+    });
+    return found.sort((a, b) => a.away - b.away)[0]?.choice;
   }
 
   /** The part of the picture that an object covers. */

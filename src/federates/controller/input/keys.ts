@@ -73,8 +73,10 @@ export const BINDINGS: readonly Binding[] = [
 
 /** Each returns whether the key was one of its page's own. */
 const PAGE_KEYS: Partial<Record<Page | "Help", (dashboard: Dashboard, key: string) => boolean>> = {
-  Objects: ({ inspector }, key) => {
-    if (key.startsWith("page")) inspector.scroll += ROWS[key];
+  Objects: (dashboard, key) => {
+    const { inspector } = dashboard;
+    if (key === "enter") dashboard.clickChosen();
+    else if (key.startsWith("page")) inspector.scroll += ROWS[key];
     else if (key in ROWS) inspector.moveObject(ROWS[key]);
     else if (key in SIDES) inspector.moveClass(SIDES[key]);
     return key in ROWS || key in SIDES;
@@ -101,7 +103,8 @@ const PAGE_KEYS: Partial<Record<Page | "Help", (dashboard: Dashboard, key: strin
 
 export function press(dashboard: Dashboard, key: Key): void {
   dashboard.attempt(() => {
-    if (dashboard.prompt.isOpen) {
+    if (key.cell) dashboard.useMouse(key.name, key.cell);
+    else if (dashboard.prompt.isOpen) {
       const command = dashboard.prompt.press(key);
       if (command) runCommand(dashboard, command);
     } else if (!PAGE_KEYS[dashboard.showsHelp ? "Help" : dashboard.page]?.(dashboard, key.name)) {

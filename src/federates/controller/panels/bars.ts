@@ -1,3 +1,4 @@
+import { leafName } from "../../../omt/lookup.js";
 import type { Controller } from "../controller.js";
 import { PAGES, type Dashboard, type Page } from "../dashboard.js";
 import type { Prompt } from "../input/prompt.js";
@@ -97,11 +98,12 @@ export function slider(fraction: number, width: number): Line {
   ];
 }
 
-function hints({ controller, page, showsHelp, launched }: Dashboard, width: number): Line {
+function hints({ controller, page, showsHelp, launched, chosenClick }: Dashboard, width: number): Line {
   const { status, currentStep } = controller.run;
   const space = status !== "Paused" ? "pause" : currentStep === 0 ? "start" : "resume";
   const own = PAGE_HINTS[page] ?? [...(controller.playhead ? ["←→ seek"] : []), ...RUN_HINTS];
-  const first = [`space ${space}`, ...(showsHelp ? ["↑↓ scroll", "esc back"] : own)];
+  const click = page === "Objects" && chosenClick ? [`enter ${leafName(chosenClick.interaction)}`] : [];
+  const first = [`space ${space}`, ...(showsHelp ? ["↑↓ scroll", "esc back"] : [...click, ...own])];
   const last = ["? help", `q ${launched ? "quit" : "leave"}`];
   while (first.length > 0 && [...first, ...last].join("  ").length > width) first.pop();
   return [...first, ...last].flatMap((hint, index) => {

@@ -18,7 +18,7 @@ export function Objects({ dashboard, width, height }: PageProps): ReactNode {
   const listWidth = clamp(Math.floor(width / 5), Math.min(LIST_WIDTH, Math.floor(width / 3)), 2 * LIST_WIDTH);
   const rest = width - listWidth - GAP;
   const spare = Math.min(naturalWidth(dashboard, height), rest - GAP - Math.max(LEAST_VALUES_WIDTH, rest >> 1));
-  const worldWidth = dashboard.picture.shows(objects) && spare >= LEAST_WORLD_WIDTH ? spare : 0;
+  const worldWidth = dashboard.picture.lookOf(objects) && spare >= LEAST_WORLD_WIDTH ? spare : 0;
   const classesHeight = Math.min(classes.length + 2, Math.floor(height / 2));
   const list = { width: listWidth, height: height - classesHeight };
   return (
@@ -35,7 +35,9 @@ export function Objects({ dashboard, width, height }: PageProps): ReactNode {
         <List title="Objects" items={objects.all} label={({ id }) => id} chosen={index} {...list} />
       </Box>
       <Values dashboard={dashboard} width={worldWidth ? rest - worldWidth - GAP : rest} height={height} />
-      {worldWidth > 0 && <World dashboard={dashboard} width={worldWidth} height={height} chosen={object} />}
+      {worldWidth > 0 && (
+        <World dashboard={dashboard} width={worldWidth} height={height} chosen={object} left={width - worldWidth} />
+      )}
     </Box>
   );
 }

@@ -28,12 +28,14 @@ const PAGE_VIEWS: Record<Page, (props: PageProps) => ReactNode> = {
 
 export function Screen({ dashboard, width: whole, height }: PageProps): ReactNode {
   const width = whole - 1;
+  dashboard.layout.worldLeft = undefined;
   if (whole + 1 < LEAST.width || height < LEAST.height) {
     const text = `The dashboard needs ${LEAST.width} x ${LEAST.height} characters. The run goes on, and q quits.`;
     return <Lines lines={wrap(text, whole).map((row) => [{ text: row }])} width={whole} height={height} />;
   }
   const [top, bottom] = [header(dashboard, width), footer(dashboard, width)];
   const View = dashboard.showsHelp ? Help : PAGE_VIEWS[dashboard.page];
+  dashboard.layout.pageTop = top.length;
   const room = height - top.length - bottom.length;
   return (
     <Box flexDirection="column" paddingLeft={1}>
@@ -48,11 +50,11 @@ export function Screen({ dashboard, width: whole, height }: PageProps): ReactNod
 
 /** The world on the left, the statistics and the federates on the right, and the end of the log below. */
 function Overview({ dashboard, width, height }: PageProps): ReactNode {
-  const { trends, federates, view } = dashboard.controller;
+  const { trends, federates } = dashboard.controller;
   const logHeight = height < 12 ? 0 : clamp(Math.floor(height / 5), 3, 9);
   const upper = height - logHeight;
   const room = width - GAP - LEAST_SIDE_WIDTH;
-  const hasWorld = view.layers.length > 0;
+  const hasWorld = dashboard.picture.looks.length > 0;
   if (hasWorld && room < LEAST_WORLD_WIDTH) return <World dashboard={dashboard} width={width} height={height} />;
 
   const worldWidth = hasWorld ? clamp(naturalWidth(dashboard, upper), LEAST_WORLD_WIDTH, room) : 0;

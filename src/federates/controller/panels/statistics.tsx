@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { rangeOf } from "../picture.js";
-import { PALETTE } from "../../onlooker/view.js";
+import { rangeOf } from "../lanes.js";
+import { PALETTE } from "../../onlooker/layers.js";
 import { brief, clamp, fit, widthOf, type Line } from "../text.js";
 import type { Trend } from "../watch/trends.js";
 import { Panel, rowsNote, type PageProps } from "./panel.js";

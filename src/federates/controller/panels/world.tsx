@@ -1,22 +1,30 @@
 import type { ReactNode } from "react";
 import type { Dashboard } from "../dashboard.js";
-import type { AnyObject } from "../inspector.js";
+import type { AnyObject } from "../../onlooker/onlooker.js";
 import { brief } from "../text.js";
 import { Panel, remark, type PageProps } from "./panel.js";
 
-export function World({ dashboard, width, height, chosen }: PageProps & { readonly chosen?: AnyObject }): ReactNode {
+interface WorldProps extends PageProps {
+  readonly chosen?: AnyObject;
+  /** How many columns of the page are to the left of it. */
+  readonly left?: number;
+}
+
+export function World({ dashboard, width, height, chosen, left = 0 }: WorldProps): ReactNode {
   const { picture, controller } = dashboard;
-  const { layers, unit } = controller.view;
-  if (layers.length === 0) {
+  const { credit, unit } = controller.view;
+  if (picture.looks.length === 0) {
     const lines = remark("No class has a position. The scenario's <view> can name one.");
     return <Panel title="World" lines={lines} width={width} height={height} />;
   }
-  const lines = picture.draw({ width, height: height - 1 }, chosen);
-  const counts = layers.flatMap(({ className, name }) => {
+  const foot = credit ? remark(credit) : [];
+  const lines = [...picture.draw({ width, height: height - 1 - foot.length }, chosen), ...foot];
+  dashboard.layout.worldLeft = left;
+  const counts = picture.looks.flatMap(({ className, name }) => {
     const count = controller.classes.get(className)?.all.length;
     return count ? [`${count} ${name}`] : [];
   });
-  const note = `${brief(picture.box.width)} x ${brief(picture.box.height)} ${unit}`.trim();
+  const note = `${brief(picture.window.width)} x ${brief(picture.window.height)} ${unit}`.trim();
   return <Panel title={counts.join(", ") || "World"} note={note} lines={lines} width={width} height={height} />;
 }
 

@@ -1,0 +1,32 @@
+import * as three from "three";
+import type { LineLayer } from "./line-layer.js";
+
+/** The lines of every class in the 3D view, where they lie at a height of 0 and are one pixel wide. */
+export class SpaceLines extends three.LineSegments {
+  #shown?: readonly LineLayer[];
+
+  constructor() {
+    super(new three.BufferGeometry(), new three.LineBasicMaterial({ vertexColors: true }));
+    this.frustumCulled = false;
+  }
+
+  show(layers: readonly LineLayer[]): void {
+    if (layers === this.#shown) return;
+    this.#shown = layers;
+    const [points, colours]: number[][] = [[], []];
+    for (const { courses, tints } of layers) {
+      const palette = tints.palette.map((colour) => new three.Color(colour).toArray());
+      courses.corners.forEach((course, row) => {
+        const colour = palette[tints.places?.[row] ?? 0];
+        for (let at = 2; at < course.length; at += 2) {
+          points.push(course[at - 2], course[at - 1], 0, course[at], course[at + 1], 0);
+          colours.push(...colour, ...colour);
+        }
+      });
+    }
+    this.geometry.dispose();
+    this.geometry = new three.BufferGeometry()
+      .setAttribute("position", new three.Float32BufferAttribute(points, 3))
+      .setAttribute("color", new three.Float32BufferAttribute(colours, 3));
+  }
+}
