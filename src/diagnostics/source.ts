@@ -24,12 +24,16 @@ export class UnreadableFile extends UserError {
 
 /** Reads a text file in whatever encoding its editor saved it. */
 export function readSource(path: string): Source {
+  return decodeSource(path, readBytes(path));
+}
+
+export function readBytes(path: string): Buffer {
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) throw new UnreadableFile(path, "this is a folder, not a file");
     if (!stats.isFile()) throw new UnreadableFile(path, "this is not a regular file");
     checkSize(path, stats.size);
-    return decodeSource(path, readFileSync(path));
+    return readFileSync(path);
   } catch (error) {
     if (error instanceof UserError) throw error;
     const { code = "", message } = error as NodeJS.ErrnoException;

@@ -25,6 +25,8 @@ export interface SwitchParameter extends Described {
 export interface TextParameter extends Described {
   readonly default: string;
   readonly choices?: readonly string[];
+  /** The text names a data file. The launcher makes a path from the command line absolute, and sweeps ship the file. */
+  readonly file?: boolean;
 }
 
 export type Parameter = NumberParameter | SwitchParameter | TextParameter;
@@ -44,7 +46,7 @@ export type Values<P extends Parameters> = {
         : number;
 };
 
-const DECLARATION_KEYS = ["default", "unit", "range", "integer", "choices", "description", "fixed"];
+const DECLARATION_KEYS = ["default", "unit", "range", "integer", "choices", "description", "fixed", "file"];
 
 /** A run does not check types, so this catches the slips that the compiler would. They are the code's, not the scenario's. */
 export function checkDeclaration(key: string, parameter: Parameter): void {

@@ -79,6 +79,11 @@ export class Settings {
     this.#report({ message: `${key}: ${cause}`, place: { ...place, offset, length: at(to) - at(from) }, hint });
   }
 
+  /** Reports a mistake in a file that a value names. */
+  rejectFile(diagnostics: readonly Diagnostic[]): void {
+    for (const diagnostic of diagnostics) this.#report(diagnostic);
+  }
+
   /** The text that the scenario gives for a key. Asking declares nothing. */
   textOf(key: string): string | undefined {
     return this.#entry(key)?.text;
