@@ -67,6 +67,7 @@ export type ExceptionName =
   | "RegionDoesNotContainSpecifiedDimension"
   | "RegionInUseForUpdateOrSubscription"
   | "RegionNotCreatedByThisFederate"
+  | "ReportServiceInvocationsAreSubscribed"
   | "RequestForTimeConstrainedPending"
   | "RequestForTimeRegulationPending"
   | "RestoreInProgress"

@@ -228,6 +228,12 @@ export class Rti implements Core {
       line.send(message("reportFederationExecutions", executions));
       answer();
     },
+    listFederationExecutionMembers: (line, answer, federation) => {
+      const members = this.federations.get(federation)?.members.map(({ name, type }) => ({ name, type }));
+      if (members) line.send(message("reportFederationExecutionMembers", federation, members));
+      else line.send(message("reportFederationExecutionDoesNotExist", federation));
+      answer();
+    },
     joinFederationExecution: (line, answer, name, type, federation, modules) => {
       if (line.joined)
         refuse("FederateAlreadyExecutionMember", `This federate is in "${line.joined.federation.name}".`);

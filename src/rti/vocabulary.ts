@@ -36,6 +36,21 @@ export const serviceGroups = [
 
 export type ServiceGroup = (typeof serviceGroups)[number];
 
+/** The switches that the RTI acts on, by their names in a FOM. */
+export const switchNames = [
+  "objectClassRelevanceAdvisory",
+  "attributeRelevanceAdvisory",
+  "attributeScopeAdvisory",
+  "interactionRelevanceAdvisory",
+  "conveyRegionDesignatorSets",
+  "conveyProducingFederate",
+  "serviceReporting",
+  "exceptionReporting",
+  "autoProvide",
+] as const;
+
+export type SwitchName = (typeof switchNames)[number];
+
 export type SaveFailure =
   | "RTI_UNABLE_TO_SAVE"
   | "FEDERATE_REPORTED_FAILURE_DURING_SAVE"

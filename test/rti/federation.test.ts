@@ -96,3 +96,28 @@ test("a lost federate gets its automatic resign action", async () => {
   await cat.hears("removeObjectInstance nemo", "attributeIsNotOwned dory mood");
   expect(rig.core.status("pond").map(({ name }) => name)).toEqual(["cat"]);
 });
+
+test("a federation's members are listed, and a federate's switches are read and set", async () => {
+  const [ann] = await federation("ann bob");
+  const { rti } = ann;
+  await rti.listFederationExecutionMembers("pond");
+  expect(ann.last.reportFederationExecutionMembers.members).toEqual([
+    { name: "ann", type: "test" },
+    { name: "bob", type: "test" },
+  ]);
+  await rti.listFederationExecutionMembers("lake");
+  expect(ann.last.reportFederationExecutionDoesNotExist.federation).toBe("lake");
+
+  for (const name of ["attributeScopeAdvisory", "conveyRegionDesignatorSets", "serviceReporting"]) {
+    expect(await rti.getSwitch(name)).toBe(false);
+    await rti.setSwitch(name, true);
+    await rti.setSwitch(name, true);
+    expect(await rti.getSwitch(name)).toBe(true);
+  }
+  await refused(rti.enableAttributeScopeAdvisorySwitch(), "AttributeScopeAdvisorySwitchIsOn");
+  await rti.setSwitch("serviceReporting", false);
+  const reports = rti.getInteractionClassHandle("HLAmanager.HLAfederate.HLAreport.HLAreportServiceInvocation");
+  await rti.subscribeInteractionClass(reports);
+  await refused(rti.setSwitch("serviceReporting", true), "ReportServiceInvocationsAreSubscribed");
+  await refused(rti.getSwitch("light"), "NameNotFound");
+});

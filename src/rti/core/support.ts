@@ -1,9 +1,10 @@
 import { type Advisory, refuse } from "../exceptions.js";
-import { type ResignAction, resignActions } from "../vocabulary.js";
+import { type ResignAction, resignActions, type SwitchName, switchNames } from "../vocabulary.js";
 import type { Federation, Handlers } from "./federation.js";
 import { adviseClasses, adviseScope, fastestRate, review, subscribersOf } from "./interest.js";
+import { SERVICE_REPORT } from "./mom/values.js";
 import { knownAttributes } from "./objects.js";
-import type { Member } from "./state.js";
+import type { Member, Switch } from "./state.js";
 
 export const advisories: readonly Advisory[] = [
   "ObjectClassRelevance",
@@ -30,6 +31,32 @@ function disable(member: Member, advisory: Advisory): void {
   if (!member.switches.delete(advisory)) refuse(`${advisory}AdvisorySwitchIsOff`, "The switch is already off.");
 }
 
+function checkSwitch(name: SwitchName): void {
+  if (!switchNames.includes(name)) refuse("NameNotFound", `"${name}" is not one of ${switchNames.join(", ")}.`);
+}
+
+const advisoryNamed = (name: string): Advisory | undefined =>
+  advisories.find((advisory) => `${advisory}Advisory`.toLowerCase() === name.toLowerCase());
+
+function getSwitch({ state }: Federation, member: Member, name: SwitchName): boolean {
+  checkSwitch(name);
+  return name === "autoProvide" ? state.autoProvide : member.switches.has(advisoryNamed(name) ?? (name as Switch));
+}
+
+function setSwitch(federation: Federation, member: Member, name: SwitchName, on: boolean): void {
+  if (getSwitch(federation, member, name) === on) return;
+  const advisory = advisoryNamed(name);
+  if (advisory) return on ? enable(federation, member, advisory) : disable(member, advisory);
+  if (name === "autoProvide") refuse("RTIinternalError", "Only the FOM and the MOM can set autoProvide.");
+  const reports = federation.catalogue.interactions.named(SERVICE_REPORT).handle;
+  if (on && name === "serviceReporting" && member.interactionSubscriptions.has(reports)) {
+    refuse("ReportServiceInvocationsAreSubscribed", "This federate subscribes to the reports of service invocations.");
+  }
+  if (on) member.switches.add(name as Switch);
+  else member.switches.delete(name as Switch);
+  federation.replanAll();
+}
+
 const switchHandlers = advisories.flatMap((advisory) => [
   [`enable${advisory}AdvisorySwitch`, (federation: Federation, member: Member) => enable(federation, member, advisory)],
   [`disable${advisory}AdvisorySwitch`, (_: Federation, member: Member) => disable(member, advisory)],
@@ -38,6 +65,8 @@ const switchHandlers = advisories.flatMap((advisory) => [
 export const supportHandlers = {
   ...(Object.fromEntries(switchHandlers) as Pick<Handlers, `${"enable" | "disable"}${Advisory}AdvisorySwitch`>),
 
+  getSwitch,
+  setSwitch,
   getAutomaticResignDirective: (_, member) => member.automaticResign,
   setAutomaticResignDirective(_, member, action) {
     checkResignAction(action);

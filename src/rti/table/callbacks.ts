@@ -33,6 +33,8 @@ export const federateCallbacks = {
   serviceFailed: anytime(callback("service: text", "exception: text", "message: text")),
 
   reportFederationExecutions: anytime(callback("executions: executions")),
+  reportFederationExecutionMembers: anytime(callback("federation: text", "members: members")),
+  reportFederationExecutionDoesNotExist: anytime(callback("federation: text")),
   synchronizationPointRegistrationSucceeded: callback("label: text"),
   synchronizationPointRegistrationFailed: callback("label: text", "reason: text"),
   announceSynchronizationPoint: callback("label: text", "tag: bytes"),

@@ -8,12 +8,14 @@ interface Refined {
   timeImplementation: Word.TimeImplementation;
   saveFailure: Word.SaveFailure;
   restoreFailure: Word.RestoreFailure;
+  switch: Word.SwitchName;
   modules: readonly Source[];
   fdd: Word.Fdd;
   admission: Word.Admission;
   attributeRegions: readonly Word.AttributeRegions[];
   conveyedRegions: readonly (readonly Word.Range[])[];
   executions: readonly { name: string; timeImplementation: Word.TimeImplementation }[];
+  members: readonly { name: string; type: string }[];
   saveStatuses: readonly { federate: number; status: Word.SaveStatus }[];
   restoreStatuses: readonly { federate: number; restoredAs?: number; status: Word.RestoreStatus }[];
 }
@@ -23,12 +25,14 @@ const travelsAs: Record<keyof Refined, keyof Kinds> = {
   timeImplementation: "text",
   saveFailure: "text",
   restoreFailure: "text",
+  switch: "text",
   modules: "json",
   fdd: "json",
   admission: "json",
   attributeRegions: "json",
   conveyedRegions: "json",
   executions: "json",
+  members: "json",
   saveStatuses: "json",
   restoreStatuses: "json",
 };

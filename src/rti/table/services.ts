@@ -10,6 +10,7 @@ export const executionServices = {
   createFederationExecution: answered("federation: text", "modules: modules", "time: timeImplementation?"),
   destroyFederationExecution: answered("federation: text"),
   listFederationExecutions: answered(),
+  listFederationExecutionMembers: answered("federation: text"),
   joinFederationExecution: returning(
     "admission",
     "federateName: text?",
@@ -141,6 +142,8 @@ const distribution = {
 } as const;
 
 const support = {
+  getSwitch: anytime(returning("flag", "name: switch")),
+  setSwitch: answered("name: switch", "on: flag"),
   getAutomaticResignDirective: anytime(returning("resignAction")),
   setAutomaticResignDirective: answered("action: resignAction"),
   getUpdateRateValueForAttribute: anytime(returning("number", "object: handle", "attribute: handle")),
