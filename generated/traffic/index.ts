@@ -1,0 +1,9 @@
+// index.ts was written by "fusim gen". Do not edit it: change the FOM and generate again.
+// Source: traffic.xml
+
+export * from "./cars.js";
+export * from "./codecs.js";
+export * from "./interactions.js";
+export * from "./objects.js";
+export * from "./roads.js";
+export * from "./types.js";

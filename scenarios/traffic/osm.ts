@@ -1,0 +1,141 @@
+import type { RefuseXml, XmlNode } from "fusim";
+import { Network, SHORTEST_LANE, type Place, type RoadPlan } from "./network.js";
+import { rulesOf, type Rules } from "./tags.js";
+
+const METRES_PER_DEGREE = (6_371_000 * Math.PI) / 180;
+const MAX_ROADS = 100_000;
+const MAX_ROADS_AT_JUNCTION = 64;
+const MAX_SPAN_METRES = 1e6;
+
+export interface StreetMap {
+  readonly roads: readonly (RoadPlan & { readonly street: string })[];
+  readonly isMadeUp: boolean;
+}
+
+interface MapNode {
+  readonly lat: number;
+  readonly lon: number;
+  /** How many stretches of drivable ways meet here. Where a way ends or two cross, there is a junction. */
+  arms: number;
+  isEnd?: boolean;
+}
+
+/** A part of a drivable way whose nodes are all in the file. */
+interface Run {
+  readonly way: XmlNode;
+  readonly street: string;
+  readonly rules: Rules;
+  readonly nodes: readonly MapNode[];
+}
+
+/** Turns an OpenStreetMap extract into roads from junction to junction. */
+export function readStreetMap(root: XmlNode, refuse: RefuseXml): StreetMap {
+  if (root.name !== "osm") refuse(`this is no OpenStreetMap extract: it starts with <${root.name}>, not <osm>`, root);
+  if (Number(root.attributes.version) > 0.6) refuse("fusim reads OpenStreetMap XML up to version 0.6", root, "version");
+  const nodes = new Map([...elementsOf(root, "node", refuse)].map(([id, node]) => [id, nodeOf(node, refuse)]));
+  const runs = [...elementsOf(root, "way", refuse).values()].flatMap((way) => runsOf(way, nodes, refuse));
+  if (runs.length === 0) refuse("the map has no road for cars. It needs ways with a highway tag, and their nodes", root);
+  for (const { nodes, way } of runs) {
+    nodes.forEach((node, index) => {
+      const isEnd = index === 0 || index === nodes.length - 1;
+      node.isEnd ||= isEnd;
+      node.arms += isEnd ? 1 : 2;
+      if (node.arms > MAX_ROADS_AT_JUNCTION) refuse(`over ${MAX_ROADS_AT_JUNCTION} roads meet at one node`, way);
+    });
+  }
+
+  const roads = cutAtJunctions(runs, projection(runs, refuse), refuse);
+  if (new Network(roads).ends.length < 2)
+    refuse(`the map is too small: cars need two lanes of ${SHORTEST_LANE} m or more, to start and to end on`, root);
+  return { roads, isMadeUp: root.attributes.generator === "fusim" };
+}
+
+/** By id. Of two with one id the later counts, and what an editor has marked as deleted is left out. */
+function elementsOf(root: XmlNode, name: string, refuse: RefuseXml): Map<string, XmlNode> {
+  const found = new Map<string, XmlNode>();
+  for (const element of root.children) {
+    if (element.name !== name) continue;
+    const { id = "", action, visible } = element.attributes;
+    if (!/^-?\d{1,20}$/.test(id)) refuse(`a ${name} needs a whole number as its id`, element, "id");
+    if (action === "delete" || visible === "false") found.delete(id);
+    else found.set(id, element);
+  }
+  return found;
+}
+
+function nodeOf(element: XmlNode, refuse: RefuseXml): MapNode {
+  const degrees = (name: string, most: number): number => {
+    const value = Number(element.attributes[name] || NaN);
+    return Math.abs(value) <= most ? value : refuse(`${name} must be a number from -${most} to ${most}`, element, name);
+  };
+  return { lat: degrees("lat", 90), lon: degrees("lon", 180), arms: 0 };
+}
+
+/** An extract lacks the nodes beyond its edge, so a way can fall into several parts. */
+function runsOf(way: XmlNode, nodes: Map<string, MapNode>, refuse: RefuseXml): Run[] {
+  const tags = way.children.filter(({ name }) => name === "tag").map(({ attributes: { k = "", v = "" } }) => [k, v]);
+  const rules = rulesOf(new Map(tags.map(([key, value]) => [key.toLowerCase(), value.toLowerCase()])));
+  if (!rules) return [];
+  const parts: MapNode[][] = [[]];
+  for (const element of way.children.filter(({ name }) => name === "nd")) {
+    const ref = element.attributes.ref || refuse("an nd needs a ref, the id of a node", element);
+    // Overpass can write the places into the way, and leave the nodes out.
+    if (!nodes.has(ref) && element.attributes.lat) nodes.set(ref, nodeOf(element, refuse));
+    const [node, part] = [nodes.get(ref), parts.at(-1)!];
+    if (!node) parts.push([]);
+    else if (node !== part.at(-1)) part.push(node);
+  }
+  const street = tags.find(([key]) => key === "name")?.[1] ?? "";
+  return parts.filter(({ length }) => length > 1).map((nodes) => ({ way, street, rules, nodes }));
+}
+
+/** Metres east and north of the middle of the roads, to the centimetre. It holds across the date line. */
+function projection(runs: readonly Run[], refuse: RefuseXml): (node: MapNode) => Place {
+  const [first] = runs[0].nodes;
+  const east = ({ lon }: MapNode): number => ((lon - first.lon + 540) % 360) - 180;
+  let [west, most, south, north] = [0, 0, first.lat, first.lat];
+  for (const { nodes, way } of runs) {
+    for (const node of nodes) {
+      [west, most] = [Math.min(west, east(node)), Math.max(most, east(node))];
+      [south, north] = [Math.min(south, node.lat), Math.max(north, node.lat)];
+    }
+    if (METRES_PER_DEGREE * Math.max(north - south, (most - west) * cosine(first.lat)) > MAX_SPAN_METRES)
+      refuse(`with this way the map spans more than the limit of ${MAX_SPAN_METRES / 1000} km`, way);
+  }
+  const [lat, lon] = [(south + north) / 2, (west + most) / 2];
+  const metres = (degrees: number): number => Math.round(100 * METRES_PER_DEGREE * degrees) / 100;
+  return (node) => ({ x: metres((east(node) - lon) * cosine(lat)), y: metres(node.lat - lat) });
+}
+
+function cosine(degrees: number): number {
+  return Math.cos((degrees * Math.PI) / 180);
+}
+
+function cutAtJunctions(runs: readonly Run[], project: (node: MapNode) => Place, refuse: RefuseXml): StreetMap["roads"] {
+  const roads: StreetMap["roads"][number][] = [];
+  const junctions = new Map<MapNode, number>();
+  const numberOf = (node: MapNode): number => junctions.get(node) ?? junctions.set(node, junctions.size).size - 1;
+  let count = 0;
+  runs.forEach(({ way, street, rules, nodes }, index) => {
+    if (runs[index - 1]?.way !== way) count = 0;
+    const { rank, forwardLimit, backwardLimit } = rules;
+    for (let from = 0, to = 1; to < nodes.length; to++) {
+      if (nodes[to].arms === 2 && !nodes[to].isEnd) continue;
+      const part = nodes.slice(from, (from = to) + 1);
+      // A one-way road always runs from its start to its end.
+      if (forwardLimit === 0) part.reverse();
+      roads.push({
+        id: `${way.attributes.id}-${++count}`,
+        street,
+        course: part.map(project),
+        start: numberOf(part[0]),
+        end: numberOf(part.at(-1)!),
+        rank,
+        forwardLimit: forwardLimit || backwardLimit,
+        backwardLimit: forwardLimit && backwardLimit,
+      });
+      if (roads.length > MAX_ROADS) refuse(`the map is over the limit of ${MAX_ROADS} roads between junctions`, way);
+    }
+  });
+  return roads;
+}
