@@ -47,6 +47,14 @@
           <semantics>The latest step that the federates have reached.</semantics>
         </attribute>
         <attribute>
+          <name>allowedStep</name>
+          <dataType>FusimNumber</dataType>
+          <sharing>PublishSubscribe</sharing>
+          <transportation>HLAreliable</transportation>
+          <order>Receive</order>
+          <semantics>After the step that follows currentStep, the master sends nothing timestamped up to this one.</semantics>
+        </attribute>
+        <attribute>
           <name>frameRate</name>
           <dataType>FusimNumber</dataType>
           <sharing>PublishSubscribe</sharing>
@@ -191,8 +199,35 @@
         <parameter><name>objectClass</name><dataType>HLAunicodeString</dataType></parameter>
         <parameter><name>objects</name><dataType>HLAopaqueData</dataType></parameter>
       </interactionClass>
+      <interactionClass>
+        <name>FusimBorder</name>
+        <sharing>PublishSubscribe</sharing>
+        <dimensions><dimension>FusimPart</dimension></dimensions>
+        <transportation>HLAreliable</transportation>
+        <order>TimeStamp</order>
+        <semantics>The agents of a split federate that another of its parts may sense, or that have crossed to it.</semantics>
+        <parameter><name>federate</name><dataType>HLAunicodeString</dataType></parameter>
+        <parameter><name>contents</name><dataType>HLAopaqueData</dataType></parameter>
+      </interactionClass>
+      <interactionClass>
+        <name>FusimCensus</name>
+        <sharing>PublishSubscribe</sharing>
+        <transportation>HLAreliable</transportation>
+        <order>TimeStamp</order>
+        <semantics>A part of a split federate tells the others where its agents are.</semantics>
+        <parameter><name>federate</name><dataType>HLAunicodeString</dataType></parameter>
+        <parameter><name>contents</name><dataType>HLAopaqueData</dataType></parameter>
+      </interactionClass>
     </interactionClass>
   </interactions>
+
+  <dimensions>
+    <dimension>
+      <name>FusimPart</name>
+      <dataType>FusimNumber</dataType>
+      <upperBound>256</upperBound>
+    </dimension>
+  </dimensions>
 
   <dataTypes>
     <simpleDataTypes>

@@ -19,6 +19,7 @@ export type { Known, ObjectSet, Owned } from "./federate/object-set.js";
 export { readArena } from "./federate/read-arena.js";
 export { readXml, type RefuseXml, type XmlNode } from "./federate/read-xml.js";
 export type { Area } from "./federate/sets/regions.js";
+export type { Reach } from "./federate/split/split.js";
 export type { Agent } from "./federate/store/classes.js";
 
 export { readPopulation, type Founder } from "./federates/population/index.js";

@@ -1,7 +1,7 @@
 import { Crowd, readArena, readPopulation, turnTowards, Vector } from "fusim";
 import { SwarmFederate } from "../../generated/fish/index.js";
 
-/** Moves the fish. With `swarm.federates=3`, each of three moves every third fish, and the result is the same. */
+/** Moves the fish. With `swarm.federates=3`, each of three moves the fish in its part of the tank, and the result is the same. */
 export default class Swarm extends SwarmFederate {
   private readonly tank = readArena();
   private readonly founders = readPopulation(this.tank);
@@ -9,6 +9,7 @@ export default class Swarm extends SwarmFederate {
   private readonly fish = this.settings("fish", {
     count: { default: 25, range: [0, 2e6], integer: true, fixed: true },
     speed: { default: 8, range: [0, 100], unit: "cm/s" },
+    topSpeed: { default: 0, range: [0, 100], unit: "cm/s", description: "For a behaviour that goes above the speed." },
     turningRate: { default: 270, range: [0, 3600], unit: "deg/s" },
     fieldOfView: { default: 270, range: [0, 360], unit: "deg" },
     noise: { default: 0.05, range: [0, 3.2], unit: "rad", description: "How much the wanted heading scatters." },
@@ -20,6 +21,8 @@ export default class Swarm extends SwarmFederate {
 
   constructor() {
     super();
+    const { mind, fish, tank } = this;
+    this.Fish.split(() => ({ sight: mind.sight, speed: Math.max(fish.speed, fish.topSpeed), period: tank.period }));
     if (this.tank.dimensions === 3)
       this.reject("tank.depth", "these fish swim in a plane. The scenario living-tank has depth");
   }

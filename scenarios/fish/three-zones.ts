@@ -7,6 +7,7 @@ export default behaviour({
     orientation: { default: 15, range: [0, 100], unit: "cm", description: "Fish this close are followed." },
     attraction: { default: 30, range: [0, 200], unit: "cm", description: "Fish this close are approached." },
   },
+  sight: ["repulsion", "orientation", "attraction"],
 
   decide({ neighbours, heading }, { repulsion, orientation, attraction }) {
     const crowd = neighbours.within(repulsion);

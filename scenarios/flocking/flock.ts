@@ -17,6 +17,11 @@ export default class Flock extends FlockFederate {
   private readonly period = new Vector(this.space.width, this.space.height);
   private readonly crowd = new Crowd();
 
+  constructor() {
+    super();
+    this.Bird.split(() => ({ sight: this.birds.sight, speed: 1, period: this.period }));
+  }
+
   start(): void {
     for (let id = this.part.index; id < this.birds.count; id += this.part.count) {
       const bird = this.Bird.create({}, { id });

@@ -19,6 +19,7 @@ export default behaviour({
       description: "The pull of each degree of difference. The school's is 1.",
     },
   },
+  sight: ["alarm", "repulsion", "orientation", "attraction", "smell"],
 
   decide({ neighbours, heading, sees, feels }, p) {
     if (!sees || !feels) throw new Error("This behaviour needs the senses of the living tank.");

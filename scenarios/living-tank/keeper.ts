@@ -88,7 +88,8 @@ export abstract class Keeper extends SwarmFederate {
   /** This part's fish among those that a list of ids and species names. */
   private select(list: string): OwnFish[] {
     const names = new Set(list.split(",").map((name) => name.trim()));
-    for (const name of names) {
+    // One part of several does not see every fish.
+    for (const name of this.part.count === 1 ? names : []) {
       if (!this.Fish.find(name)?.species && !this.species.some((each) => each.name === name))
         this.refuse(`the swarm has no fish or species "${name}"`);
     }

@@ -10,21 +10,27 @@ export const LIFE = {
   fertile: { default: 65, range: [0, 1000], description: "With this much energy, a fish can breed." },
   birthRate: { default: 0.05, range: [0, 100], unit: "Hz", description: "Births in a second, for a fertile fish." },
   span: { default: 300, range: [0, 1e9], unit: "s", description: "The age at which a fish dies." },
-  crowding: { default: 500, range: [0, 2e6], integer: true, description: "None breed in a tank with so many fish." },
+  crowding: {
+    default: 100,
+    range: [0, 2e6],
+    integer: true,
+    description: "None breed with so many fish in their room.",
+  },
+  room: { default: 30, range: [0, 1e6], unit: "cm", description: "The fish this close count towards crowding." },
 } as const satisfies Parameters;
 
 export interface Lot {
   readonly dt: number;
   readonly eaten: number;
   readonly temperature: number;
-  /** How many fish the tank has. */
-  readonly population: number;
+  /** Counts the fish in its room, itself included. */
+  readonly company: () => number;
 }
 
 /** Feeds a fish and makes it pay for one step. Returns what becomes of it, if anything. A parent keeps half its energy. */
 export function live(
   fish: { energy: number; readonly age: number; readonly random: Random },
-  { dt, eaten, temperature, population }: Lot,
+  { dt, eaten, temperature, company }: Lot,
   life: Values<typeof LIFE>,
 ): "starved" | "aged" | "bred" | undefined {
   const spent = life.cost * life.q10 ** ((temperature - ROOM_TEMPERATURE) / 10) * dt;
@@ -32,7 +38,7 @@ export function live(
   if (fish.energy <= 0) return "starved";
   if (fish.age >= life.span) return "aged";
 
-  const canBreed = fish.energy >= life.fertile && population < life.crowding;
+  const canBreed = fish.energy >= life.fertile && company() < life.crowding;
   if (!canBreed || !fish.random.chance(1 - Math.exp(-life.birthRate * dt))) return undefined;
   fish.energy /= 2;
   return "bred";

@@ -11,6 +11,12 @@ const MAX_LINEAGE = 200;
 export default class Swarm extends Keeper {
   private readonly bodies = new Map<string, Body>(this.species.map((species) => [species.name, species]));
 
+  constructor() {
+    super();
+    const sights = (): number[] => Array.from(this.minds.values(), ({ sight }) => sight);
+    this.Fish.split(() => ({ sight: Math.max(this.life.room, ...sights()), period: this.tank.period }));
+  }
+
   async step(dt: number): Promise<void> {
     for (const { fish: id } of this.Catch.received) {
       const fish = this.Fish.findOwned(id);
@@ -78,10 +84,11 @@ export default class Swarm extends Keeper {
   private liveAndDie(school: readonly OwnFish[], dt: number): void {
     const meals = new Map<string, number>();
     for (const { fish, amount } of this.Meal.received) meals.set(fish, (meals.get(fish) ?? 0) + amount);
-    const population = this.Fish.all.length;
+    const everybody = crowdOf(this.Fish.all, this.tank);
     for (const fish of school) {
       const temperature = warmthAt(this.Temperature, fish.position, this.tank).degrees;
-      const fate = live(fish, { dt, eaten: meals.get(fish.id) ?? 0, temperature, population }, this.life);
+      const company = (): number => 1 + everybody.around(this.Fish.indexOf(fish)).within(this.life.room).count;
+      const fate = live(fish, { dt, eaten: meals.get(fish.id) ?? 0, temperature, company }, this.life);
       if (fate === "bred") this.bear(fish);
       else if (fate) this.die(fish, fate);
     }

@@ -33,6 +33,8 @@ export interface Action {
 /** A rule from what an agent perceives to what it does, with the parameters that a scenario can set. */
 export interface Behaviour<P extends Parameters = Parameters> {
   readonly parameters?: P;
+  /** How far it looks at most: a distance, or the parameters of which the greatest counts. A split run needs it to be quick. */
+  readonly sight?: number | readonly NoInfer<keyof P & string>[];
   decide(perception: Perception, parameters: Values<P>): Action | undefined;
 }
 

@@ -1,5 +1,5 @@
 import { BODY } from "./bodies.js";
-import { Sight } from "./sight.js";
+import { NO_LIMIT, Sight } from "./sight.js";
 import { Vector, wrap, type Point } from "./vector.js";
 
 /** The other agents that one agent can see. Valid during one decision. */
@@ -32,6 +32,13 @@ export interface Zone extends Iterable<Neighbour> {
   sum(of: "offset" | "direction" | "heading"): Vector;
 }
 
+const limits = new WeakMap<object, Sight["limit"]>();
+
+/** Says that these positions are complete only so far around each agent. */
+export function limitSight(positions: object, distance: number, className: string): void {
+  limits.set(positions, { distance, whose: `the split of ${className}` });
+}
+
 /** All the agents of one step, ready to be looked at from the place of each in turn. */
 export class Crowd {
   readonly #sight = new Sight();
@@ -43,6 +50,7 @@ export class Crowd {
    */
   update(positions: ArrayLike<number>, headings?: ArrayLike<number>, dimensions: 2 | 3 = 2, period?: Point): void {
     this.#sight.bodies.update(positions, headings, dimensions, period);
+    this.#sight.limit = limits.get(positions) ?? NO_LIMIT;
     this.#sight.beginStep();
   }
 

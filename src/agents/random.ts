@@ -9,6 +9,10 @@ function scramble(word: number): number {
   return word ^ (word >>> 16);
 }
 
+/** How far a stream has come at the present time, and a way to take a new one there. Models have no need of these. */
+export let progressOf: (random: Random) => number;
+export let skipTo: (random: Random, progress: number) => void;
+
 /**
  * A repeatable stream of random numbers (the SFC32 generator), keyed by a seed and a name.
  *
@@ -24,6 +28,14 @@ export class Random {
   #c = 0;
   #counter = 0;
   #time = NaN;
+
+  static {
+    progressOf = (random) => random.#counter;
+    skipTo = (random, progress) => {
+      random.#restart();
+      while (random.#counter < progress) random.#word();
+    };
+  }
 
   constructor(seed: number, name = "", clock: { readonly time: number } = { time: 0 }) {
     let low = 0x243f6a88;

@@ -11,6 +11,25 @@ const MARGIN = 1 + 1e-9;
 /** Added to a squared distance: nothing for one in view, and for one out of view what no zone holds. */
 const HIDDEN = Float64Array.of(0, NaN);
 
+/** How far one may look, and who says so. */
+export interface Limit {
+  readonly distance: number;
+  readonly whose: string;
+}
+
+export const NO_LIMIT: Limit = { distance: Infinity, whose: "" };
+let promised = NO_LIMIT;
+
+/** Holds every look that `work` takes, at any crowd, to a limit. */
+export function withinSight<T>(limit: Limit, work: () => T): T {
+  promised = limit;
+  try {
+    return work();
+  } finally {
+    promised = NO_LIMIT;
+  }
+}
+
 /**
  * One look at a crowd after another. Models spend most of their time here, so the inner loops keep to plain variables,
  * and count with `+(condition)` where the processor could not predict a branch.
@@ -23,6 +42,7 @@ export class Sight implements Neighbours {
   members = new Int32Array(64);
   /** Whether this look reaches over an edge of periodic space. */
   wraps = false;
+  limit = NO_LIMIT;
 
   readonly #bands = new Bands();
   readonly #buckets = new Buckets();
@@ -64,7 +84,7 @@ export class Sight implements Neighbours {
   }
 
   between(inner: number, outer: number): Zone {
-    if (!(outer >= 0)) throw new RangeError(`A radius must be a number from 0 up, not ${outer}.`);
+    if (!(outer >= 0 && outer <= promised.distance && outer <= this.limit.distance)) refuse(outer, this.limit);
     if (outer > this.#asked) this.#asked = outer;
     if (outer > this.#gathered) this.#gather(Math.max(this.#asked, this.#reach));
 
@@ -229,6 +249,12 @@ class Ring implements Zone {
     }
     return list.values();
   }
+}
+
+function refuse(radius: number, limit: Limit): never {
+  if (!(radius >= 0)) throw new RangeError(`A radius must be a number from 0 up, not ${radius}.`);
+  const { distance, whose } = radius > promised.distance ? promised : limit;
+  throw new RangeError(`An agent looked ${radius} far, but ${whose} declares a sight of ${distance}.`);
 }
 
 function signedSquare(value: number): number {

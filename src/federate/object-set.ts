@@ -4,7 +4,8 @@ import type { Context } from "./run/context.js";
 import { KnownObjects } from "./sets/known-objects.js";
 import { OwnedObjects } from "./sets/owned-objects.js";
 import type { Area } from "./sets/regions.js";
-import type { Agent, HlaObject, ObjectClass } from "./store/classes.js";
+import { declareSplit, type Reach } from "./split/split.js";
+import { HlaObject, type Agent, type ObjectClass } from "./store/classes.js";
 import { childId, compareIds } from "./store/ids.js";
 
 /** One of the federate's own objects, with the attributes that it publishes. */
@@ -62,12 +63,13 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
 
   /** The place in `all` of the object that has this one's id, or -1. */
   indexOf(object: Identified): number {
-    const { all } = this;
-    const { id, $foundAt, $handle } = object as Partial<HlaObject> & Identified;
-    if ($foundAt === undefined) return search(all, id);
-    if ($foundAt >= 0 && $foundAt < all.length && (all[$foundAt] as Partial<HlaObject>).$handle === $handle)
-      return $foundAt;
-    return ((object as HlaObject).$foundAt = search(all, id));
+    const { table } = this.#known;
+    const { objects } = table;
+    if (!(object instanceof HlaObject)) return search(objects, object.id);
+    if (object.$twin && table.holds(object.$twin)) return object.$twin.$row;
+    const index = search(objects, object.id);
+    object.$twin = objects[index];
+    return index;
   }
 
   /** The object in `all` that has this id. */
@@ -104,7 +106,10 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
 
   /** One attribute of `all` as a typed array, a record's fields side by side (x, y, x, y). Valid for this step. */
   read(attribute: Subscribed): NumberArray {
-    return this.#known.table.numbers(attribute);
+    const numbers = this.#known.table.numbers(attribute);
+    const { split, territory } = this.#context;
+    if (territory && split!.owned === this.#ownedSide && split!.position === attribute) territory.guard(numbers);
+    return numbers;
   }
 
   /** One attribute of `owned` as a typed array, all of which will be sent. Valid until the next create or delete. */
@@ -128,10 +133,20 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
       const guess = nearest(federate, names);
       throw new RangeError(`The run has no federate "${federate}".${guess ? ` Did you mean "${guess}"?` : ""}`);
     }
+    if (this.#context.split?.owned === this.#owned)
+      throw new TypeError("Objects that are split by space move by themselves.");
     const { leaving } = this.#owned;
     const own = this.#owned.own(object);
     for (const group of leaving.values()) group.delete(own);
     if (federate !== member.name) leaving.set(federate, (leaving.get(federate) ?? new Set()).add(own));
+  }
+
+  /**
+   * Lets the federate's parts share these objects out by space. Call it in the constructor. With several parts, `all`
+   * holds a part's own objects and those within `sight` of them, and objects move to the part in which they are.
+   */
+  split(reach: () => Reach, position = "position" as Published): void {
+    this.#context.split = declareSplit(this.#context, this.#owned, position, reach);
   }
 
   /** Says where an object is, so that its updates go only to federates that watch there. */

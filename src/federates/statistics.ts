@@ -41,7 +41,10 @@ export default class Statistics extends Federate {
     const { school, lanes, period } = this;
     const [heights, pitches] = OPTIONAL.map((name) => (lanes[name] === 1 ? school.read(name) : undefined));
     const space = { dimensions: lanes.position, period, heights, pitches };
-    Object.assign(this.result.owned[0], measureSchool(school.read("position"), school.read("heading"), space));
+    Object.assign(
+      this.result.owned[0],
+      measureSchool(school.read("position"), school.read("heading"), space, this.random),
+    );
   }
 
   private declare(key: "class" | "into", attributes: string[], role: "publish" | "subscribe"): AnySet {

@@ -12,7 +12,8 @@ import type { RunOptions } from "./run.js";
 type Overrides = Readonly<Record<string, string>>;
 
 /** These say how far a run goes and how it is looked after. They do not change what it computes. */
-const RESUMABLE_KEY = /^(steps|paused|checkpoint\.\w+|connection\.\w+|[\w-]+\.(external|onLoss))$/i;
+const RESUMABLE_KEY =
+  /^(steps|paused|checkpoint\.\w+|connection\.\w+|split\.mode|[\w-]+\.(external|onLoss|federates))$/i;
 
 /** Finds the scenario that a command line means, and says which that is. */
 export function chooseOutline(

@@ -18,6 +18,7 @@ import type { Compiled } from "./compile.js";
 import { loadProgram, type Loaded, type Program } from "./load.js";
 import { MAX_FEDERATES, SCRIPT_FILE, type Outline, type OutlinedFederate } from "./outline.js";
 import { packageRoot } from "./paths.js";
+import { withSplits } from "./splits.js";
 
 const OWN_MODULES = ["control.xml", "widgets.xml"].map((file) => join(packageRoot, "foms", file));
 const NETWORK_MODULE = join(packageRoot, "foms", "network.xml");
@@ -64,6 +65,7 @@ export async function prepare(
   };
 
   const detours: Detour[] = [];
+  const contexts: Context[] = [];
   for (const federate of outline.federates) {
     const [member] = membersOf({ ...federate, federates: Math.max(1, federate.federates) }, plan.ticksPerSecond);
     const { type, plugins } = await load(member);
@@ -72,6 +74,7 @@ export async function prepare(
       // Making a federate makes it declare its parameters. It does nothing else until it has joined.
       const context = new Context({ ...plan, detours }, member, model, settings, plugins);
       construct(type, context);
+      if (federate.federates > 0) contexts.push(context);
       if (context.detour && federate.federates > 0) detours.push(context.detour);
     } catch (error) {
       if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);
@@ -86,7 +89,13 @@ export async function prepare(
     outline,
     modules,
     model,
-    plan: withFixedPaths({ ...plan, parameters: settings.declared, detours, view }),
+    plan: withFixedPaths({
+      ...plan,
+      members: withSplits(plan.members, contexts),
+      parameters: settings.declared,
+      detours,
+      view,
+    }),
     programs,
     behaviours,
     load,

@@ -16,6 +16,7 @@ import type { Snapshots } from "./core/snapshot.js";
 import type { Member } from "./core/state.js";
 import { supportHandlers } from "./core/support.js";
 import { synchronizationHandlers } from "./core/synchronization.js";
+import { teamHandlers } from "./core/teams.js";
 import { settle, timeHandlers } from "./core/time.js";
 import { congests, type FederateStatus, statusOf, waitsOf } from "./core/waits.js";
 import { reasonOf, refuse, RtiException } from "./exceptions.js";
@@ -49,6 +50,7 @@ const handlers: Handlers = {
   ...objectHandlers,
   ...interactionHandlers,
   ...ownershipHandlers,
+  ...teamHandlers,
   ...timeHandlers,
   ...distributionHandlers,
   ...supportHandlers,

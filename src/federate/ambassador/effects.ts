@@ -67,6 +67,11 @@ export const atCall: AtCall = {
     mirror.release(object, attributes);
   },
 
+  transferObjectInstances(mirror, objects) {
+    for (const object of objects) mirror.checkPrivilege(mirror.instance(object));
+    for (const object of objects) mirror.forget(object);
+  },
+
   changeAttributeOrderType(mirror, object, attributes, order) {
     checkOrder(order);
     mirror.checkOwned(mirror.instance(object), attributes);
@@ -118,6 +123,13 @@ export const onCallback: OnCallback = {
   removeObjectInstance: (mirror, object) => mirror.forget(object),
   instanceForgotten: (mirror, object) => mirror.forget(object),
 
+  objectInstancesTransferred(mirror, objects, objectClass, names) {
+    const holdings = mirror.state.publications.get(objectClass) ?? NO_HOLDINGS;
+    objects.forEach((handle, index) => {
+      mirror.forget(handle);
+      mirror.learn({ handle, objectClass, name: isDefaultName(names[index]) ? undefined : names[index], holdings });
+    });
+  },
   ownershipLost: (mirror, object, attributes) => mirror.release(object, attributes),
   attributeOwnershipAcquisitionNotification: (mirror, object, attributes) =>
     mirror.hold(object, ({ holdings, objectClass }) =>

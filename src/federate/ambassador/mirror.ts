@@ -10,6 +10,7 @@ import {
   notKnown,
   notOwned,
   type Publications,
+  withNewOwner,
   without,
 } from "../../rti/shared/holdings.js";
 import { type InteractionPublications, newInteractionPublications } from "../../rti/shared/publications.js";
@@ -73,8 +74,17 @@ export class Mirror {
     return new Mirror(state, fdd);
   }
 
-  static restored(saved: Uint8Array, fdd: Fdd): Mirror {
-    return new Mirror(deserialize(saved) as MirrorState, fdd);
+  /** A team's recruit gets what a teammate saved, and keeps only what is not that one's own. */
+  static restored(saved: Uint8Array, fdd: Fdd, federate: number): Mirror {
+    const state = deserialize(saved) as MirrorState;
+    if (state.federate === federate) return new Mirror(state, fdd);
+    const publications = withNewOwner(state.publications, federate);
+    const mirror = new Mirror(
+      { ...state, federate, publications, regions: new Map(), retractions: newRetractions() },
+      fdd,
+    );
+    for (const { handle, holdings } of state.instances.values()) if (holdings.size > 0) mirror.forget(handle);
+    return mirror;
   }
 
   save(): Uint8Array {

@@ -201,8 +201,8 @@ export class Session {
         this.beforeRestore = this.mirror;
         break;
       case "restoreMirror": {
-        const [saved, fdd] = args as CallbackArguments<"restoreMirror">;
-        if (saved) this.mirror = Mirror.restored(saved, fdd);
+        const [saved, fdd, federate] = args as CallbackArguments<"restoreMirror">;
+        if (saved) this.mirror = Mirror.restored(saved, fdd, federate);
         break;
       }
       case "federationNotRestored":

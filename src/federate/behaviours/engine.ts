@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import type { Action, Behaviour, Perception } from "../../agents/behaviour.js";
 import type { Mind } from "../../agents/mind.js";
+import { withinSight } from "../../agents/sight.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Parameters, Values } from "../../settings/parameters.js";
 
@@ -36,12 +37,21 @@ export function isForeign(plugin: unknown): plugin is ForeignBehaviour {
 
 export function localEngine(name: string, behaviour: Behaviour, values: Values<Parameters>): Engine {
   return {
-    decide: (agents, perceive) =>
-      agents.map((agent, index) => {
+    get sight() {
+      return sightOf(behaviour, values);
+    },
+    decide(agents, perceive) {
+      const decideOne = (agent: (typeof agents)[number], index: number): Action => {
         const perception = perceive(agent, index);
         return checked(behaviour.decide(perception, values) ?? {}, name, perception.id);
-      }),
+      };
+      return withinSight({ distance: this.sight, whose: `the behaviour ${name}` }, () => agents.map(decideOne));
+    },
   };
+}
+
+export function sightOf({ sight = Infinity }: Pick<Behaviour, "sight">, values: Values<Parameters>): number {
+  return typeof sight === "number" ? sight : Math.max(0, ...sight.map((each) => values[each] as number));
 }
 
 /** One NaN would spread through a whole school, so it is stopped where its cause still shows. */

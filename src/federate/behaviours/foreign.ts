@@ -4,7 +4,7 @@ import { Random } from "../../agents/random.js";
 import { Vector } from "../../agents/vector.js";
 import type { Parameters, Values } from "../../settings/parameters.js";
 import { Child } from "./child.js";
-import { checked, replaceState, type Engine, type ForeignBehaviour, type ForeignProgram } from "./engine.js";
+import { checked, sightOf, replaceState, type Engine, type ForeignBehaviour, type ForeignProgram } from "./engine.js";
 import { commandFor } from "./programs.js";
 
 /** The version of the exchange that docs/behaviours.md describes. */
@@ -42,7 +42,10 @@ export async function startChild(name: string, program: ForeignProgram): Promise
 }
 
 /** Decides in a child process, which starts when it is first needed. Agents' states stay on this side. */
-export function foreignEngine({ program, sight }: ForeignBehaviour, { name, values, seed, patience }: Setting): Engine {
+export function foreignEngine(
+  { program, sight }: ForeignBehaviour,
+  { name, values, seed, patience }: Setting,
+): Omit<Engine, "sight"> {
   let child: Child | undefined;
   let turn: Promise<unknown> = Promise.resolve();
 
@@ -59,7 +62,7 @@ export function foreignEngine({ program, sight }: ForeignBehaviour, { name, valu
   return {
     async decide(agents, perceive) {
       if (agents.length === 0) return [];
-      const radius = typeof sight === "number" ? sight : Math.max(0, ...sight.map((each) => values[each]));
+      const radius = sightOf({ sight }, values);
       let time = 0;
       const sent = agents.map((agent, index) => {
         const perception = perceive(agent, index);

@@ -14,6 +14,7 @@ import {
   localEngine,
   NO_BEHAVIOUR,
   replaceState,
+  sightOf,
   type Engine,
   type ForeignBehaviour,
 } from "./engine.js";
@@ -48,7 +49,7 @@ export function mindAt(context: Context, path: string): Mind {
   const plugin = plugins.get(file);
   if (isBehaviour(plugin)) return new FileMind(context, path, file, plugin);
   settings.reject(`${path}.file`, file ? `${file} ${NO_BEHAVIOUR}` : "it must name a behaviour file, or hold rules");
-  return { decide: () => [] };
+  return { sight: 0, decide: () => [] };
 }
 
 /** Puts the master's swaps of this federate's behaviours in its inbox. Code from any other federate is dropped. */
@@ -85,6 +86,11 @@ class FileMind implements Mind {
     this.#original = this.#inUse = this.#engineOf(plugin, settings.section(path, plugin.parameters ?? {}));
     swaps.set(file, (this.#swaps = swaps.get(file) ?? []));
     context.afterFinish.push(() => Promise.all([this.#original, ...this.#engines.values()].map((e) => e.close?.())));
+  }
+
+  /** A version that has not been loaded yet may look any distance, and one that fails gives way to an earlier one. */
+  get sight(): number {
+    return Math.max(this.#original.sight, ...this.#swaps.map((swap) => this.#engines.get(swap)?.sight ?? Infinity));
   }
 
   decide<T>(agents: readonly T[], perceive: Perceive<T>): Action[] | Promise<Action[]> {
@@ -124,27 +130,34 @@ class FileMind implements Mind {
     if (!isBehaviour(plugin)) throw new UserError(`It ${NO_BEHAVIOUR}.`);
     const values: Record<string, ParameterValue> = {};
     const engine = this.#engineOf(plugin, values as Values<Parameters>);
+    const current = (): Engine => {
+      for (const [name, parameter] of Object.entries(plugin.parameters ?? {})) {
+        const key = `${this.path}.${name}`;
+        const text = liveSettings.get(key) ?? settings.textOf(key);
+        if (text === undefined && parameter.default === undefined) throw new UserError(`${key} needs a value.`);
+        // A slider keeps the range that it had at the start.
+        const unbounded = { ...parameter, range: undefined };
+        values[name] = text === undefined ? parameter.default! : parseValue(text, unbounded);
+      }
+      return engine;
+    };
     return {
-      ...engine,
-      decide: (agents, perceive) => {
-        for (const [name, parameter] of Object.entries(plugin.parameters ?? {})) {
-          const key = `${this.path}.${name}`;
-          const text = liveSettings.get(key) ?? settings.textOf(key);
-          if (text === undefined && parameter.default === undefined) throw new UserError(`${key} needs a value.`);
-          // A slider keeps the range that it had at the start.
-          const unbounded = { ...parameter, range: undefined };
-          values[name] = text === undefined ? parameter.default! : parseValue(text, unbounded);
-        }
-        return engine.decide(agents, perceive);
+      get sight() {
+        return current().sight;
       },
+      decide: (agents, perceive) => current().decide(agents, perceive),
+      close: engine.close,
     };
   }
 
   #engineOf(plugin: Behaviour | ForeignBehaviour, values: Values<Parameters>): Engine {
     if (!isForeign(plugin)) return localEngine(this.file, plugin, values);
     const setting = { name: this.file, values, seed: this.context.seed, patience: this.#patience };
-    let engine: Promise<Engine> | undefined;
+    let engine: Promise<Omit<Engine, "sight">> | undefined;
     return {
+      get sight() {
+        return sightOf(plugin, values);
+      },
       decide: async (agents, perceive) => {
         engine ??= import("./foreign.js").then(({ foreignEngine }) => foreignEngine(plugin, setting));
         return (await engine).decide(agents, perceive);

@@ -1,5 +1,6 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Federate } from "../federate.js";
+import type { SavedTerritory } from "../split/territory.js";
 import type { Context } from "./context.js";
 import { lossWatch } from "./losses.js";
 import type { Lasting } from "./session.js";
@@ -23,6 +24,7 @@ export function lastingStateOf(federate: Federate, context: Context): Lasting<un
       liveSettings,
       swaps,
       state: federate.state,
+      territory: context.territory?.save(),
       parts: parts.map((part) => part.save()),
     };
   };
@@ -36,6 +38,7 @@ export function lastingStateOf(federate: Federate, context: Context): Lasting<un
     for (const [file, swaps] of saved.swaps) context.swaps.get(file)?.push(...swaps);
     federate.state = saved.state;
     parts.forEach((part, index) => part.load(saved.parts[index]));
+    context.territory?.load(saved.territory);
   };
   return { save, load };
 }
@@ -47,5 +50,6 @@ interface Saved {
   readonly liveSettings: Context["liveSettings"];
   readonly swaps: Context["swaps"];
   readonly state: unknown;
+  readonly territory?: SavedTerritory;
   readonly parts: readonly unknown[];
 }

@@ -6,6 +6,8 @@ import type { Swap } from "../behaviours/mind.js";
 import type { Interactions, Outgoing } from "../sets/interactions.js";
 import type { KnownObjects } from "../sets/known-objects.js";
 import type { OwnedObjects } from "../sets/owned-objects.js";
+import type { Split } from "../split/split.js";
+import type { Territory } from "../split/territory.js";
 import type { Dice } from "../store/classes.js";
 import { Inbox } from "./inbox.js";
 import type { Detour, Member, Plan } from "./plan.js";
@@ -36,6 +38,9 @@ export class Context implements Dice {
   session?: Session;
   /** What it relays for the others. */
   detour?: Detour;
+  /** The class that its parts share out by space, and this part's share if there are others. */
+  split?: Split;
+  territory?: Territory;
 
   tick = 0;
   time = 0;

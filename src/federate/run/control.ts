@@ -19,6 +19,7 @@ export interface RunValues {
   status: Status;
   finalStep: number;
   currentStep: number;
+  allowedStep: number;
   frameRate: number;
   liveSettings: string;
 }

@@ -87,10 +87,11 @@ export class Exchange {
     for (const each of [...this.context.known, ...this.context.interactions]) await each.rewire();
   }
 
-  /** Shows the model all that has happened up to an HLA time. Returns a promise if objects must be acquired. */
+  /** Shows the model all that has happened up to an HLA time. Returns a promise if that takes the RTI's help. */
   deliver(time: number): Promise<unknown> | undefined {
-    const { inbox, known, interactions } = this.context;
+    const { inbox, known, interactions, territory } = this.context;
     let handOvers: Promise<void>[] | undefined;
+    territory?.checkPunctuality();
     if (this.context.changedSettings.length > 0) this.context.changedSettings = [];
     for (const objects of known) objects.changed = false;
     for (const each of interactions) if (each.received.length > 0) each.received = [];
@@ -99,7 +100,8 @@ export class Exchange {
       else this.#open(letter);
     }
     for (const each of interactions) each.sortReceived();
-    return handOvers && Promise.all(handOvers);
+    const widening = territory?.arrive();
+    return handOvers ? Promise.all([...handOvers, widening]) : widening;
   }
 
   /** Sends what a step has written. Only regions and hand-overs need answers, and so return a promise. */
@@ -114,8 +116,9 @@ export class Exchange {
   }
 
   #send(): Promise<void> | undefined {
-    const { owned, outbox } = this.context;
+    const { owned, outbox, territory } = this.context;
     for (const objects of owned) objects.send();
+    territory?.depart();
     if (outbox.some(hasArea) || owned.some(isHandingOver)) return this.#sendWithAnswers();
     if (outbox.length > 0) for (const outgoing of outbox.splice(0)) void outgoing.via.send(outgoing);
     return undefined;

@@ -61,10 +61,14 @@ export interface Member {
   readonly part: Part;
   /** Its step in ticks. */
   readonly step: number;
+  /** Whether its parts share their agents out by space. Their number may then change when a run resumes. */
+  readonly isSplit?: boolean;
   /** Somebody else starts it, with `fusim join`. */
   readonly external: boolean;
   /** The run starts without it, and it may join at any time. */
   readonly late: boolean;
+  /** It is one of several parts in the asynchronous mode, and hears only from them and from the master. */
+  readonly runsAhead?: boolean;
   /** A front end. It cannot hold the run back, and no checkpoint includes it. */
   readonly onlooker?: boolean;
   readonly onLoss: "stop" | "continue";
@@ -74,7 +78,7 @@ export interface Member {
 
 /** Which of the federates that share one `<federate>` element this is. */
 export interface Part {
-  /** From 0. */
+  /** From 0. A run that resumes with fewer parts starts the old ones too, until they have handed their agents over. */
   readonly index: number;
   readonly count: number;
 }

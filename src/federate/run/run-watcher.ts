@@ -61,6 +61,13 @@ export class RunWatcher {
     return plan;
   }
 
+  /** From now on, hears how far the master lets the run go. */
+  followStrides(): Promise<void> {
+    const attributes = this.#run.handlesOf("currentStep", "allowedStep");
+    this.#attributes.push(...attributes);
+    return this.session.rti.subscribeObjectClassAttributes(this.#run.handle, attributes);
+  }
+
   report(status: Status, detail = ""): void {
     this.session.rti.sendInteraction(this.#report.handle, this.#report.encode({ federate: this.name, status, detail }));
   }

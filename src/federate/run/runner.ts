@@ -3,6 +3,7 @@ import type { Link } from "../../rti/messages.js";
 import { ONLOOKER_TYPE } from "../../rti/onlookers.js";
 import { Settings } from "../../settings/settings.js";
 import type { Federate, FederateClass } from "../federate.js";
+import { Territory } from "../split/territory.js";
 import { lastingStateOf } from "./checkpoint.js";
 import { construct, Context, type Plugins } from "./context.js";
 import { RUN_CLASS, RUN_INSTANCE, START_LINE } from "./control.js";
@@ -95,6 +96,10 @@ export class Runner {
     context.discover(watcher.instance, RUN_CLASS, RUN_INSTANCE);
     if (federate.callbacks) exchange.share(federate.callbacks);
     await Promise.all([session.rti.setAutomaticResignDirective(this.#lossAction), exchange.declare()]);
+
+    const territory = context.split && new Territory(context, session, watcher, context.split);
+    await territory?.declare();
+    if (territory?.isShared) context.territory = territory;
 
     const resumes = plan.resume && !late;
     const stepper = new Stepper(federate, context, session, exchange, watcher);

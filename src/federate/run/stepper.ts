@@ -53,7 +53,14 @@ export class Stepper {
     // An event-driven federate steps first at its first event. The others step at the time of their start.
     let next = granted ? (Math.floor(context.tick / step) + 1) * step : context.tick;
 
+    const { territory } = context;
+    await (granted ? territory?.resume() : territory?.settle());
+
     for (; !context.leaving; granted = false) {
+      while (next < this.#finalTick && territory?.isFreeAt(next)) {
+        await this.#step(next, true);
+        next += step;
+      }
       if (events) next = this.#nextEvent();
       const end = at(this.#finalTick, Phase.read);
       if (!granted) await session.advance(Math.max(session.time, Math.min(at(next, this.#readPhase), end)), events);

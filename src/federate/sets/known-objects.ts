@@ -92,7 +92,8 @@ export class KnownObjects {
       rows ??= this.#rowsFor(objects);
       column.decode(values, rows);
     }
-    if (rows && !repeat && !this.changed) this.changed = !rows.list || Array.from(rows.list).some((row) => row >= 0);
+    if (rows && !repeat && !this.changed)
+      this.changed = !rows.list || (rows.list as Int32Array).some((row) => row >= 0);
   }
 
   remove(handle: number): void {
@@ -130,11 +131,14 @@ export class KnownObjects {
     if (remembered && sameObjects(remembered.objects, objects)) return remembered.rows;
 
     const list = new Int32Array(objects.length);
-    objects.forEach((handle, index) => {
-      const instance = this.#instances.get(handle);
-      if (!instance || instance.outOfScope) list[index] = -1;
-      else list[index] = (instance.object ??= this.table.add(instance.name, handle)).$row;
-    });
+    // A sender on the base class lists its objects in id order too, so the next is seldom far from the last.
+    for (let index = 0, row = -1; index < objects.length; index++) {
+      const handle = objects[index];
+      row = this.table.rowSoonAfter(row, handle);
+      const instance = row < 0 ? this.#instances.get(handle) : undefined;
+      if (instance && !instance.outOfScope) row = (instance.object ??= this.table.add(instance.name, handle)).$row;
+      list[index] = row;
+    }
     const rows = toRows(list);
     this.#lists.set(objects[0], { objects, rows });
     return rows;

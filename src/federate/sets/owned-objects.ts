@@ -5,7 +5,7 @@ import { UNTIMED } from "../run/inbox.js";
 import type { HlaObject, ObjectClass } from "../store/classes.js";
 import { PackedColumn, type Column, type Rows } from "../store/columns.js";
 import { instanceName } from "../store/ids.js";
-import { Table, type SavedObjects } from "../store/table.js";
+import { rowsOf, Table, type SavedObjects } from "../store/table.js";
 import { bindTable, regionsOf } from "./attributes.js";
 import { changesOf, Threshold } from "./changes.js";
 import { sameExtent, type Area, type Regions } from "./regions.js";
@@ -17,6 +17,7 @@ interface SavedOwned {
   readonly objects: SavedObjects;
   readonly thresholds: readonly (readonly [property: string, amount: number])[];
   readonly repeatWanted: boolean;
+  readonly isWanted: boolean;
 }
 
 /** The publishing side of an object class: the federate's own instances, as this step leaves them. */
@@ -26,6 +27,8 @@ export class OwnedObjects {
   attributes: number[] = [];
   /** Somebody has asked for all the values. */
   repeatWanted = false;
+  /** Cleared while nobody else subscribes, where the federate has asked to be told so. Updates then stay at home. */
+  isWanted = true;
   /** What this step hands over, by the name of the new owner. */
   readonly leaving = new Map<string, Set<HlaObject>>();
 
@@ -105,11 +108,13 @@ export class OwnedObjects {
   }
 
   /** Takes in objects from a checkpoint or from their last owner. */
-  adopt(saved: SavedObjects): void {
-    for (const object of this.table.load(saved)) {
+  adopt(saved: SavedObjects): HlaObject[] {
+    const objects = this.table.load(saved);
+    for (const object of objects) {
       this.#byId.set(object.id, object);
       if (object.$memory?.place && object.$memory.region === undefined) this.#placed.add(object);
     }
+    return objects;
   }
 
   place(object: HlaObject, area: Area): void {
@@ -171,15 +176,28 @@ export class OwnedObjects {
     this.context.rti.updateBatch({ objects: this.#handlesOf(rows), columns }, tag);
   }
 
-  save(): SavedOwned {
-    const thresholds = [...this.#thresholds].map(([property, { amount }]) => [property, amount] as const);
-    return { objects: this.table.save(this.table.objects), thresholds, repeatWanted: this.repeatWanted };
+  /** Some attributes of some objects, as subscribers have them. */
+  copyOf(objects: readonly HlaObject[], attributes: readonly number[]): Batch & { names: string[] } {
+    const rows = rowsOf(objects);
+    const wanted = this.#published.filter(({ attribute }) => attributes.includes(attribute));
+    return {
+      objects: Float64Array.from(objects, ({ $handle }) => $handle),
+      names: objects.map(({ $name }) => $name),
+      columns: wanted.map((column) => this.#lastSent(column, rows)),
+    };
   }
 
-  load({ objects, thresholds, repeatWanted }: SavedOwned): void {
+  save(): SavedOwned {
+    const thresholds = [...this.#thresholds].map(([property, { amount }]) => [property, amount] as const);
+    const { table, repeatWanted, isWanted } = this;
+    return { objects: table.save(table.objects), thresholds, repeatWanted, isWanted };
+  }
+
+  load({ objects, thresholds, repeatWanted, isWanted }: SavedOwned): void {
     for (const [property, amount] of thresholds) this.setThreshold(property, amount);
     this.adopt(objects);
     this.repeatWanted = repeatWanted;
+    this.isWanted = isWanted;
   }
 
   #touch({ $row }: HlaObject): void {
@@ -223,7 +241,7 @@ export class OwnedObjects {
       objects: this.#handlesOf(rows),
       columns: columns.map((column) => (repeat ? this.#lastSent(column, rows) : column.encode(rows))),
     };
-    context.rti.updateBatch(batch, repeat ? REPEAT_TAG : undefined, context.stamp);
+    if (this.isWanted || repeat) context.rti.updateBatch(batch, repeat ? REPEAT_TAG : undefined, context.stamp);
     if (context.known.length > 0) context.inbox.post({ kind: "update", time: context.stamp ?? UNTIMED, batch, repeat });
   }
 
@@ -234,7 +252,9 @@ export class OwnedObjects {
 
   #handlesOf({ count, first, list }: Rows): Float64Array {
     if (this.#handlesVersion !== this.table.version) {
-      this.#handles = Float64Array.from(this.table.objects, (object) => object.$handle);
+      const { objects } = this.table;
+      this.#handles = new Float64Array(objects.length);
+      for (let row = 0; row < objects.length; row++) this.#handles[row] = objects[row].$handle;
       this.#handlesVersion = this.table.version;
     }
     const all = this.#handles;

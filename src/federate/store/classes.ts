@@ -51,8 +51,8 @@ export class HlaObject implements Agent {
   $row = -1;
   /** The instance handle, or 0 before the object is registered. */
   $handle = 0;
-  /** Where `indexOf` last found it. That holds until an object comes or goes. */
-  $foundAt = -1;
+  /** The object that `indexOf` last found for it. */
+  $twin?: HlaObject;
   $memory?: Memory;
   #random?: Random;
 

@@ -18,6 +18,9 @@ export interface Rows {
   readonly list?: ArrayLike<number>;
 }
 
+/** Stretches of consecutive rows. */
+export type Runs = readonly (readonly [first: number, count: number])[];
+
 /** Stands in for an attribute that may not be used, and says why. */
 export function refusingCells(reason: string): Cells {
   const refuse = (): never => {
@@ -45,15 +48,14 @@ export abstract class Column implements Cells {
   /** A copy of the rows' values in their HLA encoding. */
   abstract encode(rows: Rows): ValueColumn;
   abstract decode(column: ValueColumn, rows: Rows): void;
-  protected abstract move(from: ArrayLike<number>, capacity: number): void;
+  protected abstract move(runs: Runs, capacity: number): void;
 
-  /** Makes room for `capacity` rows, of which the first are the old rows `from`. The others start at the initial value. */
-  rearrange(from: ArrayLike<number>, capacity: number): void {
+  /** Makes room for `capacity` rows, of which the first are these old rows. The others start at the initial value. */
+  rearrange(runs: Runs, capacity: number): void {
     const dirty = new Uint8Array(capacity);
-    this.dirtyCount = 0;
-    for (let row = 0; row < from.length; row++) this.dirtyCount += dirty[row] = this.dirty[from[row]];
+    if (this.dirtyCount > 0) this.dirtyCount = gather(this.dirty, runs, 1, dirty).reduce((sum, each) => sum + each, 0);
     this.dirty = dirty;
-    this.move(from, capacity);
+    this.move(runs, capacity);
   }
 
   touch(row: number): void {
@@ -80,6 +82,8 @@ export function makeColumn(label: string, codec: Codec<unknown>, writable: boole
   return new (typeof codec.initial() === "number" ? NumberColumn : PackedColumn)(label, codec, writable);
 }
 
+/** Up to this many numbers, a loop copies quicker than a call. */
+const SHORT_RUN = 32;
 const HOST_IS_LITTLE_ENDIAN = endianness() === "LE";
 
 /** Numbers, and records of numbers, in one typed array. It travels as that array with its bytes swapped in bulk. */
@@ -134,18 +138,16 @@ export class PackedColumn extends Column {
         if (row >= 0) this.packed.store(this.values, row * this.lanes, value);
       }
     } else if (list) {
-      for (let i = 0; i < count; i++) {
-        if (list[i] >= 0) copySwapped(column.bytes, i * size, bytes, list[i] * size, size, this.swapWidth);
+      for (let i = 0, run; i < count; i += run) {
+        for (run = 1; i + run < count && list[i] >= 0 && list[i + run] === list[i] + run;) run++;
+        if (list[i] >= 0) copySwapped(column.bytes, i * size, bytes, list[i] * size, run * size, this.swapWidth);
       }
     } else copySwapped(column.bytes, 0, bytes, first * size, count * size, this.swapWidth);
   }
 
-  protected move(from: ArrayLike<number>, capacity: number): void {
-    const { lanes, values: old } = this;
-    const values = new this.packed.array(capacity * lanes);
-    for (let row = 0; row < from.length; row++) copy(old, from[row] * lanes, values, row * lanes, lanes);
-    this.values = values;
-    this.bytes = Buffer.from(values.buffer as ArrayBuffer);
+  protected move(runs: Runs, capacity: number): void {
+    this.values = gather(this.values, runs, this.lanes, new this.packed.array(capacity * this.lanes));
+    this.bytes = Buffer.from(this.values.buffer as ArrayBuffer);
   }
 }
 
@@ -192,8 +194,13 @@ class EncodedColumn extends Column {
     }
   }
 
-  protected move(from: ArrayLike<number>, capacity: number): void {
-    const moved = <T>(old: T[]): T[] => Array.from({ length: capacity }, (_, row) => old[from[row] ?? old.length]);
+  protected move(runs: Runs, capacity: number): void {
+    const moved = <T>(old: T[]): T[] => {
+      const values = new Array<T>(capacity);
+      let to = 0;
+      for (const [first, count] of runs) for (let row = first; row < first + count; row++) values[to++] = old[row];
+      return values;
+    };
     this.encoded = moved(this.encoded);
     this.decoded = moved(this.decoded);
   }
@@ -218,8 +225,16 @@ function withLabel(label: string, error: unknown): unknown {
   return error;
 }
 
-function copy(from: NumberArray, start: number, to: NumberArray, at: number, count: number): void {
-  for (let i = 0; i < count; i++) to[at + i] = from[start + i];
+/** Copies runs of rows, each of `lanes` numbers, to the start of `to`. */
+function gather<T extends NumberArray>(from: T, runs: Runs, lanes: number, to: T): T {
+  let at = 0;
+  for (const [first, count] of runs) {
+    const [start, end] = [first * lanes, (first + count) * lanes];
+    if (end - start > SHORT_RUN) to.set(from.subarray(start, end), at);
+    else for (let i = start; i < end; i++) to[at + i - start] = from[i];
+    at += end - start;
+  }
+  return to;
 }
 
 function deepFreeze<T>(value: T): T {

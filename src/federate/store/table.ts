@@ -2,7 +2,7 @@ import type { NumberArray } from "../../encoding/codec.js";
 import { leafName } from "../../omt/lookup.js";
 import type { ValueColumn } from "../../rti/batch.js";
 import type { Dice, HlaObject, Memory, ObjectClass } from "./classes.js";
-import { makeColumn, PackedColumn, refusingCells, type Cells, type Column, type Rows } from "./columns.js";
+import { makeColumn, PackedColumn, refusingCells, type Cells, type Column, type Rows, type Runs } from "./columns.js";
 import { compareIds } from "./ids.js";
 
 /** Some objects of a table as plain data, for a checkpoint or a hand-over. */
@@ -14,6 +14,7 @@ export interface SavedObjects {
 }
 
 const LEAST_CAPACITY = 8;
+const LOOK_AHEAD = 6;
 
 /** The objects of one class with a column per attribute. Changes of membership pile up until `settle` sorts them in. */
 export class Table {
@@ -25,9 +26,13 @@ export class Table {
   readonly columns: Column[];
   /** Counts the times that rows moved. */
   version = 0;
+  /** Sees an object just before it goes, while its attributes can still be read. */
+  beforeRemove?: (object: HlaObject) => void;
 
   private rows: (HlaObject | undefined)[] = [];
   private settled: readonly HlaObject[] | undefined = [];
+  /** The rows before this one are in id order. */
+  private sorted = 0;
   private capacity = 0;
   private readonly cells: Cells[];
   private readonly gone: Cells[];
@@ -78,9 +83,8 @@ export class Table {
   }
 
   add(name: string, handle: number): HlaObject {
-    if (this.rows.length === this.capacity) {
-      this.rearrange([...this.rows.keys()], Math.max(LEAST_CAPACITY, 2 * this.capacity));
-    }
+    if (this.rows.length === this.capacity)
+      this.rearrange([[0, this.capacity]], Math.max(LEAST_CAPACITY, 2 * this.capacity));
     const object = new this.type(name, this.cells, this.dice);
     object.$handle = handle;
     object.$row = this.rows.push(object) - 1;
@@ -88,11 +92,19 @@ export class Table {
     return object;
   }
 
+  /** The row of the object with this handle, if it is one of the few after `row`. Else -1. */
+  rowSoonAfter(row: number, handle: number): number {
+    const end = Math.min(row + LOOK_AHEAD, this.rows.length);
+    while (++row < end) if (this.rows[row]?.$handle === handle) return row;
+    return -1;
+  }
+
   holds(object: HlaObject): boolean {
     return this.rows[object.$row] === object;
   }
 
   remove(object: HlaObject): void {
+    this.beforeRemove?.(object);
     this.rows[object.$row] = undefined;
     object.$columns = this.gone;
     this.settled = undefined;
@@ -125,18 +137,26 @@ export class Table {
   }
 
   private settle(): readonly HlaObject[] {
-    const objects = this.rows.filter((object) => object !== undefined);
-    objects.sort((a, b) => compareIds(a.id, b.id) || compareIds(a.$name, b.$name));
-    const from = objects.map((object) => object.$row);
-    this.rearrange(from, objects.length);
-    objects.forEach((object, row) => (object.$row = row));
-    this.rows = [...objects];
+    const isThere = (object?: HlaObject): object is HlaObject => object !== undefined;
+    const old = this.rows.slice(0, this.sorted).filter(isThere);
+    const objects = merge(old, this.rows.slice(this.sorted).filter(isThere).sort(inIdOrder));
+    const runs: [first: number, count: number][] = [];
+    for (let row = 0, next = -1; row < objects.length; row++, next++) {
+      const object = objects[row];
+      if (object.$row === next) runs[runs.length - 1][1]++;
+      else runs.push([(next = object.$row), 1]);
+      object.$row = row;
+    }
+    // A table that has changed once is likely to change again, and keeps some room for that.
+    this.rearrange(runs, objects.length + (old.length >> 4));
+    this.rows = objects.slice();
+    this.sorted = objects.length;
     this.version++;
     return (this.settled = objects);
   }
 
-  private rearrange(from: readonly number[], capacity: number): void {
-    for (const column of this.columns) column.rearrange(from, capacity);
+  private rearrange(runs: Runs, capacity: number): void {
+    for (const column of this.columns) column.rearrange(runs, capacity);
     this.capacity = capacity;
   }
 
@@ -147,7 +167,28 @@ export class Table {
   }
 }
 
-function rowsOf(objects: readonly HlaObject[]): Rows {
+const inIdOrder = (a: HlaObject, b: HlaObject): number => compareIds(a.id, b.id) || compareIds(a.$name, b.$name);
+
+/** Joins two lists that are in id order, with few comparisons where the second is short. */
+function merge(old: readonly HlaObject[], added: HlaObject[]): HlaObject[] {
+  if (old.length === 0) return added;
+  const all: HlaObject[] = [];
+  let from = 0;
+  for (const object of added) {
+    let low = from;
+    for (let high = old.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (inIdOrder(old[middle], object) <= 0) low = middle + 1;
+      else high = middle;
+    }
+    while (from < low) all.push(old[from++]);
+    all.push(object);
+  }
+  while (from < old.length) all.push(old[from++]);
+  return all;
+}
+
+export function rowsOf(objects: readonly HlaObject[]): Rows {
   return toRows(objects.map((object) => object.$row));
 }
 

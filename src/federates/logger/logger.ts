@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { Federate, type Timing } from "../../federate/federate.js";
+import { currentContext } from "../../federate/run/context.js";
 import { findClass, withoutRoot } from "../../omt/lookup.js";
 import type { ClassDefinition, ObjectModel } from "../../omt/model.js";
 import { ownClasses } from "../own-classes.js";
@@ -26,7 +27,15 @@ export default class Logger extends Federate {
 
   private readonly parameters = this.settings({
     classes: { default: "", fixed: true, description: "The classes to log, with spaces between. Default: all." },
+    every: {
+      default: 1,
+      range: [1, 1e12],
+      integer: true,
+      fixed: true,
+      description: "Logs objects every so many steps.",
+    },
   });
+  private readonly clock = currentContext();
   private readonly logs = this.chooseClasses().map(([name, definition]) => this.declare(name, definition));
   private files: LogFile[] = [];
   private timer?: NodeJS.Timeout;
@@ -55,6 +64,12 @@ export default class Logger extends Federate {
   finish(): void {
     clearInterval(this.timer);
     for (const file of this.files) file.close();
+  }
+
+  /** A sample has every object, changed or not. */
+  private isDue(changed: boolean): boolean {
+    const { every } = this.parameters;
+    return every === 1 ? changed : this.clock.tick % (every * this.clock.plan.step) === 0;
   }
 
   private open(): void {
@@ -112,7 +127,7 @@ export default class Logger extends Federate {
     let named: { all: unknown; ids: string[] } = { all: undefined, ids: [] };
 
     const write = (file: LogFile): void => {
-      if (!objects.changed) return;
+      if (!this.isDue(objects.changed)) return;
       const { all } = objects;
       if (named.all !== all) named = { all, ids: all.map(({ id }) => textCell(id)) };
       const time = `${this.time},`;

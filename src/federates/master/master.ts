@@ -43,7 +43,10 @@ export class Master {
   holding = true;
   /** Hears of each checkpoint once it is stored. */
   onSaved?: () => void;
+  /** Resolves when the final step is reached. */
+  readonly finished: Promise<void>;
 
+  #finish!: () => void;
   readonly #session: Session;
   readonly #pace: Pace;
   readonly #steering: Steering;
@@ -53,7 +56,12 @@ export class Master {
   constructor(private readonly options: MasterOptions) {
     const { link, plan, frameRate, paused, script } = options;
     const session = (this.#session = new Session(link));
-    this.#pace = new Pace(frameRate, paused);
+    this.finished = new Promise((resolve) => (this.#finish = resolve));
+    this.#pace = new Pace(
+      frameRate,
+      paused,
+      plan.members.some(({ runsAhead }) => runsAhead),
+    );
     this.#steering = new Steering(session.rti, plan, script);
     this.roll = new Roll(session, plan.members, (line) => this.say(line));
     this.bulletin = new Bulletin(session, {
@@ -61,6 +69,7 @@ export class Master {
       status: "Waiting",
       finalStep: plan.steps,
       currentStep: 0,
+      allowedStep: 0,
       frameRate,
       liveSettings: "{}",
     });
@@ -130,6 +139,7 @@ export class Master {
       await this.#conduct();
       this.bulletin.publish({ status: "Finished", currentStep: this.step });
       await session.rti.disableTimeRegulation();
+      this.#finish();
       await session.until(() => this.roll.allDone);
       return { steps: this.step, stepsTaken: this.step - first, seconds: (performance.now() - began) / 1000 };
     } catch (error) {
@@ -184,7 +194,9 @@ export class Master {
     this.#publishSettings();
     const checkpoint = every > 0 ? step + every - (step % every) : Infinity;
     const limit = Math.min(bulletin.values.finalStep, checkpoint, this.#steering.nextStep - 1);
-    await this.#advanceTo(step + this.#pace.take(limit - step));
+    const allowedStep = step + this.#pace.take(limit - step);
+    if (this.#pace.longStrides) bulletin.publish({ allowedStep });
+    await this.#advanceTo(allowedStep);
     if (this.step === checkpoint) this.#saveWanted = true;
   }
 

@@ -1,5 +1,7 @@
 /** An unpaced run is let go in strides that take about this long, so that it hears a pause or a stop that soon. */
 const STRIDE_MILLISECONDS = 40;
+/** Parts that run ahead meet at the end of each stride, so theirs are longer. */
+const LONG_STRIDE_MILLISECONDS = 1000;
 const MAX_STRIDE = 4096;
 /** A paced run that has fallen further behind than this does not hurry to catch up. */
 const MAX_ARREARS_MILLISECONDS = 250;
@@ -17,6 +19,7 @@ export class Pace {
     /** Steps per second, or 0 for as fast as possible. */
     public frameRate: number,
     public paused: boolean,
+    readonly longStrides = false,
   ) {}
 
   /** Milliseconds until the next step is due. */
@@ -40,7 +43,8 @@ export class Pace {
       this.#dueAt = due + (1000 * steps) / this.frameRate;
       return steps;
     }
-    const growth = Math.min(2, STRIDE_MILLISECONDS / Math.max(now - this.#strideBegan, 1e-3));
+    const wanted = this.longStrides ? LONG_STRIDE_MILLISECONDS : STRIDE_MILLISECONDS;
+    const growth = Math.min(2, wanted / Math.max(now - this.#strideBegan, 1e-3));
     this.#stride = Math.max(1, Math.min(most, MAX_STRIDE, Math.floor(this.#stride * growth)));
     this.#strideBegan = now;
     return this.#stride;

@@ -181,7 +181,8 @@ function handOver(federation: Federation, member: Member, parcel: Parcel, way?: 
   } else if (message.name === "removeObjectInstance") {
     if (!remove(federation, member, parcel)) return;
   } else {
-    if (message.name === "receiveDirectedInteraction" && !knows(federation, member, message.args[1] as number)) return;
+    const isDirected = message.name === "receiveDirectedInteraction";
+    if (isDirected && !member.team && !knows(federation, member, message.args[1] as number)) return;
     count(counts.interactionsReceived, parcel.transportation, parcel.seenAs, 1);
   }
   parcel.retractable?.deliveredTo.add(member.handle);

@@ -7,6 +7,7 @@ import { type Contents, count, isStamped, post, receivedOrder, type Sending, sta
 import type { Federation, Handlers } from "./federation.js";
 import { obeyManagement } from "./mom/requests.js";
 import type { Member } from "./state.js";
+import { isTeamOwned } from "./teams.js";
 
 export interface Interaction {
   readonly handle: number;
@@ -83,11 +84,14 @@ export const interactionHandlers = {
     const sending = startSending(federation, sender, sentOrder === TIMESTAMP, tag, time, retraction);
     count(sender.counts.interactionsSent, transportation, handle, 1);
     for (const receiver of federation.members) {
-      const knownAs = instance.knownAs[receiver.slot];
+      // Its target may change hands before it is read, so a whole team hears it.
+      const isTeams = isTeamOwned(federation, instance, receiver);
+      const knownAs = isTeams ? instance.objectClass : instance.knownAs[receiver.slot];
       if (receiver === sender || !knownAs) continue;
       const listens = catalogue.objects.get(knownAs).lineage.some((objectClass) => {
         const universally = receiver.directedSubscriptions.get(objectClass)?.get(handle);
-        return universally || (universally === false && ownedBy(instance.holdings, receiver.handle).length > 0);
+        if (universally !== false) return universally;
+        return isTeams || ownedBy(instance.holdings, receiver.handle).length > 0;
       });
       if (!listens) continue;
       const contents = { args: [handle, object, values], bytes: sizeOfValues(values), sentOrder, transportation };

@@ -2,6 +2,7 @@ import { makerOf, NO_TAG } from "../vocabulary.js";
 import { type Federation, nameOf } from "./federation.js";
 import { know } from "./instances.js";
 import type { Instance, Member, Subscription } from "./state.js";
+import { areTeammates, isTeamOwned } from "./teams.js";
 
 /** The attributes that another federate owns and that reach the member, if it knows the instance as this class. */
 function inScope({ matcher }: Federation, instance: Instance, member: Member, knownAs: number): number[] {
@@ -18,7 +19,7 @@ function inScope({ matcher }: Federation, instance: Instance, member: Member, kn
 function discover(federation: Federation, instance: Instance, member: Member): boolean {
   const { lineage } = federation.catalogue.objects.get(instance.objectClass);
   const knownAs = lineage.find((objectClass) => member.subscriptions.has(objectClass));
-  if (knownAs === undefined) return false;
+  if (knownAs === undefined || isTeamOwned(federation, instance, member)) return false;
   const attributes = inScope(federation, instance, member, knownAs);
   if (attributes.length === 0) return false;
   know(instance, member, knownAs);
@@ -138,10 +139,13 @@ export function adviseClasses(federation: Federation): void {
 
     if (switches.has("ObjectClassRelevance")) {
       const wanted = (objectClass: number): boolean =>
-        someoneWants(catalogue.objects.get(objectClass).lineage, ({ subscriptions }, at) =>
-          [...publications.get(objectClass)!.keys()].some((attribute) =>
-            isActive(subscriptions.get(at)?.get(attribute)),
-          ),
+        someoneWants(
+          catalogue.objects.get(objectClass).lineage,
+          (other, at) =>
+            !areTeammates(member, other, objectClass) &&
+            [...publications.get(objectClass)!.keys()].some((attribute) =>
+              isActive(other.subscriptions.get(at)?.get(attribute)),
+            ),
         );
       relevant.objects = tellChanges(publications.keys(), relevant.objects, wanted, (objectClass, on) =>
         federation.tell(member, on ? "startRegistrationForObjectClass" : "stopRegistrationForObjectClass", objectClass),

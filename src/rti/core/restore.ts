@@ -5,6 +5,7 @@ import type { RestoreFailure, RestoreStatus } from "../vocabulary.js";
 import type { Federation, Handlers } from "./federation.js";
 import { Line } from "./line.js";
 import { leave } from "./membership.js";
+import { introduce, recruit } from "./recruits.js";
 import { checkIdle } from "./save.js";
 import { type Restore, unpackSnapshot } from "./snapshot.js";
 import type { Member } from "./state.js";
@@ -30,8 +31,10 @@ function load({ host, name, members }: Federation, label: string): Restore {
   const bytes = host.snapshots?.read(name, label);
   if (!bytes) throw new Error("there is no such save");
   const snapshot = unpackSnapshot(bytes);
+  const strangers = members.filter(({ type }) => !snapshot.state.members.some((saved) => saved.type === type));
+  const recruits = strangers.flatMap((member) => recruit(snapshot, member) ?? []);
   const saved = snapshot.state.members.filter((member) => !isOnlooker(member));
-  return { label, snapshot, roles: cast(members, saved), complete: new Set() };
+  return { label, snapshot, roles: cast(members, saved), recruits, complete: new Set() };
 }
 
 export function failRestore(federation: Federation, reason: RestoreFailure, detail: string): void {
@@ -41,7 +44,7 @@ export function failRestore(federation: Federation, reason: RestoreFailure, deta
   federation.releaseHeld();
 }
 
-function finish(federation: Federation, { snapshot, roles }: Restore): void {
+function finish(federation: Federation, { snapshot, roles, recruits }: Restore): void {
   const lines: Line[] = [];
   for (const [member, role] of roles) {
     const line = (lines[role.slot] = federation.lines[member.slot]);
@@ -57,6 +60,7 @@ function finish(federation: Federation, { snapshot, roles }: Restore): void {
   federation.restore = federation.nextSave = undefined;
   federation.tellSavers("federationRestored");
   federation.releaseHeld();
+  introduce(federation, recruits);
   for (const member of absent) leave(federation, member, member.automaticResign);
 }
 
@@ -86,7 +90,7 @@ export const restoreHandlers = {
     federation.tellSavers("federationRestoreBegun");
     for (const [joined, { handle, name }] of roles) {
       const { state, mirror } = snapshot.federates.get(handle)!;
-      federation.tell(joined, "restoreMirror", mirror, snapshot.state.fdd);
+      federation.tell(joined, "restoreMirror", mirror, snapshot.state.fdd, handle);
       federation.tell(joined, "initiateFederateRestore", label, name, handle, state);
     }
   },

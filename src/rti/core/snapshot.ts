@@ -17,7 +17,7 @@ export interface Saved {
 export interface Snapshot {
   readonly state: State;
   /** By federate handle. */
-  readonly federates: ReadonlyMap<number, Saved>;
+  readonly federates: Map<number, Saved>;
 }
 
 /** A save under way. */
@@ -32,6 +32,8 @@ export interface Restore {
   readonly snapshot: Snapshot;
   /** The saved member that each joined one becomes. */
   readonly roles: ReadonlyMap<Member, Member>;
+  /** Those of them that were added to the snapshot. */
+  readonly recruits: readonly Member[];
   readonly complete: Set<Member>;
 }
 

@@ -47,6 +47,8 @@ export interface Member {
   readonly modules: readonly Source[];
   readonly switches: Set<Switch>;
   automaticResign: ResignAction;
+  /** The federates with which it shares out the instances of a class. */
+  team?: { readonly name: string; readonly objectClass: number };
   /** Set while it is being taken out. It then gets no callbacks. */
   leaving?: true;
 

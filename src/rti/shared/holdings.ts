@@ -58,6 +58,12 @@ export function ownedBy(holdings: Holdings, owner: number): number[] {
   return attributes;
 }
 
+/** The same publications for another federate. */
+export function withNewOwner(publications: Publications, owner: number): Publications {
+  const copy = (holdings: Holdings): Holdings => changed(holdings, [...holdings.keys()], () => ({ owner }));
+  return new Map(Array.from(publications, ([objectClass, holdings]) => [objectClass, copy(holdings)]));
+}
+
 export function publish(
   publications: Publications,
   catalogue: Catalogue,

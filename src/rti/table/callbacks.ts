@@ -25,7 +25,7 @@ export const notices = {
   /** After a local delete, or a registration that the RTI refused. */
   instanceForgotten: callback("object: handle"),
   /** Comes just before `initiateFederateRestore`, with what the ambassador saved. */
-  restoreMirror: anytime(callback("mirror: bytes?", "fdd: fdd")),
+  restoreMirror: anytime(callback("mirror: bytes?", "fdd: fdd", "federate: handle")),
 } as const;
 
 export const federateCallbacks = {
@@ -88,6 +88,7 @@ export const federateCallbacks = {
   informAttributeOwnership: callback("object: handle", "attribute: handle", "owner: handle"),
   attributeIsNotOwned: callback("object: handle", "attribute: handle"),
   attributeIsOwnedByRTI: callback("object: handle", "attribute: handle"),
+  objectInstancesTransferred: callback("objects: handles", "objectClass: handle", "names: texts"),
 
   /** With `strictly`, timestamps must lie above the time plus the lookahead, and not on it. */
   timeRegulationEnabled: callback("time: number", "strictly: flag"),

@@ -94,6 +94,8 @@ const ownership = {
   cancelNegotiatedAttributeOwnershipDivestiture: answered(...OBJECT_ATTRIBUTES),
   cancelAttributeOwnershipAcquisition: answered(...OBJECT_ATTRIBUTES),
   queryAttributeOwnership: answered("object: handle", "attribute: handle"),
+  joinTeam: oneWay("name: text", "objectClass: handle"),
+  transferObjectInstances: oneWay("objects: handles", "teammate: handle"),
 } as const;
 
 const time = {

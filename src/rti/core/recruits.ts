@@ -1,0 +1,51 @@
+import { withNewOwner } from "../shared/holdings.js";
+import { newRetractions } from "../shared/retractions.js";
+import type { Federation } from "./federation.js";
+import { know } from "./instances.js";
+import { review } from "./interest.js";
+import { registerManagementInstance } from "./mom/objects.js";
+import type { Snapshot } from "./snapshot.js";
+import type { Member } from "./state.js";
+import { areTeammates } from "./teams.js";
+
+/**
+ * Lets a team restore with more members than it saved. A recruit goes into the snapshot as a copy of a saved teammate,
+ * with its time, declarations, waiting messages and state, but owning nothing and with no regions.
+ */
+export function recruit({ state, federates }: Snapshot, joined: Member): Member | undefined {
+  const model = state.members.find((saved) => areTeammates(saved, joined));
+  if (!model) return undefined;
+  const handle = ++state.lastFederate;
+  const member: Member = {
+    ...structuredClone({ ...model, queue: [], inbox: [], modules: [], retractions: newRetractions() }),
+    handle,
+    name: joined.name,
+    type: joined.type,
+    slot: Math.max(...state.members.map(({ slot }) => slot)) + 1,
+    publications: withNewOwner(model.publications, handle),
+    queue: [...model.queue],
+    inbox: [...model.inbox],
+  };
+  if ([...member.subscriptions.values()].some((each) => [...each.values()].some(({ regions }) => regions.size > 0)))
+    throw new Error(`${model.name} watches an area, so its team cannot grow`);
+  for (const [interaction, { regions }] of member.interactionSubscriptions)
+    if (regions.size > 0) member.interactionSubscriptions.delete(interaction);
+
+  for (const instance of state.instances.values()) {
+    const knownAs = instance.knownAs[model.slot];
+    const isOwned = [...instance.holdings.values()].some(({ owner }) => owner === model.handle);
+    if (knownAs && !isOwned) know(instance, member, knownAs);
+  }
+  state.members.push(member);
+  federates.set(handle, federates.get(model.handle)!);
+  return member;
+}
+
+/** Once the restore is done, the recruits become known as if they had just joined. */
+export function introduce(federation: Federation, recruits: readonly Member[]): void {
+  for (const member of recruits) {
+    federation.tellAll("federateJoined", member.handle, member.name);
+    registerManagementInstance(federation, member);
+  }
+  if (recruits.length > 0) review(federation, federation.state.instances.values(), [...recruits]);
+}
