@@ -13,6 +13,7 @@ const layers = [
   "rti",
   "transport",
   "federate",
+  "fedpro",
   "world",
   "web",
   "federates",

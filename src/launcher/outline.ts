@@ -35,6 +35,7 @@ const CONNECTION = {
 
 const FEDERATE = {
   file: { default: "", fixed: true },
+  command: { default: "", fixed: true },
   som: { default: "", fixed: true },
   type: { default: "", fixed: true },
   federates: { default: 1, integer: true, range: [0, MAX_FEDERATES], fixed: true },

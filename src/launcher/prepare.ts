@@ -14,6 +14,7 @@ import { readView } from "../federates/onlooker/view.js";
 import { buildModel } from "../omt/index.js";
 import type { ObjectModel } from "../omt/model.js";
 import { withoutPlaces } from "../settings/section.js";
+import { isForeign, readCommandLine, type CommandLine } from "./command-line.js";
 import type { Compiled } from "./compile.js";
 import { loadProgram, type Loaded, type Program } from "./load.js";
 import { MAX_FEDERATES, SCRIPT_FILE, type Outline, type OutlinedFederate } from "./outline.js";
@@ -34,6 +35,8 @@ export interface Prepared {
   readonly plan: Plan;
   /** By the federate's name in the scenario. */
   readonly programs: ReadonlyMap<string, Program>;
+  /** The foreign federates, by their names in the scenario. */
+  readonly foreigners: ReadonlyMap<string, CommandLine>;
   /** The code that is no federate's, by the text that names its file. */
   readonly behaviours: ReadonlyMap<string, Compiled>;
   /** Loads a federate's code into this process. */
@@ -66,7 +69,7 @@ export async function prepare(
 
   const detours: Detour[] = [];
   const contexts: Context[] = [];
-  for (const federate of outline.federates) {
+  for (const federate of outline.federates.filter((each) => !isForeign(each))) {
     const [member] = membersOf({ ...federate, federates: Math.max(1, federate.federates) }, plan.ticksPerSecond);
     const { type, plugins } = await load(member);
     checkClass(type, federate, outline);
@@ -81,6 +84,9 @@ export async function prepare(
       throw new UserError(`Federate "${federate.name}" failed: ${describeFailure(error)}`);
     }
   }
+  const foreigners = new Map(
+    outline.federates.filter(isForeign).map((each) => [each.name, readCommandLine(each, settings)]),
+  );
   const view = readView(settings, model);
   const problems = [...settings.unknownKeys, ...settings.badValues];
   if (problems.length > 0)
@@ -97,6 +103,7 @@ export async function prepare(
       view,
     }),
     programs,
+    foreigners,
     behaviours,
     load,
   };
@@ -160,7 +167,8 @@ async function programsOf(
   pinned: ReadonlyMap<string, string>,
 ): Promise<Pick<Prepared, "programs" | "behaviours">> {
   for (const { path, key } of code.values()) if (!existsSync(path)) settings.reject(key, `there is no file ${path}`);
-  for (const { name, file, type, federates: count } of federates.filter(({ name }) => !classes.has(name))) {
+  const toLoad = federates.filter((each) => !classes.has(each.name) && !isForeign(each));
+  for (const { name, file, type, federates: count } of toLoad) {
     if (file && !SCRIPT_FILE.test(file.trim())) settings.reject(`${name}.file`, "it must be a .ts or .js file");
     if (!file && count > 1 && builtInFederates.has(type))
       settings.reject(`${name}.federates`, `the ${type} cannot be split`);

@@ -42,6 +42,7 @@ export interface Detour {
 /** The keys that every `<federate>` element has. */
 export const MEMBER_KEYS = [
   "file",
+  "command",
   "som",
   "type",
   "federates",

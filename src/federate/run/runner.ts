@@ -95,6 +95,7 @@ export class Runner {
     // The run's object was discovered before the model existed.
     context.discover(watcher.instance, RUN_CLASS, RUN_INSTANCE);
     if (federate.callbacks) exchange.share(federate.callbacks);
+    if (!federate.callbacks?.announceSynchronizationPoint) session.passOthersPoints();
     await Promise.all([session.rti.setAutomaticResignDirective(this.#lossAction), exchange.declare()]);
 
     const territory = context.split && new Territory(context, session, watcher, context.split);

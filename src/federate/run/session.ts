@@ -2,6 +2,7 @@ import { deserialize } from "node:v8";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Link } from "../../rti/messages.js";
 import { RtiAmbassador, type FederateAmbassador } from "../ambassador/index.js";
+import { START_LINE } from "./control.js";
 import { pack } from "./pack.js";
 
 const CHECKPOINT_FORMAT = 1;
@@ -152,6 +153,15 @@ export class Session {
   /** Whether a synchronization point waits for this federate or others. */
   isOpen(label: string): boolean {
     return this.#points.get(label) === "announced";
+  }
+
+  /** Achieves at once the points that other federates register, such as foreign ones, since those wait for everyone. */
+  passOthersPoints(): void {
+    const pass = (label: string): void => {
+      if (label !== START_LINE) this.rti.synchronizationPointAchieved(label).catch(() => {});
+    };
+    for (const label of this.#points.keys()) if (this.isOpen(label)) pass(label);
+    this.listen({ announceSynchronizationPoint: pass });
   }
 
   async synchronize(label: string): Promise<void> {
