@@ -26,14 +26,12 @@ export function readLayout(context: Context, values: NetworkSettings, wifi: Valu
 
   const classes = wordsOf(values.carry).flatMap((name) => attempt("carry", () => carriedClass(context, name)));
   if (!values.carry.trim()) reject("carry", "say which interactions travel over it", 'For example: carry="Warning".');
-  const rivals = plan.detours?.flatMap((detour) => detour.classes) ?? [];
-  // While the launcher checks the scenario, the plan has the detours of the federates before this one.
-  const isChecking = plan.parameters.length === 0;
+  const rivals = plan.detours?.flatMap((detour) => (detour.relay === member.section ? [] : detour.classes)) ?? [];
   const twice = classes.find((name) => rivals.some((other) => isKindOf(name, other) || isKindOf(other, name)));
-  if (twice && isChecking) reject("carry", `another network carries ${withoutRoot(twice)} already`);
+  if (twice) reject("carry", `another network carries ${withoutRoot(twice)} already`);
 
   const bypass = wordsOf(values.bypass);
-  const stranger = bypass.find((name) => !settings.isDeclared(`${name}.federates`) && isChecking);
+  const stranger = bypass.find((name) => settings.count(name) === 0);
   if (stranger) reject("bypass", `the scenario has no federate "${stranger}"`);
 
   const problems = settings.badValues.length;
@@ -45,7 +43,7 @@ export function readLayout(context: Context, values: NetworkSettings, wifi: Valu
   if (!WIFI_RATES.includes(wifi.rate)) reject("wifi.rate", `802.11a has the rates ${WIFI_RATES.join(", ")} Mbit/s`);
   // ns-3 takes the range once, when it starts.
   if (values.backend === "ns3") settings.section(member.section, { range: { ...NETWORK.range, fixed: true } });
-  return { classes, bypass };
+  return { relay: member.section, classes, bypass };
 }
 
 function carriedClass({ model }: Context, name: string): string {

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { Child } from "../../federate/behaviours/child.js";
@@ -12,6 +13,8 @@ const FOLDER = join(HELPERS, "ns3");
 const MODULES = ["wifi", "internet", "traffic-control", "propagation", "mobility", "network", "core"];
 const MAX_NODES = 2000;
 const ANSWER_SECONDS = 600;
+/** How the program ends when it has no arguments. */
+const USAGE_STATUS = 2;
 const NANOSECONDS = 1_000_000_000n;
 const INSTALL =
   "The ns3 back end needs ns-3 and a C++ compiler. On Debian or Ubuntu: sudo apt install libns3-dev libgsl-dev g++\n" +
@@ -50,7 +53,7 @@ export class Ns3 implements Medium {
     const { router } = this.world;
     const args = [seed, protocol, rate, power, range, router ? 1 : 0, capture ? member.name : ""].map(String);
     const advice = "Name another folder in FUSIM_CACHE.";
-    const command = { noun: "network's", program: await buildProgram(), args, advice };
+    const command = { noun: "network's", program: await workingProgram(), args, advice };
     this.#child = new Child("ns-3 program", join(plan.out, "ns3"), command);
 
     if (saved) this.#memory = saved as Memory;
@@ -131,6 +134,14 @@ export class Ns3 implements Medium {
     this.#child!.send(line);
     return (await this.#child!.receive(ANSWER_SECONDS)) as Answer;
   }
+}
+
+/** The cached program no longer loads once ns-3 has been upgraded or removed. */
+async function workingProgram(): Promise<string> {
+  const program = await buildProgram();
+  if (spawnSync(program, { stdio: "ignore" }).status === USAGE_STATUS) return program;
+  rmSync(program, { force: true });
+  return buildProgram();
 }
 
 async function buildProgram(): Promise<string> {
