@@ -1,0 +1,72 @@
+import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import type { LinkReports } from "./link.js";
+
+/** A node that has just started has missed this step's state, so it is sent again this often. */
+const REPEAT_MILLISECONDS = 1000;
+/** After a repeat a node may answer twice, and the second answer must not count for the next step. */
+const QUIET_MILLISECONDS = 500;
+const NOTICE_MILLISECONDS = 3000;
+/** A paced run that has fallen further behind than this does not hurry to catch up. */
+const SLACK_MILLISECONDS = 100;
+
+/** Holds the federation back, by the wall clock or until ROS has answered. */
+export class Waits {
+  #due = 0;
+  #wake = (): void => {};
+  #failure?: UserError;
+
+  constructor(
+    private readonly settings: { readonly speed: number; readonly patience: number },
+    private readonly reports: LinkReports,
+  ) {}
+
+  /** Makes `until` look again. */
+  wake(): void {
+    this.#wake();
+  }
+
+  /** Ends the present or the next wait with an error. */
+  fail(cause: string): void {
+    this.#failure ??= new UserError(cause);
+    this.wake();
+  }
+
+  /** Lets a step of `dt` take its share of real time. Even with no limit, the sockets get their turn. */
+  async pace(dt: number): Promise<void> {
+    const { speed } = this.settings;
+    const now = performance.now();
+    this.#due = Math.max(this.#due, now - SLACK_MILLISECONDS) + (speed > 0 ? (1000 * dt) / speed : 0);
+    await (this.#due - now >= 1 ? sleep(Math.min(this.#due - now, 2 ** 31 - 1)) : breathe());
+  }
+
+  /** Waits for as long as `lacking` names something. `trouble` explains it, if the link is down. */
+  async until(lacking: () => string | undefined, trouble: () => string | undefined, repeat?: () => void): Promise<void> {
+    const start = performance.now();
+    let [repeats, noticed] = [0, false];
+    for (let what; (what = lacking()) !== undefined && !this.#failure; await this.#nap()) {
+      const waited = performance.now() - start;
+      const { patience } = this.settings;
+      if (patience > 0 && waited >= 1000 * patience)
+        throw new UserError(`Gave up after waiting ${patience} s for ${what}. ${trouble() ?? "Is its node running?"}`);
+      if (!noticed && waited >= NOTICE_MILLISECONDS && !trouble()) {
+        this.reports.say(`Waiting for ${what}.`);
+        noticed = true;
+      }
+      if (repeat && waited >= (repeats + 1) * REPEAT_MILLISECONDS) {
+        repeats = Math.floor(waited / REPEAT_MILLISECONDS);
+        repeat();
+      }
+    }
+    if (this.#failure) throw this.#failure;
+    if (repeats > 0) await sleep(QUIET_MILLISECONDS);
+  }
+
+  async #nap(): Promise<void> {
+    let timer;
+    await new Promise<void>((resolve) => (timer = setTimeout((this.#wake = resolve), 100)));
+    clearTimeout(timer);
+    // If this process was the slow one, the answer is in the socket already.
+    await breathe();
+  }
+}
