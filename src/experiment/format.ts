@@ -37,6 +37,8 @@ export interface ExperimentRecord {
   readonly series?: readonly Column[];
   readonly events?: readonly Column[];
   readonly fusim?: string;
+  /** The experiment's file, as seen from the folder. */
+  readonly file?: string;
   readonly seed?: number;
   /** What the whole experiment has. The folder may hold fewer runs. */
   readonly settings?: number;

@@ -23,9 +23,8 @@ interface Row {
 }
 
 /** Reads a table whose columns are declared like parameters. One with a default may be missing, or have gaps. */
-export function readTable<P extends Parameters>(file: TextFile, wanted: P): { line: number; values: Values<P> }[] {
+export function readTable<P extends Parameters>(file: TextFile, wanted: P, needed = Object.keys(wanted).filter((name) => wanted[name].default === undefined)): { line: number; values: Values<P> }[] {
   const names = Object.keys(wanted);
-  const needed = names.filter((name) => wanted[name].default === undefined);
   const header = findHeader(file, needed);
   const columns = names.map((name) => {
     const [column, twin] = columnsNamed(header.cells, name);

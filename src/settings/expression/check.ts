@@ -12,6 +12,10 @@ export interface Vocabulary<Scope> {
   readonly names: ReadonlyMap<string, Term<Scope>>;
   /** One with the empty name turns a value into another type wherever that type is wanted. */
   readonly operations?: readonly Operation<Scope>[];
+  /** Gets each part before it is checked, for names that cannot be listed and for functions such as aggregates. */
+  readonly interpret?: (syntax: Syntax) => Term<Scope> | undefined;
+  /** The functions that `interpret` knows, for advice. */
+  readonly functions?: readonly string[];
   /** Advice for when a value of some type does not fit. */
   readonly hints?: Readonly<Record<string, string>>;
 }
@@ -34,6 +38,8 @@ export function compileExpression<Scope, Value>(
 
 /** Like `compileExpression`, for a value of whatever type it has. */
 export function checkExpression<Scope>(syntax: Syntax, vocabulary: Vocabulary<Scope>): Term<Scope> {
+  const interpreted = vocabulary.interpret?.(syntax);
+  if (interpreted) return interpreted;
   switch (syntax.kind) {
     case "number":
       return {
@@ -64,7 +70,7 @@ function call<Scope>(syntax: Extract<Syntax, { kind: "call" }>, vocabulary: Voca
   const meanings = operations.filter((each) => each.name === name);
   if (meanings.length === 0) {
     const functions = new Set(operations.map((each) => each.name).filter((each) => /^\w+$/.test(each)));
-    throw unknown("function", name, syntax, [...functions]);
+    throw unknown("function", name, syntax, [...new Set([...(vocabulary.functions ?? []), ...functions])]);
   }
   for (const meaning of meanings.filter(({ takes }) => takes.length === operands.length)) {
     const fitted = operands.map((operand, index) => fit(operand, meaning.takes[index], vocabulary));

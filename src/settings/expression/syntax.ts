@@ -34,6 +34,8 @@ export interface Phrases {
   readonly prefixes?: readonly string[];
   /** One with `..` takes two further operands, as `between .. and` does. */
   readonly infixes?: readonly string[];
+  /** These join two whole expressions inside a function's brackets, as `where` does. */
+  readonly clauses?: readonly string[];
 }
 
 interface Token extends Span {
@@ -72,16 +74,19 @@ class Parser {
   readonly #tokens: Token[];
   readonly #prefixes: Spellings;
   readonly #infixes: Spellings;
+  readonly #clauses: Spellings;
   #next = 0;
   #depth = 0;
 
   constructor(
     private readonly text: string,
-    { prefixes = [], infixes = [] }: Phrases,
+    { prefixes = [], infixes = [], clauses = [] }: Phrases,
   ) {
     this.#prefixes = asWritten(...prefixes);
     this.#infixes = infixes.map((phrase) => [phrase.split(" .. ")[0], phrase]);
-    this.#keywords = new Set([...asWritten("and", "or", "not"), ...COMPARISONS, ...this.#infixes].map(firstWord));
+    this.#clauses = asWritten(...clauses);
+    const logic = asWritten("and", "or", "not", ...clauses);
+    this.#keywords = new Set([...logic, ...COMPARISONS, ...this.#infixes].map(firstWord));
     this.#tokens = [...text.matchAll(TOKEN)].map(({ 0: found, index, groups }) => ({
       kind: Object.keys(groups!).find((kind) => groups![kind]) as Token["kind"],
       text: found,
@@ -144,7 +149,7 @@ class Parser {
 
     const operands: Syntax[] = [];
     if (this.#token.text !== ")") {
-      do operands.push(this.#nested(this.#or));
+      do operands.push(this.#nested(() => this.#chain(this.#clauses, this.#or)));
       while (this.#take(asWritten(",")));
     }
     return { kind: "call", name: text.toLowerCase(), operands, from, to: this.#expect(")") };

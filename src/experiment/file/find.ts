@@ -1,0 +1,34 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { packageRoot, projectRoot, SCENARIO_FILE, scenariosOf } from "../../launcher/paths.js";
+
+export const EXPERIMENT_FILE = "experiment.xml";
+/** Where `fusim new experiment` writes, in a project. */
+export const EXPERIMENTS_FOLDER = "experiments";
+
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+
+/** Finds the experiment that a file, a folder or a name means. The project's own come before the bundled ones. */
+export function findExperiment(given: string): string {
+  const project = projectRoot() ?? process.cwd();
+  const found = [
+    given,
+    join(given, EXPERIMENT_FILE),
+    `${given}.xml`,
+    join(project, EXPERIMENTS_FOLDER, `${given}.xml`),
+    ...[project, packageRoot].map((root) => join(root, "scenarios", given, EXPERIMENT_FILE)),
+  ].find(isFile);
+  if (found) return resolve(found);
+  throw new UserError(`There is no experiment "${given}". Name its file, or write one with "fusim new experiment NAME".`);
+}
+
+/** The scenario that an experiment in `folder` names. */
+export function scenarioFrom(folder: string, given: string): string {
+  const path = resolve(folder, given.replaceAll("\\", "/"));
+  const roots = [projectRoot(folder) ?? dirname(folder), packageRoot];
+  const named = roots.flatMap((root) => scenariosOf(root).get(given) ?? []);
+  const found = [path, join(path, SCENARIO_FILE), ...named].find(isFile);
+  if (found) return found;
+  throw new UserError(`there is no scenario ${path}${/[./\\]/.test(given) ? "" : `, and none named "${given}"`}`);
+}

@@ -1,0 +1,126 @@
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { checkSetting, encodeInteraction } from "../../federates/master/commands.js";
+import type { Prepared } from "../../launcher/prepare.js";
+import { ExpressionError } from "../../settings/expression/index.js";
+import { commandsOf, stepsIn } from "../events.js";
+import { EVENT_COLUMNS, SERIES_COLUMNS, type Column } from "../format.js";
+import type { EventRule, MeasureText, Protocol } from "../job/job.js";
+import { Formulas } from "../measures/formulas.js";
+import type { Kind } from "../measures/subjects.js";
+import { checkColumnNames, fail, TEXT, type Element } from "./elements.js";
+
+const EVENT = {
+  at: TEXT,
+  from: TEXT,
+  to: TEXT,
+  every: TEXT,
+  rate: { default: 0, unit: "Hz", range: [0, Infinity] },
+  set: TEXT,
+  value: TEXT,
+  send: TEXT,
+  parameters: { default: "{}" },
+} as const;
+
+export interface Recorded {
+  readonly protocol: Omit<Protocol, "set" | "logs">;
+  readonly measures: readonly Column[];
+  readonly series?: readonly Column[];
+  readonly events?: readonly Column[];
+}
+
+/** Reads what to record, when to quit and the events, and checks them against a scenario. */
+export function readProtocol(elements: readonly Element[], prepared: Prepared, taken: readonly string[]): Recorded {
+  const formulas = new Formulas(prepared.model, prepared.plan.parameters);
+  const named = (name: string): Element[] => elements.filter((each) => each.is(name));
+  const readMeasures = (measures: Element[], taken: readonly string[], within?: Kind): [MeasureText[], Column[]] => {
+    const texts = measures.map((each) => each.leaf({ name: TEXT, value: TEXT, unit: TEXT }, "name", "value"));
+    checkColumnNames(taken, texts.map(({ name }, index) => [name, measures[index]]));
+    const compiled = texts.map((text, index) => inExpression(measures[index], "value", () => formulas.measure(text, within)));
+    return [texts, compiled.map(({ name, unit }) => ({ name, unit }))];
+  };
+
+  const quit = named("quit").map((element) => {
+    const { when } = element.leaf({ when: TEXT }, "when");
+    inExpression(element, "when", () => formulas.condition(when));
+    return when;
+  });
+  const [measures, columns] = readMeasures(named("measure"), taken);
+  const [series] = named("series").map((element) => {
+    const { every } = element.read({ every: { default: "1" } });
+    const steps = element.attempt("every", () => wholeSteps(/^[\d.]+$/.test(every) ? `${every} steps` : every, prepared));
+    const [measures, columns] = readMeasures(element.children("measure"), SERIES_COLUMNS);
+    if (measures.length === 0) element.fail("<series> needs some <measure> elements");
+    return { every: steps, measures, columns };
+  });
+  const events = new Map<string, Column>();
+  const deaths = named("deaths").map((element) => {
+    const { of } = element.read({ of: TEXT }, "of");
+    const kind = inExpression(element, "of", () => formulas.objectKind(of));
+    const [measures, columns] = readMeasures(element.children("measure"), EVENT_COLUMNS, kind);
+    for (const column of columns) {
+      if ((events.get(column.name) ?? column).unit !== column.unit)
+        element.fail(`"${column.name}" has another unit here than in the <deaths> above`);
+      events.set(column.name, column);
+    }
+    return { of, measures };
+  });
+  return {
+    protocol: {
+      quit: quit[0],
+      measures,
+      series: series && { every: series.every, measures: series.measures },
+      deaths,
+      events: named("event").map((element) => readEvent(element, prepared)),
+    },
+    measures: columns,
+    series: series?.columns,
+    events: deaths.length > 0 ? [...events.values()] : undefined,
+  };
+}
+
+function wholeSteps(text: string, { plan }: Prepared): number {
+  const steps = stepsIn(text, plan);
+  if (steps < 0.5 || Math.abs(steps - Math.round(steps)) > 1e-6) throw new UserError(`"${text}" is not a whole number of steps`);
+  return Math.round(steps);
+}
+
+function readEvent(element: Element, { plan, model }: Prepared): EventRule {
+  const { at, from, to, every, rate, set, value, send, parameters } = element.leaf(EVENT);
+  const steps = (name: string): number => element.attempt(name, () => stepsIn(element.text(name), plan));
+  for (const name of ["at", "from", "to", "every"]) if (element.text(name)) steps(name);
+  if (at ? from || to || every || rate : every ? rate : !rate && !(from && to))
+    element.fail('an <event> needs one of "at", "every", "rate", or "from" with "to"');
+  if (every && steps("every") < 1 - 1e-9) element.fail("this is shorter than a step", "every");
+  if (from && to && steps("to") < steps("from")) element.fail('this is before "from"', "to");
+  if (!set === !send) element.fail('an <event> needs either "set" or "send"');
+  if (element.text(set ? "parameters" : "value")) element.fail('"set" goes with "value", and "send" with "parameters"');
+
+  const command = set
+    ? element.attempt("set", () => checkSetting(plan, set, value))
+    : { send, parameters: element.attempt("parameters", () => parseJson(parameters)) };
+  if ("send" in command) element.attempt("send", () => encodeInteraction(model, send, command.parameters));
+  const rule = { at, from, to, every, rate, command };
+  element.attempt(every ? "every" : "rate", () => commandsOf([rule], plan));
+  return rule;
+}
+
+function parseJson(text: string): Record<string, unknown> {
+  try {
+    return JSON.parse(text) as Record<string, unknown>;
+  } catch (error) {
+    throw new UserError(`this is not JSON: ${(error as Error).message}`);
+  }
+}
+
+/** Points at the faulty word of an expression, unless entities have moved it. */
+function inExpression<T>(element: Element, attribute: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof ExpressionError)) throw error;
+    const place = element.place(attribute);
+    const { from, to } = error.span;
+    const isAsWritten = place.length === element.text(attribute).length;
+    return fail(error.message, isAsWritten ? { ...place, offset: place.offset + from, length: to - from } : place, error.hint);
+  }
+}

@@ -1,0 +1,218 @@
+import { basename, dirname, extname, resolve } from "node:path";
+import { DiagnosticError, UserError, type Source } from "../../diagnostics/diagnostic.js";
+import { readSource } from "../../diagnostics/source.js";
+import { parseXml } from "../../diagnostics/xml.js";
+import { shortPath } from "../../federate/run/failure.js";
+import { readOutline } from "../../launcher/outline.js";
+import { SCENARIO_FILE, version } from "../../launcher/paths.js";
+import type { Prepared } from "../../launcher/prepare.js";
+import { refreshCode } from "../../project/refresh.js";
+import { sameName } from "../../settings/section.js";
+import { RESULTS_FORMAT, RUN_COLUMNS, type ExperimentRecord } from "../format.js";
+import type { Changes, Limits, ModelPackage } from "../job/job.js";
+import { hashOf, Packer } from "../job/package.js";
+import { outlineWith, unattended } from "../job/variant.js";
+import { readRecipient, type Recipient } from "../notify.js";
+import { combine, MAX_RUNS, Space, type Identity } from "../space.js";
+import { checkColumnNames, Element, TEXT } from "./elements.js";
+import { EXPERIMENT_FILE, scenarioFrom } from "./find.js";
+import { readProtocol } from "./protocol.js";
+import { optionsOf, readSets, readSide, type WrittenSide } from "./vary.js";
+
+export const EXPERIMENT_FORMAT = 1;
+export const PRIORITIES = [-1000, 1000] as const;
+const MAX_ELEMENTS = 10_000;
+/** Each different text may name another file, so each is checked with the scenario. */
+const MAX_TEXTS = 1000;
+const SIDES = ["vary", "link", "latin", "table"];
+const SINGLE = ["quit", "series", "watchdog"];
+
+const EXPERIMENT = {
+  version: { default: 1, integer: true, range: [1, Infinity] },
+  name: TEXT,
+  scenario: { default: SCENARIO_FILE },
+  replicates: { default: 1, integer: true, range: [1, MAX_RUNS] },
+  seed: { default: 1, integer: true, range: [0, Number.MAX_SAFE_INTEGER] },
+  paired: { default: false },
+  priority: { default: 0, integer: true, range: PRIORITIES },
+  logs: { default: false },
+} as const;
+
+const WATCHDOG = {
+  time: { default: 0, unit: "s", range: [0, Infinity] },
+  stall: { default: 300, unit: "s", range: [0, Infinity] },
+  memory: { default: "2 GB" },
+  retries: { default: 2, integer: true, range: [0, 100] },
+  checkpoint: { default: 300, unit: "s", range: [0, 1e6] },
+} as const;
+
+/** An experiment that has passed every check, with its model compiled. Later changes to its files do not reach it. */
+export interface Experiment {
+  readonly file: string;
+  readonly name: string;
+  readonly priority: number;
+  readonly scenario: Source;
+  readonly space: Space;
+  readonly model: ModelPackage;
+  readonly record: ExperimentRecord;
+  readonly recipients: readonly Recipient[];
+}
+
+export async function readExperiment(file: string, say?: (line: string) => void): Promise<Experiment> {
+  const root = new Element(parseXml(readSource(shortPath(resolve(file)))));
+  const folder = dirname(resolve(file));
+  const elements = elementsOf(root);
+  const { replicates, seed, paired, priority, logs, ...given } = root.read(EXPERIMENT);
+  const name = given.name || (sameName(basename(file), EXPERIMENT_FILE) ? basename(folder) : basename(file, extname(file)));
+  const scenario = readSource(shortPath(root.attempt("scenario", () => scenarioFrom(folder, given.scenario))));
+  const set = readSets(elements);
+
+  await refreshCode(readOutline(scenario), say);
+  const packer = new Packer(resolve(scenario.file));
+  const check = (changes: Changes, blamed: Element, what: string): Promise<Prepared> =>
+    prepareSetting(packer, scenario, combine([{ set, replace: [] }, changes]), logs).catch((error: unknown) => {
+      throw blame(error, blamed, what, elements, changes.replace.length > 0);
+    });
+
+  // An option may bring the keys that others vary, so those are learnt with the first options in place.
+  const groups = elements
+    .flatMap((each) => (each.is("link") || each.is("latin") ? each.children("vary") : each))
+    .filter((each) => each.is("vary") && each.xml.children.length > 0);
+  const firstOptions = combine(groups.map((each) => [...optionsOf(each).values()][0]));
+  const base = await check(firstOptions, groups[0] ?? root, groups[0] ? "the first option" : "");
+  const context = { declared: base.plan.parameters, folder, seed };
+  const sides = elements.filter((each) => SIDES.some((name) => each.is(name))).map((each) => readSide(each, context));
+  checkFactors(sides, set);
+  const space = new Space(sides, replicates, seed, paired);
+  if (space.runs > MAX_RUNS) root.fail(`the experiment has ${space.runs.toPrecision(3)} runs, and the limit is ${MAX_RUNS}`);
+
+  const taken = [...RUN_COLUMNS, ...space.factors.map(({ name }) => name.toLowerCase())];
+  const recorded = readProtocol(elements, base, taken);
+  for (const { values, element } of samplesOf(sides, space)) {
+    const what = Object.entries(values).map(([name, value]) => `${name} = ${value}`).join(", ");
+    const prepared = await check(space.changesOf({ ...space.identityOf(1).values, ...values }), element, what);
+    if (Object.values(values).some((value) => typeof value === "string")) readProtocol(elements, prepared, taken);
+  }
+
+  const protocol = { set, logs, ...recorded.protocol };
+  const factors = sides.flatMap((side) => side.factors);
+  const options = factors.flatMap(({ name, options = [] }) =>
+    [...options].map(([option, changes]) => [`the option "${option}" of ${name}`, changes] as const),
+  );
+  const design = Object.entries({
+    "the version of fusim": version(),
+    "which scenario is run": basename(scenario.file),
+    "the seeds": [seed, paired],
+    "which keys are varied": factors.map(({ name, keys }) => `${name} ${keys.toSorted()}`).sort(),
+    "a <set>": Object.entries(set).sort(),
+    "what is recorded": [logs, protocol.measures, protocol.series, protocol.deaths],
+    "<quit>": protocol.quit ?? "",
+    "an <event>": protocol.events,
+  });
+  const fingerprints = [...design, ...options].map(([what, content]) => [what, hashOf(JSON.stringify(content))]);
+  return {
+    file: resolve(file),
+    name,
+    priority,
+    scenario,
+    space,
+    model: packer.pack(protocol, readLimits(elements.find((each) => each.is("watchdog")))),
+    recipients: elements.filter((each) => each.is("notify")).map(readRecipient),
+    record: {
+      format: RESULTS_FORMAT,
+      fusim: version(),
+      name,
+      seed,
+      paired,
+      settings: space.settings,
+      replicates,
+      runs: space.runs,
+      parameters: factors.map(({ name, unit }) => ({ name, unit })),
+      measures: recorded.measures,
+      series: recorded.series,
+      events: recorded.events,
+      fingerprints: { ...Object.fromEntries(fingerprints), ...packer.fingerprints },
+    },
+  };
+}
+
+function elementsOf(root: Element): Element[] {
+  if (!root.is("experiment")) {
+    const hint = root.is("scenario") ? 'Write an experiment for it with "fusim new experiment NAME".' : undefined;
+    root.fail(`this is not an experiment: it starts with <${root.xml.name}>, not <experiment>`, undefined, hint);
+  }
+  if (Number(root.text("version")) > EXPERIMENT_FORMAT) {
+    const message = `this experiment has format ${root.text("version")}, and this fusim reads up to ${EXPERIMENT_FORMAT}`;
+    root.fail(message, "version", "Upgrade fusim.");
+  }
+  const elements = root.children("set", ...SIDES, ...SINGLE, "measure", "deaths", "event", "notify");
+  elements[MAX_ELEMENTS]?.fail(`an experiment can have at most ${MAX_ELEMENTS} elements`);
+  for (const name of SINGLE) elements.filter((each) => each.is(name))[1]?.fail(`an experiment can have only one <${name}>`);
+  return elements;
+}
+
+async function prepareSetting(packer: Packer, scenario: Source, changes: Changes, logs: boolean): Promise<Prepared> {
+  const set = { ...changes.set, ...unattended(outlineWith(scenario, changes), logs) };
+  const prepared = await packer.add(outlineWith(scenario, { ...changes, set }));
+  const absent = prepared.plan.members.find(({ external, late }) => external && !late);
+  if (absent) throw new UserError(`"${absent.name}" is external, and in a sweep nobody would start it.`);
+  return prepared;
+}
+
+/** Moves a complaint about the scenario to the part of the experiment that caused it. */
+function blame(error: unknown, blamed: Element, what: string, elements: readonly Element[], isRewritten: boolean): unknown {
+  if (!(error instanceof UserError)) return error;
+  const diagnostics = error instanceof DiagnosticError ? error.diagnostics : [{ severity: "error", message: error.message } as const];
+  return new DiagnosticError(
+    diagnostics.map((diagnostic) => {
+      // A scenario with replaced elements has other lines than its file.
+      if (diagnostic.place && !(isRewritten && /\.xml$/i.test(diagnostic.place.source.file))) return diagnostic;
+      const message = diagnostic.message.replace(/^--set (has an )?/, "");
+      const isAbout = (key: string): boolean => [`${key}:`, `"${key}"`].some((each) => message.toLowerCase().includes(each));
+      const set = elements.find((each) => each.is("set") && isAbout(each.text("key").toLowerCase()));
+      if (set) return { ...diagnostic, message, place: set.place(message.startsWith("unknown") ? "key" : "value") };
+      return { ...diagnostic, message: what ? `with ${what}: ${message}` : message, place: blamed.place() };
+    }),
+  );
+}
+
+function checkFactors(sides: readonly WrittenSide[], set: Readonly<Record<string, string>>): void {
+  const factors = sides.flatMap((side) => side.factors);
+  checkColumnNames(RUN_COLUMNS, factors.map(({ name, element }) => [name, element]));
+  const taken = new Set(Object.keys(set).map((key) => key.toLowerCase()));
+  const varied = new Set<string>();
+  for (const { keys, options = [], element } of factors) {
+    const ofOptions = [...options].flatMap(([, { set }]) => Object.keys(set));
+    for (const key of new Set([...keys, ...ofOptions].map((each) => each.toLowerCase()))) {
+      if (varied.has(key)) element.fail(`"${key}" is varied twice`, "key");
+      if (taken.has(key) && keys.length > 0) element.fail(`"${key}" is both set and varied`, "key");
+      varied.add(key);
+    }
+  }
+}
+
+/** The rows that are checked before anything runs: each side's ends, and each text. */
+function* samplesOf(sides: readonly WrittenSide[], space: Space): Generator<Pick<Identity, "values"> & { element: Element }> {
+  const first = space.identityOf(1).values;
+  for (const [place, { factors, axis }] of sides.entries()) {
+    const { element } = factors[0];
+    const seen = new Set<string>();
+    const hasTexts = factors.some(({ name }) => typeof first[name] !== "number");
+    for (let index = 0; index < axis.length; index = hasTexts ? index + 1 : Math.max(index + 1, axis.length - 1)) {
+      const row = axis.row(index);
+      const before = seen.size;
+      row.forEach((value, column) => typeof value !== "number" && seen.add(`${column} ${value}`));
+      if (seen.size > MAX_TEXTS) element.fail(`at most ${MAX_TEXTS} different texts or options can be varied here`);
+      const isWanted = index === 0 ? place === 0 : seen.size > before || index === axis.length - 1;
+      if (isWanted) yield { element, values: Object.fromEntries(factors.map(({ name }, column) => [name, row[column]])) };
+    }
+  }
+}
+
+function readLimits(element = new Element(parseXml({ file: "", text: "<watchdog/>" }))): Limits {
+  const { memory, ...limits } = element.leaf(WATCHDOG);
+  const [, amount, prefix] = /^(\d+(?:\.\d+)?)\s*([MG])i?B$/i.exec(memory) ?? [];
+  const megabytes = Math.round(Number(amount) * (/G/i.test(prefix) ? 1024 : 1));
+  if (!(megabytes >= 128)) element.fail('write 128 MB or more, such as "500 MB" or "4 GB"', "memory");
+  return { ...limits, megabytes };
+}

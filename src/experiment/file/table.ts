@@ -1,0 +1,64 @@
+import { splitCells } from "../../federates/player/table/cells.js";
+import { TextFile } from "../../federates/player/table/text-file.js";
+import { columnsOf } from "../../federates/player/tracks/header.js";
+import { readTable } from "../../federates/population/table.js";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { parseValue, type Parameters } from "../../settings/parameters.js";
+import { sameName } from "../../settings/section.js";
+import { suggestKey, type DeclaredSetting } from "../../settings/settings.js";
+import { MAX_LISTED, type Row } from "../axes.js";
+
+const SEPARATORS = ["\t", ";", ",", "|"];
+const MAX_TITLE_LINES = 100;
+
+/** Reads chosen settings: a column for each key, and a row for each setting. */
+export function readSettingsTable(
+  path: string,
+  declared: readonly DeclaredSetting[],
+): { columns: DeclaredSetting[]; rows: Row[] } {
+  const file = new TextFile(path);
+  const columns = columnsIn(file, declared);
+  // Every cell must be filled, so no default may stand in. All but numbers are read as text.
+  const wanted: Parameters = Object.fromEntries(
+    columns.map(({ key, parameter, value }) => [
+      key,
+      typeof value === "number" ? { ...parameter, default: undefined } : { default: "" },
+    ]),
+  ) as Parameters;
+  const rows = readTable(file, wanted, Object.keys(wanted)).map(({ line, values }) =>
+    columns.map(({ key, parameter }) => {
+      const value: unknown = values[key];
+      try {
+        return typeof value === "number" ? value : parseValue(String(value), parameter);
+      } catch (error) {
+        throw error instanceof UserError ? file.error(line, `${key}: ${error.message}`) : error;
+      }
+    }),
+  );
+  if (rows.length === 0) throw file.error(1, "the table has no rows");
+  if (rows.length > MAX_LISTED) throw file.error(1, `the table is over the limit of ${MAX_LISTED} rows`);
+  return { columns, rows };
+}
+
+/** The header is the first row that names a key. */
+function columnsIn(file: TextFile, declared: readonly DeclaredSetting[]): DeclaredSetting[] {
+  const keys = declared.map(({ key }) => key);
+  const settingOf = (name: string): DeclaredSetting | undefined => declared.find(({ key }) => sameName(key, name));
+  let first: { line: number; name: string } | undefined;
+  for (const { line, text } of file.lines()) {
+    if (line > MAX_TITLE_LINES) break;
+    if (/^sep=.\s*$/i.test(text)) continue;
+    for (const separator of SEPARATORS) {
+      const columns = columnsOf(splitCells(text, separator) ?? []).filter(({ name }) => name !== "");
+      if (columns.length > 0) first ??= { line, name: columns[0].title.split(/[,;|]/)[0] };
+      if (!columns.some(({ name }) => settingOf(name))) continue;
+      return columns.map(({ name, title }) => {
+        const setting = settingOf(name);
+        if (!setting) throw file.error(line, `the scenario has no setting "${title}". ${suggestKey(name, keys)}`);
+        return setting;
+      });
+    }
+  }
+  if (!first) throw file.error(1, "the file is empty");
+  throw file.error(first.line, `no header names a setting. ${suggestKey(first.name, keys)}`);
+}

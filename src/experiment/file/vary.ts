@@ -1,0 +1,188 @@
+import { resolve } from "node:path";
+import { Random } from "../../agents/random.js";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { formatValue, parseValue, type NumberParameter, type ParameterValue } from "../../settings/parameters.js";
+import { sameName } from "../../settings/section.js";
+import { suggestKey, type DeclaredSetting } from "../../settings/settings.js";
+import { parseQuantity } from "../../settings/units.js";
+import { along, latinShares, listAxis, MAX_LISTED, pointsAxis, rangeAxis, type Axis, type Interval } from "../axes.js";
+import type { Changes } from "../job/job.js";
+import { writeXml } from "../job/variant.js";
+import type { Factor, Side } from "../space.js";
+import { TEXT, type Element } from "./elements.js";
+import { readSettingsTable } from "./table.js";
+
+const VARY = {
+  name: TEXT,
+  key: TEXT,
+  values: TEXT,
+  from: TEXT,
+  to: TEXT,
+  by: TEXT,
+  points: { default: 0, integer: true, range: [1, MAX_LISTED] },
+  scale: { default: "linear", choices: ["linear", "log"] },
+} as const;
+
+/** A factor as the file has it. */
+export interface WrittenFactor extends Factor {
+  readonly element: Element;
+  readonly keys: readonly string[];
+  readonly options?: ReadonlyMap<string, Changes>;
+}
+
+export interface WrittenSide extends Side {
+  readonly factors: readonly WrittenFactor[];
+}
+
+export interface VaryContext {
+  readonly declared: readonly DeclaredSetting[];
+  readonly folder: string;
+  readonly seed: number;
+}
+
+interface Varied {
+  readonly factor: WrittenFactor;
+  axis(): Axis;
+  /** Set for a range with no steps of its own, which a Latin hypercube samples freely. */
+  readonly interval?: Interval;
+}
+
+/** Reads a `<vary>`, `<link>`, `<latin>` or `<table>`. */
+export function readSide(element: Element, context: VaryContext): WrittenSide {
+  if (element.is("vary")) {
+    const { factor, axis } = readVary(element, context);
+    return { factors: [factor], axis: axis() };
+  }
+  if (element.is("table")) {
+    const { file } = element.leaf({ file: TEXT }, "file");
+    const { columns, rows } = readSettingsTable(resolve(context.folder, file.replaceAll("\\", "/")), context.declared);
+    return { factors: columns.map((setting) => factorOf(element, setting.key, [setting])), axis: listAxis(rows) };
+  }
+  const parts = element.children("vary").map((child) => readVary(child, context));
+  if (parts.length === 0) element.fail(`<${element.xml.name}> needs some <vary> elements`);
+  const columns = element.is("link") ? linked(element, parts) : sampled(element, parts, context.seed);
+  const rows = columns[0].map((_, row) => columns.map((column) => column[row]));
+  return { factors: parts.map(({ factor }) => factor), axis: listAxis(rows) };
+}
+
+function linked(element: Element, parts: readonly Varied[]): ParameterValue[][] {
+  element.read({});
+  const axes = parts.map((part) => part.axis());
+  return axes.map((axis, index) => {
+    const { element } = parts[index].factor;
+    if (axis.length > MAX_LISTED) element.fail(`at most ${MAX_LISTED} values can be linked`);
+    if (axis.length !== axes[0].length)
+      element.fail(`this has ${axis.length} values, and the first of its <link> has ${axes[0].length}`);
+    return Array.from({ length: axis.length }, (_, row) => axis.row(row)[0]);
+  });
+}
+
+function sampled(element: Element, parts: readonly Varied[], seed: number): ParameterValue[][] {
+  const { samples } = element.read({ samples: { integer: true, range: [1, MAX_LISTED] } }, "samples");
+  return parts.map(({ factor, interval, axis }) => {
+    const shares = latinShares(samples, new Random(seed, `latin ${factor.name}`));
+    // Whole numbers on a linear scale are a list, so that the two ends are as likely as the rest.
+    if (interval && (interval.logarithmic || !interval.integer)) return shares.map((share) => along(interval, share));
+    const values = axis();
+    return shares.map((share) => values.row(Math.floor(share * values.length))[0]);
+  });
+}
+
+function readVary(element: Element, { declared }: VaryContext): Varied {
+  if (element.xml.children.length > 0) return readOptions(element);
+  const { name, key, values, from, to, by, points, scale } = element.read(VARY, "key");
+  const settings = key.split(/[\s,;]+/).filter(Boolean).map((each) => settingNamed(each, declared, element));
+  if (settings.length === 0) element.fail('<vary> needs "key"', "key");
+  const factor = factorOf(element, name || settings[0].key, settings);
+  const { parameter, value: usual } = settings[0];
+  const read = (attribute: string, text: string): ParameterValue => element.attempt(attribute, () => parseValue(text, parameter));
+
+  if (values) {
+    const stray = ["from", "to", "by", "points", "scale"].find((each) => element.text(each));
+    if (stray) element.fail(`"${stray}" does not go with "values"`, stray);
+    const rows = element.attempt("values", () => splitValues(values, usual)).map((text) => [read("values", text)]);
+    // Within a <link>, a value may come twice.
+    const repeats = element.parent?.is("link") && { length: rows.length, row: (index: number) => rows[index] };
+    return { factor, axis: () => ({ ...listAxis(rows), ...repeats }) };
+  }
+  if (!from || !to) element.fail('<vary> needs "values", or "from" and "to", or <option> elements');
+  if (typeof usual !== "number") element.fail(`${settings[0].key} is no number, so list its "values"`, "from");
+  const { unit, integer = false } = parameter as NumberParameter;
+  const [first, last] = [read("from", from) as number, read("to", to) as number];
+  const interval = { from: first, to: last, integer, logarithmic: scale === "log" };
+  if (by && (points || interval.logarithmic)) element.fail('"by" goes with neither "points" nor a log scale', "by");
+  if (interval.logarithmic && !(first * last > 0)) element.fail("a log scale cannot reach or cross 0", "from");
+  const axis = (): Axis => {
+    if (points) return pointsAxis(interval, points);
+    if (interval.logarithmic) element.fail('a log scale needs "points"', "scale");
+    if (!by && Math.abs(last - first) % 1 > 1e-9 && Math.abs(last - first) % 1 < 1 - 1e-9)
+      element.fail(`steps of 1 do not end at ${last}`, "to", 'Give "by" or "points".');
+    return element.attempt("by", () => {
+      const step = by ? parseQuantity(by, unit) : last < first ? -1 : 1;
+      if (integer && !Number.isInteger(step)) throw new UserError(`${settings[0].key} takes only whole numbers`);
+      return rangeAxis(first, last, step);
+    });
+  };
+  return { factor, axis, interval: by || points ? undefined : interval };
+}
+
+function splitValues(text: string, usual: ParameterValue): string[] {
+  const separator = text.includes(";") ? ";" : ",";
+  if (typeof usual === "number" && separator === "," && /\d,\d/.test(text) && /,\s|\d\s+\d|(^|\D)0,\d+$/.test(text))
+    throw new UserError("these commas are ambiguous: write a decimal point, and a space after each comma between values");
+  const bare = typeof usual === "number" && /^[-+.\deE\s]+$/.test(text);
+  const values = text.split(bare ? /\s+/ : separator).map((each) => each.trim()).filter(Boolean);
+  if (values.length === 0 || values.length > MAX_LISTED) throw new UserError(`a list has 1 to ${MAX_LISTED} values`);
+  return values;
+}
+
+export function settingNamed(key: string, declared: readonly DeclaredSetting[], element: Element): DeclaredSetting {
+  if (sameName(key, "seed")) element.fail("each run gets its own seed", "key", 'Give the <experiment> "seed" and "replicates".');
+  const setting = declared.find((each) => sameName(each.key, key));
+  const keys = declared.map((each) => each.key);
+  return setting ?? element.fail(`the scenario has no setting "${key}"`, "key", suggestKey(key, keys));
+}
+
+function factorOf(element: Element, name: string, settings: readonly DeclaredSetting[]): WrittenFactor {
+  const { parameter } = settings[0];
+  const keys = settings.map(({ key }) => key);
+  return {
+    element,
+    name,
+    keys,
+    unit: ("unit" in parameter && parameter.unit) || undefined,
+    changes: (value) => ({ set: Object.fromEntries(keys.map((key) => [key, formatValue(value, parameter)])), replace: [] }),
+  };
+}
+
+function readOptions(element: Element): Varied {
+  const { name } = element.read({ name: TEXT }, "name");
+  const options = optionsOf(element);
+  const factor = { element, name, keys: [], options, changes: (value: ParameterValue) => options.get(String(value))! };
+  return { factor, axis: () => listAxis([...options.keys()].map((each) => [each])) };
+}
+
+export function optionsOf(vary: Element): Map<string, Changes> {
+  const options = new Map<string, Changes>();
+  for (const option of vary.children("option")) {
+    const { name } = option.read({ name: TEXT }, "name");
+    if (options.has(name)) option.fail(`two options are named "${name}"`, "name");
+    const parts = option.children("set", "replace");
+    const replace = parts
+      .filter((part) => part.is("replace"))
+      .map((part) => ({ ...part.read({ path: TEXT }, "path"), xml: part.xml.children.map((each) => writeXml(each)).join("") }));
+    options.set(name, { set: readSets(parts), replace });
+  }
+  return options;
+}
+
+export function readSets(elements: readonly Element[]): Record<string, string> {
+  const set = new Map<string, string>();
+  for (const element of elements.filter((each) => each.is("set"))) {
+    const { key, value } = element.leaf({ key: TEXT, value: TEXT }, "key");
+    if (sameName(key, "seed")) settingNamed(key, [], element);
+    if ([...set.keys()].some((each) => sameName(each, key))) element.fail(`"${key}" is set twice`, "key");
+    set.set(key, value);
+  }
+  return Object.fromEntries(set);
+}

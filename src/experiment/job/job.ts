@@ -1,0 +1,113 @@
+/** What passes between a coordinator and whoever does its runs. All but `Executor` is plain JSON. */
+import type { RunStatus } from "../format.js";
+
+export const JOB_FORMAT = 1;
+
+/** Some runs, and all that they need besides fusim. */
+export interface Job {
+  readonly model: ModelPackage;
+  readonly runs: readonly RunOrder[];
+}
+
+export interface ModelPackage {
+  readonly format: number;
+  readonly fusim: string;
+  /** A hash of all the rest, so that a package need be sent and unpacked only once. */
+  readonly id: string;
+  /** The scenario's place among `files`. */
+  readonly scenario: string;
+  /** By their paths below the folder that holds them all, with `/` between the parts. */
+  readonly files: Readonly<Record<string, { readonly base64: string; readonly executable: boolean }>>;
+  /** Compiled scripts, by the text that names them in the scenario. */
+  readonly code: Readonly<Record<string, string>>;
+  readonly protocol: Protocol;
+  readonly limits: Limits;
+}
+
+/** What the experiment file says about every run. */
+export interface Protocol {
+  readonly set: Readonly<Record<string, string>>;
+  /** Whether the scenario's loggers take part. */
+  readonly logs: boolean;
+  readonly quit?: string;
+  readonly measures: readonly MeasureText[];
+  readonly series?: { readonly every: number; readonly measures: readonly MeasureText[] };
+  readonly deaths: readonly { readonly of: string; readonly measures: readonly MeasureText[] }[];
+  readonly events: readonly EventRule[];
+}
+
+export interface MeasureText {
+  readonly name: string;
+  readonly value: string;
+  readonly unit: string;
+}
+
+/** Times are as the file has them. */
+export interface EventRule {
+  readonly at: string;
+  readonly from: string;
+  readonly to: string;
+  readonly every: string;
+  /** Per second, or 0. */
+  readonly rate: number;
+  readonly command:
+    | { readonly set: string; readonly value: string }
+    | { readonly send: string; readonly parameters: Readonly<Record<string, unknown>> };
+}
+
+/** Times are in seconds of wall-clock time, with 0 for never. */
+export interface Limits {
+  readonly time: number;
+  readonly stall: number;
+  readonly megabytes: number;
+  readonly retries: number;
+  readonly checkpoint: number;
+}
+
+/** How one setting differs from the scenario. */
+export interface Changes {
+  readonly set: Readonly<Record<string, string>>;
+  readonly replace: readonly { readonly path: string; readonly xml: string }[];
+}
+
+export interface RunOrder extends Changes {
+  readonly run: number;
+  /** Names the run for good, and is safe as a folder's name. */
+  readonly label: string;
+  readonly seed: number;
+}
+
+/** The values are rows of CSV, without the run's own columns. */
+export interface RunOutcome {
+  readonly run: number;
+  readonly status: RunStatus;
+  readonly measures?: string;
+  readonly series?: readonly string[];
+  readonly events?: readonly string[];
+  readonly error?: string;
+}
+
+export interface JobOptions {
+  /** Hears each run's outcome. Hearing one twice does no harm. */
+  readonly onOutcome: (outcome: RunOutcome) => void;
+  /** Drops what is not done yet. The job's promise then resolves. */
+  readonly signal?: AbortSignal;
+  /** Asked whenever it matters, since it can change. Higher goes first. */
+  readonly priority?: () => number;
+  /**
+   * Each run has the folder of its label in here. It goes on from the checkpoint that it finds there. The folder is
+   * removed when the run has ended, unless it holds logs. Without `folder`, runs save no checkpoints.
+   */
+  readonly folder?: string;
+  /** The run's folder holds a new checkpoint. */
+  readonly onCheckpoint?: (order: RunOrder) => void;
+}
+
+/** Whatever does jobs: the local pool, or a queue. Several sweeps may share one. */
+export interface Executor {
+  /** How many jobs it can do at once, as far as it knows now. At least 1. */
+  readonly capacity: number;
+  /** Resolves once each run has had its outcome. Rejects only if no run can be done, which ends the sweep. */
+  run(job: Job, options: JobOptions): Promise<void>;
+  close(): Promise<void>;
+}

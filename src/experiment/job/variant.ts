@@ -1,0 +1,50 @@
+import { UserError, type Source } from "../../diagnostics/diagnostic.js";
+import { parseXml, type XmlElement } from "../../diagnostics/xml.js";
+import { readOutline, type Outline } from "../../launcher/outline.js";
+import { sameName } from "../../settings/section.js";
+import type { Changes } from "./job.js";
+
+/** The scenario as one setting has it. */
+export function outlineWith(scenario: Source, { set, replace }: Changes): Outline {
+  if (replace.length === 0) return readOutline(scenario, set);
+  const root = parseXml(scenario);
+  for (const { path, xml } of replace) {
+    replaceAt(root, path, parseXml({ file: scenario.file, text: `<replace>${xml}</replace>` }).children);
+  }
+  return readOutline({ file: scenario.file, text: writeXml(root) }, set);
+}
+
+/** What a sweep changes in every scenario: it never pauses, saves by the clock and not by steps, and logs only if asked. */
+export function unattended({ federates }: Outline, logs: boolean): Record<string, string> {
+  const loggers = logs ? [] : federates.filter(({ file, type }) => !file && type === "logger");
+  const silenced = loggers.map(({ name }) => [`${name}.federates`, "0"]);
+  return { paused: "false", "checkpoint.every": "0", ...Object.fromEntries(silenced) };
+}
+
+function replaceAt(root: XmlElement, path: string, elements: readonly XmlElement[]): void {
+  const parts = path.split(".");
+  for (let parent = root, i = 0; ; i++) {
+    const name = parts[i];
+    const named = parent.children.filter((child) => sameName(keyOf(child), name));
+    const found = /^\d+$/.test(parts[i + 1] ?? "") ? named.splice(Number(parts[++i]) - 1, 1) : named;
+    if (found.length === 0) throw new UserError(`the scenario has no element "${parts.slice(0, i + 1).join(".")}"`);
+    if (i === parts.length - 1) {
+      const kept = parent.children.flatMap((each) => (each === found[0] ? elements : found.includes(each) ? [] : each));
+      return void parent.children.splice(0, Infinity, ...kept);
+    }
+    // A federate and an element of its name share their keys.
+    parent = found.find(({ children }) => children.some((child) => sameName(child.name, parts[i + 1]))) ?? found[0];
+  }
+}
+
+function keyOf({ name, attributes }: XmlElement): string {
+  const own = sameName(name, "federate") && Object.keys(attributes).find((each) => sameName(each, "name"));
+  return own ? attributes[own] : name;
+}
+
+export function writeXml({ name, attributes, children }: XmlElement, indent = ""): string {
+  const escape = (text: string): string => text.replace(/[&<"\r\n\t]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  const tag = [name, ...Object.entries(attributes).map(([key, text]) => `${key}="${escape(text)}"`)].join(" ");
+  if (children.length === 0) return `${indent}<${tag}/>\n`;
+  return `${indent}<${tag}>\n${children.map((child) => writeXml(child, `${indent}  `)).join("")}${indent}</${name}>\n`;
+}

@@ -1,0 +1,41 @@
+/** A thread in each worker process. It still acts when a model has the main thread in an endless loop. */
+import { rmSync, writeSync } from "node:fs";
+import { workerData } from "node:worker_threads";
+import { Gauge, VERDICT_DESCRIPTOR } from "./messages.js";
+
+const TICK_SECONDS = 0.1;
+const { gauges, parent, scratch } = workerData as { gauges: Float64Array; parent: number; scratch: string };
+
+function end(verdict: string): void {
+  try {
+    writeSync(VERDICT_DESCRIPTOR, verdict);
+  } finally {
+    process.kill(process.pid, "SIGKILL");
+  }
+}
+
+function isOrphan(): boolean {
+  try {
+    return process.ppid !== parent || !process.kill(parent, 0);
+  } catch {
+    return true;
+  }
+}
+
+let [run, steps, running, standing] = [0, 0, 0, 0];
+// It counts its ticks and reads no clock, so a laptop that has slept ends no run.
+setInterval(() => {
+  if (isOrphan()) {
+    rmSync(scratch, { recursive: true, force: true });
+    process.kill(process.pid, "SIGKILL");
+  }
+  running = gauges[Gauge.run] === run ? running + TICK_SECONDS : 0;
+  standing = running > 0 && gauges[Gauge.steps] === steps ? standing + TICK_SECONDS : 0;
+  [run, steps] = [gauges[Gauge.run], gauges[Gauge.steps]];
+  if (run === 0) return;
+  const [time, stall, megabytes] = [gauges[Gauge.time], gauges[Gauge.stall], gauges[Gauge.megabytes]];
+  if (time > 0 && running > time) end(`The watchdog ended the run, which took more than ${time} s.`);
+  if (stall > 0 && standing > stall) end(`The watchdog ended the run, which took no step for ${stall} s.`);
+  if (process.memoryUsage.rss() > megabytes * 2 ** 20)
+    end(`The watchdog ended the run, which needed more than ${megabytes} MB of memory.`);
+}, 1000 * TICK_SECONDS);

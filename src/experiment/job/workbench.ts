@@ -1,0 +1,94 @@
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Source } from "../../diagnostics/diagnostic.js";
+import { readSource } from "../../diagnostics/source.js";
+import type { Master } from "../../federates/master/master.js";
+import { CHECKPOINT_FOLDER, launch } from "../../launcher/launch.js";
+import type { Loaded } from "../../launcher/load.js";
+import { compileFile, prepare, type Prepared } from "../../launcher/prepare.js";
+import { isRunFolder } from "../../launcher/run-folder.js";
+import { recordedRun } from "../../launcher/run.js";
+import { commandsOf } from "../events.js";
+import { compileProtocol, withMeasurer, type Measuring } from "../measures/measurer.js";
+import type { Changes, ModelPackage, RunOrder, RunOutcome } from "./job.js";
+import { unpack } from "./package.js";
+import { outlineWith, unattended } from "./variant.js";
+
+const REMEMBERED_SETTINGS = 64;
+
+export interface RunListener {
+  stepped(): void;
+  onMaster(master: Master): void;
+}
+
+interface Setting {
+  readonly prepared: Prepared;
+  readonly measuring: Measuring;
+}
+
+/** An unpacked model, which does one run after another in this process. */
+export class Workbench {
+  readonly #scenario: Source;
+  readonly #code: Map<string, string>;
+  readonly #settings = new Map<string, Setting>();
+  readonly #scratch: string;
+
+  constructor(
+    readonly model: ModelPackage,
+    folder: string,
+  ) {
+    this.#scenario = readSource(unpack(model, join(folder, "model")));
+    this.#code = new Map(Object.entries(model.code));
+    mkdirSync((this.#scratch = join(folder, "out")), { recursive: true });
+  }
+
+  /** `folder` is for the run's checkpoint and files. Throws what made the run fail. */
+  async run(order: RunOrder, folder: string | undefined, listener: RunListener): Promise<RunOutcome> {
+    const { events, logs } = this.model.protocol;
+    const { prepared: unseeded, measuring } = await (logs ? this.#prepare(order, order.seed) : this.#setting(order));
+    let master: Master;
+    let values: Partial<RunOutcome> | undefined;
+    const prepared = withMeasurer({ ...unseeded, plan: { ...unseeded.plan, seed: order.seed } }, measuring, {
+      stepped: listener.stepped,
+      quit: (step) => master.endAt(step),
+      finished: (finished) => (values = finished),
+    });
+    const commands = commandsOf(events, prepared.plan);
+    const out = folder ?? this.#scratch;
+    const resume = existsSync(join(out, CHECKPOINT_FOLDER)) && (!logs || isRunFolder(out));
+    const options = { out, resume, inProcess: true, onMaster: (each: Master) => listener.onMaster((master = each)) };
+    if (!resume) empty(out);
+    if (logs) await recordedRun(prepared, { ...options, commands: resume ? [] : commands });
+    else await launch(prepared, { ...options, script: { commands } });
+    return { run: order.run, status: "ok", ...values };
+  }
+
+  async #setting({ set, replace }: Changes): Promise<Setting> {
+    const key = JSON.stringify([set, replace]);
+    let setting = this.#settings.get(key);
+    if (!setting) setting = await this.#prepare({ set, replace });
+    // Settings come round in a cycle, in which keeping the first few serves as well as any other choice.
+    if (this.#settings.size < REMEMBERED_SETTINGS) this.#settings.set(key, setting);
+    return setting;
+  }
+
+  async #prepare({ set: own, replace }: Changes, seed?: number): Promise<Setting> {
+    const { protocol } = this.model;
+    const set = { ...protocol.set, ...own, ...(seed !== undefined && { seed: String(seed) }) };
+    const asWritten = outlineWith(this.#scenario, { set, replace });
+    const outline = outlineWith(this.#scenario, { set: { ...set, ...unattended(asWritten, protocol.logs) }, replace });
+    for (const [text, { path }] of outline.code) {
+      if (!this.#code.has(text)) this.#code.set(text, (await compileFile(path)).code);
+    }
+    const prepared = await prepare(outline, undefined, this.#code);
+    const loaded = new Map<string, Promise<Loaded>>();
+    const load: Prepared["load"] = (member) =>
+      loaded.get(member.name) ?? loaded.set(member.name, prepared.load(member)).get(member.name)!;
+    return { prepared: { ...prepared, load }, measuring: compileProtocol(protocol, prepared) };
+  }
+}
+
+function empty(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true, force: true });
+}

@@ -1,0 +1,76 @@
+/** The entry point of a worker process. It stays warm, and does one run after another. */
+import { existsSync, rmSync } from "node:fs";
+import { join, sep } from "node:path";
+import { Worker as Thread } from "node:worker_threads";
+import { describeFailure } from "../../federate/run/failure.js";
+import type { Master } from "../../federates/master/master.js";
+import type { RunOrder, RunOutcome } from "./job.js";
+import { Gauge, type Report, type Request } from "./messages.js";
+import { Workbench } from "./workbench.js";
+
+const MAX_ERROR_LENGTH = 4000;
+const [scratch, parent] = process.argv.slice(2);
+const gauges = new Float64Array(new SharedArrayBuffer(8 * Gauge.count));
+let workbench: Workbench;
+let master: Master | undefined;
+let crash: ((error: unknown) => void) | undefined;
+let runs = 0;
+
+const report = (message: Report): Promise<void> => new Promise((resolve) => process.send!(message, () => resolve()));
+
+async function work({ model, runs: orders, folder }: Exclude<Request, { checkpoint: true }>): Promise<void> {
+  if (model) {
+    rmSync(join(scratch, "model"), { recursive: true, force: true });
+    workbench = new Workbench(model, scratch);
+    const { time, stall, megabytes } = model.limits;
+    gauges.set([time, stall, megabytes], Gauge.time);
+  }
+  for (const order of orders) {
+    const outcome = await attempt(order, folder && join(folder, order.label));
+    await report({ outcome });
+    if (outcome.status !== "ok") return;
+  }
+}
+
+async function attempt(order: RunOrder, folder: string | undefined): Promise<RunOutcome> {
+  const { limits, protocol } = workbench.model;
+  const saves = folder && limits.checkpoint > 0 ? setInterval(save, 1000 * limits.checkpoint) : undefined;
+  gauges[Gauge.run] = ++runs;
+  try {
+    const crashed = new Promise<never>((_, reject) => (crash = reject));
+    const running = workbench.run(order, folder, {
+      stepped: () => void gauges[Gauge.steps]++,
+      onMaster: (each) => void ((master = each).onSaved = () => void report({ saved: true })),
+    });
+    const outcome = await Promise.race([running, crashed]);
+    if (folder) rmSync(protocol.logs ? join(folder, "checkpoint") : folder, { recursive: true, force: true });
+    return outcome;
+  } catch (error) {
+    const text = describeFailure(error).replaceAll(join(scratch, "model") + sep, "");
+    return { run: order.run, status: "failed", error: text.slice(0, MAX_ERROR_LENGTH) };
+  } finally {
+    clearInterval(saves);
+    gauges[Gauge.run] = 0;
+    master = crash = undefined;
+  }
+}
+
+function save(): void {
+  master?.checkpoint();
+}
+
+function leave(): void {
+  if (existsSync(scratch)) rmSync(scratch, { recursive: true, force: true });
+  process.exit(0);
+}
+
+new Thread(new URL("./watchdog-thread.js", import.meta.url), { workerData: { gauges, parent: Number(parent), scratch } }).unref();
+// Ctrl-C reaches every process of the terminal. The parent hears it too, and decides.
+process.on("SIGINT", () => {});
+process.on("disconnect", leave);
+// An error from a model's timer or stray promise belongs to the run that is going on.
+process.on("uncaughtException", (error) => crash?.(error));
+process.on("message", (request: Request) => {
+  if ("checkpoint" in request) save();
+  else work(request).catch((error: Error) => report({ refusal: error.message }));
+});

@@ -1,0 +1,135 @@
+import { fork, type ChildProcess } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { packageRoot } from "../../launcher/paths.js";
+import type { Job, JobOptions, ModelPackage, RunOrder, RunOutcome } from "./job.js";
+import { VERDICT_DESCRIPTOR, type Report, type Request } from "./messages.js";
+
+/** A process that someone else has killed says little about its run, so that run gets this many more tries. */
+const KILLS_FORGIVEN = 8;
+
+interface Child {
+  readonly process: ChildProcess;
+  readonly ended: Promise<Ending>;
+  readonly megabytes: number;
+  modelId?: string;
+}
+
+interface Ending {
+  readonly error: string;
+  /** From outside, and not by the watchdog or the model. */
+  readonly killed?: boolean;
+}
+
+/** One warm process under the watchdog. It does one job at a time, and is replaced whenever a run goes wrong. */
+export class Worker {
+  #child?: Child;
+
+  /** Does each run of a job, with retries, and reports its outcome. Throws only if it can do none. */
+  async run({ model, runs }: Job, options: JobOptions): Promise<void> {
+    const { signal, folder, onOutcome } = options;
+    const left = [...runs];
+    const stop = (): void => void this.#child?.process.kill("SIGKILL");
+    signal?.addEventListener("abort", stop);
+    try {
+      let [troubled, failures, kills]: [RunOrder | undefined, number, number] = [undefined, 0, 0];
+      while (left.length > 0 && !signal?.aborted) {
+        const ending = await this.#attempt(model, left, options);
+        if (ending) await this.close();
+        if (!ending || signal?.aborted) break;
+        if (troubled !== left[0]) [troubled, failures, kills] = [left[0], 0, 0];
+        if (ending.killed && ++kills <= KILLS_FORGIVEN) continue;
+        const isLast = ++failures > model.limits.retries;
+        // The checkpoint may be what is wrong. The logs of a run that has failed for good help to see why.
+        if (folder) remove(join(folder, left[0].label, isLast && model.protocol.logs ? "checkpoint" : ""));
+        if (isLast) onOutcome({ run: left.shift()!.run, status: "failed", error: ending.error });
+      }
+    } catch (error) {
+      await this.close();
+      throw error;
+    } finally {
+      signal?.removeEventListener("abort", stop);
+      if (signal?.aborted && this.#child?.process.killed) await this.close();
+    }
+  }
+
+  /** Asks the run that is going on for a checkpoint now. `onCheckpoint` hears when it is there. */
+  checkpoint(): void {
+    this.#send({ checkpoint: true });
+  }
+
+  /** Ends the process. A later job starts another. */
+  async close(): Promise<void> {
+    const child = this.#child;
+    this.#child = undefined;
+    child?.process.kill("SIGKILL");
+    await child?.ended;
+  }
+
+  /** Takes the runs that end well off `left`. Returns what became of the first that did not. */
+  async #attempt(model: ModelPackage, left: RunOrder[], options: JobOptions): Promise<Ending | undefined> {
+    const { megabytes } = model.limits;
+    if (this.#child && this.#child.megabytes !== megabytes) await this.close();
+    const child = (this.#child ??= start(megabytes));
+    const { folder, onOutcome, onCheckpoint } = options;
+    return new Promise<Ending | undefined>((resolve, reject) => {
+      const hear = (outcome: RunOutcome): void => {
+        if (outcome.status !== "ok") return resolve({ error: outcome.error! });
+        left.shift();
+        onOutcome(outcome);
+        if (left.length === 0) resolve(undefined);
+      };
+      child.process.on("message", (report: Report) => {
+        try {
+          if ("outcome" in report) hear(report.outcome);
+          else if ("saved" in report) onCheckpoint?.(left[0]);
+          else if ("refusal" in report) reject(new UserError(report.refusal));
+        } catch (error) {
+          reject(error as Error);
+        }
+      });
+      child.process.on("ending", resolve);
+      if (child.process.connected) this.#send({ model: child.modelId === model.id ? undefined : model, runs: left, folder });
+      else void child.ended.then(resolve);
+      child.modelId = model.id;
+    }).finally(() => child.process.removeAllListeners("message").removeAllListeners("ending"));
+  }
+
+  #send(request: Request): void {
+    // If the process is gone, its end tells.
+    this.#child?.process.send(request, () => {});
+  }
+}
+
+function start(megabytes: number): Child {
+  const scratch = mkdtempSync(join(tmpdir(), "fusim-worker-"));
+  const script = join(packageRoot, "dist", "experiment", "job", "worker-process.js");
+  const child = fork(script, [scratch, String(process.pid)], {
+    // What a model prints must not mix with the command's own output.
+    stdio: ["ignore", 2, 2, "ipc", "pipe"],
+    // The watchdog's limit comes before V8's, which would print a page of its own.
+    execArgv: [`--max-old-space-size=${2 * megabytes}`],
+  });
+  let verdict = "";
+  child.stdio[VERDICT_DESCRIPTOR]?.on("data", (text: Buffer) => (verdict += text.toString())).on("error", () => {});
+  const ended = new Promise<Ending>((resolve) => {
+    child.on("error", (error) => resolve({ error: `The worker process could not be started: ${error.message}` }));
+    child.on("close", (code, signal) => {
+      if (verdict) resolve({ error: verdict });
+      else if (signal) resolve({ error: `The run's process was killed by ${signal}.`, killed: /KILL|TERM|HUP|INT/.test(signal) });
+      else resolve({ error: `The run's process exited with code ${code} before the run was over.` });
+    });
+  }).then((ending) => {
+    remove(scratch);
+    // A job listens for this and not on the promise, which would hold on to every job until the process ends.
+    child.emit("ending", ending);
+    return ending;
+  });
+  return { process: child, ended, megabytes };
+}
+
+function remove(folder: string): void {
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}

@@ -1,0 +1,254 @@
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { nearest } from "../../diagnostics/suggest.js";
+import { cell } from "../../federates/logger/layout.js";
+import type { ObjectModel } from "../../omt/model.js";
+import {
+  checkExpression,
+  compileExpression,
+  convert,
+  describeType,
+  ExpressionError,
+  parseExpression,
+  PLAIN,
+  type Syntax,
+  type Term,
+  type Type,
+  type Vocabulary,
+} from "../../settings/expression/index.js";
+import type { ParameterValue } from "../../settings/parameters.js";
+import type { DeclaredSetting } from "../../settings/settings.js";
+import { measureOf } from "../../settings/units.js";
+import type { Column } from "../format.js";
+import type { MeasureText } from "../job/job.js";
+import { Subjects, type Kind, type Subject } from "./subjects.js";
+import { add, newTally, SUMMARIES, type Tally } from "./tally.js";
+
+/** A run at one step, as formulas see it. */
+export interface Scope {
+  readonly time: number;
+  readonly step: number;
+  /** The one that an aggregate has come to, or the one that has died. */
+  subject: Subject;
+  readonly tallies: Tally[];
+  /** All the objects of a class, or its interactions since the last step. */
+  subjects(kind: Kind): readonly Subject[];
+  stateOf(object: Subject): unknown;
+  setting(key: string): ParameterValue | undefined;
+}
+
+export interface Formula extends Column {
+  cell(scope: Scope): string;
+}
+
+type Call = Extract<Syntax, { kind: "call" }>;
+type Get<T> = (scope: Scope) => T;
+
+const PHRASES = { clauses: ["where"] };
+const OVER_SUBJECTS = ["count", "sum", "mean", "min", "max", "sd"] as const;
+const OVER_TIME = { timemean: "mean", timemin: "min", timemax: "max", timewhen: "first" } as const;
+const FUNCTIONS = [...OVER_SUBJECTS, "timeMean", "timeMin", "timeMax", "timeWhen"];
+const SECONDS = measureOf("s");
+
+/** Compiles the expressions of one experiment. Each method throws an `ExpressionError` for a mistake. */
+export class Formulas {
+  readonly subjects: Subjects;
+  /** What must be done at every step, in this order. Each has the tally of its own index. */
+  readonly updates: Get<void>[] = [];
+  readonly #names: Map<string, Term<Scope>>;
+  /** The units that the present formula has met, from which that of its column is named. */
+  #units = new Set<string>();
+
+  constructor(
+    model: ObjectModel,
+    private readonly settings: readonly DeclaredSetting[],
+  ) {
+    this.subjects = new Subjects(model);
+    this.#names = new Map<string, Term<Scope>>([
+      ["time", { type: SECONDS, evaluate: ({ time }) => time }],
+      ["step", { type: PLAIN, evaluate: ({ step }) => step }],
+    ]);
+  }
+
+  condition(text: string): Get<boolean> {
+    return compileExpression(parseExpression(text, PHRASES), this.#vocabulary(), "truth");
+  }
+
+  objectKind(name: string): Kind {
+    const where: Syntax = { kind: "name", text: name, from: 0, to: name.length };
+    const { kind, rest } = this.subjects.split(name, where) ?? {};
+    if (kind && !rest && !kind.isInteraction) return kind;
+    const guess = nearest(name, this.subjects.spellings);
+    throw new ExpressionError(`there is no object class "${name}"`, where, guess && `Did you mean "${guess}"?`);
+  }
+
+  /** With `within`, that class's name means `scope.subject`. */
+  measure({ name, value, unit: wanted }: MeasureText, within?: Kind): Formula {
+    this.#units = new Set();
+    const syntax = parseExpression(value, PHRASES);
+    const term = checkExpression(syntax, this.#vocabulary(within));
+    const unit = wanted || this.#unitOf(term.type);
+    const { evaluate } = (unit === undefined ? term : convert(term, measureOf(unit))) ?? {};
+    if (!evaluate) throw new ExpressionError(`this is ${describeType(term.type)}, and cannot be in ${unit}`, syntax);
+    return {
+      name,
+      unit: unit || undefined,
+      cell: (scope) => {
+        const result = evaluate(scope);
+        return Number.isNaN(result) ? "" : cell(typeof result === "boolean" ? Number(result) : result);
+      },
+    };
+  }
+
+  #unitOf(type: Type): string | undefined {
+    if (typeof type === "string") return undefined;
+    const met = [...this.#units.add("s")];
+    const units = ["", ...met, ...met.flatMap((a) => [`${a}^2`, `1/${a}`, ...met.map((b) => `${a}/${b}`)])];
+    return units.find((unit) => describeType(measureOf(unit)) === describeType(type));
+  }
+
+  #vocabulary(within?: Kind): Vocabulary<Scope> {
+    const interpret = (syntax: Syntax): Term<Scope> | undefined => {
+      if (syntax.kind === "number") this.#units.add(syntax.unit || "s");
+      if (syntax.kind === "name") return this.#name(syntax, within);
+      if (syntax.kind !== "call") return undefined;
+      if (syntax.name === "where") throw new ExpressionError('"where" belongs in an aggregate such as mean()', syntax);
+      return isAggregate(syntax) ? this.#aggregate(syntax) : undefined;
+    };
+    return { names: this.#names, interpret, functions: FUNCTIONS };
+  }
+
+  /** `fish.speed` may be a setting and `Fish.speed` an attribute, so where both are known, letter case decides. */
+  #settingNamed(text: string): DeclaredSetting | undefined {
+    if (this.#names.has(text.toLowerCase())) return undefined;
+    const isClass = this.subjects.spellings.includes(text.split(".")[0]);
+    return this.settings.find(({ key }) => (isClass ? key === text : key.toLowerCase() === text.toLowerCase()));
+  }
+
+  #name(syntax: Syntax & { text: string }, within?: Kind): Term<Scope> | undefined {
+    const { text } = syntax;
+    if (this.#names.has(text.toLowerCase()) || /^(true|false)$/i.test(text)) return undefined;
+    const setting = this.#settingNamed(text);
+    if (setting) {
+      const { key, value, parameter } = setting;
+      const kind = typeof value === "number" ? "number" : typeof value === "string" ? "text" : "truth";
+      const type = this.#typeOf(kind, "unit" in parameter ? parameter.unit : "");
+      return { type, evaluate: (scope) => scope.setting(key) ?? NaN };
+    }
+    const { kind, rest = "" } = this.subjects.split(text, syntax) ?? {};
+    if (!kind) {
+      const [start, ...more] = text.split(".");
+      const className = nearest(start, this.subjects.spellings);
+      const guess = nearest(text, ["time", "step", ...this.settings.map(({ key }) => key)]);
+      const spelling = guess ?? (className && [className, ...more].join("."));
+      const hint = spelling ? `Did you mean "${spelling}"?` : `The classes are: ${this.subjects.spellings.join(", ")}.`;
+      throw new ExpressionError(`unknown name "${text}"`, syntax, hint);
+    }
+    if (!rest || (kind.isInteraction && kind !== within))
+      throw new ExpressionError(`"${text}" is not one value`, syntax, `Write ${rest ? "mean" : "count"}(${text}).`);
+
+    const [first, ...path] = rest.split(".");
+    let term: { type: Type; read: (subject: Subject, scope: Scope) => unknown };
+    if (first === "state" && path.length > 0 && !kind.isInteraction && !kind.info.members.some(isNamedState)) {
+      kind.usesState = true;
+      term = { type: PLAIN, read: (subject, scope) => numberIn(scope.stateOf(subject), path, text) };
+    } else {
+      const { type, unit, read } = this.subjects.field(kind, rest, syntax);
+      term = { type: this.#typeOf(type, unit), read };
+    }
+    const { type, read } = term;
+    if (kind === within) return { type, evaluate: (scope) => read(scope.subject, scope) };
+    return {
+      type,
+      evaluate: (scope) => {
+        const all = scope.subjects(kind);
+        if (all.length > 1)
+          throw new UserError(`"${text}" is not one value, as there are ${all.length} objects. Write mean(${text}).`);
+        return all.length > 0 ? read(all[0], scope) : type === "truth" ? false : NaN;
+      },
+    };
+  }
+
+  #typeOf(type: "number" | "text" | "truth", unit = ""): Type {
+    if (unit) this.#units.add(unit);
+    return type === "number" ? measureOf(unit) : type;
+  }
+
+  #aggregate(call: Call): Term<Scope> {
+    const { name, operands } = call;
+    if (operands.length !== 1) throw new ExpressionError(`"${name}" takes one expression`, call);
+    const [whole] = operands;
+    const [what, where] = whole.kind === "call" && whole.name === "where" ? whole.operands : [whole];
+    const overTime = Object.hasOwn(OVER_TIME, name);
+    const kind = overTime ? undefined : this.#firstKind(whole);
+    if (!overTime && !kind) {
+      // A misspelt class is the likelier mistake.
+      for (const part of where ? [what, where] : [what]) checkExpression(part, this.#vocabulary());
+      throw new ExpressionError(`"${name}" needs a class, as in ${name === "count" ? "count(Fish)" : `${name}(Fish.speed)`}`, call);
+    }
+    const vocabulary = this.#vocabulary(kind);
+    const isAll = name === "count" && what.kind === "name" && this.subjects.split(what.text, what)?.rest === "";
+    if (isAll && !where && !kind!.isInteraction) return { type: PLAIN, evaluate: (scope) => scope.subjects(kind!).length };
+
+    let type: Type = PLAIN;
+    let value: Get<number> = () => 1;
+    if (name === "timewhen" || (name === "count" && !isAll)) {
+      const holds = compileExpression<Scope, boolean>(what, vocabulary, "truth");
+      value = (scope) => (holds(scope) ? scope.time : NaN);
+      if (overTime) type = SECONDS;
+    } else if (!isAll) {
+      const term = checkExpression(what, vocabulary);
+      if (term.type === "text") throw new ExpressionError(`"${name}" does not go with a text`, what);
+      if (term.type !== "truth") type = term.type;
+      value = (scope) => Number(term.evaluate(scope));
+    }
+    const counts = where && compileExpression<Scope, boolean>(where, vocabulary, "truth");
+    const take = (scope: Scope, tally: Tally): void => void ((!counts || counts(scope)) && add(tally, value(scope)));
+    const takeAll = (scope: Scope, tally: Tally): void => {
+      const outer = scope.subject;
+      for (scope.subject of scope.subjects(kind!)) take(scope, tally);
+      scope.subject = outer;
+    };
+    const summary = SUMMARIES[overTime ? OVER_TIME[name as keyof typeof OVER_TIME] : (name as "count")];
+    if (kind && !kind.isInteraction) return { type, evaluate: oncePerStep(takeAll, summary) };
+    const slot = this.updates.length;
+    this.updates.push((scope) => (kind ? takeAll : take)(scope, scope.tallies[slot]));
+    return { type, evaluate: ({ tallies }) => summary(tallies[slot]) };
+  }
+
+  /** The class that an aggregate goes over: the first that is named outside the aggregates within it. */
+  #firstKind(syntax: Syntax): Kind | undefined {
+    if (syntax.kind === "name")
+      return this.#settingNamed(syntax.text) ? undefined : this.subjects.split(syntax.text, syntax)?.kind;
+    if (syntax.kind !== "call" || isAggregate(syntax)) return undefined;
+    return syntax.operands.map((operand) => this.#firstKind(operand)).find(Boolean);
+  }
+}
+
+const isNamedState = ({ name }: { name: string }): boolean => name === "state";
+
+/** `min` and `max` of two values are the plain functions. */
+function isAggregate({ name, operands }: Call): boolean {
+  if (name === "min" || name === "max") return operands.length === 1;
+  return Object.hasOwn(OVER_TIME, name) || OVER_SUBJECTS.some((each) => each === name);
+}
+
+/** An aggregate inside another would otherwise cost the square of the count. */
+function oncePerStep(takeAll: (scope: Scope, tally: Tally) => void, summary: (tally: Tally) => number): Get<number> {
+  let last: Scope | undefined;
+  let step = -1;
+  let result = NaN;
+  return (scope) => {
+    if (scope === last && scope.step === step) return result;
+    const tally = newTally();
+    takeAll(scope, tally);
+    [last, step] = [scope, scope.step];
+    return (result = summary(tally));
+  };
+}
+
+function numberIn(state: unknown, path: readonly string[], name: string): number {
+  let part = state;
+  for (const key of path) part = part && Object.hasOwn(part, key) ? (part as Subject)[key] : undefined;
+  if (typeof (part ??= 0) === "number" || typeof part === "boolean") return Number(part);
+  throw new UserError(`${name} is neither a number nor a truth.`);
+}

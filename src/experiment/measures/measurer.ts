@@ -1,0 +1,195 @@
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { Federate, type FederateClass } from "../../federate/federate.js";
+import { currentContext, type Context } from "../../federate/run/context.js";
+import { Phase } from "../../federate/run/timeline.js";
+import type { HlaObject } from "../../federate/store/classes.js";
+import { compareIds } from "../../federate/store/ids.js";
+import { numberCell, textCell } from "../../federates/logger/layout.js";
+import type { Prepared } from "../../launcher/prepare.js";
+import type { ParameterValue } from "../../settings/parameters.js";
+import type { Protocol, RunOutcome } from "../job/job.js";
+import { Formulas, type Formula, type Scope } from "./formulas.js";
+import type { Kind, Subject } from "./subjects.js";
+import { newTally } from "./tally.js";
+
+/** No scenario can give a federate this name. */
+const NAME = "(measures)";
+const MAX_RECORDED_CHARACTERS = 128 * 2 ** 20;
+
+/** A protocol's expressions, compiled. It serves any number of runs. */
+export interface Measuring {
+  readonly formulas: Formulas;
+  readonly quit?: (scope: Scope) => boolean;
+  readonly measures: readonly Formula[];
+  readonly series?: { readonly every: number; readonly measures: readonly Formula[] };
+  /** Each has an entry for every column of the table, which is empty where the column is another class's. */
+  readonly deaths: readonly { readonly kind: Kind; readonly measures: readonly (Formula | undefined)[] }[];
+}
+
+export function compileProtocol({ quit, measures, series, deaths }: Protocol, { model, plan }: Prepared): Measuring {
+  const formulas = new Formulas(model, plan.parameters);
+  const columns = [...new Set(deaths.flatMap((each) => each.measures.map(({ name }) => name)))];
+  return {
+    formulas,
+    quit: quit ? formulas.condition(quit) : undefined,
+    measures: measures.map((each) => formulas.measure(each)),
+    series: series && { every: series.every, measures: series.measures.map((each) => formulas.measure(each)) },
+    deaths: deaths.map(({ of, measures }) => {
+      const kind = formulas.objectKind(of);
+      const texts = columns.map((column) => measures.find(({ name }) => name === column));
+      return { kind, measures: texts.map((text) => text && formulas.measure(text, kind)) };
+    }),
+  };
+}
+
+export interface MeasurerListener {
+  stepped(): void;
+  /** The run is to end with the state of this step. */
+  quit(step: number): void;
+  finished(values: Pick<RunOutcome, "measures" | "series" | "events">): void;
+}
+
+/** Adds the federate that measures to a run. The run must be in this process. */
+export function withMeasurer(prepared: Prepared, measuring: Measuring, listener: MeasurerListener): Prepared {
+  const { plan } = prepared;
+  const member = {
+    name: NAME,
+    section: NAME,
+    part: { index: 0, count: 1 },
+    step: plan.step,
+    external: false,
+    late: false,
+    onLoss: "stop",
+    resignAction: "delete",
+  } as const;
+  const brief: Brief = { measuring, listener, others: [] };
+  const looksInside = measuring.formulas.subjects.used.some(({ usesState }) => usesState);
+  return {
+    ...prepared,
+    plan: { ...plan, members: [...plan.members, member] },
+    load: async (which) => {
+      if (which.section === NAME) return { type: Measurer, plugins: new Map([[NAME, brief]]) };
+      const loaded = await prepared.load(which);
+      return looksInside ? { ...loaded, type: reportingTo(brief.others, loaded.type) } : loaded;
+    },
+  };
+}
+
+interface Brief {
+  readonly measuring: Measuring;
+  readonly listener: MeasurerListener;
+  /** The other federates. An agent's state never passes through the RTI, so it is read where it lies. */
+  readonly others: Context[];
+}
+
+function reportingTo(contexts: Context[], type: FederateClass): FederateClass {
+  return new Proxy(type, {
+    construct: () => {
+      contexts.push(currentContext());
+      return new type();
+    },
+  });
+}
+
+class Measurer extends Federate {
+  /** After all that is derived for a time, and while the stepped federates still wait to read it. */
+  static override readonly phase = Phase.read;
+
+  readonly #context = currentContext();
+  readonly #brief = this.#context.plugins.get(NAME) as Brief;
+  readonly #measuring = this.#brief.measuring;
+  readonly #sources = this.#measuring.formulas.subjects.used.map((kind) => this.#subscribe(kind));
+  readonly #withState = this.#measuring.formulas.subjects.used.filter(({ usesState }) => usesState);
+  #dead: { readonly kind: Kind; readonly subject: Subject }[] = [];
+  #settings?: Map<string, ParameterValue>;
+
+  override state = {
+    tallies: this.#measuring.formulas.updates.map(newTally),
+    series: [] as string[],
+    events: [] as string[],
+    characters: 0,
+    /** The agents' own states by their instances' names, which outlast a death or a hand-over here. */
+    memories: new Map<string, unknown>(),
+  };
+
+  readonly #scope = {
+    time: 0,
+    step: 0,
+    subject: {},
+    tallies: this.state.tallies,
+    subjects: ({ index }) => this.#sources[index](),
+    stateOf: ({ $name }) => this.state.memories.get($name as string),
+    setting: (key) =>
+      (this.#settings ??= new Map(this.#context.plan.parameters.map(({ key, value }) => [key, value]))).get(key),
+  } satisfies Scope;
+
+  override resumed(): void {
+    this.#scope.tallies = this.state.tallies;
+  }
+
+  override step(): void {
+    const { formulas, series, quit } = this.#measuring;
+    const scope = this.#scope;
+    scope.time = this.time;
+    scope.step = this.#context.tick / this.#context.plan.step;
+    if (this.#withState.length > 0) this.#findStates();
+    for (const update of formulas.updates) update(scope);
+    if (this.#dead.length > 0) this.#recordDeaths();
+    if (series && scope.step % series.every === 0) this.#record(this.state.series, [], series.measures);
+    this.#brief.listener.stepped();
+    if (quit?.(scope)) this.#brief.listener.quit(scope.step);
+  }
+
+  override finish(): void {
+    const { series, events } = this.state;
+    this.#brief.listener.finished({
+      measures: this.#measuring.measures.map(({ cell }) => cell(this.#scope)).join(),
+      series: series.length > 0 ? series : undefined,
+      events: events.length > 0 ? events : undefined,
+    });
+  }
+
+  #subscribe(kind: Kind): () => readonly Subject[] {
+    const { name, members } = kind.info;
+    if (kind.isInteraction) {
+      const set = this.interactions(this.interactionClass(name), { subscribe: true });
+      return () => set.received;
+    }
+    // An object exists from its first update, which may be of any attribute.
+    const subscribe = members.map(({ property }) => property);
+    const set = this.objects(this.objectClass(name), { subscribe });
+    if (kind.usesState || this.#measuring.deaths.some((each) => each.kind === kind)) {
+      this.#context.known.at(-1)!.table.beforeRemove = (object) => {
+        const values = [...kind.properties].map((property) => [property, (object as HlaObject & Subject)[property]]);
+        this.#dead.push({ kind, subject: { ...Object.fromEntries(values), id: object.id, $name: object.$name } });
+      };
+    }
+    return () => set.all;
+  }
+
+  #findStates(): void {
+    for (const { table } of this.#brief.others.flatMap(({ owned }) => owned)) {
+      if (!this.#withState.some(({ info }) => `${table.type.fom.name}.`.startsWith(`${info.name}.`))) continue;
+      for (const { $name, state } of table.objects) this.state.memories.set($name, state);
+    }
+  }
+
+  #recordDeaths(): void {
+    const dead = this.#dead.sort((a, b) => compareIds(String(a.subject.id), String(b.subject.id)));
+    this.#dead = [];
+    for (const { kind, measures } of this.#measuring.deaths) {
+      for (const { subject } of dead.filter((each) => each.kind === kind)) {
+        this.#scope.subject = subject;
+        this.#record(this.state.events, [textCell(kind.name), textCell(String(subject.id))], measures);
+      }
+    }
+    for (const { subject } of dead) this.state.memories.delete(String(subject.$name));
+  }
+
+  #record(rows: string[], start: readonly string[], measures: readonly (Formula | undefined)[]): void {
+    const row = [numberCell(this.time), ...start, ...measures.map((each) => each?.cell(this.#scope) ?? "")].join();
+    rows.push(row);
+    if ((this.state.characters += row.length + 3) > MAX_RECORDED_CHARACTERS)
+      throw new UserError(`A run can record at most ${MAX_RECORDED_CHARACTERS / 2 ** 20} MiB. Record less often.`);
+  }
+}

@@ -1,0 +1,108 @@
+import { nearest } from "../../diagnostics/suggest.js";
+import type { ClassInfo } from "../../federate/store/classes.js";
+import { classInfo } from "../../federate/store/dynamic-classes.js";
+import { layoutOf, partOf } from "../../federates/logger/layout.js";
+import { ownClasses } from "../../federates/own-classes.js";
+import { leafName, membersOf, withoutRoot } from "../../omt/lookup.js";
+import type { ClassDefinition, ObjectModel } from "../../omt/model.js";
+import { ExpressionError, type Syntax } from "../../settings/expression/index.js";
+import { sameName } from "../../settings/section.js";
+
+/** An object or an interaction, with the FOM's members as its keys. */
+export type Subject = Readonly<Record<string, unknown>>;
+
+/** A class that some measure speaks of. */
+export interface Kind {
+  /** Its place among `Subjects.used`. */
+  readonly index: number;
+  readonly name: string;
+  readonly info: ClassInfo;
+  readonly isInteraction: boolean;
+  /** The attributes to subscribe to. */
+  readonly properties: Set<string>;
+  usesState: boolean;
+}
+
+export interface Field {
+  readonly type: "number" | "text" | "truth";
+  readonly unit: string;
+  read(subject: Subject): unknown;
+}
+
+/** Finds the classes and attributes that names such as `Fish.position.x` mean, and notes which are used. */
+export class Subjects {
+  readonly used: Kind[] = [];
+  readonly #bySpelling = new Map<string, ClassDefinition[]>();
+  readonly spellings: string[] = [];
+
+  constructor(private readonly model: ObjectModel) {
+    const { objects, interactions } = ownClasses(model);
+    for (const definition of [...objects, ...interactions]) {
+      this.spellings.push(leafName(definition.name));
+      for (const spelling of new Set([leafName(definition.name), withoutRoot(definition.name)])) {
+        const key = spelling.toLowerCase();
+        this.#bySpelling.set(key, [...(this.#bySpelling.get(key) ?? []), definition]);
+      }
+    }
+  }
+
+  /** The class with which a name starts, and the rest of the name. */
+  split(text: string, where: Syntax): { kind: Kind; rest: string } | undefined {
+    const parts = text.split(".");
+    for (let length = parts.length; length > 0; length--) {
+      const start = parts.slice(0, length).join(".");
+      const found = this.#bySpelling.get(start.toLowerCase());
+      if (!found) continue;
+      const exact = found.length > 1 ? found.filter(({ name }) => withoutRoot(name) === start) : found;
+      if (exact.length === 1) return { kind: this.#kindOf(exact[0]), rest: parts.slice(length).join(".") };
+      const choices = found.map(({ name }) => withoutRoot(name)).join(" or ");
+      throw new ExpressionError(`"${start}" is ambiguous`, where, `Write ${choices}.`);
+    }
+    return undefined;
+  }
+
+  /** `header` is as a log has it. */
+  field(kind: Kind, header: string, where: Syntax): Field {
+    const classes = kind.isInteraction ? this.model.interactionClasses : this.model.objectClasses;
+    const headers: string[] = [];
+    for (const [index, { property, paths }] of layoutOf(this.model, classes, kind.info).entries()) {
+      const { name, codec } = kind.info.members[index];
+      for (const path of paths) {
+        headers.push([name, ...path.map((part) => (typeof part === "number" ? part + 1 : part))].join("."));
+        if (!sameName(headers.at(-1)!, header)) continue;
+        const sample = partOf(codec.initial(), path);
+        if (typeof sample === "object")
+          throw new ExpressionError(`${kind.name}.${header} is neither a number, a text nor a truth`, where);
+        kind.properties.add(property);
+        const { dataType } = membersOf(classes, kind.info.name).find((each) => each.name === name)!;
+        const unit = unitOf(this.model, dataType, path);
+        const read = (subject: Subject): unknown => partOf(subject[property], path);
+        if (typeof sample === "string") return { type: "text", unit, read };
+        if (typeof sample === "boolean") return { type: "truth", unit, read };
+        return { type: "number", unit, read: (subject) => Number(read(subject)) };
+      }
+    }
+    const guess = nearest(header, headers) ?? headers.find((each) => each.startsWith(`${header}.`));
+    const hint = guess ? `Did you mean "${kind.name}.${guess}"?` : `It has: ${headers.slice(0, 40).join(", ")}.`;
+    throw new ExpressionError(`${kind.name} has no value "${header}"`, where, hint);
+  }
+
+  #kindOf({ name }: ClassDefinition): Kind {
+    const known = this.used.find(({ info }) => info.name === name);
+    if (known) return known;
+    const isInteraction = name.startsWith("HLAinteractionRoot");
+    const info = classInfo(this.model, isInteraction ? this.model.interactionClasses : this.model.objectClasses, name);
+    const properties = new Set<string>();
+    this.used.push({ index: this.used.length, name: leafName(name), info, isInteraction, properties, usesState: false });
+    return this.used.at(-1)!;
+  }
+}
+
+function unitOf(model: ObjectModel, name: string | undefined, [key, ...rest]: readonly (string | number)[]): string {
+  const type = model.dataTypes.find((each) => each.name === name);
+  if (type?.kind === "simple") return /^(NA|N\/A|none|-)?$/i.test(type.units ?? "") ? "" : type.units!;
+  if (!type || key === undefined) return "";
+  if (type.kind === "array") return unitOf(model, type.element, rest);
+  const fields = type.kind === "record" ? type.fields : type.kind === "variant" ? type.alternatives : [];
+  return unitOf(model, fields.find((each) => each.name === key)?.dataType, rest);
+}

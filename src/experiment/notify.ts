@@ -1,0 +1,115 @@
+import { UserError } from "../diagnostics/diagnostic.js";
+import { TEXT, type Element } from "./file/elements.js";
+
+const OCCASIONS = ["end", "failure"] as const;
+const PATIENCE_MILLISECONDS = 15_000;
+const ADDRESS = /^[^\s@<>,;"]+@[^\s@<>,;"]+$/;
+/** A file from someone else must not be able to read just any variable. */
+const VARIABLE = /^\$(FUSIM_\w+)$/;
+
+export type Occasion = (typeof OCCASIONS)[number];
+
+export interface Recipient {
+  readonly on: readonly Occasion[];
+  readonly mail: readonly string[];
+  /** An address, or `$` and the variable that holds one. */
+  readonly webhook: string;
+}
+
+/** The JSON that a webhook gets. Chat services show `text`. */
+export interface Notice {
+  readonly event: Occasion;
+  readonly experiment: string;
+  readonly text: string;
+  readonly runs: number;
+  readonly done: number;
+  readonly failed: number;
+  readonly out: string;
+}
+
+export function readRecipient(element: Element): Recipient {
+  const { on, mail, webhook } = element.leaf({ on: { default: "end failure" }, mail: TEXT, webhook: TEXT });
+  const words = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean);
+  if (!mail && !webhook) element.fail('<notify> needs "mail" or "webhook"');
+  const stray = words(mail).find((address) => !ADDRESS.test(address));
+  if (stray) element.fail(`"${stray}" is not a mail address`, "mail");
+  if (webhook && !VARIABLE.test(webhook)) {
+    const hint = 'Keep an address with a secret in a variable whose name starts with FUSIM_: webhook="$FUSIM_WEBHOOK".';
+    const url = urlOf(webhook, /^https?:$/);
+    if (!url || url.username || url.password) element.fail("this must be an http or https address with no password", "webhook", hint);
+  }
+  const occasions = words(on.toLowerCase()).map(
+    (word) => OCCASIONS.find((each) => each === word) ?? element.fail(`"${word}" is neither end nor failure`, "on"),
+  );
+  return { on: occasions, mail: words(mail), webhook };
+}
+
+/** A missing variable should show before the runs, not after them. */
+export function checkRecipients(recipients: readonly Recipient[]): void {
+  for (const { mail, webhook } of recipients) {
+    if (mail.length > 0) mailServer();
+    if (webhook) webhookAddress(webhook);
+  }
+}
+
+/** Never throws: a message that fails is only reported. */
+export async function notify(recipients: readonly Recipient[], notice: Notice, say: (line: string) => void): Promise<void> {
+  const failed = (what: string) => (error: Error) =>
+    say(`warning: ${what} was not sent: ${(error.cause instanceof Error ? error.cause : error).message}`);
+  await Promise.all(
+    recipients
+      .filter(({ on }) => on.includes(notice.event))
+      .flatMap(({ mail, webhook }) => [
+        mail.length > 0 && sendMail(mail, notice).catch(failed(`The mail to ${mail.join(", ")}`)),
+        webhook && post(webhook, notice).catch(failed("The webhook's message")),
+      ]),
+  );
+}
+
+async function sendMail(to: readonly string[], { experiment, event, text, out }: Notice): Promise<void> {
+  const { createTransport } = await import("nodemailer");
+  const { protocol, hostname, port, username, password } = mailServer();
+  const host = hostname.replace(/^\[|\]$/g, "");
+  const transport = createTransport({
+    host,
+    port: Number(port) || undefined,
+    secure: protocol === "smtps:",
+    auth: username ? { user: decodeURIComponent(username), pass: decodeURIComponent(password) } : undefined,
+    // A password never crosses a network in the clear.
+    requireTLS: username !== "" && !/^(localhost|127\.[\d.]+|::1)$/.test(host),
+    connectionTimeout: PATIENCE_MILLISECONDS,
+    greetingTimeout: PATIENCE_MILLISECONDS,
+    socketTimeout: PATIENCE_MILLISECONDS,
+  });
+  const subject = `fusim: ${experiment} ${event === "end" ? "has ended" : "has a failure"}`;
+  await transport.sendMail({ from: process.env.FUSIM_MAIL_FROM || to[0], to: [...to], subject, text: `${text}\n\nResults: ${out}\n` });
+}
+
+async function post(webhook: string, notice: Notice): Promise<void> {
+  const url = webhookAddress(webhook);
+  const headers: Record<string, string> = { "content-type": "application/json" };
+  if (url.username) headers.authorization = `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`;
+  url.username = url.password = "";
+  const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+  const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(notice), redirect: "error", signal });
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+}
+
+function mailServer(): URL {
+  const url = urlOf(process.env.FUSIM_SMTP_URL ?? "", /^smtps?:$/);
+  if (url) return url;
+  throw new UserError("The experiment sends mail, so set FUSIM_SMTP_URL, such as smtp://USER:PASSWORD@HOST:587.");
+}
+
+function webhookAddress(webhook: string): URL {
+  const variable = VARIABLE.exec(webhook)?.[1];
+  const url = urlOf(variable ? (process.env[variable] ?? "") : webhook, /^https?:$/);
+  if (url) return url;
+  throw new UserError(`The experiment calls a webhook, so set ${variable} to its http or https address.`);
+}
+
+function urlOf(text: string, protocols: RegExp): URL | undefined {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  return url?.hostname && protocols.test(url.protocol) ? url : undefined;
+}

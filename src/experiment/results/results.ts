@@ -1,0 +1,136 @@
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { shortPath } from "../../federate/run/failure.js";
+import { lockFolder } from "../../launcher/run-folder.js";
+import type { Experiment } from "../file/read.js";
+import { RECORD_FILE, type ExperimentRecord } from "../format.js";
+import type { RunOutcome } from "../job/job.js";
+import { pathFrom } from "../job/package.js";
+import type { Space } from "../space.js";
+import { Journal, JOURNAL_FILE, linesOf } from "./journal.js";
+import { joinRecords, writeExperimentRecord } from "./record.js";
+import { Tables } from "./tables.js";
+
+/** Every `count`th run, from run `first`. */
+export interface Shard {
+  readonly first: number;
+  readonly count: number;
+}
+
+const WHOLE: Shard = { first: 1, count: 1 };
+
+export function runsIn({ runs }: Space, { first, count } = WHOLE): number {
+  return Math.max(0, Math.floor((runs - first) / count) + 1);
+}
+
+/** An experiment's folder, open for writing. Only one process at a time has it. */
+export class Results {
+  /** How many runs the shard has, how many of those have ended, and how many of these failed. */
+  readonly runs: number;
+  done = 0;
+  failed = 0;
+  #record: ExperimentRecord;
+  readonly #journal: Journal;
+  readonly #unlock: () => void;
+  #tables?: Tables;
+  /** The tables have every run before this one. */
+  #next = 1;
+  /** The highest run that the folder had when it was opened. */
+  readonly #lastOld: number;
+
+  constructor(
+    readonly folder: string,
+    private readonly experiment: Experiment,
+    private readonly shard = WHOLE,
+  ) {
+    const { space, record, file } = experiment;
+    this.runs = runsIn(space, shard);
+    if (existsSync(folder) && !statSync(folder).isDirectory())
+      throw new UserError(`The results need a folder, and ${shortPath(folder)} is a file. Choose another --out.`, 2);
+    mkdirSync(folder, { recursive: true });
+    const isOld = existsSync(join(folder, RECORD_FILE));
+    const taken = !isOld && readdirSync(folder).find((name) => /^(results|series|events|failures)\.csv$|^(run\.json|journal\.jsonl)$/i.test(name));
+    if (taken) throw new UserError(`${shortPath(folder)} holds ${taken} already, and a sweep never overwrites others' files. Choose another --out.`);
+    this.#unlock = lockFolder(folder);
+    try {
+      this.#record = { ...record, file: pathFrom(folder, file) };
+      const advice = "Old and new results are never mixed. Choose another --out, or remove that folder.";
+      if (isOld && (statSync(join(folder, JOURNAL_FILE), { throwIfNoEntry: false })?.size ?? 1) > 0)
+        this.#record = joinRecords(this.#record, folder, advice);
+      if (isOld && !existsSync(join(folder, JOURNAL_FILE)) && existsSync(join(folder, "results.csv")))
+        throw new UserError(`${shortPath(folder)} has lost its ${JOURNAL_FILE}, so it cannot be added to. Choose another --out.`);
+      writeExperimentRecord(folder, this.#record);
+      this.#journal = new Journal(folder, space, (run, from, to) => {
+        if (run < this.#next) this.#dropTables();
+        if (!this.#isMine(run)) return;
+        this.done += Number(!from);
+        this.failed += Number(to === "failed") - Number(from === "failed");
+      });
+      this.#lastOld = this.#journal.last;
+    } catch (error) {
+      this.#unlock();
+      throw error;
+    }
+  }
+
+  /** The shard's runs that have not ended, in order, and with `andFailed` those that failed. */
+  *missing(andFailed = false, from = 1): Generator<number> {
+    const { first, count } = this.shard;
+    const start = first + count * Math.max(0, Math.ceil((from - first) / count));
+    for (const { run, status } of this.#journal.slots(start, this.experiment.space.runs, count))
+      if (!status || (andFailed && status === "failed")) yield run;
+  }
+
+  add({ run, ...outcome }: RunOutcome): void {
+    this.#journal.add({ ...this.experiment.space.identityOf(run), ...outcome }, run);
+  }
+
+  /** Takes in what other folders hold of the same experiment. If one does not fit, it takes nothing. */
+  merge(folders: readonly string[]): void {
+    for (const folder of folders) {
+      this.#record = joinRecords(this.#record, folder, "Results that differ in this are never merged.");
+      if (!existsSync(join(folder, JOURNAL_FILE))) throw new UserError(`${shortPath(folder)} has no ${JOURNAL_FILE} to merge.`);
+    }
+    writeExperimentRecord(this.folder, this.#record);
+    for (const folder of folders.filter((each) => realpathSync(each) !== realpathSync(this.folder))) {
+      for (const { entry } of linesOf(join(folder, JOURNAL_FILE))) if (entry) this.#journal.add(entry);
+    }
+  }
+
+  /**
+   * Puts the journal on the disk, and brings the tables up to date. They leave out the runs from `awaited` on, which is
+   * the first that is about to end, so that they need not be written again when it does.
+   */
+  flush(awaited = Infinity): void {
+    const journal = this.#journal;
+    journal.sync();
+    // While gaps between old runs are filled, the tables as they are hold more than new ones would.
+    if (!this.#tables && awaited < this.#lastOld) return;
+    const last = Math.min(journal.last, awaited - 1);
+    const tables = (this.#tables ??= new Tables(this.folder, this.#record, this.experiment.space));
+    for (const slot of journal.slots(this.#next, last)) if (slot.status) tables.add(slot.run, journal.read(slot));
+    this.#next = Math.max(this.#next, last + 1);
+    tables.flush();
+  }
+
+  close(): void {
+    try {
+      this.flush();
+    } finally {
+      this.#dropTables();
+      this.#journal.close();
+      this.#unlock();
+    }
+  }
+
+  #isMine(run: number): boolean {
+    return (run - this.shard.first) % this.shard.count === 0;
+  }
+
+  #dropTables(): void {
+    this.#tables?.close();
+    this.#tables = undefined;
+    this.#next = 1;
+  }
+}
