@@ -1,0 +1,87 @@
+import { servePage, type PrivatePage } from "fusim";
+import { Agents } from "fusim/world";
+import { PlayersFederate } from "../../generated/go-team/index.js";
+import { BOTS, playAsBot } from "./bot.js";
+import { readMessages, sightOf } from "./memory.js";
+import { GAME, seatsOf } from "./setup.js";
+import { ACTIONS, MAX_CHAT_LENGTH, type Action, type Game, type Player } from "./words.js";
+
+/** How many of one person's commands may wait for a step. More can come only while the run is paused. */
+const MAX_WAITING = 5;
+
+interface Command {
+  readonly player: string;
+  readonly action: Action;
+  readonly detail: string;
+}
+
+/** Holds the seats. A person plays theirs from a page, and a bot plays each one that nobody has taken. */
+export default class Players extends PlayersFederate {
+  private readonly parameters = this.settings({
+    listen: { default: "", fixed: true, description: "Where to serve the people's page: HOST:PORT or PORT." },
+  });
+  private readonly bots = this.settings("bots", BOTS);
+  private readonly seats = seatsOf(this.settings("game", GAME)).filter(
+    (_, index) => index % this.part.count === this.part.index,
+  );
+  private readonly agents = new Agents();
+  private readonly master = this.interactions(this.interactionClass("FusimSend"), { publish: true });
+  private readonly waiting: Command[] = [];
+  private page?: PrivatePage;
+
+  async start(): Promise<void> {
+    for (const { id } of this.seats) this.agents.join(id);
+    await this.openPage();
+  }
+
+  resumed(): Promise<void> {
+    return this.openPage();
+  }
+
+  step(): void {
+    // A command goes by way of the master, which gives it a step and logs it, so that the game can be repeated.
+    for (const command of this.waiting.splice(0))
+      this.master.send({ interaction: "GoCommand", parameters: JSON.stringify(command) });
+    for (const { player, action, detail } of this.GoCommand.received) {
+      if (isAction(action)) this.agents.find(player)?.intend(action, { detail });
+    }
+
+    for (const agent of this.agents.all) {
+      const [game, self] = [agent.find<Game>("game"), agent.find<Player>(agent.id)];
+      if (!game || !self) continue;
+      if (agent.changed) readMessages(agent, this.time);
+      if (game.phase === "playing" && !self.seated) playAsBot(agent, this.time, this.bots);
+      if (self.reserved) this.page?.show(agent.id, sightOf(agent, this.time));
+    }
+  }
+
+  async finish(): Promise<void> {
+    await this.page?.close();
+  }
+
+  private async openPage(): Promise<void> {
+    const visitors = this.seats.filter(({ reserved }) => reserved).map(({ id }) => id);
+    if (visitors.length === 0) return;
+    this.page = await servePage({
+      folder: new URL("page", import.meta.url),
+      visitors,
+      // Several federates on one machine take one port each.
+      listen: this.parameters.listen.replace(/(?<=^|:)[1-9]\d*$/, (port) => String(Number(port) + this.part.index)),
+      onMessage: (player, message) => this.hear(player, message),
+    });
+    for (const [seat, link] of this.page.links) console.log(`${seat} plays at ${link}`);
+  }
+
+  /** The link says who speaks, and nothing in the message does. */
+  private hear(player: string, message: unknown): void {
+    const { action, detail = "" } = Object(message) as Record<string, unknown>;
+    if (!isAction(action) || typeof detail !== "string" || detail.length > MAX_CHAT_LENGTH) return;
+    if (this.waiting.filter((each) => each.player === player).length >= MAX_WAITING) return;
+    // Half a surrogate pair could not be logged as it is.
+    this.waiting.push({ player, action, detail: detail.replace(/[\p{Cc}\p{Cs}]/gu, " ") });
+  }
+}
+
+function isAction(action: unknown): action is Action {
+  return ACTIONS.includes(action as Action);
+}

@@ -1,0 +1,64 @@
+import { Panel } from "fusim";
+import { World, type Cycle, type View } from "fusim/world";
+import { GAME, peopleOf, seatsOf, teamsOf } from "./setup.js";
+import { boardNumbers, gameIn, pictured, type WholeGame } from "./state.js";
+import { nameOf, type Player, type Team } from "./words.js";
+
+/** The run goes on for so many seconds after the game, so that the result reaches every page. */
+const LINGER = 1;
+
+/** Sets the game up, shows the host how it stands, and ends the run after it. */
+export default class Referee extends World {
+  private readonly game = this.settings("game", GAME);
+  private readonly stop = this.interactions(this.interactionClass("FusimStop"), { publish: true });
+
+  override state: { overAt?: number } = {};
+
+  readonly panel = new Panel("Go*Team", {
+    Game: { label: () => this.standing() },
+    ...Object.fromEntries(teamsOf(this.game).map((team) => [team, { label: () => this.describe(team) }])),
+  });
+
+  constructor() {
+    super();
+    const seats = seatsOf(this.game).map(({ id }) => id);
+    const stray = peopleOf(this.game).find((name) => name !== "all" && !seats.includes(name));
+    if (stray) this.reject("game.people", `there is no seat "${stray}". There are ${seats.join(" ")}`);
+  }
+
+  override populate(cycle: Cycle): void {
+    const { game } = this;
+    const { size, boards, stock } = game;
+    cycle.create<WholeGame>("Game", { phase: "waiting", size, boards, result: "", stones: 0, captured: 0 }, "game");
+    for (const team of teamsOf(game)) cycle.create<Team>("Team", { side: team, offers: [], stock, score: 0 }, team);
+    for (const { id, team, reserved } of seatsOf(game))
+      cycle.create<Player>("Player", { team, reserved, seated: false, passed: false, readyAt: 0 }, id);
+
+    for (const board of boardNumbers(game)) {
+      const { x, y } = pictured({ board, point: 0 }, game);
+      const position = { x: x + (size - 1) / 2, y: y + (size - 1) / 2 };
+      cycle.create("Board", { position, extent: size + 0.5, before: "" }, `board-${board}`);
+      for (let point = 0; point < size * size; point++)
+        cycle.create("Crossing", { position: pictured({ board, point }, game) }, `+${nameOf({ board, point }, size)}`);
+    }
+  }
+
+  override output(truth: View): void {
+    const { phase, result } = gameIn(truth);
+    if (phase !== "over") return;
+    if (this.state.overAt === undefined) console.log(`The game is over. ${result}`);
+    if (this.time >= (this.state.overAt ??= this.time) + LINGER) this.stop.send();
+  }
+
+  private standing(): string {
+    const { phase = "waiting", result } = this.truth.find<WholeGame>("game") ?? {};
+    if (phase !== "waiting") return result || phase;
+    const absent = this.truth.all<Player>("Player").filter(({ reserved, seated }) => reserved && !seated);
+    return `waiting for ${absent.map(({ id }) => id).join(", ")}`;
+  }
+
+  private describe(id: string): string {
+    const team = this.truth.find<Team>(id);
+    return team ? `area ${team.score}, stock ${team.stock}${team.side === id ? "" : `, in ${team.side}`}` : "";
+  }
+}
