@@ -34,6 +34,8 @@ export interface Plan {
 
 /** Interaction classes that one federate relays, with their subclasses. */
 export interface Detour {
+  /** That federate's name in the scenario. */
+  readonly relay: string;
   readonly classes: readonly string[];
   /** The federates, by their names in the scenario, that hear them directly all the same. */
   readonly bypass: readonly string[];
