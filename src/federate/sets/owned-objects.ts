@@ -253,6 +253,8 @@ export class OwnedObjects {
   #handlesOf({ count, first, list }: Rows): Float64Array {
     if (this.#handlesVersion !== this.table.version) {
       const { objects } = this.table;
+      // One new or changed object of many is not worth a list of them all.
+      if (count === 1 && !list && objects.length > 1) return Float64Array.of(objects[first].$handle);
       this.#handles = new Float64Array(objects.length);
       for (let row = 0; row < objects.length; row++) this.#handles[row] = objects[row].$handle;
       this.#handlesVersion = this.table.version;
