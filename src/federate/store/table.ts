@@ -33,6 +33,7 @@ export class Table {
   private settled: readonly HlaObject[] | undefined = [];
   /** The rows before this one are in id order. */
   private sorted = 0;
+  private hasGaps = false;
   private capacity = 0;
   private readonly cells: Cells[];
   private readonly gone: Cells[];
@@ -106,6 +107,7 @@ export class Table {
   remove(object: HlaObject): void {
     this.beforeRemove?.(object);
     this.rows[object.$row] = undefined;
+    this.hasGaps = true;
     object.$columns = this.gone;
     this.settled = undefined;
     this.version++;
@@ -137,6 +139,7 @@ export class Table {
   }
 
   private settle(): readonly HlaObject[] {
+    if (this.isInOrder()) return this.take(this.rows.slice() as HlaObject[]);
     const isThere = (object?: HlaObject): object is HlaObject => object !== undefined;
     const old = this.rows.slice(0, this.sorted).filter(isThere);
     const objects = merge(old, this.rows.slice(this.sorted).filter(isThere).sort(inIdOrder));
@@ -150,6 +153,19 @@ export class Table {
     // A table that has changed once is likely to change again, and keeps some room for that.
     this.rearrange(runs, objects.length + (old.length >> 4));
     this.rows = objects.slice();
+    return this.take(objects);
+  }
+
+  /** Whether objects have only been added at the end, so that no row need move. */
+  private isInOrder(): boolean {
+    const { rows, sorted, hasGaps } = this;
+    if (hasGaps || sorted === 0) return false;
+    for (let row = sorted; row < rows.length; row++) if (inIdOrder(rows[row - 1]!, rows[row]!) > 0) return false;
+    return true;
+  }
+
+  private take(objects: readonly HlaObject[]): readonly HlaObject[] {
+    this.hasGaps = false;
     this.sorted = objects.length;
     this.version++;
     return (this.settled = objects);
