@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { UserError, type Source } from "../../diagnostics/diagnostic.js";
 import { parseXml, type XmlElement } from "../../diagnostics/xml.js";
 import { readOutline, type Outline } from "../../launcher/outline.js";
@@ -5,7 +7,8 @@ import { sameName } from "../../settings/section.js";
 import type { Changes } from "./job.js";
 
 /** The scenario as one setting has it. */
-export function outlineWith(scenario: Source, { set, replace }: Changes): Outline {
+export function outlineWith(scenario: Source, { set: written, replace }: Changes): Outline {
+  const set = Object.fromEntries(Object.entries(written).map(([key, text]) => [key, besideScenario(scenario, key, text)]));
   if (replace.length === 0) return readOutline(scenario, set);
   const root = parseXml(scenario);
   for (const { path, xml } of replace) {
@@ -19,6 +22,13 @@ export function unattended({ federates }: Outline, logs: boolean): Record<string
   const loggers = logs ? [] : federates.filter(({ file, type }) => !file && type === "logger");
   const silenced = loggers.map(({ name }) => [`${name}.federates`, "0"]);
   return { paused: "false", "checkpoint.every": "0", ...Object.fromEntries(silenced) };
+}
+
+/** An override of a data file would be looked for in the working folder first, and that differs from worker to worker. */
+function besideScenario({ file }: Source, key: string, text: string): string {
+  if (/\.(file|som)$/i.test(key) || !/\.[a-z]\w*$/i.test(text)) return text;
+  const path = resolve(dirname(file), text.replaceAll("\\", "/"));
+  return existsSync(path) ? path : text;
 }
 
 function replaceAt(root: XmlElement, path: string, elements: readonly XmlElement[]): void {

@@ -1,0 +1,97 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { readExperiment, type Experiment } from "../experiment/file/read.js";
+import type { Executor } from "../experiment/job/job.js";
+import { Pool } from "../experiment/job/pool.js";
+import { Sweep } from "../experiment/sweep.js";
+import { launch } from "../launcher/launch.js";
+import { median, prepareBundled, ROUNDS, table, withSeed } from "./measure.js";
+
+const SETTINGS = { "fish.count": 25, steps: 100 };
+
+/** One way to do the runs, and the least that it must reach beside the bare loop. */
+export interface SweepCase {
+  readonly name: string;
+  readonly target: number;
+  open(): Executor | Promise<Executor>;
+}
+
+export const LOCAL_CASES: readonly SweepCase[] = [
+  { name: "1 worker", target: 0.8, open: () => new Pool(1) },
+  { name: "2 workers", target: 1.5, open: () => new Pool(2) },
+];
+
+export interface SweepTable {
+  readonly runs: number;
+  readonly bareRunsPerSecond: number;
+  readonly cases: readonly { name: string; runsPerSecond: number; ratio: number; target: number }[];
+}
+
+/** The fish tank with no logger, once for each of so many seeds. The ways take turns. */
+export async function benchSweep(runs: number, say: (line: string) => void, cases = LOCAL_CASES): Promise<SweepTable> {
+  const folder = mkdtempSync(join(tmpdir(), "fusim-bench-"));
+  try {
+    const experiment = await writeExperiment(folder, runs);
+    const ways = [() => timeBareLoop(experiment, folder), ...cases.map((each) => () => timeSweep(experiment, folder, each))];
+    const seconds = ways.map((): number[] => []);
+    for (let round = 1; round <= ROUNDS; round++) {
+      say(`Measuring ${runs} runs, round ${round} of ${ROUNDS}`);
+      for (const [index, time] of ways.entries()) seconds[index].push(await time());
+    }
+    const [bare, ...rates] = seconds.map((each) => runs / median(each));
+    return {
+      runs,
+      bareRunsPerSecond: bare,
+      cases: cases.map(({ name, target }, index) => ({ name, runsPerSecond: rates[index], ratio: rates[index] / bare, target })),
+    };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function writeExperiment(folder: string, runs: number): Promise<Experiment> {
+  const sets = Object.entries(SETTINGS).map(([key, value]) => `<set key="${key}" value="${value}"/>`);
+  const measure = '<measure name="polarization" value="SwarmStatistics.polarization"/>';
+  const file = join(folder, "bench.xml");
+  writeFileSync(file, `<experiment scenario="fish" replicates="${runs}">${sets.join("")}${measure}</experiment>`);
+  return readExperiment(file);
+}
+
+/** The same runs in this process, with nothing measured or kept. */
+async function timeBareLoop({ space }: Experiment, out: string): Promise<number> {
+  const prepared = await prepareBundled("fish", { ...SETTINGS, "logger.federates": 0 });
+  const loaded = new Map(await Promise.all(prepared.plan.members.map(async (each) => [each.name, await prepared.load(each)] as const)));
+  const warm = { ...prepared, load: async ({ name }: { name: string }) => loaded.get(name)! };
+  const began = performance.now();
+  for (let run = 1; run <= space.runs; run++) await launch(withSeed(warm, space.orderOf(run).seed), { out, inProcess: true });
+  return (performance.now() - began) / 1000;
+}
+
+/** The time includes starting the workers and writing the results. */
+async function timeSweep(experiment: Experiment, folder: string, { open }: SweepCase): Promise<number> {
+  const executor = await open();
+  try {
+    const began = performance.now();
+    const { runs, done, failed } = await new Sweep(experiment, { out: mkdtempSync(join(folder, "out-")), executor }).run();
+    if (done < runs || failed > 0) throw new UserError(`Only ${done - failed} of the ${runs} runs ended well.`);
+    return (performance.now() - began) / 1000;
+  } finally {
+    await executor.close();
+  }
+}
+
+export function formatSweep({ bareRunsPerSecond, cases }: SweepTable): string {
+  return table([
+    ["", "runs/s", "× bare loop", "target", ""],
+    ["bare loop", bareRunsPerSecond.toFixed(1), "1.00", "", ""],
+    ...cases.map(({ name, runsPerSecond, ratio, target }) => [
+      name,
+      runsPerSecond.toFixed(1),
+      ratio.toFixed(2),
+      `${target}`,
+      ratio >= target ? "met" : "MISSED",
+    ]),
+  ]);
+}

@@ -1,0 +1,80 @@
+import { dirname, join } from "node:path";
+import { readSource } from "../diagnostics/source.js";
+import { shortPath } from "../federate/run/failure.js";
+import { MEMBER_KEYS } from "../federate/run/plan.js";
+import { classInfo } from "../federate/store/dynamic-classes.js";
+import { ownClasses } from "../federates/own-classes.js";
+import { readOutline } from "../launcher/outline.js";
+import { findScenario, packageRoot, projectRoot, scenariosOf } from "../launcher/paths.js";
+import { prepare, type Prepared } from "../launcher/prepare.js";
+import { leafName } from "../omt/lookup.js";
+import { refreshCode } from "../project/refresh.js";
+import { checkName, type Scaffolded } from "../project/scaffold.js";
+import { escapeXml } from "../project/scenario-edits.js";
+import { render, writeNew } from "../project/templates.js";
+import type { NumberParameter } from "../settings/parameters.js";
+import { splitKey } from "../settings/section.js";
+import { EXPERIMENTS_FOLDER } from "./file/find.js";
+import { pathFrom } from "./job/package.js";
+
+const MOST_STEPS = 200;
+const MOST_MEASURES = 8;
+const PLAIN_NAME = /^\p{L}[\p{L}\d_]*$/u;
+
+/** Writes a small experiment that fits the scenario: it varies one of its numbers, and measures its classes. */
+export async function newExperiment(name: string, scenario?: string): Promise<Scaffolded> {
+  checkName(name);
+  const source = readSource(shortPath(findScenario(scenario)));
+  const outline = readOutline(source);
+  await refreshCode(outline);
+  const prepared = await prepare(outline);
+  const root = projectRoot() ?? process.cwd();
+  const file = join(root, EXPERIMENTS_FOLDER, `${name}.xml`);
+  const path = prepared.plan.scenario.file;
+  // A path into the installed package would hold on this machine only.
+  const [bundled] = (root !== packageRoot && [...scenariosOf(packageRoot)].find(([, each]) => each === path)) || [];
+  const measures = measuresFor(prepared);
+  const text = render("experiment.xml", {
+    name,
+    scenario: escapeXml(bundled ?? pathFrom(dirname(file), path)),
+    steps: Math.min(outline.run.steps, MOST_STEPS),
+    vary: variedIn(prepared),
+    measures,
+    example: measures[0],
+  });
+  writeNew(new Map([[file, text]]));
+  return { written: [file], next: `fusim sweep ${name}` };
+}
+
+/** A number that the scenario spells out, and best one that may change during a run: such a one is a true parameter. */
+function variedIn({ plan, outline }: Prepared): { key: string; values: string } | undefined {
+  const numbers = plan.parameters.filter(({ key, value }) => {
+    const [path, name] = splitKey(key);
+    const isOwn = path !== "" && !/^(checkpoint|connection)$/.test(path) && !MEMBER_KEYS.some((each) => each === name);
+    return isOwn && typeof value === "number" && value > 0 && outline.settings.textOf(key) !== undefined;
+  });
+  const chosen = numbers.find(({ parameter }) => !parameter.fixed) ?? numbers.find(({ key }) => key.endsWith(".count"));
+  if (!chosen) return undefined;
+  const { range: [least, most] = [0, Infinity], integer, unit } = chosen.parameter as NumberParameter;
+  const values = [0.5, 1, 2]
+    .map((factor) => factor * Number(chosen.value))
+    .map((value) => Math.min(most, Math.max(least, integer ? Math.ceil(value) : value)));
+  return { key: chosen.key, values: escapeXml([...new Set(values)].map((each) => `${each} ${unit ?? ""}`.trim()).join(", ")) };
+}
+
+function measuresFor({ model }: Prepared): { name: string; value: string }[] {
+  const { objects } = ownClasses(model);
+  const isUnique = (name: string): boolean =>
+    objects.filter((each) => leafName(each.name).toLowerCase() === leafName(name).toLowerCase()).length === 1;
+  const measures = objects
+    .filter(({ name }) => !objects.some(({ parent }) => parent === name) && isUnique(name) && PLAIN_NAME.test(leafName(name)))
+    .flatMap(({ name }) => {
+      const kind = leafName(name);
+      const numbers = classInfo(model, model.objectClasses, name).members.filter(
+        ({ name, codec }) => typeof codec.initial() === "number" && PLAIN_NAME.test(name) && !/^(heading|pitch|z)$/.test(name),
+      );
+      const means = numbers.map(({ name }) => ({ name: `mean.${kind}.${name}`, value: `mean(${kind}.${name})` }));
+      return [{ name: `count.${kind}`, value: `count(${kind})` }, ...means];
+    });
+  return measures.length > 0 ? measures.slice(0, MOST_MEASURES) : [{ name: "seconds", value: "time" }];
+}
