@@ -1,28 +1,22 @@
 // Runs the published models, prints their figures, and draws docs/images/*.svg from them. It needs a build.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { draw } from "../../dist/experiment/analysis/plot/draw.js";
+import { colourOf } from "../../dist/experiment/analysis/plot/figure.js";
+import { dots, image, line, path, text } from "../../dist/experiment/analysis/plot/svg.js";
 import { logsOver, mean, order, score, STATES } from "./measure.js";
 
-const COLOURS = ["#1f6fb5", "#d9730d", "#2a8c4a"];
 const PANEL = 190;
 const INFORMED = { 10: [0, 1, 2, 3, 5], 30: [1, 2, 3, 6], 100: [2, 5, 10] };
 
-const round = (value) => Number(value.toFixed(1));
-const text = (x, y, words, more = "") => `<text x="${round(x)}" y="${round(y)}" ${more}>${words}</text>`;
-const path = (d, colour, more = "") => `<path d="${d}" stroke="${colour}" fill="none" ${more}/>`;
-const line = (points) => `M${points.map((point) => point.map(round).join(" ")).join("L")}`;
 const dot = (a, b) => a.reduce((sum, value, axis) => sum + value * b[axis], 0);
 const cross = ([a, b, c], [x, y, z]) => [b * z - c * y, c * x - a * z, a * y - b * x];
 const unit = (vector) => vector.map((value) => value / Math.hypot(...vector));
 const average = (vectors) => vectors[0].map((_, axis) => mean(vectors.map((vector) => vector[axis])));
 const vectorOf = (row, name, axes) => [...axes].map((axis) => row[`${name}.${axis}`]);
 
-function save(name, width, height, parts) {
-  const size = `width="${width}" height="${height}"`;
-  const head = `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="sans-serif" font-size="12" text-anchor="middle">`;
-  const svg = [head, `<rect ${size} fill="#fff"/>`, ...parts.flat(), "</svg>\n"].join("\n");
-  writeFileSync(join(import.meta.dirname, "..", "..", "docs", "images", `${name}.svg`), svg);
-}
+const save = (name, svg) => writeFileSync(join(import.meta.dirname, "..", "..", "docs", "images", `${name}.svg`), svg);
+const strip = (title, panels, height) => image(title, 10 + panels.length * (PANEL + 10), height, panels.flat());
 
 /** A framed panel in which each agent is a dot with a tail. Places are in pixels from the panel's middle. */
 function panel(index, agents, captions) {
@@ -33,10 +27,10 @@ function panel(index, agents, captions) {
   );
   return [
     path(`M${left} ${top}h${PANEL}v${PANEL}h-${PANEL}z`, "#ccc"),
-    path(tails.join(""), COLOURS[0]),
-    path(heads.map((head) => `${line([head])}h0`).join(""), COLOURS[0], 'stroke-width="3" stroke-linecap="round"'),
+    path(tails.join(""), colourOf(0)),
+    dots(heads, colourOf(0), 3),
     ...captions.map((words, row) =>
-      text(left + PANEL / 2, top + PANEL + 17 * (row + 1), words, row ? 'fill="#555"' : ""),
+      text(left + PANEL / 2, top + PANEL + 17 * (row + 1), words, row ? { fill: "#555" } : {}),
     ),
   ];
 }
@@ -65,35 +59,22 @@ async function couzin2002() {
     const [rows] = await logsOver(1, "couzin-2002", "Fish", zones);
     panels.push(panel(panels.length, project(rows.filter(({ time }) => time === rows.at(-1).time)), [state, figures]));
   }
-  save("couzin-2002", 10 + panels.length * (PANEL + 10), PANEL + 54, panels);
+  save("couzin-2002", strip("The four states of a school", panels, PANEL + 54));
 }
 
 async function couzin2005() {
-  const at = (share, value) => [60 + 720 * share, 220 - 200 * value];
-  const parts = [
-    [0, 0.25, 0.5, 0.75, 1].flatMap((value) => [
-      path(line([at(0, value), at(0.5, value)]), "#ddd"),
-      text(50, at(0, value)[1] + 4, value, 'text-anchor="end"'),
-    ]),
-    [0, 10, 20, 30, 40, 50].map((percent) => text(at(percent / 100, 0)[0], 252, `${percent}%`)),
-    text(240, 272, "Share of informed fish"),
-    text(-120, 16, "Score, mean of 100 seeds", 'transform="rotate(-90)"'),
-  ];
-  for (const [index, [count, leaders]] of Object.entries(INFORMED).entries()) {
+  const series = [];
+  for (const [count, leaders] of Object.entries(INFORMED)) {
     const points = [];
     for (const informed of leaders) {
       const value = await score(count, informed);
       console.log(`${count} fish, ${informed} informed: ${value.toFixed(2)}`);
-      points.push(at(informed / count, value));
+      points.push({ x: (100 * informed) / count, y: value });
     }
-    const fill = `fill="${COLOURS[index]}"`;
-    parts.push(
-      path(line(points), COLOURS[index], 'stroke-width="2"'),
-      points.map(([x, y]) => `<circle cx="${round(x)}" cy="${round(y)}" r="3" ${fill}/>`),
-      text(410, 176 - 18 * index, `${count} fish`, `${fill} text-anchor="end"`),
-    );
+    series.push({ name: `${count} fish`, style: "marks", colour: colourOf(series.length), points });
   }
-  save("couzin-2005", 445, 284, parts);
+  const labels = { xLabel: "Share of informed fish (%)", yLabel: "Score, mean of 100 seeds" };
+  save("couzin-2005", draw({ kind: "chart", title: "Score by the share of informed fish", ...labels, series }));
 }
 
 async function flocking() {
@@ -107,7 +88,7 @@ async function flocking() {
       }));
     return panel(index, birds, [`Step ${step}`]);
   });
-  save("flocking", 10 + panels.length * (PANEL + 10), PANEL + 37, panels);
+  save("flocking", strip("Birds gather into flocks", panels, PANEL + 37));
 }
 
 const plots = { flocking, "couzin-2002": couzin2002, "couzin-2005": couzin2005 };

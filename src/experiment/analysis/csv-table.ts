@@ -82,10 +82,14 @@ export class CsvTable {
 }
 
 function findHeader(file: TextFile, known: readonly string[]): [string[], string, number] {
+  let open = "";
   for (const { text, line } of file.lines()) {
     if (line > HEADER_WITHIN) break;
-    for (const separator of SEPARATORS) {
-      const names = splitCells(text, separator)?.map(cellText) ?? [];
+    // A quoted name may hold a line break, and a title may hold a lone quotation mark.
+    const candidates = open ? [open + text, text] : [text];
+    open = candidates[0].split('"').length % 2 === 0 && candidates[0].length < MAX_ROW_BYTES ? candidates[0] : "";
+    for (const [row, separator] of candidates.flatMap((each) => SEPARATORS.map((separator) => [each, separator]))) {
+      const names = splitCells(row, separator)?.map(cellText) ?? [];
       while (names.at(-1) === "") names.pop();
       if (known.every((name) => names.some((each) => each.toLowerCase() === name))) return [names, separator, line];
     }

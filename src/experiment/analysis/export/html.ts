@@ -18,11 +18,11 @@ export function html({ title, facts, notes, sections, methods }: Report): string
 }
 
 function sectionHtml({ title, lines, figures, tables }: Section, at: number): string {
+  const ordered = tables.toSorted((a, b) => Number(!!a.folded) - Number(!!b.folded));
   return `<section id="part-${at + 1}">
 <h2>${escape(title)}</h2>
 ${lines.length > 0 ? `<p class="findings">${escape(lines.join(" "))}</p>` : ""}
-<div class="figures">${each(figures, figureHtml)}</div>
-<div class="tables">${each([...tables.filter(({ folded }) => !folded), ...tables.filter(({ folded }) => folded)], tableHtml)}</div>
+<div class="cards">${[...figures.map(figureHtml), ...ordered.map(tableHtml)].join("\n")}</div>
 </section>`;
 }
 

@@ -92,7 +92,9 @@ function sectionOf(title: string, unit: string, all: readonly Curve[], summary: 
   const lines = lacking.length > 0 ? [`There are no values in ${lacking.join(", ")}.`] : [];
   if (curves.length === 0) return { title: label, lines, figures: [], tables: [] };
 
-  const range = extent(curves.flatMap(({ sorted }) => [sorted[0], sorted.at(-1)!]));
+  const range = extent(curves.flatMap(({ sorted }) => bulkOf(sorted)));
+  const strays = curves.flatMap(({ sorted }) => [...sorted.filter((value) => value < range[0] || value > range[1])]);
+  const beyond = strays.length > 0 ? `Frames that lie far outside this range: ${whole(strays.length)}.` : undefined;
   const chart = (frame: Omit<Chart, "kind" | "series">, pointsOf: (curve: Curve) => Point[]): Chart => ({
     kind: "chart",
     ...frame,
@@ -105,8 +107,9 @@ function sectionOf(title: string, unit: string, all: readonly Curve[], summary: 
     chart({ title: `${title} over time`, caption, xLabel: "time (s)", yLabel: label }, ({ points }) =>
       averaged(points),
     ),
-    chart({ title: `Distribution of ${title}`, xLabel: label, yLabel: "share of frames (%)" }, ({ sorted }) =>
-      density(sorted, range),
+    chart(
+      { title: `Distribution of ${title}`, caption: beyond, xLabel: label, yLabel: "share of frames (%)" },
+      ({ sorted }) => density(sorted, range),
     ),
   ];
   const rows = summary.map(({ run, frames, mean, sd, p5, median, p95 }) => [
@@ -116,6 +119,12 @@ function sectionOf(title: string, unit: string, all: readonly Curve[], summary: 
   ]);
   const head = ["run", "frames", "mean", "SD", "5%", "median", "95%"];
   return { title: label, lines, figures, tables: [{ title: `${label} by run`, head, labels: 1, rows }] };
+}
+
+/** The range of the values, less far outliers. One swap of identities in a tracker's file would squash the rest. */
+function bulkOf(sorted: Float64Array): [number, number] {
+  const [low, high] = [0.05, 0.95].map((share) => quantile(sorted, share));
+  return extent(sorted.filter((value) => value >= low - 2 * (high - low) && value <= high + 2 * (high - low)));
 }
 
 function averaged(points: readonly Point[]): Point[] {

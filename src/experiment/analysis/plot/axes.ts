@@ -1,4 +1,4 @@
-import { spread } from "../report.js";
+import { rounded, spread } from "../report.js";
 import { CHARACTER, clipped, text, turned } from "./svg.js";
 
 export const WIDTH = 560;
@@ -47,6 +47,13 @@ export function logAxis([least, most]: readonly [number, number]): Axis {
     for (const digit of to - from < 3 ? [1, 2, 5] : [1]) values.push(digit * 10 ** power);
   const within = values.filter((value) => Math.abs(share(Math.log10(value)) - 0.5) <= 0.5);
   return { ticks: spread(within, 10).map(tick), share: (value) => share(Math.log10(value)) };
+}
+
+export function withTicksAt(axis: Axis, values: readonly number[] = []): Axis {
+  const roomy = values.slice(1).every((value, at) => axis.share(value) - axis.share(values[at]) > 0.08);
+  return roomy && values.length > 0
+    ? { ...axis, ticks: values.map((value) => ({ value, label: rounded(value, 6) })) }
+    : axis;
 }
 
 export function categoryAxis(names: readonly string[], most = 20): Axis {

@@ -18,10 +18,10 @@ const middles = (range: Range, bins: number): number[] =>
     ? Array.from({ length: bins }, (_, bin) => range[0] + ((bin + 0.5) * (range[1] - range[0])) / bins)
     : [range[0]];
 
-/** A histogram in per cent, as the points of a line. */
+/** A histogram in per cent, as the points of a line. Values outside the range count only towards the total. */
 export function density(values: ArrayLike<number> & Iterable<number>, range: Range): Point[] {
   const counts = Array<number>(BINS).fill(0);
-  for (const value of values) counts[binOf(value, range, BINS)]++;
+  for (const value of values) if (value >= range[0] && value <= range[1]) counts[binOf(value, range, BINS)]++;
   return middles(range, BINS).map((x, bin) => ({ x, y: (100 * counts[bin]) / values.length }));
 }
 

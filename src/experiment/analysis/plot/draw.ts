@@ -1,6 +1,16 @@
 import { interval, rounded } from "../report.js";
 import { extent } from "../stats/describe.js";
-import { categoryAxis, labelWidth, layOut, linearAxis, logAxis, PLOT_HEIGHT, WIDTH, type Layout } from "./axes.js";
+import {
+  categoryAxis,
+  labelWidth,
+  layOut,
+  linearAxis,
+  logAxis,
+  PLOT_HEIGHT,
+  WIDTH,
+  withTicksAt,
+  type Layout,
+} from "./axes.js";
 import { rampColour, type Chart, type Figure, type HeatMap, type Point, type Series } from "./figure.js";
 import { CHARACTER, clipped, dots, element, image, line, path, text, tooltip, turned, type Place } from "./svg.js";
 
@@ -13,7 +23,8 @@ export const draw = (figure: Figure): string => (figure.kind === "chart" ? drawC
 function drawChart(chart: Chart): string {
   const points = chart.series.flatMap((series) => series.points);
   const xs = extent(points.map(({ x }) => x));
-  const across = chart.categories ? categoryAxis(chart.categories) : chart.logX ? logAxis(xs) : linearAxis(xs);
+  const scale = chart.categories ? categoryAxis(chart.categories) : chart.logX ? logAxis(xs) : linearAxis(xs);
+  const across = withTicksAt(scale, chart.ticks);
   const up = linearAxis(extent(points.flatMap(({ y, low = y, high = y }) => [y, low, high])));
   const legend = legendOf(chart);
   const layout = layOut(chart, [across, up], { top: 12 + legend.height });
@@ -33,7 +44,7 @@ function drawSeries({ name, style, colour, points }: Series, { x, y }: Layout, {
   const at = (point: Point, value = point.y): Place => [x(point.x), y(value)];
   const known = points.filter((point) => Number.isFinite(point.y));
   const places = known.map((point) => at(point));
-  if (style === "cloud") return [dots(places, colour, 4, { "stroke-opacity": "0.3" })];
+  if (style === "cloud") return [dots(places, colour, 4, { "stroke-opacity": "0.5" })];
 
   const stroke = { "stroke-width": 1.8, "stroke-linejoin": "round" };
   const stretches = unbroken(points, (point) => point.y);

@@ -27,6 +27,8 @@ export interface Chart extends Frame {
   /** The names of x = 0, 1, 2 and so on. Marks on such an axis are not joined. */
   readonly categories?: readonly string[];
   readonly logX?: boolean;
+  /** Where the ticks of x go, if there is room. */
+  readonly ticks?: readonly number[];
   readonly legend?: string;
   readonly series: readonly Series[];
 }

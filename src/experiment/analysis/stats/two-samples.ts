@@ -1,10 +1,8 @@
 import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
 import { critical, Moments, twoSided } from "./describe.js";
 
-/** As in R, samples below this size get Mann-Whitney's exact p. */
+/** As in R, samples below this size and without ties get Mann-Whitney's exact p. */
 const EXACT_BELOW = 50;
-/** With ties, each pair of samples has a distribution of its own, so they must be smaller. */
-const EXACT_TIED_TOTAL = 50;
 
 export interface TTest {
   /** The first sample less the second, with its interval. */
@@ -53,51 +51,40 @@ export function pairedT(differences: Iterable<number>, confidence: number): TTes
 export function mannWhitney(a: Float64Array, b: Float64Array): RankTest {
   const [m, n] = [a.length, b.length];
   if (m === 0 || n === 0) return { u: NaN, p: NaN, exact: false, effect: NaN };
-  const small = m < EXACT_BELOW && n < EXACT_BELOW;
-  // Ranks are doubled, to keep the mean ranks of ties whole.
-  const ranks: number[] = [];
-  let [sum, ties] = [0, 0];
+  let [rankSum, ties] = [0, 0];
   for (let i = 0, j = 0; i < m || j < n;) {
     const value = Math.min(i < m ? a[i] : Infinity, j < n ? b[j] : Infinity);
     const [before, from] = [i + j, i];
     while (a[i] === value) i++;
     while (b[j] === value) j++;
     const count = i + j - before;
-    sum += (i - from) * (2 * before + count + 1);
+    rankSum += (i - from) * (before + (count + 1) / 2);
     ties += count ** 3 - count;
-    if (small) ranks.push(...Array<number>(count).fill(2 * before + count + 1));
   }
-  const u = (sum - m * (m + 1)) / 2;
+  const u = rankSum - (m * (m + 1)) / 2;
   const effect = (2 * u) / (m * n) - 1;
-  if (small && (ties === 0 || m + n <= EXACT_TIED_TOTAL)) {
-    const ways = ties === 0 ? untiedWays(ranks, m) : waysToSum(ranks, m);
-    const total = (part: Float64Array): number => part.reduce((x, y) => x + y, 0);
-    const tail = Math.min(total(ways.subarray(0, sum + 1)), total(ways.subarray(sum)));
-    return { u, p: Math.min(1, (2 * tail) / total(ways)), exact: true, effect };
-  }
+  if (m < EXACT_BELOW && n < EXACT_BELOW && ties === 0)
+    return { u, p: Math.min(1, 2 * exactTails(m, n)[Math.min(u, m * n - u)]), exact: true, effect };
   const variance = ((m * n) / 12) * (m + n + 1 - ties / ((m + n) * (m + n - 1)));
   const distance = Math.max(0, Math.abs(u - (m * n) / 2) - 0.5);
   return { u, p: distance > 0 ? 2 * normalCdf(-distance / Math.sqrt(variance), 0, 1) : 1, exact: false, effect };
 }
 
-const untied = new Map<string, Float64Array>();
+const tails = new Map<string, Float64Array>();
 
-function untiedWays(ranks: readonly number[], count: number): Float64Array {
-  const key = `${count} of ${ranks.length}`;
-  if (!untied.has(key)) untied.set(key, waysToSum(ranks, count));
-  return untied.get(key)!;
-}
-
-/** For each sum, how many ways there are to choose `count` of the rising ranks that give it. */
-function waysToSum(ranks: readonly number[], count: number): Float64Array {
-  const size = count * ranks.at(-1)! + 1;
-  const ways = Array.from({ length: count + 1 }, () => new Float64Array(size));
-  ways[0][0] = 1;
-  ranks.forEach((rank, seen) => {
-    for (let chosen = Math.min(seen + 1, count); chosen >= Math.max(1, count - (ranks.length - 1 - seen)); chosen--) {
-      const [from, to] = [ways[chosen - 1], ways[chosen]];
-      for (let sum = (chosen - 1) * chosen; sum <= (chosen - 1) * rank; sum++) to[sum + rank] += from[sum];
-    }
-  });
-  return ways[count];
+/** For each U, the chance of one that is no greater. */
+function exactTails(m: number, n: number): Float64Array {
+  const key = `${m} ${n}`;
+  if (tails.has(key)) return tails.get(key)!;
+  // ways[i][u] counts the orders of i and j values that give u. The greatest value is one of the i, or one of the j.
+  const ways = Array.from({ length: m + 1 }, () => new Float64Array(m * n + 1).fill(1, 0, 1));
+  for (let j = 1; j <= n; j++)
+    for (let i = 1; i <= m; i++) for (let u = j; u <= i * j; u++) ways[i][u] += ways[i - 1][u - j];
+  const total = ways[m].reduce((sum, count) => sum + count);
+  let below = 0;
+  tails.set(
+    key,
+    ways[m].map((count) => (below += count) / total),
+  );
+  return tails.get(key)!;
 }

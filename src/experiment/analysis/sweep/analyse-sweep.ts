@@ -1,6 +1,7 @@
 import type { Choices } from "../options.js";
 import { labelOf, percent, pValue, rounded, whole, type Report, type Section } from "../report.js";
 import { CORRECTIONS } from "../stats/correction.js";
+import { causesTable } from "./causes.js";
 import type { Comparison } from "./comparisons.js";
 import { designOf, MAX_LEVELS, type Design } from "./design.js";
 import { isDrawable, SweepFigures } from "./figures.js";
@@ -81,7 +82,7 @@ export function analyseSweep(
       `${whole(failed)} of ${whole(runs)} runs failed, and are left out. Where failures gather in a group, its means may be biased.`,
     ],
     figures: design.factors.filter(isDrawable).map((factor) => figures.failures(factor)),
-    tables: failureTables(results.failures, groupings),
+    tables: [...failureTables(results.failures, groupings), ...causesTable(sweep, design)],
   });
   const report: Report = {
     title: results.name,
@@ -94,7 +95,7 @@ export function analyseSweep(
     sections: [
       ...statistics.map(sectionOf),
       ...seriesSection(sweep, design, confidence),
-      ...deathsSection(sweep, design),
+      ...(choices.measure?.length ? [] : deathsSection(sweep, design)),
       ...(failed > 0 ? [failures()] : []),
     ],
     methods: methodsOf(design, choices),
@@ -123,7 +124,7 @@ function notesOf({ record, runs, notes }: Sweep, design: Design, { where = [] }:
       !sampled && observations.length > 0 && design.runs.length === design.settings,
       "Each setting has one run, so chance cannot be told from the parameters' joint effect. More replicates give firmer tests.",
     ),
-    ...when(design.measures.length === 0, "The experiment records no measure at the end of a run."),
+    ...when(record.measures.length === 0, "The experiment records no measure at the end of a run."),
     ...factors
       .filter((factor) => !isDrawable(factor))
       .map(({ name }) => `${name} has over ${MAX_LEVELS} values, too many to draw or compare. means.csv has them all.`),
@@ -150,7 +151,7 @@ function findingsOf(
     const [low, high] = [levels[0], levels.at(-1)!].map(
       ({ mean, group }) => `${rounded(mean)} at ${group}${first.unit ? ` ${first.unit}` : ""}`,
     );
-    lines.push(`By ${first.name}, the lowest mean is ${low}, and the highest ${high}.`);
+    lines.push(`Among the values of ${first.name}, the lowest mean is ${low}, and the highest ${high}.`);
   }
   const [top] = anova
     .filter(({ term, df }) => term !== RESIDUAL && term !== BLOCK && df > 0)
@@ -171,10 +172,10 @@ function methodsOf({ paired }: Design, { confidence, correction }: Choices): str
       : `p-values are corrected by ${CORRECTIONS[correction]}, over each measure's tests of one kind. The CSV files also have them uncorrected.`,
     "The ANOVA uses type II sums of squares, with the interactions that it lists. Higher ones count as residual. η² is a term's share of the total sum of squares.",
     "The regression is ordinary least squares, with a slope for each number and text compared with its first level.",
-    "Mann-Whitney's p is exact for groups below 50 (with ties, up to 50 in both together), and otherwise normal with corrections for ties and continuity.",
+    "Mann-Whitney's p is exact for groups below 50 without ties, and otherwise normal with corrections for ties and continuity.",
     ...(paired
       ? [
-          "Replicates share their seeds across settings. A paired test has one difference for each replicate, and the ANOVA takes replicates as blocks. The other tests ignore the pairing.",
+          "Replicates share their seeds across settings. A paired test has one difference for each replicate, and the ANOVA takes them as blocks if there are up to 200. The other tests ignore the pairing.",
         ]
       : []),
   ];

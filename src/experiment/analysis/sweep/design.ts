@@ -5,9 +5,13 @@ import { Moments, quantile, sortedValues } from "../stats/describe.js";
 import type { Run, Sweep, Value } from "./runs.js";
 
 /** A number with more values than this is taken as continuous. */
-export const MAX_LEVELS = 60;
+export const MAX_LEVELS = 200;
+/** And so is one with more than this, if its values are not replicated. */
+const MAX_SINGLE_LEVELS = 40;
 /** With fewer points, a Latin hypercube cannot be told from a short table of settings. */
 const FEWEST_SAMPLED = 8;
+/** In a hypercube, whole numbers repeat, and are continuous from this many on. */
+const FEWEST_ROUNDED = 13;
 const MOST_BINS = 8;
 
 /** A parameter by which the runs are grouped. */
@@ -32,6 +36,8 @@ export interface Measure extends Named {
 export interface Design {
   readonly factors: readonly Factor[];
   readonly measures: readonly Measure[];
+  /** The measures to draw over time. */
+  readonly series: readonly Named[];
   readonly runs: readonly Run[];
   /** What counts as one observation: a run that is ok, or in a sampled design the mean of a setting's runs. */
   readonly observations: readonly Run[];
@@ -51,16 +57,11 @@ export function designOf({ record }: Sweep, runs: readonly Run[], choices: Choic
     if (values.length === 1) notes.push(`${name} is ${values[0]}${unit ? ` ${unit}` : ""} in all these runs.`);
     return values.length > 1;
   });
-  const continuous = new Set(
-    all.filter(
-      (each) =>
-        typeof each.values[0] === "number" &&
-        (each.values.length > MAX_LEVELS || all.some((other) => relation(runs, each, other) === "shuffled")),
-    ),
-  );
+  const settings = new Set(runs.map(settingOf)).size;
+  const continuous = continuousAmong(all, runs, settings);
   const kept: typeof all = [];
   for (const each of varied) {
-    const leader = kept.find((other) => relation(runs, each, other) === "linked");
+    const leader = kept.find((other) => areLinked(runs, each, other));
     if (leader) notes.push(`${each.name} changes together with ${leader.name}, which stands for both here.`);
     else kept.push(each);
   }
@@ -72,12 +73,28 @@ export function designOf({ record }: Sweep, runs: readonly Run[], choices: Choic
     choices.baseline ?? [],
   );
   const recorded = record.measures.map((column, index) => ({ ...column, index }));
-  const measures = choices.measure?.length ? chosen("measure", choices.measure, recorded) : recorded;
+  const series = record.series ?? [];
+  const onlyOverTime = series.filter(({ name }) => !recorded.some((each) => each.name === name));
+  const wanted = choices.measure?.length
+    ? chosen("measure", choices.measure, [...recorded, ...onlyOverTime])
+    : undefined;
+  const among = <T extends Named>(columns: readonly T[]): readonly T[] =>
+    wanted?.flatMap(({ name }) => columns.filter((each) => each.name === name)) ?? columns;
   const sampled = factors.some(({ binned }) => binned);
   const finished = runs.filter(({ ok }) => ok);
   const observations = sampled ? settingMeans(finished) : finished;
-  const settings = new Set(runs.map(settingOf)).size;
-  return { factors, measures, runs, observations, settings, sampled, paired: record.paired && !sampled, notes };
+  const paired = record.paired && !sampled;
+  return {
+    factors,
+    measures: among(recorded),
+    series: among(series),
+    runs,
+    observations,
+    settings,
+    sampled,
+    paired,
+    notes,
+  };
 }
 
 function distinct(runs: readonly Run[], index: number): Value[] {
@@ -87,19 +104,34 @@ function distinct(runs: readonly Run[], index: number): Value[] {
 
 type Parameter = { readonly index: number; readonly values: readonly Value[] };
 
-/** Where each value of one parameter has its own value of the other: linked, or shuffled as in a Latin hypercube. */
-function relation(runs: readonly Run[], a: Parameter, b: Parameter): "linked" | "shuffled" | undefined {
-  if (a === b || a.values.length !== b.values.length) return undefined;
+/** In a grid, a value comes back with each value of the other parameters. In a sample, it seldom does. */
+function continuousAmong(all: readonly Parameter[], runs: readonly Run[], settings: number): Set<Parameter> {
+  const numbers = all.filter(({ values }) => typeof values[0] === "number");
+  const isSampled = (each: Parameter): boolean =>
+    each.values.length >= FEWEST_SAMPLED &&
+    each.values.length > 0.75 * settings &&
+    all.some((other) => other !== each && other.values.length >= FEWEST_SAMPLED && !areLinked(runs, each, other));
+  const sampled = numbers.filter(isSampled);
+  const isDense = ({ values: { length } }: Parameter): boolean =>
+    length > MAX_LEVELS ||
+    (length > MAX_SINGLE_LEVELS && runs.length < 2 * length) ||
+    (sampled.length > 0 && length >= FEWEST_ROUNDED);
+  return new Set([...sampled, ...numbers.filter(isDense)]);
+}
+
+/** Whether each value of one parameter has its own value of the other, and not shuffled as in a Latin hypercube. */
+function areLinked(runs: readonly Run[], a: Parameter, b: Parameter): boolean {
+  if (a.values.length !== b.values.length) return false;
   const partner = new Map<Value, Value>();
   for (const { parameters } of runs) {
     const [own, other] = [parameters[a.index], parameters[b.index]];
-    if ((partner.get(own) ?? other) !== other) return undefined;
+    if ((partner.get(own) ?? other) !== other) return false;
     partner.set(own, other);
   }
   const follows = (order: readonly Value[]): boolean => a.values.every((value, at) => partner.get(value) === order[at]);
   const numeric = typeof a.values[0] === "number" && typeof b.values[0] === "number";
   const shuffled = numeric && !follows(b.values) && !follows(b.values.toReversed());
-  return shuffled && a.values.length >= FEWEST_SAMPLED ? "shuffled" : "linked";
+  return !shuffled || a.values.length < FEWEST_SAMPLED;
 }
 
 function gridFactor(column: Measure, values: readonly Value[]): Factor {

@@ -18,6 +18,8 @@ const MAX_FACTORS = 8;
 /** Heat maps are drawn for the pairs among this many factors. */
 const MAPPED_FACTORS = 3;
 const MAX_CLOUD = 1500;
+const MAX_MARKS = 40;
+const MAX_CELLS = 12_000;
 
 export const isDrawable = ({ levels }: Factor): boolean => levels.length <= MAX_LEVELS;
 
@@ -42,7 +44,9 @@ export class SweepFigures {
     return [
       ...factors.map((factor) => this.#mainEffect(measure, factor)),
       ...(lines && !lines.binned ? [this.#interaction(measure, x, lines)] : []),
-      ...pairs.map(([a, b]) => this.#heatMap(measure, a, b)),
+      ...pairs
+        .filter(([a, b]) => a.levels.length * b.levels.length <= MAX_CELLS)
+        .map(([a, b]) => this.#heatMap(measure, a, b)),
     ];
   }
 
@@ -74,7 +78,7 @@ export class SweepFigures {
   #mainEffect(measure: Measure, factor: Factor): Chart {
     const { observations, factors, sampled } = this.design;
     const points = this.#groups(factor).map((group) => this.#point(measure, factor, group));
-    const series: Series[] = [{ style: "marks", colour: colourOf(0), points }];
+    const series: Series[] = [{ style: styleOf(factor), colour: colourOf(0), points }];
     let caption = this.#caption(1);
     if (factor.binned || (factors.length === 1 && observations.length <= MAX_CLOUD)) {
       const cloud = spread(observations, MAX_CLOUD).map((run, at) => ({
@@ -104,7 +108,7 @@ export class SweepFigures {
         .filter((group) => group.levels[1] === level)
         .map((group) => this.#point(measure, x, group))
         .map((point) => ({ ...point, x: point.x + shift }));
-      return { name: lines.levels[level], style: "marks", colour: levelColour(lines, at, levels.length), points };
+      return { name: lines.levels[level], style: styleOf(x), colour: levelColour(lines, at, levels.length), points };
     });
     return {
       ...frameOf(x),
@@ -139,14 +143,14 @@ export const someOf = (shown: number, { levels, name }: Factor): string =>
 
 const placeOf = ({ positions }: Factor, level: number): number => positions?.[level] ?? level;
 
-function frameOf(factor: Factor): Pick<Chart, "kind" | "xLabel" | "categories" | "logX"> {
-  const { positions, levels, least } = factor;
-  return {
-    kind: "chart",
-    xLabel: labelOf(factor),
-    ...(positions ? { logX: least! > 0 && isGeometric(positions) } : { categories: levels }),
-  };
+function frameOf(factor: Factor): Pick<Chart, "kind" | "xLabel" | "categories" | "logX" | "ticks"> {
+  const { positions, levels, least = 0, binned } = factor;
+  const frame = { kind: "chart", xLabel: labelOf(factor) } as const;
+  if (!positions) return { ...frame, categories: levels };
+  return { ...frame, logX: least > 0 && isGeometric(positions), ticks: binned ? undefined : positions };
 }
+
+const styleOf = ({ positions = [] }: Factor): Series["style"] => (positions.length > MAX_MARKS ? "line" : "marks");
 
 /** Whether the values are more evenly spread by ratio than by difference, over a wide range. */
 function isGeometric(values: readonly number[]): boolean {

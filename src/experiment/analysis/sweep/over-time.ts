@@ -63,16 +63,8 @@ function readRows(
   });
 }
 
-/** The columns of series.csv. An experiment's record need not list them. */
-function seriesColumns({ folders, record }: Sweep): readonly Named[] {
-  const path = join(folders[0], SERIES_FILE);
-  if (record.series?.length || folders.length > 1 || !existsSync(path)) return record.series ?? [];
-  const { header } = new CsvTable(path, ["run", "time"]);
-  return header.filter((name) => !/^(run|time|)$/i.test(name)).map((name) => ({ name }));
-}
-
 export function seriesSection(sweep: Sweep, design: Design, confidence: number): Section[] {
-  const columns = seriesColumns(sweep);
+  const columns = design.series;
   if (columns.length === 0) return [];
   const splits = splitsOf(design.factors);
   const kept = new Map<number, { order: number; byLine: Map<Line, Moments[]> }>();

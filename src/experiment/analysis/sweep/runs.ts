@@ -1,8 +1,17 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../../diagnostics/diagnostic.js";
 import { readSource } from "../../../diagnostics/source.js";
 import { RowError, shown } from "../../../federates/player/table/cells.js";
-import { RECORD_FILE, RESULTS_FILE, RESULTS_FORMAT, type Column, type ExperimentRecord } from "../../format.js";
+import {
+  RECORD_FILE,
+  RESULTS_FILE,
+  RESULTS_FORMAT,
+  SERIES_COLUMNS,
+  SERIES_FILE,
+  type Column,
+  type ExperimentRecord,
+} from "../../format.js";
 import { cellText, CsvTable } from "../csv-table.js";
 import { parseCondition } from "../options.js";
 import { labelOf } from "../report.js";
@@ -67,7 +76,14 @@ function readExperiment(folder: string): ExperimentRecord {
   const lists = [record?.parameters, record?.measures, record?.series ?? [], record?.events ?? []];
   if (typeof record?.name !== "string" || !lists.every((list) => Array.isArray(list) && list.every(isColumn)))
     throw new UserError(`${path} is damaged: it does not give the experiment's name, parameters and measures.`);
-  return record;
+  return { ...record, series: record.series ?? seriesIn(folder) };
+}
+
+/** For a record that does not list them. */
+function seriesIn(folder: string): Column[] {
+  const path = join(folder, SERIES_FILE);
+  const names = existsSync(path) ? new CsvTable(path, SERIES_COLUMNS).header : [];
+  return names.filter((name) => !/^(run|time|)$/i.test(name)).map((name) => ({ name }));
 }
 
 function checkAlike(records: readonly [ExperimentRecord, ExperimentRecord], folders: readonly string[]): void {

@@ -1,0 +1,74 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import { expect, test } from "vitest";
+import { analyse } from "../../src/experiment/analysis/index.js";
+import { fusim } from "../support/cli.js";
+import { folder, lacksShared, shared } from "../support/files.js";
+
+/** Two fish swim side by side, 30 apart, and 2 further in each frame. */
+function tracks(unit = "") {
+  const rows = Array.from({ length: 20 }, (_, frame) => `${frame},a,${2 * frame},0\n${frame},b,${2 * frame},30\n`);
+  return `frame,id,x${unit},y${unit}\n${rows.join("")}`;
+}
+
+async function make(cwd, out, ...args) {
+  const { code, stderr } = await fusim([...args, "--headless", "--in-process", "--out", out], { cwd });
+  expect(code, stderr).toBe(0);
+  return join(cwd, out);
+}
+
+const meansOf = ({ results }, name) =>
+  results.summary.filter(({ measure }) => measure === name).map(({ mean }) => mean);
+const near = (...values) => values.map((value) => expect.closeTo(value, 6));
+
+test("runs and replays are overlaid in one unit, or not at all", async () => {
+  const cwd = folder({ "bare.csv": tracks(), "px.csv": tracks(" (px)"), "mm.csv": tracks(" (mm)") });
+  const replay = (out, file, ...args) => make(cwd, out, "replay", file, "--recorded-fps", "10", ...args);
+  const model = await make(cwd, "model", "run", "fish", "--steps", "20");
+  const [scaled, mm] = [await replay("scaled", "px.csv", "--scale", "0.5"), await replay("mm", "mm.csv")];
+  const [bare, px] = [await replay("bare", "bare.csv"), await replay("px", "px.csv")];
+  const again = await make(cwd, "again", "replay", px);
+
+  const overlay = analyse([model, scaled, mm]);
+  expect(meansOf(overlay, "speed")).toEqual(near(8, 10, 2));
+  expect(meansOf(overlay, "nearestNeighbourDistance").slice(1)).toEqual(near(15, 3));
+  expect(overlay.results.notes).toEqual(["mm is converted from mm to cm."]);
+  const drawn = parse(overlay.files().get("figures/polarization-over-time.csv"), { columns: true });
+  expect([...new Set(drawn.map(({ name }) => name))]).toEqual(["model", "scaled", "mm"]);
+  expect(analyse(scaled, { where: ["time>=1500 ms"] }).results.summary[0].frames).toBe(5);
+
+  for (const pair of [
+    [model, bare],
+    [model, px],
+    [model, again],
+    [bare, px],
+  ])
+    expect(() => analyse(pair)).toThrow("Units cannot be mixed");
+  expect(() => analyse([model, px], { unit: "cm" })).toThrow("Units cannot be mixed");
+  expect(meansOf(analyse([model, bare], { unit: "mm" }), "speed")).toEqual(near(8, 2));
+  expect(meansOf(analyse([px, bare], { measure: ["polarization"] }), "polarization")).toEqual(near(1, 1));
+
+  const refused = await fusim(["analyse", "model", "px"], { cwd });
+  expect([refused.code, refused.stderr]).toEqual([1, expect.stringMatching(/model: cm\n +px: px\n.*--scale/)]);
+});
+
+test.skipIf(lacksShared("the overlay of real tracks"))("real fish stand beside each other", async () => {
+  const cwd = folder();
+  const zebrafish = await make(
+    cwd,
+    "zebrafish",
+    "replay",
+    shared("tracks", "tracktor-5-zebrafish.csv"),
+    "--scale",
+    "0.05",
+  );
+  const guppy = await make(cwd, "guppy", "replay", shared("tracks", "trex-1-guppy.csv"));
+  const overlay = analyse([zebrafish, guppy]);
+  const logged = parse(readFileSync(join(zebrafish, "Fish.csv")), { columns: true, cast: true });
+  expect(meansOf(overlay, "speed")[0]).toBeCloseTo(
+    logged.reduce((sum, { speed }) => sum + speed, 0) / logged.length,
+    6,
+  );
+  expect(overlay.summary).toContain("There are no values in guppy.");
+});
