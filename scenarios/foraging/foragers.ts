@@ -20,6 +20,12 @@ export default class Foragers extends ForagersFederate {
   });
   private readonly mind = this.behaviour("forager.behaviour");
 
+  constructor() {
+    super();
+    // Foragers sense food, but not each other.
+    this.Forager.split(() => ({ sight: 0, speed: this.parameters.speed }));
+  }
+
   start(): void {
     const { count, energy } = this.parameters;
     for (let id = this.part.index; id < count; id += this.part.count) {

@@ -1,7 +1,7 @@
 import { benchLogger, type LoggerResult } from "./logger.js";
 import { median, prepareBundled, ROUNDS, runOnce, table } from "./measure.js";
 
-const STEPS = 50;
+export const SCHOOL_STEPS = 50;
 const SQUARE_CM_PER_FISH = 10_000 / 25;
 const SIZES = [1000, 10_000, 100_000];
 /** The most that a fish of the largest school may cost beside one of the smallest. */
@@ -27,14 +27,18 @@ export async function benchSchool(sizes: readonly number[]): Promise<SchoolResul
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, fish] of sizes.entries()) seconds[index].push(await timeSchool(fish));
   }
-  return sizes.map((fish, index) => ({ fish, agentStepsPerSecond: (fish * STEPS) / median(seconds[index]) }));
+  return sizes.map((fish, index) => ({ fish, agentStepsPerSecond: (fish * SCHOOL_STEPS) / median(seconds[index]) }));
+}
+
+/** The fish scenario's settings for this workload. */
+export function schoolOf(fish: number): Record<string, number> {
+  const side = Math.sqrt(fish * SQUARE_CM_PER_FISH);
+  const school = { steps: SCHOOL_STEPS, "fish.count": fish, "tank.width": side, "tank.height": side };
+  return { ...school, "logger.federates": 0, "statistics.federates": 0 };
 }
 
 async function timeSchool(fish: number): Promise<number> {
-  const side = Math.sqrt(fish * SQUARE_CM_PER_FISH);
-  const school = { steps: STEPS, "fish.count": fish, "tank.width": side, "tank.height": side };
-  const prepared = await prepareBundled("fish", { ...school, "logger.federates": 0, "statistics.federates": 0 });
-  return runOnce(prepared, true, (_, run) => run.seconds);
+  return runOnce(await prepareBundled("fish", schoolOf(fish)), true, (_, run) => run.seconds);
 }
 
 export async function benchSchoolTable(say: (line: string) => void): Promise<SchoolTable> {

@@ -125,3 +125,28 @@ test("each resign action goes only as far as it says", async () => {
   await cat.rti.attributeOwnershipAcquisition(...cat.of("nemo", "HLAprivilegeToDeleteObject"));
   await cat.rti.resignFederationExecution("DELETE_OBJECTS");
 });
+
+test("teammates do not discover each other's instances, and pass them on in bulk", async () => {
+  const [ann, bob, cat] = await federation("ann bob cat");
+  const animal = ann.rti.getObjectClassHandle("Animal");
+  for (const federate of [ann, bob, cat]) {
+    await Promise.all([federate.publish("Animal", "position mood"), federate.subscribe("Animal", "position mood")]);
+    if (federate !== cat) federate.rti.joinTeam("keepers", animal);
+    await federate.heard();
+  }
+  ann.register("Animal", "nemo");
+  ann.update("nemo", { mood: "calm" });
+  await bob.hears();
+  expect(await cat.heard()).toHaveLength(2);
+
+  const [nemo] = ann.of("nemo", "mood");
+  ann.rti.transferObjectInstances([nemo], ann.rti.getFederateHandle("bob"));
+  await refused(() => ann.rti.updateAttributeValues(nemo, new Map()), "ObjectInstanceNotKnown");
+  expect(await bob.heard()).toEqual([expect.stringMatching("objectInstancesTransferred .*nemo")]);
+  bob.update("nemo", { mood: "glad" });
+  await cat.hears("reflectAttributeValues nemo mood=glad");
+  await ann.hears();
+
+  bob.raw("transferObjectInstances", [nemo], bob.rti.getFederateHandle("cat"));
+  expect(await bob.heard()).toEqual([expect.stringMatching("serviceFailed transferObjectInstances RTIinternalError")]);
+});

@@ -56,6 +56,7 @@ export class Strips {
 
     const attributes = this.#views.flatMap((view) => view.attributes);
     near.forEach((group, part) => {
+      if (attributes.length === 0) return;
       for (const some of chunks(group))
         this.courier.send({ to: part, near: this.owned.copyOf(some, attributes) }, time);
     });

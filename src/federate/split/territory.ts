@@ -237,6 +237,8 @@ export class Territory {
     const { currentStep = Infinity, allowedStep = -1 } = this.watcher.values;
     const censuses = this.#courier.censusesAt(now);
     const isCalm = changedSettings.length === 0 && interactions.every(({ received }) => received.length === 0);
+    // The agents that it gave away a step ago are in no census but its own. They are among its guests.
+    if (this.#strips.guests.size > 0) return 0;
     if (!isCalm || tick <= currentStep * plan.step || censuses.length < member.part.count) return 0;
 
     const { axis } = this.#borders!;

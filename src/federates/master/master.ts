@@ -43,6 +43,8 @@ export class Master {
   holding = true;
   /** Hears of each checkpoint once it is stored. */
   onSaved?: () => void;
+  /** Hears each time that the federates have reached a step which the master waited for. */
+  onStep?: (step: number) => void;
   /** Resolves when the final step is reached. */
   readonly finished: Promise<void>;
 
@@ -123,6 +125,7 @@ export class Master {
       this.#listen(),
     ]);
     await this.bulletin.open();
+    this.#session.passOthersPoints();
   }
 
   /** `underway` hears when the run has passed its start line and, if it resumes, has loaded its checkpoint. */
@@ -203,6 +206,7 @@ export class Master {
   async #advanceTo(step: number): Promise<void> {
     await this.#session.advance(at(step * this.options.plan.step, Phase.read));
     this.step = Math.min(step, this.bulletin.values.finalStep);
+    this.onStep?.(this.step);
   }
 
   async #save(): Promise<void> {

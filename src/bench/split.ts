@@ -1,0 +1,147 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Random } from "../agents/random.js";
+import type { Master } from "../federates/master/master.js";
+import { Crew } from "../launcher/crew.js";
+import { launch } from "../launcher/launch.js";
+import { hostRti } from "../launcher/venue.js";
+import { median, prepareBundled, ROUNDS, table } from "./measure.js";
+import { startRelay } from "./relay.js";
+import { schoolOf, SCHOOL_STEPS } from "./school.js";
+
+const SIZES = [100, 300, 1000, 3000, 10_000, 100_000];
+const LEAST_SPEED_UP = 1.4;
+/** The separate schools: their size and steps, and the link's delay each way. */
+const APART = { fish: 100, steps: 400, milliseconds: 5 };
+
+export interface SplitResult {
+  readonly fish: number;
+  /** Steps per second with one part and with two, and the second beside the first. */
+  readonly whole: number;
+  readonly split: number;
+  readonly speedUp: number;
+  /** All that the two parts send and receive. */
+  readonly bytesPerStep: number;
+}
+
+export interface SplitTable {
+  readonly cases: readonly SplitResult[];
+  /** The least of the populations from which on two parts are quicker than one. */
+  readonly paysFrom: number | null;
+  /** The power of the population by which the bytes grow between the two largest cases. */
+  readonly trafficExponent: number;
+  readonly apart: { readonly lockstep: number; readonly async: number; readonly gain: number };
+}
+
+type Settings = Readonly<Record<string, string | number>>;
+
+/** Runs the fish in processes behind a relay, and measures from the first step's end to the last's. */
+async function measure(settings: Settings, milliseconds = 0): Promise<{ rate: number; bytesPerStep: number }> {
+  const prepared = await prepareBundled("fish", settings);
+  const { name: federation, members } = prepared.plan;
+  const out = mkdtempSync(join(tmpdir(), "fusim-bench-"));
+  const venue = await hostRti({ snapshots: out, stallAfter: 60_000, listen: {}, say: console.error });
+  const relay = await startRelay(venue.way!.address, milliseconds);
+  let master: Master;
+  const crew = new Crew({ lost: (name, what) => master.roll.lose(name, what), say: console.error, output: 2 });
+  const marks: { step: number; at: number; bytes: number }[] = [];
+  const onMaster = (made: Master): void => {
+    master = made;
+    master.onStep = (step) => void (step > 0 && marks.push({ step, at: performance.now(), bytes: relay.bytes }));
+    for (const { name, section } of members)
+      crew.startProcess({
+        address: relay.address,
+        connection: {},
+        federation,
+        name,
+        program: prepared.programs.get(section)!,
+      });
+  };
+  try {
+    await launch(prepared, { out, rti: venue.way, masterOnly: true, onMaster });
+    const [first, last] = [marks[0], marks.at(-1)!];
+    const steps = last.step - first.step;
+    return { rate: (1000 * steps) / (last.at - first.at), bytesPerStep: (last.bytes - first.bytes) / steps };
+  } finally {
+    await crew.dismiss();
+    relay.close();
+    await venue.close();
+    rmSync(out, { recursive: true, force: true });
+  }
+}
+
+/** Two ways of running take turns, and each gets the median of its rounds. */
+async function compare(a: Settings, b: Settings, milliseconds = 0): Promise<[a: number, b: number, bytes: number]> {
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++)
+    rounds.push([await measure(a, milliseconds), await measure(b, milliseconds)]);
+  const rates = [0, 1].map((way) => median(rounds.map((each) => each[way].rate)));
+  return [rates[0], rates[1], rounds[0][1].bytesPerStep];
+}
+
+export async function benchSplit(fish: number): Promise<SplitResult> {
+  // A small school takes more steps, so that warming up the code counts for little.
+  const school = { ...schoolOf(fish), steps: 1 + Math.max(SCHOOL_STEPS, Math.round(300_000 / fish)) };
+  const [whole, split, bytesPerStep] = await compare(school, { ...school, "swarm.federates": 2 });
+  return { fish, whole, split, speedUp: split / whole, bytesPerStep };
+}
+
+async function benchApart(): Promise<SplitTable["apart"]> {
+  const folder = mkdtempSync(join(tmpdir(), "fusim-bench-"));
+  const random = new Random(1);
+  const rows = Array.from({ length: 2 * APART.fish }, (_, id) =>
+    [id, 1000 + 2000 * (id % 2) + random.uniform(-30, 30), 1000 + random.uniform(-30, 30)].join(),
+  );
+  writeFileSync(join(folder, "schools.csv"), ["id,x,y", ...rows].join("\n"));
+  const tank = { "tank.width": 4000, "tank.height": 2000, "population.file": join(folder, "schools.csv") };
+  const schools = { ...schoolOf(0), ...tank, steps: APART.steps, "swarm.federates": 2 };
+  try {
+    const [lockstep, async] = await compare(schools, { ...schools, "split.mode": "async" }, APART.milliseconds);
+    return { lockstep, async, gain: async / lockstep };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+export async function benchSplitTable(say: (line: string) => void): Promise<SplitTable> {
+  const cases = [];
+  for (const fish of SIZES) {
+    say(`Measuring ${fish} fish in one part and in two`);
+    cases.push(await benchSplit(fish));
+  }
+  say("Measuring two separate schools over a slow link");
+  const [small, large] = cases.slice(-2);
+  return {
+    cases,
+    paysFrom: cases[cases.findLastIndex(({ speedUp }) => speedUp <= 1) + 1]?.fish ?? null,
+    trafficExponent: Math.log(large.bytesPerStep / small.bytesPerStep) / Math.log(large.fish / small.fish),
+    apart: await benchApart(),
+  };
+}
+
+export function formatCases(cases: readonly SplitResult[]): string {
+  return table([
+    ["fish", "1 part, steps/s", "2 parts, steps/s", "speed-up", "bytes/step"],
+    ...cases.map(({ fish, whole, split, speedUp, bytesPerStep }) => [
+      `${fish}`,
+      whole.toFixed(1),
+      split.toFixed(1),
+      speedUp.toFixed(2),
+      bytesPerStep.toFixed(0),
+    ]),
+  ]);
+}
+
+export function formatSplit({ cases, paysFrom, trafficExponent, apart }: SplitTable): string {
+  const { speedUp } = cases.at(-1)!;
+  return [
+    formatCases(cases),
+    `The largest school is ${speedUp.toFixed(2)} times as quick in two parts ` +
+      `(target: at least ${LEAST_SPEED_UP}, ${speedUp >= LEAST_SPEED_UP ? "met" : "MISSED"}).`,
+    paysFrom ? `Splitting pays from ${paysFrom} fish.` : "Splitting does not pay here.",
+    `Bytes grow with the population to the power ${trafficExponent.toFixed(2)} (a border's length grows with 0.5).`,
+    `Two separate schools of ${APART.fish}, ${APART.milliseconds} ms from the RTI: ${apart.lockstep.toFixed(0)} steps/s ` +
+      `in lock-step, ${apart.async.toFixed(0)} asynchronous, ${apart.gain.toFixed(1)} times as many.`,
+  ].join("\n");
+}

@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<objectModel xmlns="http://standards.ieee.org/IEEE1516-2025">
+  <objects>
+    <objectClass>
+      <name>HLAobjectRoot</name>
+      <objectClass>
+        <name>Ant</name>
+        <directedInteraction><name>Poke</name></directedInteraction>
+        <attribute><name>position</name><dataType>Place</dataType><order>TimeStamp</order></attribute>
+        <attribute><name>mood</name><dataType>HLAunicodeString</dataType><order>Receive</order></attribute>
+      </objectClass>
+    </objectClass>
+  </objects>
+  <interactions>
+    <interactionClass>
+      <name>HLAinteractionRoot</name>
+      <interactionClass><name>Poke</name></interactionClass>
+    </interactionClass>
+  </interactions>
+  <dataTypes>
+    <fixedRecordDataTypes>
+      <fixedRecordData>
+        <name>Place</name>
+        <encoding>HLAfixedRecord</encoding>
+        <field><name>x</name><dataType>HLAfloat64BE</dataType></field>
+        <field><name>y</name><dataType>HLAfloat64BE</dataType></field>
+      </fixedRecordData>
+    </fixedRecordDataTypes>
+  </dataTypes>
+</objectModel>
