@@ -61,6 +61,8 @@ export class Courier {
     this.#hosts = new ObjectSet(context, host, { subscribe: ["federate"] });
     // A host can answer only a world that it has discovered.
     if (serve) new ObjectSet(context, world, { subscribe: ["federate"] });
+    // In a resumed run, a token can come before any hook of a host is called.
+    if (context.session) this.#listen();
   }
 
   /** The state of its own object, which checkpoints keep. */
@@ -86,10 +88,9 @@ export class Courier {
       await rti.subscribeObjectClassDirectedInteractions(objectClass, [token]);
     }
     await rti.enableAsynchronousDelivery();
-    this.listen();
   }
 
-  listen(): void {
+  #listen(): void {
     const token = (this.#token = new ControlClass(this.context.rti, `HLAinteractionRoot.${TOKEN}`));
     this.#session.listen({
       receiveDirectedInteraction: (interactionClass, _target, values) => {

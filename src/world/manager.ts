@@ -1,6 +1,6 @@
 import type { Context } from "../federate/run/context.js";
 import { describeFailure } from "../federate/run/failure.js";
-import type { Parameters, Values } from "../settings/parameters.js";
+import type { Parameters, ParameterValue, Values } from "../settings/parameters.js";
 import { sameName } from "../settings/section.js";
 import { Draft, type Note, type Occasion } from "./draft.js";
 import type { Entities } from "./entities.js";
@@ -17,7 +17,8 @@ const MODULE = { host: { default: "", fixed: true } } as const satisfies Paramet
 export interface Call {
   readonly name: string;
   readonly version: number;
-  readonly values: Values<Parameters>;
+  /** A number is its text in an array, since JSON has neither Infinity nor -0. */
+  readonly values: Readonly<Record<string, string | boolean | readonly [string]>>;
   /** The federate that should run it, or "". */
   readonly host: string;
 }
@@ -60,7 +61,7 @@ export class Manager {
     const calls = new Map<string, Call>();
     for (const name of leavesOf(order)) {
       const { plugin, host } = this.#modules.get(name)!;
-      calls.set(name, { name, host, version: plugin.version, values: plugin.valuesFor(await plugin.load()) });
+      calls.set(name, { name, host, version: plugin.version, values: pack(plugin.valuesFor(await plugin.load())) });
     }
     return mapTree(order, (name) => calls.get(name)!);
   }
@@ -106,7 +107,7 @@ export class Manager {
     try {
       const module = await this.#modules.get(name)!.plugin.load(version);
       const draft = new Draft(name, entities, occasion);
-      const returned: unknown = module.apply(draft, values);
+      const returned: unknown = module.apply(draft, unpack(values));
       if (!(returned instanceof Promise)) return { entities: draft.entities, notes: draft.notes };
       returned.catch(() => {});
       return { failure: `The rule module "${name}" failed: its apply must not be async.` };
@@ -114,4 +115,15 @@ export class Manager {
       return { failure: `The rule module "${name}" failed: ${describeFailure(error)}` };
     }
   }
+}
+
+function pack(values: Readonly<Record<string, ParameterValue>>): Call["values"] {
+  const packed = (value: ParameterValue): Call["values"][string] =>
+    typeof value === "number" ? [Object.is(value, -0) ? "-0" : String(value)] : value;
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, packed(value)]));
+}
+
+function unpack(values: Call["values"]): Values<Parameters> {
+  const entries = Object.entries(values).map(([name, value]) => [name, Array.isArray(value) ? Number(value[0]) : value]);
+  return Object.fromEntries(entries) as Values<Parameters>;
 }

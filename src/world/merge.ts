@@ -1,6 +1,6 @@
 import type { Change, Entities } from "./entities.js";
 import { isSame } from "./plain.js";
-import type { Fields } from "./vocabulary.js";
+import type { Entity, Fields } from "./vocabulary.js";
 
 export const POLICIES = ["last", "first", "add", "fail"] as const;
 /** What happens when two branches change one field. */
@@ -14,17 +14,18 @@ export function merge(base: Entities, branches: readonly (readonly Change[])[], 
   const merged = new Map<string, Change>();
   for (const change of branches.flat()) {
     const earlier = merged.get(change.id);
-    merged.set(change.id, earlier ? join(earlier, change, base.find(change.id) ?? {}, policy) : change);
+    merged.set(change.id, earlier ? join(earlier, change, base.find(change.id), policy) : change);
   }
   return [...merged.values()];
 }
 
-function join(earlier: Change, later: Change, base: Fields, policy: Policy): Change {
+function join(earlier: Change, later: Change, base: Entity | undefined, policy: Policy): Change {
   const { id } = later;
-  if (earlier.fields && later.fields) {
-    const fields = { ...earlier.fields };
-    for (const [key, value] of Object.entries(later.fields)) {
-      const [start, first] = [base[key], fields[key]];
+  const [left, right] = [earlier, later].map((change) => changedFields(change, base));
+  if (left && right) {
+    const fields = { ...left };
+    for (const [key, value] of Object.entries(right)) {
+      const [start, first] = [base![key], fields[key]];
       if (!Object.hasOwn(fields, key)) fields[key] = value;
       else if (policy === "add" && typeof start === "number" && typeof first === "number" && typeof value === "number")
         fields[key] = first + (value - start);
@@ -34,6 +35,13 @@ function join(earlier: Change, later: Change, base: Fields, policy: Policy): Cha
   }
   const destruction = [earlier, later].find(({ whole, fields }) => !whole && !fields);
   return destruction && policy !== "fail" ? destruction : choose(earlier, later, policy, id);
+}
+
+/** A change that drops a field carries the whole entity. Here that field is `undefined`. */
+function changedFields({ whole, fields }: Change, base: Entity | undefined): Fields | undefined {
+  if (!whole || whole.kind !== base?.kind) return fields;
+  const keys = Object.keys({ ...base, ...whole }).filter((key) => !isSame(base[key], whole[key]));
+  return Object.fromEntries(keys.map((key) => [key, whole[key]]));
 }
 
 function choose<T>(earlier: T, later: T, policy: Policy, what: string): T {

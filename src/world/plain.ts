@@ -19,7 +19,8 @@ export function plain<T>(value: T, label: string, depth = 0): T {
   else if (Object.prototype.toString.call(value) !== "[object Object]") refuse(label, `a ${value.constructor.name}`);
   else {
     copy = {};
-    for (const [key, field] of Object.entries(value)) {
+    for (const key of Object.keys(value)) {
+      const field = (value as Fields)[key];
       if (key === "__proto__") throw new TypeError(`${label} cannot have a field "__proto__".`);
       if (field !== undefined) copy[key] = plain(field, depth === 0 ? `${label}.${key}` : label, depth + 1);
     }

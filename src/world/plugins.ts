@@ -81,6 +81,7 @@ export class Plugin<T extends RuleModule | Sensor> {
     const { settings, liveSettings } = this.context;
     const entries = Object.entries(plugin.parameters ?? {}).map(([name, parameter]) => {
       const text = liveSettings.get(`${this.path}.${name}`) ?? settings.textOf(`${this.path}.${name}`);
+      if (text === undefined && parameter.default === undefined) throw new UserError(`${this.path}.${name} needs a value.`);
       return [name, text === undefined ? parameter.default : parseValue(text, { ...parameter, range: undefined })];
     });
     return Object.fromEntries(entries) as Values<Parameters>;

@@ -1,4 +1,5 @@
 import type { Random } from "../agents/random.js";
+import { distance, type Point } from "../agents/vector.js";
 import { isRecord } from "./plain.js";
 import { sensor, type Entity, type Fields } from "./vocabulary.js";
 
@@ -28,9 +29,7 @@ export const rangeSensor = sensor({
 /** Whatever has no position is out of every range. */
 function distanceBetween(a: unknown, b: unknown): number {
   if (!isRecord(a) || !isRecord(b)) return Infinity;
-  let square = 0;
-  for (const axis in a) square += ((a[axis] as number) - (b[axis] as number)) ** 2;
-  return Math.sqrt(square);
+  return distance(a as Point & Fields, b as Point & Fields);
 }
 
 function only(entity: Entity, keys: readonly string[]): Entity {
@@ -41,6 +40,7 @@ function only(entity: Entity, keys: readonly string[]): Entity {
 
 function blurred(entity: Entity, noise: number, random: Random): Entity {
   if (!isRecord(entity.position)) return entity;
-  const axes = Object.entries(entity.position).map(([axis, value]) => [axis, random.normal(value as number, noise)]);
-  return { ...entity, position: Object.fromEntries(axes) };
+  const { x, y, z } = entity.position as Point & Fields;
+  // A vector in the plane has a z of 0, and stays in the plane.
+  return { ...entity, position: { x: random.normal(x, noise), y: random.normal(y, noise), z: z && random.normal(z, noise) } };
 }

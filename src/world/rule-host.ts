@@ -23,10 +23,6 @@ export class RuleHost extends Federate {
     return this.#courier.start();
   }
 
-  override resumed(): void {
-    this.#courier.listen();
-  }
-
   /** A module goes to the host that it names. The first branch stays here, and the others go to the next hosts in turn. */
   readonly #delegate: Delegate = async (job, entities, branch) => {
     const named = "module" in job.tree ? job.tree.module.host : "";

@@ -4,7 +4,7 @@ import type { Context } from "../federate/run/context.js";
 import { describeFailure } from "../federate/run/failure.js";
 import type { Parameters, Values } from "../settings/parameters.js";
 import { Entities } from "./entities.js";
-import { entityOf } from "./plain.js";
+import { entityOf, plain } from "./plain.js";
 import { namesIn, Plugin, SENSOR } from "./plugins.js";
 import { rangeSensor, wordsOf } from "./range-sensor.js";
 import type { Entity, Sensor } from "./vocabulary.js";
@@ -59,7 +59,7 @@ export class Sensors {
         }
         for (const entity of delay > 0 ? delayed(reading, delay, backlog, path) : reading) {
           const other = view.find(entity.id);
-          view.put(entityOf(entity.kind, entity.id, other ? { ...other, ...entity } : entity));
+          view.put(plain(other ? { ...other, ...entity } : entity, entity.id));
         }
       }
       return view;

@@ -99,7 +99,6 @@ export class World extends Federate {
     this.#entities = new Entities(entities);
     this.#controller.order = order;
     this.#access.load(seats);
-    this.#courier.listen();
   }
 
   /** Takes all that the rules change, or none of it. */
