@@ -1,5 +1,5 @@
-import { along, type Driver } from "./driver.js";
-import { CAR_LENGTH, STANDING_GAP, type Lane } from "./network.js";
+import { along, type Driver, type Hold } from "./driver.js";
+import { CAR_LENGTH, JUNCTION_REACH, STANDING_GAP, type Lane } from "./lane.js";
 import type { Queues } from "./queues.js";
 
 /** The parameters of the Intelligent Driver Model (Treiber, Hennecke and Helbing, 2000), in metres and seconds. */
@@ -38,7 +38,7 @@ export function nextMove(driver: Driver, queues: Queues, style: Style, dt: numbe
   for (const hold of holds) {
     const leader = queues.ahead(hold);
     if (!leader || leader.driver === driver) continue;
-    const gap = along(leader) - CAR_LENGTH - along(hold);
+    const gap = along(leader) - CAR_LENGTH - along(hold) - cutCorner(leader, queues.lanes);
     acceleration = Math.min(acceleration, idm(style, speed, wanted, gap, speed - leader.driver.speed));
     room = Math.max(0, Math.min(room, gap - LEAST_GAP));
   }
@@ -55,16 +55,17 @@ function allowedSpeed({ holds, speed }: Driver, lanes: readonly Lane[], style: S
   holds.forEach((hold, index) => {
     const [lane, ahead] = [lanes[hold.lane], -along(hold)];
     if (-ahead > lane.length) return;
-    const corner = ahead > 0 && index > 0 ? cornerSpeed(lanes[holds[index - 1].lane], lane) : Infinity;
+    const corner = ahead > 0 && index > 0 ? (CORNER_SPEED * Math.PI) / 2 / lanes[holds[index - 1].lane].turnInto(lane) : Infinity;
     const limit = Math.min(lane.limit, corner);
     allowed = Math.min(allowed, Math.sqrt(limit ** 2 + 2 * style.braking * Math.max(0, ahead - stride)));
   });
   return allowed;
 }
 
-function cornerSpeed({ course: from }: Lane, { course: to }: Lane): number {
-  const [a, b, c] = [from[from.length - 2], to[0], to[1]];
-  const [inX, inY, outX, outY] = [b.x - a.x, b.y - a.y, c.x - b.x, c.y - b.y];
-  const angle = Math.abs(Math.atan2(inX * outY - inY * outX, inX * outX + inY * outY));
-  return (CORNER_SPEED * Math.PI) / 2 / angle;
+/** A car that turns in a junction is nearer to the one behind it than their odometers say, by up to this much. */
+function cutCorner(leader: Hold, lanes: readonly Lane[]): number {
+  const lane = lanes[leader.lane];
+  const past = along(leader) - Math.max(0, lane.length - JUNCTION_REACH);
+  if (leader.exit === undefined || past <= 0) return 0;
+  return (Math.min(past, 3 * JUNCTION_REACH) * lane.turnInto(lanes[leader.exit])) / Math.PI;
 }

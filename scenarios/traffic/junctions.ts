@@ -1,12 +1,14 @@
 import { along, type Driver } from "./driver.js";
 import { brakingDistance, type Style } from "./following.js";
-import type { Lane } from "./network.js";
+import type { Lane } from "./lane.js";
 import type { Queues } from "./queues.js";
 
 /** Others give way to a car from this many seconds before it needs the junction. */
 const NOTICE_SECONDS = 3;
 /** A ring of full lanes counts as locked once a car has waited for it this long. */
 const GRIDLOCK_SECONDS = 15;
+/** In a sharper turn, two cars cannot pass each other. */
+const SHARP_TURN = (105 * Math.PI) / 180;
 
 /** A car that is the next of its lane to cross. */
 export interface Approach {
@@ -52,7 +54,7 @@ export function giveWay(approaches: readonly Approach[], queues: Queues, time: n
       entry.rivals.every((rival) => {
         // Cars of one lane follow each other, and two that swap roads pass side by side.
         const passes = (theirs?: number): boolean =>
-          theirs === undefined || (rival === exit.opposite && theirs === entry.opposite?.index);
+          theirs === undefined || (rival === exit.opposite && theirs === entry.opposite?.index && entry.turnInto(exit) < SHARP_TURN);
         return (
           rival === entry ||
           (queues.of(rival.index).every((hold) => hold.driver === driver || passes(hold.exit)) &&

@@ -1,61 +1,8 @@
-/** In metres: a car, the gap that it leaves when it stands, and how far a junction reaches into each of its roads. */
-export const CAR_LENGTH = 4.5;
-export const STANDING_GAP = 2;
-export const JUNCTION_REACH = 6;
-/** On a shorter lane, no car can stand clear of both junctions. */
-export const SHORTEST_LANE = 2 * JUNCTION_REACH + CAR_LENGTH + STANDING_GAP;
+import { JUNCTION_REACH, Lane, type RoadPlan } from "./lane.js";
 
-export interface Place {
-  readonly x: number;
-  readonly y: number;
-}
-
-/** What driving needs of a `Road` object. */
-export interface RoadPlan {
-  readonly id: string;
-  readonly course: readonly Place[];
-  readonly start: number;
-  readonly end: number;
-  readonly forwardLimit: number;
-  readonly backwardLimit: number;
-  readonly rank: number;
-}
-
-/** One direction of a road. */
-export class Lane {
-  /** How far along it each corner of its course is. */
-  readonly marks: number[] = [0];
-  readonly length: number;
-  /** How many cars can stand on it. */
-  readonly capacity: number;
-  opposite?: Lane;
-  /** The lanes that leave the junction at its end, and those that come to it, this one included. */
-  exits: readonly Lane[] = [];
-  rivals: readonly Lane[] = [];
-
-  constructor(
-    readonly index: number,
-    readonly road: RoadPlan,
-    readonly isForward: boolean,
-    readonly course: readonly Place[] = isForward ? road.course : [...road.course].reverse(),
-    readonly limit: number = isForward ? road.forwardLimit : road.backwardLimit,
-  ) {
-    for (let at = 1; at < course.length; at++)
-      this.marks.push(this.marks[at - 1] + Math.hypot(course[at].x - course[at - 1].x, course[at].y - course[at - 1].y));
-    this.length = this.marks.at(-1)!;
-    this.capacity = Math.max(0, Math.floor((this.length - 2 * JUNCTION_REACH) / (CAR_LENGTH + STANDING_GAP)));
-  }
-
-  /** Where the front of a car waits for the junction. */
-  get stopLine(): number {
-    return this.length - JUNCTION_REACH;
-  }
-
-  /** Where the front of a car is when its trip starts or ends here. */
-  get kerb(): number {
-    return (this.length + CAR_LENGTH) / 2;
-  }
-}
+const MOST_REACH = 40;
+/** Two lanes whose middles are this far apart leave room between their cars. */
+const CLEARANCE = 3;
 
 /** The lanes of a map, and how they connect. */
 export class Network {
@@ -81,6 +28,12 @@ export class Network {
       const lane = add(road, true);
       if (road.backwardLimit > 0) (lane.opposite = add(road, false)).opposite = lane;
     }
+    for (const [junction, lanes] of coming) {
+      const out = at(leaving, junction);
+      const reach = reachOf(lanes, out);
+      for (const lane of lanes) lane.tail = reach;
+      for (const lane of out) lane.lead = reach;
+    }
     const isLong = ({ capacity }: Lane): boolean => capacity > 0;
     const core = circuits(this.lanes, entries)
       .map((lanes) => lanes.filter(isLong))
@@ -88,6 +41,22 @@ export class Network {
     // A map of one-way roads may have no circuit at all.
     this.ends = core.length > 1 ? core : this.lanes.filter(isLong);
   }
+}
+
+/** A junction reaches as far as its roads need to part, which is far where they meet at a narrow angle. */
+function reachOf(coming: readonly Lane[], leaving: readonly Lane[]): number {
+  const arms = [...leaving, ...coming.filter(({ opposite }) => !opposite)];
+  let reach = JUNCTION_REACH;
+  for (; reach < MOST_REACH; reach += 2) {
+    const points = arms.flatMap((lane, index) =>
+      lane.length < reach ? [] : { ...lane.middleAt(index < leaving.length ? reach : lane.length - reach), lane },
+    );
+    const areApart = points.every((a) =>
+      points.every((b) => a === b || Math.hypot(a.x - b.x, a.y - b.y) >= CLEARANCE + a.lane.offset + b.lane.offset),
+    );
+    if (areApart) break;
+  }
+  return reach;
 }
 
 /** The strongly connected components, by Kosaraju's method. `entries` has the lanes that lead into each lane. */

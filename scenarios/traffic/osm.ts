@@ -1,5 +1,6 @@
 import type { RefuseXml, XmlNode } from "fusim";
-import { Network, SHORTEST_LANE, type Place, type RoadPlan } from "./network.js";
+import { SHORTEST_LANE, type Place, type RoadPlan } from "./lane.js";
+import { Network } from "./network.js";
 import { rulesOf, type Rules } from "./tags.js";
 
 const METRES_PER_DEGREE = (6_371_000 * Math.PI) / 180;

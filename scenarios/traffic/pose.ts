@@ -1,8 +1,6 @@
 import { along, type Driver, type Hold } from "./driver.js";
-import { CAR_LENGTH, JUNCTION_REACH, type Lane, type Place } from "./network.js";
+import { between, CAR_LENGTH, JUNCTION_REACH, type Lane, type Place } from "./lane.js";
 
-/** From the middle of a two-way road to the middle of a lane. */
-const LANE_OFFSET = 1.75;
 /** From the middle of a lane to the middle of a car that is parked beside it. */
 const KERB_OFFSET = 3;
 
@@ -53,24 +51,30 @@ function reachInto({ length }: Lane): number {
 function inJunction(from: Lane, to: Lane, at: number, side: number): Place {
   const [before, after] = [reachInto(from), reachInto(to)];
   const share = (at + before) / (before + after) || 0;
-  const corner = between(onLane(from, from.length, side), onLane(to, 0, side), 0.5);
+  const corner = beside(from.course.at(-2), to.course[0], to.course[1], side * from.offset, side * to.offset);
   const [start, end] = [onLane(from, from.length - before, side), onLane(to, after, side)];
   return between(between(start, corner, share), between(corner, end, share), share);
 }
 
-function onLane({ marks, course, opposite }: Lane, at: number, side: number, offset = 0): Place {
-  let low = 0;
-  for (let high = marks.length - 2; low < high; ) {
-    const middle = (low + high + 1) >> 1;
-    if (marks[middle] <= at) low = middle;
-    else high = middle - 1;
-  }
-  const [from, to, length] = [course[low], course[low + 1], marks[low + 1] - marks[low] || 1];
-  const [share, aside] = [(at - marks[low]) / length, (side * (offset + (opposite ? LANE_OFFSET : 0))) / length];
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
-  return { x: from.x + share * dx + aside * dy, y: from.y + share * dy - aside * dx };
+function onLane(lane: Lane, at: number, side: number, further = 0): Place {
+  const { course } = lane;
+  const [low, share] = lane.stretchAt(at);
+  const aside = side * (lane.offset + further);
+  const [from, to] = [low, low + 1].map((at) => beside(course[at - 1], course[at], course[at + 1], aside, aside));
+  return between(from, to, share);
 }
 
-function between(a: Place, b: Place, share: number): Place {
-  return { x: a.x + share * (b.x - a.x), y: a.y + share * (b.y - a.y) };
+/** Where two lines meet that run to the right of the stretches before and after a corner. An end has only one. */
+function beside(before: Place | undefined, corner: Place, after: Place | undefined, first: number, second: number): Place {
+  const a = before ? rightOf(before, corner) : rightOf(corner, after!);
+  const b = after ? rightOf(corner, after) : a;
+  // In a hairpin they would meet far away.
+  const scale = 1 / Math.max(0.5, 1 + a.x * b.x + a.y * b.y);
+  return { x: corner.x + scale * (first * a.x + second * b.x), y: corner.y + scale * (first * a.y + second * b.y) };
+}
+
+function rightOf(from: Place, to: Place): Place {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const length = Math.sqrt(dx * dx + dy * dy) || 1;
+  return { x: dy / length, y: -dx / length };
 }

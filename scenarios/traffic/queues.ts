@@ -1,5 +1,5 @@
 import { along, type Driver, type Hold } from "./driver.js";
-import { CAR_LENGTH, JUNCTION_REACH, STANDING_GAP, type Lane } from "./network.js";
+import { CAR_LENGTH, STANDING_GAP, type Lane } from "./lane.js";
 
 /** A car leaves the kerb only if the one behind is this many seconds away. */
 const PULL_OUT_SECONDS = 4;
@@ -57,7 +57,7 @@ export class Queues {
 
   /** Gives up the lanes and junctions that a car has left behind. */
   release({ holds }: Driver): void {
-    while (holds.length > 1 && along(holds[0]) - CAR_LENGTH >= this.lanes[holds[0].lane].length + JUNCTION_REACH)
+    while (holds.length > 1 && along(holds[1]) - CAR_LENGTH >= this.lanes[holds[1].lane].lead)
       this.#remove(holds.shift()!);
   }
 

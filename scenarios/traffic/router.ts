@@ -1,4 +1,5 @@
-import type { Lane, Network } from "./network.js";
+import type { Lane } from "./lane.js";
+import type { Network } from "./network.js";
 
 const U_TURN_SECONDS = 20;
 /** A blocked road is a last resort, so that a car whose goal is cut off still drives as far as the barrier. */

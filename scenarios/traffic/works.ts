@@ -1,5 +1,6 @@
 import { Random } from "fusim";
-import { Network, type RoadPlan } from "./network.js";
+import type { RoadPlan } from "./lane.js";
+import { Network } from "./network.js";
 import { Router } from "./router.js";
 
 const SAMPLE_TRIPS = 200;
