@@ -124,7 +124,7 @@ function runCommand(file: string): string {
   return `fusim run ${basename(file) === SCENARIO_FILE ? dirname(file) : file}`;
 }
 
-function checkName(name: string): void {
+export function checkName(name: string): void {
   if (!/^[A-Za-z][\w-]{0,63}$/.test(name))
     throw new UserError(`"${name}" cannot be a name. Use a letter, then letters, digits, - and _.`, 2);
 }

@@ -32,6 +32,7 @@ export class Workbench {
   readonly #code: Map<string, string>;
   readonly #settings = new Map<string, Setting>();
   readonly #scratch: string;
+  #quiet?: Record<string, string>;
 
   constructor(
     readonly model: ModelPackage,
@@ -51,6 +52,7 @@ export class Workbench {
     const prepared = withMeasurer({ ...unseeded, plan: { ...unseeded.plan, seed: order.seed } }, measuring, {
       stepped: listener.stepped,
       quit: (step) => master.endAt(step),
+      finalStep: () => master.bulletin.values.finalStep,
       finished: (finished) => (values = finished),
     });
     const commands = commandsOf(events, prepared.plan);
@@ -75,8 +77,12 @@ export class Workbench {
   async #prepare({ set: own, replace }: Changes, seed?: number): Promise<Setting> {
     const { protocol } = this.model;
     const set = { ...protocol.set, ...own, ...(seed !== undefined && { seed: String(seed) }) };
-    const asWritten = outlineWith(this.#scenario, { set, replace });
-    const outline = outlineWith(this.#scenario, { set: { ...set, ...unattended(asWritten, protocol.logs) }, replace });
+    // Only a replaced element can bring another logger.
+    const quiet =
+      replace.length > 0
+        ? unattended(outlineWith(this.#scenario, { set, replace }), protocol.logs)
+        : (this.#quiet ??= unattended(outlineWith(this.#scenario, { set, replace }), protocol.logs));
+    const outline = outlineWith(this.#scenario, { set: { ...set, ...quiet }, replace });
     for (const [text, { path }] of outline.code) {
       if (!this.#code.has(text)) this.#code.set(text, (await compileFile(path)).code);
     }

@@ -1,5 +1,5 @@
 /** The entry point of a worker process. It stays warm, and does one run after another. */
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join, sep } from "node:path";
 import { Worker as Thread } from "node:worker_threads";
 import { describeFailure } from "../../federate/run/failure.js";
@@ -60,11 +60,17 @@ function save(): void {
 }
 
 function leave(): void {
-  if (existsSync(scratch)) rmSync(scratch, { recursive: true, force: true });
+  rmSync(scratch, { recursive: true, force: true });
   process.exit(0);
 }
 
 new Thread(new URL("./watchdog-thread.js", import.meta.url), { workerData: { gauges, parent: Number(parent), scratch } }).unref();
+// The measurer may trail by some steps, and where steps are slow the master sees each.
+let seenStep: number | undefined;
+setInterval(() => {
+  if (master?.step !== seenStep) gauges[Gauge.steps]++;
+  seenStep = master?.step;
+}, 250).unref();
 // Ctrl-C reaches every process of the terminal. The parent hears it too, and decides.
 process.on("SIGINT", () => {});
 process.on("disconnect", leave);

@@ -1,5 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { Federate, type FederateClass } from "../../federate/federate.js";
+import { Federate, type FederateClass, type Timing } from "../../federate/federate.js";
 import { currentContext, type Context } from "../../federate/run/context.js";
 import { Phase } from "../../federate/run/timeline.js";
 import type { HlaObject } from "../../federate/store/classes.js";
@@ -14,6 +14,7 @@ import { newTally } from "./tally.js";
 
 /** No scenario can give a federate this name. */
 const NAME = "(measures)";
+const TRAILING_STEPS = 8;
 const MAX_RECORDED_CHARACTERS = 128 * 2 ** 20;
 
 /** A protocol's expressions, compiled. It serves any number of runs. */
@@ -46,29 +47,32 @@ export interface MeasurerListener {
   stepped(): void;
   /** The run is to end with the state of this step. */
   quit(step: number): void;
+  finalStep(): number;
   finished(values: Pick<RunOutcome, "measures" | "series" | "events">): void;
 }
 
 /** Adds the federate that measures to a run. The run must be in this process. */
 export function withMeasurer(prepared: Prepared, measuring: Measuring, listener: MeasurerListener): Prepared {
   const { plan } = prepared;
+  const { formulas, quit, series, deaths } = measuring;
+  const looksInside = formulas.subjects.used.some(({ usesState }) => usesState);
+  const trails = !looksInside && !quit && !series && deaths.length + formulas.updates.length === 0;
   const member = {
     name: NAME,
     section: NAME,
     part: { index: 0, count: 1 },
-    step: plan.step,
+    step: trails ? TRAILING_STEPS * plan.step : plan.step,
     external: false,
     late: false,
     onLoss: "stop",
     resignAction: "delete",
   } as const;
   const brief: Brief = { measuring, listener, others: [] };
-  const looksInside = measuring.formulas.subjects.used.some(({ usesState }) => usesState);
   return {
     ...prepared,
     plan: { ...plan, members: [...plan.members, member] },
     load: async (which) => {
-      if (which.section === NAME) return { type: Measurer, plugins: new Map([[NAME, brief]]) };
+      if (which.section === NAME) return { type: trails ? TrailingMeasurer : Measurer, plugins: new Map([[NAME, brief]]) };
       const loaded = await prepared.load(which);
       return looksInside ? { ...loaded, type: reportingTo(brief.others, loaded.type) } : loaded;
     },
@@ -93,7 +97,7 @@ function reportingTo(contexts: Context[], type: FederateClass): FederateClass {
 
 class Measurer extends Federate {
   /** After all that is derived for a time, and while the stepped federates still wait to read it. */
-  static override readonly phase = Phase.read;
+  static override readonly phase: number = Phase.read;
 
   readonly #context = currentContext();
   readonly #brief = this.#context.plugins.get(NAME) as Brief;
@@ -142,6 +146,9 @@ class Measurer extends Federate {
 
   override finish(): void {
     const { series, events } = this.state;
+    const { step, ticksPerSecond } = this.#context.plan;
+    this.#scope.step = this.#brief.listener.finalStep();
+    this.#scope.time = (this.#scope.step * step) / ticksPerSecond;
     this.#brief.listener.finished({
       measures: this.#measuring.measures.map(({ cell }) => cell(this.#scope)).join(),
       series: series.length > 0 ? series : undefined,
@@ -192,4 +199,9 @@ class Measurer extends Federate {
     if ((this.state.characters += row.length + 3) > MAX_RECORDED_CHARACTERS)
       throw new UserError(`A run can record at most ${MAX_RECORDED_CHARACTERS / 2 ** 20} MiB. Record less often.`);
   }
+}
+
+/** Where only the end counts, the run need not wait for it at each step. */
+class TrailingMeasurer extends Measurer {
+  static override readonly timing: Timing = "observer";
 }
