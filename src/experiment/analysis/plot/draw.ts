@@ -44,7 +44,7 @@ function drawSeries({ name, style, colour, points }: Series, { x, y }: Layout, {
   const at = (point: Point, value = point.y): Place => [x(point.x), y(value)];
   const known = points.filter((point) => Number.isFinite(point.y));
   const places = known.map((point) => at(point));
-  if (style === "cloud") return [dots(places, colour, 4, { "stroke-opacity": "0.5" })];
+  if (style === "cloud") return [dots(places, colour, places.length > 200 ? 4 : 6, { "stroke-opacity": "0.5" })];
 
   const stroke = { "stroke-width": 1.8, "stroke-linejoin": "round" };
   const stretches = unbroken(points, (point) => point.y);
