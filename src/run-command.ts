@@ -1,6 +1,8 @@
 import { Flags, type Interfaces } from "@oclif/core";
 import { FusimCommand } from "./command.js";
 import { UserError } from "./diagnostics/diagnostic.js";
+import type { AccessFlags } from "./fedpro/access.js";
+import type { Access } from "./fedpro/index.js";
 import { hasTerminal } from "./launcher/front-ends.js";
 import type { Outline } from "./launcher/outline.js";
 import type { RunOptions } from "./launcher/run.js";
@@ -65,6 +67,30 @@ export const listenFlags = {
     helpGroup: SEVERAL_MACHINES,
   }),
 };
+
+const FOREIGN = "Java and C++ federates";
+const fedproFile = (description: string): Interfaces.OptionFlag<string | undefined> =>
+  Flags.string({ description, helpValue: "FILE", helpGroup: FOREIGN, dependsOn: ["fedpro"] });
+
+export const fedproFlags = {
+  fedpro: Flags.string({
+    description: "Serve the HLA 4 Federate Protocol on this port, or at HOST:PORT. The standard port is 15164",
+    helpValue: "PORT",
+    helpGroup: FOREIGN,
+  }),
+  "fedpro-cert": fedproFile("Serve it over TLS, with this certificate in PEM"),
+  "fedpro-key": fedproFile("The certificate's private key in PEM"),
+  "fedpro-password": fedproFile("A file with the password that federates must give"),
+  "fedpro-insecure": Flags.boolean({
+    description: "Serve other machines without TLS or without a password",
+    helpGroup: FOREIGN,
+    dependsOn: ["fedpro"],
+  }),
+};
+
+export async function fedproAccess(flags: AccessFlags): Promise<Access | undefined> {
+  return flags.fedpro === undefined ? undefined : (await import("./fedpro/access.js")).readAccess(flags);
+}
 
 export const connectFlags = {
   rti: Flags.string({ description: "The address of a running RTI", helpValue: "ADDRESS", helpGroup: SEVERAL_MACHINES }),

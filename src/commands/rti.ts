@@ -1,6 +1,6 @@
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
-import { listenFlags } from "../run-command.js";
+import { fedproAccess, fedproFlags, listenFlags } from "../run-command.js";
 
 const DEFAULT_ADDRESS = "127.0.0.1:15170";
 
@@ -10,9 +10,11 @@ export default class RtiCommand extends FusimCommand {
   static override examples = [
     "<%= config.bin %> rti",
     "<%= config.bin %> rti --listen 0.0.0.0:15170 --key rti.secret --allow keys/",
+    "<%= config.bin %> rti --fedpro 15164",
   ];
   static override flags = {
     ...listenFlags,
+    ...fedproFlags,
     snapshots: Flags.string({
       description: "The folder for saved federations",
       helpValue: "DIR",
@@ -43,6 +45,11 @@ export default class RtiCommand extends FusimCommand {
     ]);
     const say = (line: string): void => this.logToStderr(line);
     const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+    const access = await fedproAccess(flags);
+    const patience = {
+      heartbeatTimeout: 1000 * flags["heartbeat-timeout"],
+      resumeWithin: 1000 * flags["resume-within"],
+    };
     const venue = await hostRti({
       snapshots: flags.snapshots,
       stallAfter: 1000 * flags["stall-after"],
@@ -50,13 +57,19 @@ export default class RtiCommand extends FusimCommand {
       listen: {
         address: flags.listen ?? DEFAULT_ADDRESS,
         ...serverKeys(flags.key, flags.allow),
-        heartbeatTimeout: 1000 * flags["heartbeat-timeout"],
-        resumeWithin: 1000 * flags["resume-within"],
+        ...patience,
         log: say,
       },
     });
-    this.log(`The RTI listens at ${venue.way!.address}`);
-    await interrupted;
-    await venue.close();
+    try {
+      const serve = access && (await import("../fedpro/index.js")).serveFedpro;
+      const fedpro = await serve?.({ ...access!, ...patience, link: venue.link, log: say });
+      this.log(`The RTI listens at ${venue.way!.address}`);
+      if (fedpro) this.log(`The Federate Protocol is served at ${fedpro.address}`);
+      await interrupted;
+      await fedpro?.close();
+    } finally {
+      await venue.close();
+    }
   }
 }

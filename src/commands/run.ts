@@ -2,6 +2,8 @@ import { Args, Flags } from "@oclif/core";
 import { UserError } from "../diagnostics/diagnostic.js";
 import {
   connectFlags,
+  fedproAccess,
+  fedproFlags,
   listenFlags,
   overridesOf,
   RunCommand,
@@ -19,6 +21,7 @@ export default class Run extends RunCommand {
     "<%= config.bin %> run fish --headless --seed 7 --set fish.count=100 --set tank.width=2m",
     "<%= config.bin %> run --headless --set checkpoint.every=500 --out long-run",
     "<%= config.bin %> run --headless --resume long-run",
+    "<%= config.bin %> run fish --fedpro 15164",
   ];
   static override args = {
     scenario: Args.string({
@@ -33,6 +36,7 @@ export default class Run extends RunCommand {
     resume: Flags.string({ description: "Go on from the last checkpoint of the run in this folder", helpValue: "DIR" }),
     ...listenFlags,
     ...connectFlags,
+    ...fedproFlags,
   };
 
   async run(): Promise<RunJson> {
@@ -48,6 +52,7 @@ export default class Run extends RunCommand {
     return this.conduct(outline, flags, {
       ...resuming,
       federation: flags.federation,
+      fedpro: await fedproAccess(flags),
       listen: serves ? { address: flags.listen, ...serverKeys(flags.key, flags.allow) } : undefined,
       rti: flags.rti ? { address: flags.rti, connection: clientKeys(flags.key, flags["rti-key"]) } : undefined,
     });

@@ -9,6 +9,14 @@ import { packageRoot } from "./paths.js";
 
 /** How long a federate gets to close its files after the run has ended, before it is killed. */
 const GRACE_MILLISECONDS = 2000;
+export const COMMAND_GRACE_MILLISECONDS = 5000;
+const HAS_GROUPS = process.platform !== "win32";
+
+/** A command's folder, and what it gets beside this process's environment. */
+interface Place {
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string>>;
+}
 
 export interface CrewListener {
   /** A federate has ended before its time. `what` completes a sentence about it. */
@@ -26,6 +34,7 @@ export class Crew {
   readonly #ends: Promise<void>[] = [];
   readonly #children = new Set<ChildProcess>();
   #reaper?: ChildProcess;
+  #grace = GRACE_MILLISECONDS;
 
   constructor(private readonly listener: CrewListener) {}
 
@@ -40,30 +49,18 @@ export class Crew {
     const { name, program } = assignment;
     const { lost, say, printed, output, uncovered } = this.listener;
     const ownsTerminal = "kind" in program && program.kind === "dashboard";
-    // Node reads extra certificates at every start, and the reaper has no use for them or for any other option.
-    const reaper = (this.#reaper ??= spawn(process.execPath, [script("reaper")], {
-      stdio: ["pipe", "ignore", "ignore"],
-      env: { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined },
-    }));
-    if (this.#children.size === 0) reaper.stdin!.on("error", () => {});
-
     const piped = printed ? (["pipe", "pipe"] as const) : [output, 2];
     const child = fork(script("federate-process"), [name], {
       stdio: ownsTerminal ? "inherit" : ["ignore", ...piped, "ipc"],
     });
-    for (const input of [child.stdout, child.stderr]) {
-      if (input) createInterface({ input }).on("line", (line) => printed!(name, line, input === child.stderr));
-    }
-    this.#children.add(child);
-    reaper.stdin!.write(`+${child.pid}\n`);
+    this.#adopt(name, child);
     child.send(assignment, () => {});
 
     let report: { failure?: string } | undefined;
     child.on("message", (word: Word) => ("say" in word ? say(word.say) : (report = word)));
     const end = new Promise<void>((resolve) => {
       const ended = (what?: string): void => {
-        this.#children.delete(child);
-        reaper.stdin!.write(`-${child.pid}\n`);
+        this.#release(child);
         if (ownsTerminal && !report) resetTerminal();
         if (ownsTerminal) uncovered?.();
         if (what) lost(name, what);
@@ -78,12 +75,62 @@ export class Crew {
     this.#ends.push(end);
   }
 
+  /** Starts any program, with no shell. `ended` gets the end of a sentence that says how, and any exit code. */
+  startCommand(name: string, words: string[], place: Place, ended: (what: string, code?: number) => void): void {
+    const [program, ...args] = words;
+    const { printed, output } = this.listener;
+    const child = spawn(program, args, {
+      cwd: place.cwd,
+      env: { ...process.env, ...place.env },
+      stdio: ["ignore", ...(printed ? (["pipe", "pipe"] as const) : [output, 2])],
+      // In a group of its own, it is out of reach of the terminal's Ctrl-C, and its children can be ended with it.
+      detached: HAS_GROUPS,
+    });
+    this.#adopt(name, child, HAS_GROUPS);
+    this.#grace = COMMAND_GRACE_MILLISECONDS;
+    const end = new Promise<Parameters<typeof ended>>((resolve) => {
+      child.on("error", ({ code, message }: NodeJS.ErrnoException) =>
+        resolve([`could not be started: ${code === "ENOENT" ? `there is no program "${program}".` : message}`]),
+      );
+      child.on("exit", (code, signal) =>
+        resolve(code === null ? [`was killed by ${signal}.`] : [`exited with code ${code}.`, code]),
+      );
+    });
+    this.#ends.push(
+      end.then((how) => {
+        if (HAS_GROUPS) killGroup(child);
+        this.#release(child);
+        ended(...how);
+      }),
+    );
+  }
+
+  #adopt(name: string, child: ChildProcess, isGroup = false): void {
+    const { printed } = this.listener;
+    for (const input of [child.stdout, child.stderr]) {
+      if (input) createInterface({ input }).on("line", (line) => printed!(name, line, input === child.stderr));
+    }
+    // Node reads extra certificates at every start, and the reaper has no use for them or for any other option.
+    this.#reaper ??= spawn(process.execPath, [script("reaper")], {
+      stdio: ["pipe", "ignore", "ignore"],
+      env: { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined },
+    });
+    if (this.#children.size === 0) this.#reaper.stdin!.on("error", () => {});
+    this.#children.add(child);
+    this.#reaper.stdin!.write(`+${child.pid}${isGroup ? " group" : ""}\n`);
+  }
+
+  #release(child: ChildProcess): void {
+    this.#children.delete(child);
+    this.#reaper!.stdin!.write(`-${child.pid}\n`);
+  }
+
   /** Waits a little for the federates to end by themselves, and kills the processes that do not. */
   async dismiss(): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
     await Promise.race([
       Promise.all(this.#ends),
-      new Promise((resolve) => (timer = setTimeout(resolve, GRACE_MILLISECONDS))),
+      new Promise((resolve) => (timer = setTimeout(resolve, this.#grace))),
     ]);
     clearTimeout(timer);
     const processes = [...this.#children, ...(this.#reaper ? [this.#reaper] : [])];
@@ -99,6 +146,15 @@ function resetTerminal(): void {
 
 function script(name: string): string {
   return join(packageRoot, "dist", "launcher", `${name}.js`);
+}
+
+/** Ends what a command has left behind, as when it is a script that starts the real program. */
+function killGroup({ pid }: ChildProcess): void {
+  try {
+    if (pid) process.kill(-pid, "SIGKILL");
+  } catch {
+    // It has left nothing.
+  }
 }
 
 function kill(child: ChildProcess): Promise<unknown> | undefined {

@@ -31,7 +31,10 @@ export async function joinRun(
       `The scenario has no federate "${name}". ${guess ? `Did you mean "${guess}"?` : `It has ${names.join(", ")}.`}`,
     );
   }
-  const loaded = await (await prepare(outline)).load({ section, name });
+  const prepared = await prepare(outline);
+  if (prepared.foreigners.has(section))
+    throw new UserError(`"${name}" is a foreign federate. Start its program yourself, and give the run --fedpro.`);
+  const loaded = await prepared.load({ section, name });
   const { heartbeatTimeout, resumeWithin } = outline.connection;
   const link = await connect(rti.address, {
     ...rti.connection,

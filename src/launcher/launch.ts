@@ -5,9 +5,11 @@ import { UserError } from "../diagnostics/diagnostic.js";
 import { onlookerMember, type Member, type Plan } from "../federate/run/plan.js";
 import { Master, type Outcome } from "../federates/master/master.js";
 import type { Script } from "../federates/master/steering.js";
+import type { Access } from "../fedpro/index.js";
 import type { ConnectOptions } from "../transport/zeromq-client.js";
 import type { ListenOptions } from "../transport/zeromq-server.js";
 import { Crew, type CrewListener } from "./crew.js";
+import type { Foreigners } from "./foreigners.js";
 import type { FrontEnd } from "./front-ends.js";
 import type { Prepared } from "./prepare.js";
 import { membersToResume } from "./resume.js";
@@ -26,6 +28,8 @@ export interface LaunchOptions {
   readonly resume?: boolean;
   /** Where to serve federates that others start. */
   readonly listen?: ListenOptions;
+  /** Where to serve the Federate Protocol, to foreign federates that others start. */
+  readonly fedpro?: Access;
   /** An RTI to use instead of starting one. */
   readonly rti?: { readonly address: string; readonly connection: ConnectOptions };
   readonly federation?: string;
@@ -63,7 +67,12 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
   const onlookers = frontEnds.map(({ kind }) => ({ ...onlookerMember(kind), late: timed.resume }));
   const plan = { ...timed, members: [...timed.members, ...onlookers] };
 
+  const unreachable = timed.members.find(({ section, external }) => external && prepared.foreigners.has(section));
+  if (unreachable && !options.fedpro && !options.masterOnly)
+    throw new UserError(`The foreign federate "${unreachable.name}" needs a port to join by. Add --fedpro 15164.`, 2);
+
   let master: Master | undefined;
+  let foreigners: Foreigners | undefined;
   const crew = new Crew({
     lost: (name, what) => master!.roll.lose(name, what),
     say: (line) => master!.say(line),
@@ -87,8 +96,14 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
     await master.open();
     options.onMaster?.(master);
     if (venue.way && !options.rti) master.say(`The RTI listens at ${venue.way.address}`);
-    const starting = timed.members.map(async ({ name, section, external }) => {
+    if (options.fedpro || prepared.foreigners.size > 0) {
+      foreigners = new (await import("./foreigners.js")).Foreigners(prepared, venue, master, plan, federation);
+      if (options.fedpro) await foreigners.admit(options.fedpro).catch((error: Error) => master!.fail(error));
+    }
+    const starting = timed.members.map(async (member) => {
+      const { name, section, external } = member;
       if (external) return;
+      if (prepared.foreigners.has(section)) return foreigners!.start(member, crew);
       if (!options.inProcess)
         return crew.startProcess({ ...venue.way!, federation, name, program: prepared.programs.get(section)! });
       crew.startInProcess({ ...(await prepared.load({ name, section })), link: await venue.link(), federation, name });
@@ -109,7 +124,7 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
     const outcome = await whileAlive(master.run(underway), master, venue);
     return { ...outcome, lost: master.roll.lost };
   } finally {
-    await crew.dismiss();
+    await Promise.all([foreigners?.close(), crew.dismiss()]);
     await venue.close();
   }
 }

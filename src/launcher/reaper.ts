@@ -1,9 +1,10 @@
 /**
  * Ends a run's processes when its launcher is gone, even those that are stuck in a loop and cannot notice.
- * The launcher writes "+PID" and "-PID" lines. The end of that input is the sign that it has ended.
+ * The launcher writes "+PID", "+PID group" and "-PID" lines. The end of that input is the sign that it has ended.
  */
 const GRACE_MILLISECONDS = 500;
-const pids = new Set<number>();
+/** By process, what to kill: a negative number is the group that it leads. */
+const pids = new Map<number, number>();
 let rest = "";
 
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
@@ -11,14 +12,15 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {
 process.stdin.setEncoding("utf8").on("data", (text: string) => {
   const lines = (rest + text).split("\n");
   rest = lines.pop()!;
-  for (const pid of lines.map(Number)) {
-    if (pid > 0) pids.add(pid);
+  for (const line of lines) {
+    const pid = parseInt(line);
+    if (pid > 0) pids.set(pid, line.endsWith("group") ? -pid : pid);
     else pids.delete(-pid);
   }
 });
 
 process.stdin.on("close", () => {
-  if (pids.size > 0) setTimeout(() => pids.forEach(kill), GRACE_MILLISECONDS);
+  if (pids.size > 0) setTimeout(() => pids.forEach((pid) => kill(pid)), GRACE_MILLISECONDS);
 });
 
 function kill(pid: number): void {

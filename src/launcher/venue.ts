@@ -8,8 +8,8 @@ import type { ListenOptions } from "../transport/zeromq-server.js";
 
 /** The RTI that a run uses: one in this process, or one elsewhere. */
 export interface Venue {
-  /** A link for a federate in this process. */
-  link(): Promise<Link>;
+  /** A link for a federate in this process. While `isFull`, an RTI in this process holds back its senders. */
+  link(this: void, isFull?: () => boolean): Promise<Link>;
   /** How a federate in another process gets there. Absent if it cannot. */
   readonly way?: { readonly address: string; readonly connection: ConnectOptions };
   /** The core, if it is in this process. */
@@ -49,7 +49,8 @@ export async function hostRti({ snapshots, stallAfter, listen, say, explainStall
   };
 
   try {
-    return { core, close, link: async () => connectInProcess(hub), way: listen && (await serve(hub, listen)) };
+    const link: Venue["link"] = async (isFull) => connectInProcess(hub, isFull);
+    return { core, close, link, way: listen && (await serve(hub, listen)) };
   } catch (error) {
     await close();
     throw error;

@@ -41,8 +41,8 @@ export interface Link {
   /** True while the RTI holds this sender back. `drained` then tells when to go on. */
   readonly congested: boolean;
   drained(): Promise<void>;
-  /** Delivers what was sent, then closes. */
-  close(): Promise<void>;
+  /** Delivers what was sent, then closes. A federate that is still joined is lost, for `reason` if the link can tell. */
+  close(reason?: string): Promise<void>;
 }
 
 export interface LinkListener {

@@ -7,9 +7,9 @@ const WINDOW_FRAMES = 16;
 /** Microtasks starve signals, timers and sockets, so the event loop gets a turn this often. */
 const BURST_MILLISECONDS = 4;
 
-/** A link to an RTI in the same process. Messages pass by reference. */
-export function connectInProcess(hub: Hub): Link {
-  return new InProcessLink(hub);
+/** A link to an RTI in the same process. Messages pass by reference. While `isFull`, the hub holds back its senders. */
+export function connectInProcess(hub: Hub, isFull?: () => boolean): Link {
+  return new InProcessLink(hub, isFull);
 }
 
 const settled = Promise.resolve();
@@ -52,9 +52,13 @@ class InProcessLink implements Link, Peer {
   private untaken = 0;
   private isDue = false;
   private closing: Promise<void> | undefined;
+  private whyClosed: string | undefined;
   private loss: string | undefined;
 
-  constructor(private readonly hub: Hub) {
+  constructor(
+    private readonly hub: Hub,
+    private readonly isFull?: () => boolean,
+  ) {
     this.connection = hub.attach(this);
   }
 
@@ -78,7 +82,8 @@ class InProcessLink implements Link, Peer {
     return this.congested ? this.gate.wait() : settled;
   }
 
-  close(): Promise<void> {
+  close(reason?: string): Promise<void> {
+    this.whyClosed ??= reason;
     this.wake();
     return (this.closing ??= this.ended.wait());
   }
@@ -89,11 +94,13 @@ class InProcessLink implements Link, Peer {
   }
 
   offer(callbacks: readonly Message[]): void {
-    this.deliver(callbacks);
+    if (!this.full) this.deliver(callbacks);
   }
 
-  /** Every round empties `incoming`, so the senders' windows bound it. */
-  readonly full = false;
+  /** Every round empties `incoming`, so the senders' windows bound it. Only a listener that passes it on can fill. */
+  get full(): boolean {
+    return this.isFull?.() ?? false;
+  }
 
   taken(): void {
     if (--this.untaken === WINDOW_FRAMES / 2) this.gate.open();
@@ -108,7 +115,7 @@ class InProcessLink implements Link, Peer {
     this.isDue = false;
     try {
       while (this.outgoing.length > 0) this.hub.submit(this.connection, this.outgoing.shift()!);
-      if (this.closing) this.hub.detach(this.connection, "It closed its connection.");
+      if (this.closing) this.hub.detach(this.connection, this.whyClosed ?? "It closed its connection.");
       else if (this.listener) this.tell(this.listener);
     } catch (error) {
       throwLater(error);

@@ -35,12 +35,16 @@ export class Roll {
         } else if (interactionClass === report.handle) {
           const { federate = "", status, detail } = report.decode(values);
           if (status === "Failed") this.lose(federate, `failed: ${detail}`);
-          else if (this.members.some(({ name }) => name === federate))
-            this.#states.set(federate, status === "Finished" ? "done" : "running");
+          else this.note(federate, status === "Finished" ? "done" : "running");
         }
       },
     });
     await Promise.all([report, loss].map(({ handle }) => rti.subscribeInteractionClass(handle)));
+  }
+
+  note(name: string, state: "running" | "done"): void {
+    if (this.members.some((each) => each.name === name)) this.#states.set(name, state);
+    this.session.wake();
   }
 
   /** Waits for every federate that the run starts with, and says which are missing. */

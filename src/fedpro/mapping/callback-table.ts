@@ -1,0 +1,76 @@
+// The numbers and the order of the fields: Reprinted with permission from IEEE 1516.1(TM)-2025
+
+const WAY = "transportation: transportation";
+const SENT = `values, tag, ${WAY}, producer`;
+const REGIONS = "regions: conveyedRegions";
+const STAMP = "time, sentOrder, receivedOrder, retraction";
+
+/** The fields of `CallbackRequest`. Where a callback has two, the second is for when it has a time or a rate. */
+export const callbackTable: Readonly<Record<number, string>> = {
+  1: "connectionLost(reason: text)",
+  2: "reportFederationExecutions(executions: executions)",
+  3: "reportFederationExecutionMembers(federation, members: members)",
+  4: "reportFederationExecutionDoesNotExist(federation)",
+  5: "federateResigned(reason: text)",
+  6: "synchronizationPointRegistrationSucceeded(label)",
+  7: "synchronizationPointRegistrationFailed(label, reason: pointFailure)",
+  8: "announceSynchronizationPoint(label, tag)",
+  9: "federationSynchronized(label, failed)",
+  10: "initiateFederateSave(label)",
+  11: "initiateFederateSave(label, time)",
+  12: "federationSaved()",
+  13: "federationNotSaved(reason: saveFailure)",
+  14: "federationSaveStatusResponse(statuses: saveStatuses)",
+  15: "requestFederationRestoreSucceeded(label)",
+  16: "requestFederationRestoreFailed(label)",
+  17: "federationRestoreBegun()",
+  18: "initiateFederateRestore(label, federateName, federate)",
+  19: "federationRestored()",
+  20: "federationNotRestored(reason: restoreFailure)",
+  21: "federationRestoreStatusResponse(statuses: restoreStatuses)",
+
+  22: "startRegistrationForObjectClass(objectClass)",
+  23: "stopRegistrationForObjectClass(objectClass)",
+  24: "turnInteractionsOn(interactionClass)",
+  25: "turnInteractionsOff(interactionClass)",
+
+  26: "objectInstanceNameReservationSucceeded(name)",
+  27: "objectInstanceNameReservationFailed(name)",
+  28: "multipleObjectInstanceNameReservationSucceeded(names)",
+  29: "multipleObjectInstanceNameReservationFailed(names)",
+  30: "discoverObjectInstance(object, objectClass, name, producer)",
+  31: `reflectAttributeValues(object, ${SENT}, ${REGIONS})`,
+  32: `reflectAttributeValues(object, ${SENT}, ${REGIONS}, ${STAMP})`,
+  33: `receiveInteraction(interactionClass, ${SENT}, ${REGIONS})`,
+  34: `receiveInteraction(interactionClass, ${SENT}, ${REGIONS}, ${STAMP})`,
+  35: `receiveDirectedInteraction(interactionClass, object, ${SENT})`,
+  36: `receiveDirectedInteraction(interactionClass, object, ${SENT}, ${STAMP})`,
+  37: "removeObjectInstance(object, tag, producer)",
+  38: `removeObjectInstance(object, tag, producer, ${STAMP})`,
+  39: "attributesInScope(object, attributes)",
+  40: "attributesOutOfScope(object, attributes)",
+  41: "provideAttributeValueUpdate(object, attributes, tag)",
+  42: "turnUpdatesOnForObjectInstance(object, attributes)",
+  43: "turnUpdatesOnForObjectInstance(object, attributes, updateRate)",
+  44: "turnUpdatesOffForObjectInstance(object, attributes)",
+  45: `confirmAttributeTransportationTypeChange(object, attributes, ${WAY})`,
+  46: `reportAttributeTransportationType(object, attribute, ${WAY})`,
+  47: `confirmInteractionTransportationTypeChange(interactionClass, ${WAY})`,
+  48: `reportInteractionTransportationType(federate, interactionClass, ${WAY})`,
+
+  49: "requestAttributeOwnershipAssumption(object, attributes, tag)",
+  50: "requestDivestitureConfirmation(object, attributes, tag)",
+  51: "attributeOwnershipAcquisitionNotification(object, attributes, tag)",
+  52: "attributeOwnershipUnavailable(object, attributes, tag)",
+  53: "requestAttributeOwnershipRelease(object, attributes, tag)",
+  54: "confirmAttributeOwnershipAcquisitionCancellation(object, attributes)",
+  55: "informAttributeOwnership(object, attribute: setOfOne, owner)",
+  56: "attributeIsNotOwned(object, attribute: setOfOne)",
+  57: "attributeIsOwnedByRTI(object, attribute: setOfOne)",
+
+  58: "timeRegulationEnabled(time)",
+  59: "timeConstrainedEnabled(time)",
+  60: "flushQueueGrant(time, optimisticTime: time)",
+  61: "timeAdvanceGrant(time)",
+  62: "requestRetraction(retraction)",
+};
