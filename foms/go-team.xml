@@ -49,30 +49,10 @@
       <objectClass>
         <name>Board</name>
         <sharing>PublishSubscribe</sharing>
+        <semantics>Its lines, as one stroke in the host's picture, where the boards lie side by side.</semantics>
         <attribute>
-          <name>position</name>
-          <dataType>GoPosition</dataType>
-          <sharing>PublishSubscribe</sharing>
-          <transportation>HLAreliable</transportation>
-          <order>TimeStamp</order>
-          <semantics>Its centre in the host's picture, where the boards lie side by side.</semantics>
-        </attribute>
-        <attribute>
-          <name>extent</name>
-          <dataType>GoNumber</dataType>
-          <sharing>PublishSubscribe</sharing>
-          <transportation>HLAreliable</transportation>
-          <order>TimeStamp</order>
-          <semantics>Its width there.</semantics>
-        </attribute>
-      </objectClass>
-      <objectClass>
-        <name>Crossing</name>
-        <sharing>PublishSubscribe</sharing>
-        <semantics>A point of a board, for the picture.</semantics>
-        <attribute>
-          <name>position</name>
-          <dataType>GoPosition</dataType>
+          <name>stroke</name>
+          <dataType>GoStroke</dataType>
           <sharing>PublishSubscribe</sharing>
           <transportation>HLAreliable</transportation>
           <order>TimeStamp</order>
@@ -217,6 +197,14 @@
       <simpleData><name>GoCount</name><representation>HLAinteger32BE</representation></simpleData>
       <simpleData><name>GoNumber</name><representation>HLAfloat64BE</representation></simpleData>
     </simpleDataTypes>
+    <arrayDataTypes>
+      <arrayData>
+        <name>GoStroke</name>
+        <dataType>GoPosition</dataType>
+        <cardinality>Dynamic</cardinality>
+        <encoding>HLAvariableArray</encoding>
+      </arrayData>
+    </arrayDataTypes>
     <fixedRecordDataTypes>
       <fixedRecordData>
         <name>GoPosition</name>

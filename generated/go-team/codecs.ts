@@ -37,3 +37,5 @@ export const GoPositionCodec: PackedCodec<GoPosition> = {
     },
   },
 };
+
+export const GoStrokeCodec = hla.variableArray("GoStroke", GoPositionCodec);

@@ -2,50 +2,21 @@
 // Source: go-team.xml
 
 import { type ClassInfo, HlaObject, hla } from "fusim/runtime";
-import { GoCountCodec, GoNumberCodec, GoPositionCodec } from "./codecs.js";
-import type { GoCount, GoNumber, GoPosition } from "./types.js";
+import { GoCountCodec, GoNumberCodec, GoPositionCodec, GoStrokeCodec } from "./codecs.js";
+import type { GoCount, GoNumber, GoPosition, GoStroke } from "./types.js";
 
+/** Its lines, as one stroke in the host's picture, where the boards lie side by side. */
 export class Board extends HlaObject {
   static override readonly fom: ClassInfo = {
     name: "HLAobjectRoot.Board",
-    members: [
-      ...HlaObject.fom.members,
-      { name: "position", property: "position", codec: GoPositionCodec },
-      { name: "extent", property: "extent", codec: GoNumberCodec },
-    ],
+    members: [...HlaObject.fom.members, { name: "stroke", property: "stroke", codec: GoStrokeCodec }],
   };
 
-  /** Its centre in the host's picture, where the boards lie side by side. */
-  get position(): GoPosition {
-    return this.$columns[0].get(this.$row) as GoPosition;
+  get stroke(): GoStroke {
+    return this.$columns[0].get(this.$row) as GoStroke;
   }
 
-  set position(value: GoPosition) {
-    this.$columns[0].set(this.$row, value);
-  }
-
-  /** Its width there. */
-  get extent(): GoNumber {
-    return this.$columns[1].get(this.$row) as GoNumber;
-  }
-
-  set extent(value: GoNumber) {
-    this.$columns[1].set(this.$row, value);
-  }
-}
-
-/** A point of a board, for the picture. */
-export class Crossing extends HlaObject {
-  static override readonly fom: ClassInfo = {
-    name: "HLAobjectRoot.Crossing",
-    members: [...HlaObject.fom.members, { name: "position", property: "position", codec: GoPositionCodec }],
-  };
-
-  get position(): GoPosition {
-    return this.$columns[0].get(this.$row) as GoPosition;
-  }
-
-  set position(value: GoPosition) {
+  set stroke(value: GoStroke) {
     this.$columns[0].set(this.$row, value);
   }
 }

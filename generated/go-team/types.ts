@@ -12,3 +12,6 @@ export interface GoPosition {
   readonly x: GoNumber;
   readonly y: GoNumber;
 }
+
+/** FOM: GoStroke, GoPosition[0..] as HLAvariableArray. */
+export type GoStroke = readonly GoPosition[];

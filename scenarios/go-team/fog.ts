@@ -12,7 +12,10 @@ export function sightsOf<T extends Stone>(stones: readonly T[], size: number): M
     const nearest = new Map([[stone.team, { squared: 0, players: new Set([stone.player]) }]]);
     for (const { board, point, team, player } of stones) {
       if (board !== stone.board) continue;
-      const [dx, dy] = [(point % size) - (stone.point % size), Math.floor(point / size) - Math.floor(stone.point / size)];
+      const [dx, dy] = [
+        (point % size) - (stone.point % size),
+        Math.floor(point / size) - Math.floor(stone.point / size),
+      ];
       const [squared, best] = [dx * dx + dy * dy, nearest.get(team)];
       if (!best || squared < best.squared) nearest.set(team, { squared, players: new Set([player]) });
       else if (squared === best.squared) best.players.add(player);
@@ -43,6 +46,7 @@ export default sensor({
     const stones = world.all<Stone>("Stone");
     if (stones.length !== last.stones.length || stones.some((stone, index) => stone !== last.stones[index]))
       last = { stones, sights: sightsOf(stones, size) };
-    for (const { id, kind, board, point, team } of last.sights.get(self.id) ?? []) yield { id, kind, board, point, team };
+    for (const { id, kind, board, point, team } of last.sights.get(self.id) ?? [])
+      yield { id, kind, board, point, team };
   },
 });

@@ -35,7 +35,9 @@ export function readMessages(agent: WorldAgent, time: number): void {
 /** All that goes to a person's browser. It is made from the agent's view and memory alone. */
 export function sightOf(agent: WorldAgent, time: number): Sight {
   const { chat, answer, refused } = memoryOf(agent);
-  const marks = Object.entries(refused).filter(([, mark]) => mark.outcome === "taken" && time < mark.time + MARK_SECONDS);
+  const marks = Object.entries(refused).filter(
+    ([, mark]) => mark.outcome === "taken" && time < mark.time + MARK_SECONDS,
+  );
   return {
     seat: agent.id,
     game: gameIn(agent),

@@ -1,8 +1,8 @@
-import { Panel } from "fusim";
+import { Panel, type Point } from "fusim";
 import { World, type Cycle, type View } from "fusim/world";
 import { GAME, peopleOf, seatsOf, teamsOf } from "./setup.js";
 import { boardNumbers, gameIn, pictured, type WholeGame } from "./state.js";
-import { nameOf, type Player, type Team } from "./words.js";
+import type { Player, Team } from "./words.js";
 
 /** The run goes on for so many seconds after the game, so that the result reaches every page. */
 const LINGER = 1;
@@ -35,11 +35,8 @@ export default class Referee extends World {
       cycle.create<Player>("Player", { team, reserved, seated: false, passed: false, readyAt: 0 }, id);
 
     for (const board of boardNumbers(game)) {
-      const { x, y } = pictured({ board, point: 0 }, game);
-      const position = { x: x + (size - 1) / 2, y: y + (size - 1) / 2 };
-      cycle.create("Board", { position, extent: size + 0.5, before: "" }, `board-${board}`);
-      for (let point = 0; point < size * size; point++)
-        cycle.create("Crossing", { position: pictured({ board, point }, game) }, `+${nameOf({ board, point }, size)}`);
+      const stroke = gridFrom(pictured({ board, point: 0 }, game), size);
+      cycle.create("Board", { stroke, before: "" }, `board-${board}`);
     }
   }
 
@@ -61,4 +58,13 @@ export default class Referee extends World {
     const team = this.truth.find<Team>(id);
     return team ? `area ${team.score}, stock ${team.stock}${team.side === id ? "" : `, in ${team.side}`}` : "";
   }
+}
+
+/** Goes out and back along each row, and then along each column. */
+function gridFrom({ x, y }: Point, size: number): Point[] {
+  const trips = Array.from({ length: size }, (_, line) => [0, size - 1, 0].map((along) => ({ line, along }))).flat();
+  return [
+    ...trips.map(({ line, along }) => ({ x: x + along, y: y + line })),
+    ...trips.map(({ line, along }) => ({ x: x + line, y: y + along })),
+  ];
 }

@@ -22,8 +22,7 @@
   <federate name="logger"/>
 
   <view>
-    <draw class="Board" shape="square" colour="#dcb877" size="extent"/>
-    <draw class="Crossing" shape="circle" colour="#7a5c2e" size="0.14"/>
+    <draw class="Board" points="stroke" colour="#b08d4f" size="0.05"/>
     <draw class="Stone" shape="circle" colour="colour" size="0.9"/>
     <chart class="Game" attributes="stones captured"/>
   </view>

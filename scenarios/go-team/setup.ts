@@ -8,7 +8,13 @@ export const GAME = {
   players: { default: 2, integer: true, range: [1, 8], fixed: true, description: "In each team." },
   boards: { default: 2, integer: true, range: [1, 9], fixed: true },
   size: { default: 9, integer: true, range: [2, COLUMNS.length], fixed: true },
-  stock: { default: 40, integer: true, range: [1, 10_000], fixed: true, description: "A team's stones for all boards." },
+  stock: {
+    default: 40,
+    integer: true,
+    range: [1, 10_000],
+    fixed: true,
+    description: "A team's stones for all boards.",
+  },
   people: { default: "", fixed: true, description: 'The seats that get a link, or "all".' },
 } as const satisfies Parameters;
 

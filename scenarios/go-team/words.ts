@@ -5,8 +5,8 @@ export const COLOURS: Readonly<Record<string, string>> = {
   blue: "#2b6fd6",
   green: "#1f9550",
   violet: "#8b4fd0",
-  white: "#f4f1ea",
-  grey: "#555a63",
+  orange: "#e8730c",
+  grey: "#70757e",
 };
 /** Go's coordinates have no I. */
 export const COLUMNS = "ABCDEFGHJKLMNOPQRST";

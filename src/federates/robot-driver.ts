@@ -67,7 +67,9 @@ export function readRobotBody(path: string): RobotBody {
   });
   const driver = (type ? BUILT_IN[type](path) : plugins.get(file)) as RobotDriver;
   if (typeof driver?.drive !== "function") {
-    const cause = file ? `${file} must have "export default robotDriver({ ... })"` : "it must name a driver file or a type";
+    const cause = file
+      ? `${file} must have "export default robotDriver({ ... })"`
+      : "it must name a driver file or a type";
     settings.reject(`${path}.file`, cause);
   }
   const parameters = settings.section(path, driver?.parameters ?? {});

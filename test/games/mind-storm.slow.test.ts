@@ -28,7 +28,13 @@ test("the robots drift apart, and the run repeats in any placement and across a 
 });
 
 test("a faultless robot stays with its model", async () => {
-  const logs = await runLogs("mind-storm", "--in-process", "--steps", "320", ...sets({ "robot.emulator.mismatch": 0, "robot.emulator.noise": 0 }));
+  const logs = await runLogs(
+    "mind-storm",
+    "--in-process",
+    "--steps",
+    "320",
+    ...sets({ "robot.emulator.mismatch": 0, "robot.emulator.noise": 0 }),
+  );
   expect(Math.max(...rowsOf(logs["Drift.csv"]).map(({ distance }) => distance))).toBeLessThan(2);
 });
 

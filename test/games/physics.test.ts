@@ -23,10 +23,10 @@ const drive = (body, left, right) => ["DriveWheels", { body, left, right, axle: 
 const last = (result, id) => result.objects("RigidBody").findLast((row) => row.id === id);
 
 test("a pushed body slides as far as Coulomb friction lets it, and a heavier one less far", async () => {
-  const result = await run('<body id="light" mass="1 kg" grip="0.1"/><body id="heavy" y="50" mass="2 kg" grip="0.1"/>', [
-    push("light", 100),
-    push("heavy", 100),
-  ]);
+  const result = await run(
+    '<body id="light" mass="1 kg" grip="0.1"/><body id="heavy" y="50" mass="2 kg" grip="0.1"/>',
+    [push("light", 100), push("heavy", 100)],
+  );
   expect(last(result, "light").position.x).toBeCloseTo(100 ** 2 / (2 * 0.1 * GRAVITY), 0);
   expect(last(result, "heavy").position.x).toBeCloseTo(50 ** 2 / (2 * 0.1 * GRAVITY), 0);
   expect(last(result, "light").velocity.x).toBe(0);
@@ -78,7 +78,9 @@ test("bodies come and go on order, and a bad order gets a warning", async () => 
     drive("nobody", 1, 1),
   ]);
   const rows = result.objects("RigidBody");
-  expect(rows.filter(({ time }) => time === rows.at(-1).time)).toMatchObject([{ id: "again", position: { x: 7, y: 8 } }]);
+  expect(rows.filter(({ time }) => time === rows.at(-1).time)).toMatchObject([
+    { id: "again", position: { x: 7, y: 8 } },
+  ]);
   expect(warn.mock.calls.join("\n")).toMatch(/"flat".*length must be[^]*PushBody[^]*"nobody".*there is none/);
 });
 

@@ -52,7 +52,9 @@ describe("a link over a socket", () => {
 
   test("passes over echoes, chatter, old answers and endless lines, and takes CRLF and small letters", async () => {
     const link = await linkTo((serial, socket, line) => {
-      socket.write(`${line}\r\nbooting...\r\n0 POSE 9 9 9\r\n${serial} POSE 8 8 8${" ".repeat(300_000)}\r\n${serial} po`);
+      socket.write(
+        `${line}\r\nbooting...\r\n0 POSE 9 9 9\r\n${serial} POSE 8 8 8${" ".repeat(300_000)}\r\n${serial} po`,
+      );
       setImmediate(() => socket.write("se  1.5 -2e1\t.25\r\n"));
     });
     expect(await link.ask("WHERE")).toEqual({ position: { x: 1.5, y: -20 }, heading: 0.25 });

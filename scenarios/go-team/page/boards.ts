@@ -4,7 +4,11 @@ import { byId, make, refill, tinted } from "./dom.js";
 const points = new Map<string, HTMLButtonElement>();
 
 /** `pending` is a move that the referee has not answered yet. */
-export function showBoards({ game, stones, taken, answer }: Sight, pending: string, play: (point: string) => void): void {
+export function showBoards(
+  { game, stones, taken, answer }: Sight,
+  pending: string,
+  play: (point: string) => void,
+): void {
   const { size, boards } = game;
   refill("boards", [size, boards], () => Array.from({ length: boards }, (_, index) => boardOf(index + 1, game, play)));
   byId("boards").style.setProperty("--across", String(Math.ceil(Math.sqrt(boards))));

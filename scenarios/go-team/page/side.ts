@@ -26,7 +26,10 @@ export function showTeams({ teams, players, seat }: Sight, own: KnownTeam, mayAc
     ];
     const members = players
       .filter((player) => player.team === team.id)
-      .map(({ id, seated, passed }) => `${id} (${id === seat ? "you" : seated ? "person" : "bot"}${passed ? ", passed" : ""})`);
+      .map(
+        ({ id, seated, passed }) =>
+          `${id} (${id === seat ? "you" : seated ? "person" : "bot"}${passed ? ", passed" : ""})`,
+      );
     const title = make("div", "", make("b", "name", team.id), " ", facts.filter(Boolean).join(" · "));
     const row = tinted(make("li", "", title, choiceFor(team), make("small", "", members.join(", "))), team.id);
     row.dataset.team = team.id;

@@ -19,7 +19,12 @@ export default ruleModule({
       cycle.emit("Move", { player, point, outcome, captured });
     };
     // One move per player, or sending many would win the arbiter's draw.
-    const firsts = new Map(cycle.intentions<Detailed>("place").toReversed().map(({ agent, detail }) => [agent, detail]));
+    const firsts = new Map(
+      cycle
+        .intentions<Detailed>("place")
+        .toReversed()
+        .map(({ agent, detail }) => [agent, detail]),
+    );
     for (const [player, point] of cycle.arbitrate([...firsts])) {
       const result = place(cycle, player, point, coolingOff);
       if (typeof result === "number") answer(player, point, "placed", result);

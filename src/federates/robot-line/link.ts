@@ -27,7 +27,9 @@ export class RobotLink {
       if (line?.serial === this.#serial && /^(ROBOT|POSE|ERROR)$/.test(line.verb)) this.#waiting?.(line);
     });
     const lose = (cause?: unknown): void => {
-      this.#broken ??= new UserError(`${robot} is no longer connected.${cause instanceof Error ? ` ${cause.message}` : ""}`);
+      this.#broken ??= new UserError(
+        `${robot} is no longer connected.${cause instanceof Error ? ` ${cause.message}` : ""}`,
+      );
       this.#waiting?.(this.#broken);
     };
     wire.stream.on("error", lose).on("close", lose).on("end", lose);
@@ -37,9 +39,12 @@ export class RobotLink {
   async greet(): Promise<boolean> {
     const answer = await this.#exchange("HELLO", [VERSION]);
     const [version, clock = ""] = answer.words;
-    if (answer.verb !== "ROBOT" || !/^(real|simulated)$/i.test(clock)) throw this.#misfit("HELLO", "ROBOT version clock");
+    if (answer.verb !== "ROBOT" || !/^(real|simulated)$/i.test(clock))
+      throw this.#misfit("HELLO", "ROBOT version clock");
     if (Number(version) !== VERSION)
-      throw new UserError(`${this.robot} speaks version ${quote(version)} of the protocol, and fusim version ${VERSION}.`);
+      throw new UserError(
+        `${this.robot} speaks version ${quote(version)} of the protocol, and fusim version ${VERSION}.`,
+      );
     return clock.toLowerCase() === "real";
   }
 
@@ -70,7 +75,8 @@ export class RobotLink {
     clearInterval(repeating);
     clearTimeout(timer);
     if (answer instanceof Error) throw answer;
-    if (answer.verb === "ERROR") throw new UserError(`${this.robot} refused ${verb}: ${quote(answer.words.join(" "))}.`);
+    if (answer.verb === "ERROR")
+      throw new UserError(`${this.robot} refused ${verb}: ${quote(answer.words.join(" "))}.`);
     return answer;
   }
 

@@ -15,7 +15,8 @@ export async function openDevice(path: string, baudRate: number): Promise<Wire> 
   const { SerialPort } = await import("serialport");
   const stream = new SerialPort({ path, baudRate, autoOpen: false });
   const error = await new Promise<Error | null>((resolve) => stream.open(resolve));
-  if (error) throw new UserError(`The serial device ${path} cannot be opened: ${error.message.replace(/^Error:? /, "")}`);
+  if (error)
+    throw new UserError(`The serial device ${path} cannot be opened: ${error.message.replace(/^Error:? /, "")}`);
   return { stream, close: () => new Promise((resolve) => stream.close(() => resolve())) };
 }
 
