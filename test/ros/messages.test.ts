@@ -14,10 +14,14 @@ const libraryOf = (files) => new MessageLibrary([join(folder(files), Object.keys
 
 describe("a FOM from .msg files", () => {
   test("has their types, constants and comments", () => {
-    const { model, diagnostics } = checkModel([{ file: "a.xml", text: messagesToFom("rover", libraryOf(FILES), false) }]);
+    const { model, diagnostics } = checkModel([
+      { file: "a.xml", text: messagesToFom("rover", libraryOf(FILES), false) },
+    ]);
     expect(diagnostics).toEqual([]);
     const status = model.interactionClasses.find(({ name }) => name.endsWith(".Status"));
-    expect(status.semantics).toMatch(/^How a rover is doing <at last>\..*MODE_DRIVE = 1 \(On its way\).*MOTTO = slow # and steady/);
+    expect(status.semantics).toMatch(
+      /^How a rover is doing <at last>\..*MODE_DRIVE = 1 \(On its way\).*MOTTO = slow # and steady/,
+    );
     expect(status.members.map(({ name, dataType, semantics }) => [name, dataType, semantics])).toEqual([
       ["header", "StdMsgsHeader", undefined],
       ["mode", "HLAoctet", "What it is up to."],
@@ -36,7 +40,8 @@ describe("a FOM from .msg files", () => {
   test("is the same however the file was saved", () => {
     const fom = (content) => messagesToFom("rover", libraryOf({ ...FILES, "rover/msg/Status.msg": content }), true);
     const windows = `\ufeff${STATUS.replaceAll("\n", "\r\n")}`;
-    for (const saved of [windows, Buffer.from(windows, "utf16le"), STATUS.replaceAll("\n", "\r")]) expect(fom(saved)).toBe(fom(STATUS));
+    for (const saved of [windows, Buffer.from(windows, "utf16le"), STATUS.replaceAll("\n", "\r")])
+      expect(fom(saved)).toBe(fom(STATUS));
   });
 
   test.each([
@@ -55,26 +60,40 @@ describe("a FOM from .msg files", () => {
 describe("fields", () => {
   const record = (fields) => ({ is: "record", fields: new Map(Object.entries(fields)) });
   const fish = record({ position: record({ x: NUMBER, y: NUMBER }), heading: NUMBER });
-  const map = (text, direction) => new FieldMap(text, rosKinds(new MessageLibrary(), 1)("geometry_msgs/PoseStamped"), fish, "Fish", direction);
+  const map = (text, direction) =>
+    new FieldMap(text, rosKinds(new MessageLibrary(), 1)("geometry_msgs/PoseStamped"), fish, "Fish", direction);
 
   test("are scaled, turned into quaternions and stamped, and come back the same", () => {
     const pairs = "pose.position = position * 0.01, pose.orientation=heading";
     const state = { position: { x: 50, y: 25 }, heading: -3 };
     const message = map(`${pairs} header.frame_id='tank/{id}'`, "publish").toRos([["7", state]], 1.25);
     expect(message.header).toEqual({ seq: 0, stamp: { sec: 1, nsec: 25e7 }, frame_id: "tank/7" });
-    expect(message.pose).toEqual({ position: { x: 0.5, y: 0.25, z: 0 }, orientation: { x: 0, y: 0, z: Math.sin(-1.5), w: Math.cos(-1.5) } });
-    expect(map(pairs, "subscribe").toFom(message, 0, () => undefined)).toEqual({ ...state, heading: expect.closeTo(-3, 12) });
+    expect(message.pose).toEqual({
+      position: { x: 0.5, y: 0.25, z: 0 },
+      orientation: { x: 0, y: 0, z: Math.sin(-1.5), w: Math.cos(-1.5) },
+    });
+    expect(map(pairs, "subscribe").toFom(message, 0, () => undefined)).toEqual({
+      ...state,
+      heading: expect.closeTo(-3, 12),
+    });
   });
 
   test("leave the rest of a record as it is", () => {
     const present = Object.freeze({ x: 1, y: 2 });
-    const values = map("pose.position.z=position.y", "subscribe").toFom({ pose: { position: { z: 5 } } }, 0, () => present);
+    const values = map("pose.position.z=position.y", "subscribe").toFom(
+      { pose: { position: { z: 5 } } },
+      0,
+      () => present,
+    );
     expect(values).toEqual({ position: { x: 1, y: 5 } });
   });
 });
 
 test("rosbridge's JSON keeps 64-bit integers, infinities and bytes", () => {
-  const kind = rosKinds(libraryOf({ "p/msg/A.msg": "int64 big\nfloat32[] ranges\nuint8[] data\nstring note\ntime at" }), 2)("p/A");
+  const kind = rosKinds(
+    libraryOf({ "p/msg/A.msg": "int64 big\nfloat32[] ranges\nuint8[] data\nstring note\ntime at" }),
+    2,
+  )("p/A");
   const message = {
     big: -9007199254740993n,
     ranges: [1, Infinity, NaN, 0.12345678901234568],

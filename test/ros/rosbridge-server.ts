@@ -8,7 +8,8 @@ export async function rosbridgeServer(answer = () => {}, port = 0) {
   const frames = [];
   const events = new EventEmitter();
   server.on("connection", (socket) => {
-    const publish = (topic, msg) => socket.send(typeof msg === "string" ? msg : JSON.stringify({ op: "publish", topic, msg }));
+    const publish = (topic, msg) =>
+      socket.send(typeof msg === "string" ? msg : JSON.stringify({ op: "publish", topic, msg }));
     socket.on("message", (data) => {
       const frame = JSON.parse(String(data));
       frames.push(frame);
@@ -22,7 +23,8 @@ export async function rosbridgeServer(answer = () => {}, port = 0) {
   };
   onTestFinished(close);
   await once(server, "listening");
-  const messages = (topic) => frames.filter((each) => each.op === "publish" && each.topic === topic).map(({ msg }) => msg);
+  const messages = (topic) =>
+    frames.filter((each) => each.op === "publish" && each.topic === topic).map(({ msg }) => msg);
   return {
     url: `ws://127.0.0.1:${server.address().port}`,
     frames,

@@ -16,12 +16,19 @@ test("a lone robot has Stage's plain names in ROS 2's spelling, and stops 0.2 s 
     publish("/tick", { data: 1 });
   });
   const tick = `<subscribe topic="/tick" type="std_msgs/msg/Int32" class="Conversation" ids="a" fields="data=rounds" wait="true"/>`;
-  const rows = await run(bridged(`rosbridge="${server.url}" speed="0"`, `<stage/>${tick}`, { robots: 1 })).rows("Robot");
+  const rows = await run(bridged(`rosbridge="${server.url}" speed="0"`, `<stage/>${tick}`, { robots: 1 })).rows(
+    "Robot",
+  );
   expect(rows.filter((row) => row["twist.linear"] > 0).map(({ time }) => time)).toEqual([0.4, 0.5]);
 
   expect(server.frames).toContainEqual({ op: "subscribe", topic: "/cmd_vel", type: "geometry_msgs/msg/Twist" });
-  expect([...new Set(server.messages("/clock").map(({ clock }) => seconds(clock)))]).toEqual(rows.slice(1).map(({ time }) => time));
-  expect(server.messages("/base_scan")[0].header).toEqual({ stamp: { sec: 0, nanosec: 1e8 }, frame_id: "base_laser_link" });
+  expect([...new Set(server.messages("/clock").map(({ clock }) => seconds(clock)))]).toEqual(
+    rows.slice(1).map(({ time }) => time),
+  );
+  expect(server.messages("/base_scan")[0].header).toEqual({
+    stamp: { sec: 0, nanosec: 1e8 },
+    frame_id: "base_laser_link",
+  });
   const truth = server.messages("/base_pose_ground_truth").find(({ header }) => seconds(header.stamp) === 0.5);
   expect(truth.pose.pose.position.x).toBeCloseTo(4.2);
   expect(truth.twist.twist.linear.x).toBeCloseTo(1);
@@ -29,11 +36,18 @@ test("a lone robot has Stage's plain names in ROS 2's spelling, and stops 0.2 s 
 });
 
 test("poses and time come from a simulator on the ROS side", async () => {
-  const pose = (x, yaw) => ({ position: { x, y: 2, z: 9 }, orientation: { x: 0, y: 0, z: Math.sin(yaw / 2), w: Math.cos(yaw / 2) } });
+  const pose = (x, yaw) => ({
+    position: { x, y: 2, z: 9 },
+    orientation: { x: 0, y: 0, z: Math.sin(yaw / 2), w: Math.cos(yaw / 2) },
+  });
   const server = await rosbridgeServer((frame, publish) => {
     if (!isOn(frame, "/seen")) return;
     const step = Math.round(10 * (frame.msg.header.stamp.secs + frame.msg.header.stamp.nsecs / 1e9));
-    publish("/gazebo/model_states", { name: ["ground", "a", "b"], pose: [pose(0, 0), pose(step, 1), pose(-step, -2)], twist: [] });
+    publish("/gazebo/model_states", {
+      name: ["ground", "a", "b"],
+      pose: [pose(0, 0), pose(step, 1), pose(-step, -2)],
+      twist: [],
+    });
     publish("/clock", { clock: { secs: 50, nsecs: step * 1e8 } });
   });
   const scenario = bridged(
@@ -47,7 +61,12 @@ test("poses and time come from a simulator on the ROS side", async () => {
   expect(rows.map((row) => `${row.time} ${row.id} ${row["position.x"]} ${row.heading.toFixed(3)}`)).toEqual(
     [0, 1, 2, 3, 4, 5].flatMap((step) => [`${step / 10} a ${step} 1.000`, `${step / 10} b ${-step} -2.000`]),
   );
-  expect(server.messages("/seen").at(-1).poses.map(({ position }) => position)).toEqual([
+  expect(
+    server
+      .messages("/seen")
+      .at(-1)
+      .poses.map(({ position }) => position),
+  ).toEqual([
     { x: 400, y: 200, z: 0 },
     { x: -400, y: 200, z: 0 },
   ]);
@@ -104,20 +123,30 @@ test("it waits for a missing server, and offers its topics to a restarted one", 
 test("it gives up on a master that never comes, and on a node that never answers", async () => {
   const master = `http://127.0.0.1:${await freePort()}`;
   const lonely = await run(bridged(`master="${master}" patience="3 s"`, "<stage/>")).done;
-  expect(lonely).toMatchObject({ code: 1, stderr: expect.stringContaining("Gave up after waiting 3 s for the ROS master") });
+  expect(lonely).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Gave up after waiting 3 s for the ROS master"),
+  });
   const { url } = await rosbridgeServer();
-  const unanswered = await run(bridged(`rosbridge="${url}" patience="3 s"`, `<stage drive="robot_0" wait="true"/>`)).done;
-  expect(unanswered).toMatchObject({ code: 1, stderr: expect.stringContaining("a message on /robot_0/cmd_vel at 0.1 s") });
+  const unanswered = await run(bridged(`rosbridge="${url}" patience="3 s"`, `<stage drive="robot_0" wait="true"/>`))
+    .done;
+  expect(unanswered).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("a message on /robot_0/cmd_vel at 0.1 s"),
+  });
 });
 
 test("a resumed run connects again, and ends as an unbroken one does", async () => {
   const { url } = await rosbridgeServer((frame, publish) => {
-    if (isOn(frame, "/base_pose_ground_truth")) publish("/cmd_vel", { linear: { x: 1 - frame.msg.twist.twist.linear.x / 2 } });
+    if (isOn(frame, "/base_pose_ground_truth"))
+      publish("/cmd_vel", { linear: { x: 1 - frame.msg.twist.twist.linear.x / 2 } });
   });
   const scenario = bridged(`rosbridge="${url}" speed="0"`, `<stage wait="true"/>`, { robots: 1 });
   const part = run(scenario, "--set", "checkpoint.every=4");
   await part.logs();
-  expect((await startFusim(["run", "--headless", "--in-process", "--resume", part.out, "--steps", "20"]).done).code).toBe(0);
+  expect(
+    (await startFusim(["run", "--headless", "--in-process", "--resume", part.out, "--steps", "20"]).done).code,
+  ).toBe(0);
   expect(logsOf(part.out)).toEqual(await run(scenario, "--steps", "20").logs());
 });
 
@@ -125,13 +154,20 @@ test("mistakes in the mapping are refused with their lines, before anything conn
   const elements = [
     [`<publish topic="/a" type="geometry_msgs/Twis" class="Robot"/>`, 'Did you mean "geometry_msgs/Twist"?'],
     [`<publish topic="/a b" type="geometry_msgs/Pose" class="Robot"/>`, "is not a topic's name"],
-    [`<publish topic="/b" type="geometry_msgs/Pose2D" class="Robot" fields="x=positon.x"/>`, 'Did you mean "position"?'],
-    [`<publish topic="/c" type="std_msgs/Float32" class="Robot" fields="data=ranges"/>`, "a list cannot become a number"],
+    [
+      `<publish topic="/b" type="geometry_msgs/Pose2D" class="Robot" fields="x=positon.x"/>`,
+      'Did you mean "position"?',
+    ],
+    [
+      `<publish topic="/c" type="std_msgs/Float32" class="Robot" fields="data=ranges"/>`,
+      "a list cannot become a number",
+    ],
     [`<publish topic="/d" type="std_msgs/Float32" class="Robot"/>`, "no field of the same name"],
     [`<subscribe topic="/e" type="geometry_msgs/Pose" class="Robot"/>`, "say which object"],
     [`<stage class="Belief"/>`, 'Belief has no field "heading"'],
   ];
-  const { code, stderr } = await run(bridged(`master="nowhere:1"`, elements.map(([element]) => element).join("\n"))).done;
+  const { code, stderr } = await run(bridged(`master="nowhere:1"`, elements.map(([element]) => element).join("\n")))
+    .done;
   expect(code).toBe(1);
   expect(stderr).toMatch(/scenario.xml:3:\d+: error: ros.master: "nowhere:1" is not an address/);
   elements.forEach(([, cause], index) => {

@@ -15,4 +15,7 @@ uint8[] photo
 int64 ticks
 builtin_interfaces/Duration age
 `;
-export const FILES = { "rover/msg/Status.msg": STATUS, "rover/msg/Wheel.msg": "geometry_msgs/Vector3 force\nbool slips true" };
+export const FILES = {
+  "rover/msg/Status.msg": STATUS,
+  "rover/msg/Wheel.msg": "geometry_msgs/Vector3 force\nbool slips true",
+};

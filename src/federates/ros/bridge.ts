@@ -51,7 +51,8 @@ export default class RosBridge extends Federate {
     super();
     this.#checked("", () => this.#checkAddresses());
     this.#topics.onMessage = () => this.#waits.wake();
-    if (this.#parameters.clock === "follow") this.#followed = { inbox: this.#topics.listen(CLOCK.topic, CLOCK.type, false) };
+    if (this.#parameters.clock === "follow")
+      this.#followed = { inbox: this.#topics.listen(CLOCK.topic, CLOCK.type, false) };
   }
 
   override async start(): Promise<void> {
@@ -64,7 +65,10 @@ export default class RosBridge extends Federate {
       },
       (error: Error) => this.#waits.fail(error.message),
     );
-    await this.#waits.until(() => lacking, () => link.trouble);
+    await this.#waits.until(
+      () => lacking,
+      () => link.trouble,
+    );
     this.#topics.attach(link);
   }
 
@@ -83,7 +87,12 @@ export default class RosBridge extends Federate {
     for (const route of this.#routes) route.post?.(time);
     const repeat = await this.#topics.flush();
     await this.#waits.pace(dt);
-    if (!isSilent) await this.#waits.until(() => this.#lacking(), () => this.#link!.trouble, repeat);
+    if (!isSilent)
+      await this.#waits.until(
+        () => this.#lacking(),
+        () => this.#link!.trouble,
+        repeat,
+      );
     for (const route of this.#routes) route.collect?.(time);
   }
 
@@ -123,8 +132,10 @@ export default class RosBridge extends Federate {
       ...each("subscribe", this.settingsList(`${member.section}.subscribe`, SUBSCRIBE), (element) =>
         subscribeRoute(element, workshop),
       ),
-      ...each("stage", hasStage ? [this.settings(`${member.section}.stage`, STAGE)] : [], (element) =>
-        new StageRoute(element, workshop, () => this.state),
+      ...each(
+        "stage",
+        hasStage ? [this.settings(`${member.section}.stage`, STAGE)] : [],
+        (element) => new StageRoute(element, workshop, () => this.state),
       ),
     ];
     classes.declare();
@@ -154,12 +165,16 @@ export default class RosBridge extends Federate {
   #checkAddresses(): void {
     const { master, rosbridge, host, node } = this.#parameters;
     const isUrl = (text: string, scheme: RegExp): boolean => scheme.test(text) && URL.canParse(text);
-    if (this.part.count > 1) throw new BadKey("federates", "a bridge cannot be shared. Add a second one under another name");
+    if (this.part.count > 1)
+      throw new BadKey("federates", "a bridge cannot be shared. Add a second one under another name");
     if (master && rosbridge) throw new BadKey("rosbridge", "a bridge uses either a master or a rosbridge server");
     if (rosbridge && !isUrl(rosbridge, /^wss?:\/\/[^#]+$/))
       throw new BadKey("rosbridge", `"${rosbridge}" is not an address such as ws://localhost:9090`);
     if (!rosbridge && !isUrl(this.#master, /^http:\/\//))
-      throw new BadKey("master", `${master ? "" : "ROS_MASTER_URI "}"${this.#master}" is not an address such as ${DEFAULT_MASTER}`);
+      throw new BadKey(
+        "master",
+        `${master ? "" : "ROS_MASTER_URI "}"${this.#master}" is not an address such as ${DEFAULT_MASTER}`,
+      );
     if (!/^[\w.:-]+$/.test(host) || /^[0.:]+$/.test(host))
       throw new BadKey("host", "give the one name or address at which other nodes reach this machine");
     if (node && !/^\/?[A-Za-z]\w*(\/\w+)*$/.test(node)) throw new BadKey("node", `"${node}" is not a ROS name`);

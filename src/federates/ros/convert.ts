@@ -100,5 +100,11 @@ function misfit(cause: string): never {
 function describe(kind: Kind): string {
   if (kind.is === "record") return kind.ros ?? `a record of ${[...kind.fields.keys()].join(", ")}`;
   if (kind.is === "list") return kind.length === undefined ? "a list" : `a list of ${kind.length}`;
-  return { number: "a number", boolean: "a boolean", text: "text", enumeration: "an enumerator", opaque: "a variant or custom type" }[kind.is];
+  return {
+    number: "a number",
+    boolean: "a boolean",
+    text: "text",
+    enumeration: "an enumerator",
+    opaque: "a variant or custom type",
+  }[kind.is];
 }

@@ -38,7 +38,9 @@ export class FieldMap {
     if (written) return;
     for (const name of message.fields.keys()) if (fieldNamed(members, name)) this.#add(name, name);
     if (this.#pairs.length === 0 && message.fields.size > 0)
-      throw new UserError(`${message.ros} and ${className} have no field of the same name, so pair them: fields="rosField=fomField"`);
+      throw new UserError(
+        `${message.ros} and ${className} have no field of the same name, so pair them: fields="rosField=fomField"`,
+      );
   }
 
   /** The attributes or parameters that it uses. */

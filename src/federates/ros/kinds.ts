@@ -61,10 +61,12 @@ export function rosKinds(library: MessageLibrary, version: 1 | 2): (type: string
 /** The kind of a FOM's data type. */
 export function kindOfShape(declared: Shape | undefined): Kind {
   const shape = declared && unaliased(declared);
-  if (!shape || (shape.kind === "builtin" && shape.value === "Uint8Array")) return { is: "list", element: BYTE, bytes: true };
+  if (!shape || (shape.kind === "builtin" && shape.value === "Uint8Array"))
+    return { is: "list", element: BYTE, bytes: true };
   switch (shape.kind) {
     case "builtin": {
-      if (shape.value === "string" || shape.value === "boolean") return shape.value === "string" ? TEXT : { is: "boolean" };
+      if (shape.value === "string" || shape.value === "boolean")
+        return shape.value === "string" ? TEXT : { is: "boolean" };
       const [, unsigned, bits] = /^(u?)int(\d+)/.exec(shape.codec) ?? [];
       return bits ? { is: "number", integer: [Number(bits), !unsigned] } : NUMBER;
     }
@@ -73,7 +75,11 @@ export function kindOfShape(declared: Shape | undefined): Kind {
     case "enumeration":
       return { is: "enumeration", enumerators: shape.enumerators };
     case "array":
-      return { is: "list", element: kindOfShape(shape.element), length: shape.form === "fixed" ? shape.lengths.min : undefined };
+      return {
+        is: "list",
+        element: kindOfShape(shape.element),
+        length: shape.form === "fixed" ? shape.lengths.min : undefined,
+      };
     case "record": {
       let fields: Map<string, Kind> | undefined;
       return {

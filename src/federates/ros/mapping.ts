@@ -58,7 +58,9 @@ export function readMapping(
   if (!type.includes("/")) throw new BadKey("type", `"${type}" needs its package, as in geometry_msgs/Twist`);
   const message = about("type", () => kindOf(type)) as RecordKind;
   const objects = element.class ? about("class", () => classes.objects(element.class)) : undefined;
-  const interactions = element.interaction ? about("interaction", () => classes.interactions(element.interaction)) : undefined;
+  const interactions = element.interaction
+    ? about("interaction", () => classes.interactions(element.interaction))
+    : undefined;
 
   const { kind, name } = (interactions ?? objects)!;
   const members = interactions && direction === "publish" ? withTimeAndSender(kind) : kind;

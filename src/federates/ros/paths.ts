@@ -22,7 +22,8 @@ export class Path {
         if (kind.is !== "list") throw new UserError(`${reached} is not a list`);
         if (index === "" && (this.lists || kind.length !== undefined || kind.bytes))
           throw new UserError(`${reached} cannot hold one element for each object`);
-        if (Number(index) >= (kind.length ?? Infinity)) throw new UserError(`${reached} has only ${kind.length} elements`);
+        if (Number(index) >= (kind.length ?? Infinity))
+          throw new UserError(`${reached} has only ${kind.length} elements`);
         this.#steps.push(index === "" ? EACH : Number(index));
         kind = kind.element;
       } else {
@@ -66,7 +67,8 @@ export class Path {
       if (typeof key === "number" && Array.isArray(holder))
         while (holder.length <= key) holder.push(emptyValue(this.#kinds[depth]));
       if (depth === this.#steps.length - 1) holder[key] = value;
-      else holder = (holder[key] = copy(holder[key] ?? emptyValue(this.#kinds[depth]), this.#steps[depth + 1])) as Fields;
+      else
+        holder = (holder[key] = copy(holder[key] ?? emptyValue(this.#kinds[depth]), this.#steps[depth + 1])) as Fields;
     });
   }
 }

@@ -26,7 +26,10 @@ export function publishRoute(element: Values<typeof PUBLISH>, workshop: Workshop
 
   const sources = (): Source[] => {
     if (!interactions) return chosenObjects().map((object) => [object.id, object]);
-    if (objects) return chosenObjects().flatMap((object) => interactions.set.receivedBy(object).map((each): Source => [object.id, each]));
+    if (objects)
+      return chosenObjects().flatMap((object) =>
+        interactions.set.receivedBy(object).map((each): Source => [object.id, each]),
+      );
     return interactions.set.received.filter(({ sender }) => isChosen(sender)).map((each) => [each.sender, each]);
   };
   const periodsBy = (time: number): number => Math.floor(time / element.every + 1e-9);

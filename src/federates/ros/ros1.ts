@@ -60,7 +60,13 @@ export class Ros1Link implements RosLink {
 
   advertise(topic: string, type: string, latch: boolean): void {
     const { text, md5sum } = wireType(this.library, type);
-    const advertising = this.#node.advertise({ topic, dataType: type, latching: latch, messageDefinitionText: text, md5sum });
+    const advertising = this.#node.advertise({
+      topic,
+      dataType: type,
+      latching: latch,
+      messageDefinitionText: text,
+      md5sum,
+    });
     this.#pending.push(advertising.then(() => this.#awaitSubscribers(topic, type)).catch(() => {}));
   }
 
@@ -98,7 +104,13 @@ export class Ros1Link implements RosLink {
     ];
     await this.#topics.flush();
     // The library would not wait for these, and the process may end at once.
-    if (!this.trouble) await endsWithin(SETTLE_MILLISECONDS, (async () => { for (const call of calls) await call(); })());
+    if (!this.trouble)
+      await endsWithin(
+        SETTLE_MILLISECONDS,
+        (async () => {
+          for (const call of calls) await call();
+        })(),
+      );
     for (const each of [...publications.values(), ...subscriptions.values()]) each.close();
     publications.clear();
     subscriptions.clear();

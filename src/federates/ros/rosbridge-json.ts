@@ -40,15 +40,20 @@ export function messageFromJson(kind: Kind, json: unknown, path = "msg"): unknow
       isTime(kind) ? (own(TIME_FIELDS[1][name as "sec"]) ?? own(TIME_FIELDS[2][name as "sec"])) : own(name);
     const stray = isTime(kind) ? undefined : Object.keys(json).find((name) => !kind.fields.has(name));
     if (stray !== undefined) throw new UserError(`${kind.ros} has no field ${JSON.stringify(stray.slice(0, 80))}`);
-    return Object.fromEntries([...kind.fields].map(([name, field]) => [name, messageFromJson(field, partOf(name), `${path}.${name}`)]));
+    return Object.fromEntries(
+      [...kind.fields].map(([name, field]) => [name, messageFromJson(field, partOf(name), `${path}.${name}`)]),
+    );
   }
   if (kind.is === "list" && kind.bytes && typeof json === "string") return new Uint8Array(Buffer.from(json, "base64"));
-  if (kind.is === "list" && Array.isArray(json)) return json.map((each) => messageFromJson(kind.element, each, `${path}[]`));
+  if (kind.is === "list" && Array.isArray(json))
+    return json.map((each) => messageFromJson(kind.element, each, `${path}[]`));
   if (kind.is === "number") {
     if (kind.integer?.[0] === 64 && /^-?\d{1,20}$/.test(String(json))) return BigInt(json as string);
     if (typeof json === "number") return json;
-    if (json === null || (typeof json === "string" && /^(NaN|-?Infinity|-?\d{16,})$/.test(json))) return Number(json ?? NaN);
+    if (json === null || (typeof json === "string" && /^(NaN|-?Infinity|-?\d{16,})$/.test(json)))
+      return Number(json ?? NaN);
   }
-  if ((kind.is === "text" && typeof json === "string") || (kind.is === "boolean" && typeof json === "boolean")) return json;
+  if ((kind.is === "text" && typeof json === "string") || (kind.is === "boolean" && typeof json === "boolean"))
+    return json;
   throw new UserError(`${path} is not ${kind.is === "text" ? "" : "a "}${kind.is}`);
 }

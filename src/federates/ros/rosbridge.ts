@@ -37,7 +37,11 @@ export class RosbridgeLink implements RosLink {
 
   open(): Promise<void> {
     if (this.options.clock && this.options.version === 1)
-      this.#declare({ op: "call_service", service: "/rosapi/set_param", args: { name: "/use_sim_time", value: "true" } });
+      this.#declare({
+        op: "call_service",
+        service: "/rosapi/set_param",
+        args: { name: "/use_sim_time", value: "true" },
+      });
     return new Promise((opened) => void this.#stayConnected(opened));
   }
 

@@ -12,9 +12,20 @@ export const BRIDGE = {
   host: text("The address at which ROS 1 nodes reach the bridge", "127.0.0.1"),
   node: text("The bridge's name in ROS 1 (default: /fusim_ and the federate's name)"),
   rosbridge: text("A rosbridge server to use instead of a master, such as ws://localhost:9090"),
-  version: { default: 2, integer: true, range: [1, 2], fixed: true, description: "The ROS behind the rosbridge server" },
+  version: {
+    default: 2,
+    integer: true,
+    range: [1, 2],
+    fixed: true,
+    description: "The ROS behind the rosbridge server",
+  },
   messages: text("Further .msg files, or folders of them, with ; between"),
-  clock: { default: "publish", choices: ["publish", "follow", "off"], fixed: true, description: "What to do with /clock" },
+  clock: {
+    default: "publish",
+    choices: ["publish", "follow", "off"],
+    fixed: true,
+    description: "What to do with /clock",
+  },
   speed: { default: 1, range: [0, 1e6], description: "The most simulated seconds in a real one. 0 sets no limit." },
   patience: { default: 60, unit: "s", range: [0, 1e6], description: "How long to wait for ROS. 0 is for ever." },
 } as const satisfies Parameters;

@@ -33,7 +33,12 @@ export interface StageState {
   lastCommand: number;
 }
 
-export const newStageState = (): StageState => ({ names: new Map(), commands: new Map(), poses: new Map(), lastCommand: 0 });
+export const newStageState = (): StageState => ({
+  names: new Map(),
+  commands: new Map(),
+  poses: new Map(),
+  lastCommand: 0,
+});
 
 /** A `<stage>` element: each robot gets the topics and frames that stage_ros would give it. */
 export class StageRoute implements Route {
@@ -60,10 +65,17 @@ export class StageRoute implements Route {
       truth: map(ODOMETRY, TRUE_POSE),
       odom: map(ODOMETRY, `${has("odometry") ? WHEEL_POSE : TRUE_POSE} ${has("twist") ? SPEEDS : ""}`),
       scan: has("ranges") ? map(SCAN, BEAMS) : undefined,
-      command: about("command", () => new FieldMap(COMMAND, kindOf(TWIST) as RecordKind, command.kind, command.name, "subscribe")),
+      command: about(
+        "command",
+        () => new FieldMap(COMMAND, kindOf(TWIST) as RecordKind, command.kind, command.name, "subscribe"),
+      ),
     };
     const { truth, odom, scan } = this.#maps;
-    need(robots, "subscribe", [truth, odom, scan].flatMap((each) => each?.properties ?? []));
+    need(
+      robots,
+      "subscribe",
+      [truth, odom, scan].flatMap((each) => each?.properties ?? []),
+    );
     need(command, "publish", []);
     this.#topics = workshop.topics;
     this.#directed = classes.directs(command, robots);
@@ -108,7 +120,10 @@ export class StageRoute implements Route {
     // ROS 2 allows no slash before a frame's name.
     const frame = (name: string): string => (space ? `${space}/${name}`.slice(this.workshop.version - 1) : name);
     const header = (name: string): Fields => ({ seq: 0, stamp: timeOf(time), frame_id: frame(name) });
-    const read = (map: FieldMap, frameName: string): Fields => ({ ...map.toRos([[robot.id, robot]], time), header: header(frameName) });
+    const read = (map: FieldMap, frameName: string): Fields => ({
+      ...map.toRos([[robot.id, robot]], time),
+      header: header(frameName),
+    });
     const link = (parent: string, child: string, translation: Vector3, rotation = quaternionOf(0)): Fields => ({
       header: header(parent),
       child_frame_id: frame(child),
@@ -167,7 +182,10 @@ export class StageRoute implements Route {
   #checkDriven(ids: string[]): void {
     for (const id of this.#driven.filter((each) => !ids.includes(each))) {
       const guess = nearest(id, ids) ?? ids[0];
-      this.#topics.reports.warn(`drive ${id}`, `there is no ${this.#robots.name} "${id}" to drive. Did you mean "${guess}"?`);
+      this.#topics.reports.warn(
+        `drive ${id}`,
+        `there is no ${this.#robots.name} "${id}" to drive. Did you mean "${guess}"?`,
+      );
     }
   }
 }

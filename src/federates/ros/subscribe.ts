@@ -18,7 +18,10 @@ export function subscribeRoute(element: Values<typeof SUBSCRIBE>, workshop: Work
   if (!perId && !fields.carriesId && (ids.length > 1 || (objects && (fields.lists || ids.length === 0))))
     throw new BadKey("ids", "say which object a message is about: give one id, or use {id} in the topic or the fields");
   if (objects && interactions && !classes.directs(interactions, objects))
-    throw new BadKey("class", `the FOM does not list ${interactions.name} as a directed interaction of ${objects.name}`);
+    throw new BadKey(
+      "class",
+      `the FOM does not list ${interactions.name} as a directed interaction of ${objects.name}`,
+    );
   if (interactions) need(interactions, "publish", []);
   if (objects) need(objects, interactions ? "subscribe" : "publish", interactions ? [] : fields.properties);
 
@@ -59,7 +62,8 @@ export function subscribeRoute(element: Values<typeof SUBSCRIBE>, workshop: Work
             topics.guard(topic, () => {
               const id = fields.idIn(message, each) ?? given;
               if (!perId && id !== undefined && chosen.size > 0 && !chosen.has(id)) return;
-              if (id === "" || (id && id.length > MAX_ID_LENGTH)) throw new UserError(`an id has 1 to ${MAX_ID_LENGTH} characters`);
+              if (id === "" || (id && id.length > MAX_ID_LENGTH))
+                throw new UserError(`an id has 1 to ${MAX_ID_LENGTH} characters`);
               if (interactions) send(message, each, id);
               else update(message, each, id!);
             });

@@ -84,7 +84,9 @@ export class Topics {
 
   /** The topics that this step still waits for. */
   get missing(): string[] {
-    return [...this.#inboxes].filter(([, { queues, awaited }]) => awaited && queues[0].length === 0).map(([topic]) => topic);
+    return [...this.#inboxes]
+      .filter(([, { queues, awaited }]) => awaited && queues[0].length === 0)
+      .map(([topic]) => topic);
   }
 
   /** Runs a conversion. A value that does not fit costs its message, and not the run. */
@@ -109,7 +111,10 @@ export class Topics {
       for (const queue of this.#inboxes.get(topic)!.queues) {
         if (queue.push(message) <= MAX_QUEUE) continue;
         queue.splice(0, MAX_QUEUE / 10);
-        this.reports.warn(`full ${topic}`, `${topic} brought over ${MAX_QUEUE} messages in a step. The oldest are dropped.`);
+        this.reports.warn(
+          `full ${topic}`,
+          `${topic} brought over ${MAX_QUEUE} messages in a step. The oldest are dropped.`,
+        );
       }
       this.onMessage();
     });

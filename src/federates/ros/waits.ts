@@ -3,9 +3,11 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import type { LinkReports } from "./link.js";
 
 /** A node that has just started has missed this step's state, so it is sent again this often. */
-const REPEAT_MILLISECONDS = 1000;
+const FIRST_REPEAT_MILLISECONDS = 1000;
+/** Once the nodes have answered, one that is merely slow should not be asked twice. */
+const LATER_REPEAT_MILLISECONDS = 10_000;
 /** After a repeat a node may answer twice, and the second answer must not count for the next step. */
-const QUIET_MILLISECONDS = 500;
+const QUIET_MILLISECONDS = 1000;
 const NOTICE_MILLISECONDS = 3000;
 /** A paced run that has fallen further behind than this does not hurry to catch up. */
 const SLACK_MILLISECONDS = 100;
@@ -13,6 +15,7 @@ const SLACK_MILLISECONDS = 100;
 /** Holds the federation back, by the wall clock or until ROS has answered. */
 export class Waits {
   #due = 0;
+  #repeatEvery = FIRST_REPEAT_MILLISECONDS;
   #wake = (): void => {};
   #failure?: UserError;
 
@@ -41,7 +44,11 @@ export class Waits {
   }
 
   /** Waits for as long as `lacking` names something. `trouble` explains it, if the link is down. */
-  async until(lacking: () => string | undefined, trouble: () => string | undefined, repeat?: () => void): Promise<void> {
+  async until(
+    lacking: () => string | undefined,
+    trouble: () => string | undefined,
+    repeat?: () => void,
+  ): Promise<void> {
     const start = performance.now();
     let [repeats, noticed] = [0, false];
     for (let what; (what = lacking()) !== undefined && !this.#failure; await this.#nap()) {
@@ -53,12 +60,13 @@ export class Waits {
         this.reports.say(`Waiting for ${what}.`);
         noticed = true;
       }
-      if (repeat && waited >= (repeats + 1) * REPEAT_MILLISECONDS) {
-        repeats = Math.floor(waited / REPEAT_MILLISECONDS);
+      if (repeat && waited >= (repeats + 1) * this.#repeatEvery) {
+        repeats = Math.floor(waited / this.#repeatEvery);
         repeat();
       }
     }
     if (this.#failure) throw this.#failure;
+    if (repeat) this.#repeatEvery = LATER_REPEAT_MILLISECONDS;
     if (repeats > 0) await sleep(QUIET_MILLISECONDS);
   }
 

@@ -26,9 +26,14 @@ export interface Constant {
   readonly comment: string;
 }
 
+type Integer = readonly [bits: number, signed: boolean];
+
 /** Each integer type's bits, and whether it has a sign. `byte` and `char` are as ROS 1 has them. */
-export const INTEGERS: ReadonlyMap<string, readonly [bits: number, signed: boolean]> = new Map([
-  ...[8, 16, 32, 64].flatMap((bits) => [[`int${bits}`, [bits, true]] as const, [`uint${bits}`, [bits, false]] as const]),
+export const INTEGERS: ReadonlyMap<string, Integer> = new Map<string, Integer>([
+  ...[8, 16, 32, 64].flatMap((bits) => [
+    [`int${bits}`, [bits, true]] as const,
+    [`uint${bits}`, [bits, false]] as const,
+  ]),
   ["byte", [8, true]],
   ["char", [8, false]],
 ]);
@@ -67,7 +72,8 @@ export function parseMessage(name: string, source: Source): MessageType {
   for (const { 1: line, index } of source.text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
     const text = line.trim();
     const place = { source, offset: index + line.indexOf(text), length: text.length };
-    const refuse = (message: string, hint?: string): number => problems.push({ severity: "error", message, place, hint });
+    const refuse = (message: string, hint?: string): number =>
+      problems.push({ severity: "error", message, place, hint });
     if (problems.length >= 20) break;
     if (text === "") {
       if (names.size === 0) opening.push(...above.splice(0));
@@ -102,7 +108,8 @@ export function parseMessage(name: string, source: Source): MessageType {
 function parseLine(text: string, ownPackage: string): Omit<MessageField, "place"> | Constant | string {
   if (/^-{3,}$/.test(text)) return "this divides a service or an action, and only messages can be read";
   const [, written, bounded, size, name, equals, rest] = DECLARATION.exec(text) ?? [];
-  if (!written || !/^\w+(\/[A-Za-z]\w*)?$/.test(plainTypeName(written))) return "this is neither a field nor a constant";
+  if (!written || !/^\w+(\/[A-Za-z]\w*)?$/.test(plainTypeName(written)))
+    return "this is neither a field nor a constant";
   const plain = ALIASES.get(plainTypeName(written)) ?? plainTypeName(written);
   const type = isPrimitive(plain) || plain.includes("/") ? plain : `${ownPackage}/${plain}`;
   const [value, comment = ""] = rest.split(/#(.*)/).map((part) => part.trim());
@@ -129,7 +136,10 @@ function fits(value: string, type: string): boolean {
   if (!/^([-+]?\d+|0x[\da-f]+|0b[01]+|0o[0-7]+)$/i.test(value)) return false;
   const [bits, signed] = integer;
   const whole = BigInt(value);
-  return ((!signed || type === "byte") && BigInt.asUintN(bits, whole) === whole) || (signed && BigInt.asIntN(bits, whole) === whole);
+  return (
+    ((!signed || type === "byte") && BigInt.asUintN(bits, whole) === whole) ||
+    (signed && BigInt.asIntN(bits, whole) === whole)
+  );
 }
 
 const commentOf = (text: string): string => text.replace(/^#+/, "").trim();

@@ -28,7 +28,8 @@ export class MessageLibrary {
       if (!other) this.given.push(name);
       this.#files.set(name, file);
     }
-    for (const name of new Set(paths.filter(isName).map(plainTypeName))) if (!this.#files.has(name)) this.given.push(name);
+    for (const name of new Set(paths.filter(isName).map(plainTypeName)))
+      if (!this.#files.has(name)) this.given.push(name);
   }
 
   /** A type, once it is sure that every type inside it can be had too. */
@@ -124,5 +125,10 @@ function typeNameOf(file: string): string {
   const home = basename(folder) === "msg" ? dirname(folder) : folder;
   const manifest = join(home, "package.xml");
   const declared = existsSync(manifest) ? /<name>\s*(\w+)\s*<\/name>/.exec(readSource(manifest).text)?.[1] : undefined;
-  return `${declared ?? basename(home).replace(/\W/g, "_").replace(/^(?![A-Za-z])/, "ros")}/${leaf}`;
+  return `${
+    declared ??
+    basename(home)
+      .replace(/\W/g, "_")
+      .replace(/^(?![A-Za-z])/, "ros")
+  }/${leaf}`;
 }

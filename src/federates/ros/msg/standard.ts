@@ -4,7 +4,9 @@ const XYZ = "float64 x; float64 y; float64 z";
 /** The field lists of the common ROS messages, so that a bridge needs no ROS on its own machine. */
 export const STANDARD_MESSAGES: ReadonlyMap<string, string> = new Map(
   Object.entries({
-    ...Object.fromEntries([...NUMBERS, "Bool", "String"].map((name) => [`std_msgs/${name}`, `${name.toLowerCase()} data`])),
+    ...Object.fromEntries(
+      [...NUMBERS, "Bool", "String"].map((name) => [`std_msgs/${name}`, `${name.toLowerCase()} data`]),
+    ),
     "std_msgs/Empty": "",
     "std_msgs/Header": "uint32 seq; time stamp; string frame_id",
     "rosgraph_msgs/Clock": "time clock",

@@ -14,7 +14,10 @@ const PLAIN_TYPES = new Map(
   Object.entries({ bool: "HLAboolean", string: "HLAunicodeString", float32: "HLAfloat32BE", float64: "HLAfloat64BE" }),
 );
 const SHARED: Element = ["sharing", "PublishSubscribe"];
-const DELIVERY: Element[] = [["transportation", "HLAreliable"], ["order", "TimeStamp"]];
+const DELIVERY: Element[] = [
+  ["transportation", "HLAreliable"],
+  ["order", "TimeStamp"],
+];
 
 const cells = (values: Record<string, string>): Element[] => Object.entries(values);
 const pascal = (name: string): string => name.replace(/(?:^|[_/]+)(\w?)/g, (_, letter: string) => letter.toUpperCase());
@@ -28,14 +31,19 @@ export function messagesToFom(name: string, library: MessageLibrary, objects: bo
   const types = new DataTypes(library);
   const leaves = library.given.map(leafOf);
   const classes = leaves.map((leaf, index) =>
-    leaves.indexOf(leaf) === leaves.lastIndexOf(leaf) && !/^HLA/i.test(leaf) ? leaf : `${pascal(library.given[index])}Message`,
+    leaves.indexOf(leaf) === leaves.lastIndexOf(leaf) && !/^HLA/i.test(leaf)
+      ? leaf
+      : `${pascal(library.given[index])}Message`,
   );
   const kind = objects ? "objectClass" : "interactionClass";
   const definitions = library.given.map((given, index): Element => {
     const message = library.get(given);
     const members = message.fields.map((field): Element => {
       const head = cells({ name: field.name, dataType: types.ofField(field) });
-      return [objects ? "attribute" : "parameter", [...head, ...(objects ? [SHARED, ...DELIVERY] : []), ["semantics", field.comment]]];
+      return [
+        objects ? "attribute" : "parameter",
+        [...head, ...(objects ? [SHARED, ...DELIVERY] : []), ["semantics", field.comment]],
+      ];
     });
     const head: Element[] = [["name", classes[index]], SHARED, ...(objects ? [] : DELIVERY)];
     return [kind, [...head, ["semantics", types.describe(message)], ...members]];
@@ -90,14 +98,21 @@ class DataTypes {
       ]);
     }
     const listed = constants.map(({ name, value, comment }) => `${name} = ${value}${comment && ` (${comment})`}`);
-    return [comment, `ROS type: ${name}.`, listed.length > 0 && `Constants: ${listed.join("; ")}.`].filter(Boolean).join(" ");
+    return [comment, `ROS type: ${name}.`, listed.length > 0 && `Constants: ${listed.join("; ")}.`]
+      .filter(Boolean)
+      .join(" ");
   }
 
   #of(type: string): string {
     const [bits, signed] = INTEGERS.get(type) ?? [];
     if (bits === 8 && signed)
       return this.#add("basicData", "RosInt8", () =>
-        cells({ size: "8", interpretation: "Signed integer from -128 to 127", endian: "Big", encoding: "Two's complement" }),
+        cells({
+          size: "8",
+          interpretation: "Signed integer from -128 to 127",
+          endian: "Big",
+          encoding: "Two's complement",
+        }),
       );
     if (bits) return bits === 8 ? "HLAoctet" : `HLA${signed ? "integer" : "unsignedInteger"}${bits}BE`;
     if (type === "time" || type === "duration") {
@@ -113,7 +128,10 @@ class DataTypes {
   #record(name: string, semantics: () => string, fields: readonly Omit<MessageField, "place">[]): string {
     return this.#add("fixedRecordData", name, () => [
       ...cells({ encoding: "HLAfixedRecord", semantics: semantics() }),
-      ...fields.map((field): Element => ["field", cells({ name: field.name, dataType: this.ofField(field), semantics: field.comment })]),
+      ...fields.map((field): Element => [
+        "field",
+        cells({ name: field.name, dataType: this.ofField(field), semantics: field.comment }),
+      ]),
     ]);
   }
 
@@ -127,7 +145,8 @@ class DataTypes {
 function enumerations(constants: readonly Constant[]): [suffix: string, group: Constant[]][] {
   const whole = constants.filter(({ type }) => INTEGERS.has(type));
   const isOneSet = (group: Constant[]): boolean =>
-    new Set(group.map(({ type }) => type)).size === 1 && new Set(group.map(({ value }) => BigInt(value))).size === group.length;
+    new Set(group.map(({ type }) => type)).size === 1 &&
+    new Set(group.map(({ value }) => BigInt(value))).size === group.length;
   if (isOneSet(whole)) return [["Constant", whole]];
   const prefixOf = ({ name }: Constant): string => pascal(name.split("_")[0].toLowerCase());
   return [...new Set(whole.map(prefixOf))]
@@ -137,7 +156,9 @@ function enumerations(constants: readonly Constant[]): [suffix: string, group: C
 
 function print([name, content]: Element, indent: string): string[] {
   if (typeof content === "string") {
-    const text = content.replace(/[\p{Cc}\ufffe\uffff]/gu, " ").replace(/[&<>]/g, (sign) => ({ "&": "&amp;", "<": "&lt;" })[sign] ?? "&gt;");
+    const text = content
+      .replace(/[\p{Cc}\ufffe\uffff]/gu, " ")
+      .replace(/[&<>]/g, (sign) => ({ "&": "&amp;", "<": "&lt;" })[sign] ?? "&gt;");
     return text ? [`${indent}<${name}>${text}</${name}>`] : [];
   }
   const inner = content.flatMap((child) => print(child, `${indent}  `));
