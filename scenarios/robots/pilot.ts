@@ -54,7 +54,11 @@ export default class Pilot extends PilotFederate {
   }
 
   /** Takes the direction nearest to the goal's in which the laser shows a clear lane. */
-  private steer({ position, heading, ranges, angleMin, angleIncrement }: Body, goal: Point, speed: number): PlanarTwist {
+  private steer(
+    { position, heading, ranges, angleMin, angleIncrement }: Body,
+    goal: Point,
+    speed: number,
+  ): PlanarTwist {
     const { clearance } = this.parameters;
     const way = Vector.from(goal).minus(position);
     const bearing = wrapAngle(way.angle - heading);
@@ -62,7 +66,10 @@ export default class Pilot extends PilotFederate {
     const beams = Array.from(ranges, (range, beam) => ({ range, angle: angleMin + beam * angleIncrement }));
     const near = beams.filter(({ range }) => range < lane);
     const isClear = (direction: number): boolean =>
-      near.every(({ range, angle }) => Math.cos(angle - direction) <= 0 || range * Math.abs(Math.sin(angle - direction)) > clearance);
+      near.every(
+        ({ range, angle }) =>
+          Math.cos(angle - direction) <= 0 || range * Math.abs(Math.sin(angle - direction)) > clearance,
+      );
     const choices = beams.map(({ angle }) => angle).sort((a, b) => Math.abs(a - bearing) - Math.abs(b - bearing));
     const turn = [bearing, ...choices].find(isClear) ?? Math.PI / 2;
     return { linear: speed * Math.max(0, Math.cos(turn)), angular: TURN_GAIN * turn };

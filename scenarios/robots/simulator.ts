@@ -29,7 +29,11 @@ export default class Simulator extends SimulatorFederate {
 
   start(): void {
     const { beams, fieldOfView, range } = this.laser;
-    const scanner = { angleMin: -fieldOfView / 2, angleMax: fieldOfView / 2, angleIncrement: fieldOfView / (beams - 1) };
+    const scanner = {
+      angleMin: -fieldOfView / 2,
+      angleMax: fieldOfView / 2,
+      angleIncrement: fieldOfView / (beams - 1),
+    };
     this.robots.forEach(({ x, y, heading }, index) => {
       if (!fits(this.roomAround(), { x, y, radius: this.parameters.radius }))
         this.reject(`robot.${index + 1}.x`, "the robot would start in a wall, a pillar or another robot");
@@ -47,7 +51,9 @@ export default class Simulator extends SimulatorFederate {
     const memory = robot.state as { command?: PlanarTwist & { time: number } };
     for (const { linear, angular, time } of this.VelocityCommand.receivedBy(robot))
       if (Number.isFinite(linear + angular)) memory.command = { linear, angular, time };
-    return memory.command && this.time - memory.command.time <= this.parameters.watchdog + 1e-9 ? memory.command : STILL;
+    return memory.command && this.time - memory.command.time <= this.parameters.watchdog + 1e-9
+      ? memory.command
+      : STILL;
   }
 
   private drive(robot: Body, { linear, angular }: PlanarTwist, dt: number): void {

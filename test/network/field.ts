@@ -8,11 +8,16 @@ import { logsOf, runLogs, sets } from "../support/runs.js";
 export const scenario = join(import.meta.dirname, "field", "scenario.xml");
 
 const under = (section, values) => Object.entries(values).map(([key, value]) => [`${section}.${key}`, value]);
-export const settingsOf = (posts, network) => Object.fromEntries([...under("posts", posts), ...under("network", network)]);
+export const settingsOf = (posts, network) =>
+  Object.fromEntries([...under("posts", posts), ...under("network", network)]);
 
 /** Runs the row of posts, and returns what they heard and what the network says. */
 export async function field(posts, network, { set, ...more } = {}) {
-  const run = await simulate({ scenario, set: { "logger.federates": 0, ...settingsOf(posts, network), ...set }, ...more });
+  const run = await simulate({
+    scenario,
+    set: { "logger.federates": 0, ...settingsOf(posts, network), ...set },
+    ...more,
+  });
   const [heard, calls, packets] = ["Heard", "Call", "NetworkPacket"].map((name) => run.interactions(name));
   return { heard, calls, packets, totals: run.objects("NetworkStatistics").at(-1) };
 }

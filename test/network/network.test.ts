@@ -1,7 +1,10 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Federate } from "../../dist/index.js";
 import { simulate } from "../../dist/testing.js";
-import { delays, field, mean } from "./field.js";
+import { folder } from "../support/files.js";
+import { delays, field, mean, scenario } from "./field.js";
 
 const hearers = ({ heard }) => heard.map(({ id }) => id);
 
@@ -20,12 +23,19 @@ function listener(notes, timing = "stepped") {
 describe("links", () => {
   test("measured loss, delay and jitter match the settings", async () => {
     // One call in each of many steps, so that a fault of the random stream from step to step would show.
-    const run = await field({ count: 5, until: 500 }, { loss: "20%", delay: "100 ms", jitter: "30 ms" }, { steps: 503 });
+    const run = await field(
+      { count: 5, until: 500 },
+      { loss: "20%", delay: "100 ms", jitter: "30 ms" },
+      { steps: 503 },
+    );
     expect(run.packets).toHaveLength(2000);
     // Four standard errors.
     expect(Math.abs(1 - run.heard.length / 2000 - 0.2)).toBeLessThan(0.036);
     expect(Math.abs(mean(delays(run)) - 0.1)).toBeLessThan(0.002);
-    expect([Math.min(...delays(run)), Math.max(...delays(run))].map((each) => each.toFixed(3))).toEqual(["0.070", "0.130"]);
+    expect([Math.min(...delays(run)), Math.max(...delays(run))].map((each) => each.toFixed(3))).toEqual([
+      "0.070",
+      "0.130",
+    ]);
     expect(run.totals).toMatchObject({ messages: 500, delivered: run.heard.length, lost: 2000 - run.heard.length });
     expect(run.totals.meanDelay).toBeCloseTo(mean(delays(run)), 6);
   });
@@ -47,7 +57,11 @@ describe("links", () => {
 
   test("a sender gives up after its retries", async () => {
     const { packets } = await field({}, { loss: 1, retries: 2 });
-    expect(packets.map(({ attempt, sent, fate }) => `${attempt} ${sent} ${fate}`)).toEqual(["1 1 lost", "2 2 lost", "3 3 lost"]);
+    expect(packets.map(({ attempt, sent, fate }) => `${attempt} ${sent} ${fate}`)).toEqual([
+      "1 1 lost",
+      "2 2 lost",
+      "3 3 lost",
+    ]);
   });
 
   test("a router adds a link, and both ends must be in its range", async () => {
@@ -99,7 +113,12 @@ describe("receivers", () => {
     const run = await field({ count: 30, until: 3 }, { delay: 2, jitter: 2 }, { federates: { ear: listener(notes) } });
     const first = (message) => run.packets.find((each) => each.message === message).time;
     expect(run.heard).toHaveLength(87);
-    expect(notes).toEqual([1, 2, 3].map(first).sort().map((time) => `0 at ${time}`));
+    expect(notes).toEqual(
+      [1, 2, 3]
+        .map(first)
+        .sort()
+        .map((time) => `0 at ${time}`),
+    );
   });
 
   test("without nodes each federate is one, and an event-driven one wakes only when a packet comes", async () => {
@@ -141,4 +160,26 @@ test.each([
   [{ "wifi.rate": "11 Mbit/s" }, /has the rates/],
 ])("%j is refused", async (network, message) => {
   await expect(field({}, network)).rejects.toThrow(message);
+});
+
+test("two networks carry a class each, and never the same one", async () => {
+  const file = join(folder(), "scenario.xml");
+  const text = readFileSync(scenario, "utf8").replace(
+    /file="(.*?)"/g,
+    (_, name) => `file="${join(dirname(scenario), name)}"`,
+  );
+  writeFileSync(
+    file,
+    text.replace("</scenario>", '<federate name="wire" type="network" carry="Heard" delay="2 s"/>$&'),
+  );
+  const times = [];
+  class Desk extends Federate {
+    Heard = this.interactions(this.interactionClass("Heard"), { subscribe: true });
+    step() {
+      times.push(...this.Heard.received.map(({ time }) => time));
+    }
+  }
+  await field({}, { delay: 1 }, { scenario: file, federates: { desk: Desk } });
+  expect(times).toEqual([5]);
+  await expect(field({}, {}, { scenario: file, set: { "wire.carry": "Shout" } })).rejects.toThrow(/another network/);
 });

@@ -16,7 +16,10 @@ export function listenThroughRelays(context: Context, subscribed: string): void 
   const { plan, member, type } = context;
   if (member.onlooker || (type as FederateClass | undefined)?.timing === "observer") return;
   const detours = (plan.detours ?? []).filter(({ bypass }) => !bypass.some((name) => sameName(name, member.section)));
-  for (const className of withSubclasses(context, detours.flatMap(({ classes }) => classes))) {
+  for (const className of withSubclasses(
+    context,
+    detours.flatMap(({ classes }) => classes),
+  )) {
     if (!isKindOf(className, subscribed)) continue;
     if (!listeners.has(context)) listeners.set(context, new Listener(context));
     listeners.get(context)!.add(className, className !== subscribed);

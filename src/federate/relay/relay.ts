@@ -46,7 +46,10 @@ export class Relay {
 
   /** The federates that have begun to listen since the last step. */
   get newListeners(): { federate: string; className: string }[] {
-    return this.#greetings.received.map(({ sender, className }) => ({ federate: sender, className: className as string }));
+    return this.#greetings.received.map(({ sender, className }) => ({
+      federate: sender,
+      className: className as string,
+    }));
   }
 
   /** What has been sent since the last call, in an order that does not depend on where the senders live. */

@@ -75,7 +75,8 @@ export class Interactions {
     const targetClasses = targets.map((target) => rti.getObjectClassHandle(target.name));
     if (this.subscribes) {
       await rti.subscribeInteractionClass(this.handle);
-      for (const target of targetClasses) await rti.subscribeObjectClassDirectedInteractions(target, [this.handle], this.universal);
+      for (const target of targetClasses)
+        await rti.subscribeObjectClassDirectedInteractions(target, [this.handle], this.universal);
     }
     if (!this.publishes) return;
     await rti.publishInteractionClass(this.handle);

@@ -1,6 +1,14 @@
 import type { Random } from "../../agents/random.js";
 import { TimeQueue } from "../../federate/run/time-queue.js";
-import { inRange, type Fate, type Medium, type Packet, type Place, type Surroundings, type Transfer } from "./medium.js";
+import {
+  inRange,
+  type Fate,
+  type Medium,
+  type Packet,
+  type Place,
+  type Surroundings,
+  type Transfer,
+} from "./medium.js";
 import type { NetworkSettings } from "./settings.js";
 
 /** No node has this id. */
@@ -95,7 +103,14 @@ export class Links implements Medium {
       if (what === "delivered" && kind === "ack") confirmed.add(from);
       if (!isData || !dialogue.reliable) continue;
       reached.add(node);
-      const ack = { from: node, to: [from], kind: "ack", attempt, bytes: this.settings.header, sent: this.#tick } as const;
+      const ack = {
+        from: node,
+        to: [from],
+        kind: "ack",
+        attempt,
+        bytes: this.settings.header,
+        sent: this.#tick,
+      } as const;
       this.#transmit(dialogue, ack, node);
     }
   }

@@ -56,7 +56,9 @@ export default class Network extends Federate {
   private readonly nodes = new Nodes(this.context);
   private readonly relay = new Relay(this.context, readLayout(this.context, this.parameters, this.wifi, this.nodes));
   private readonly packets = this.interactions(this.interactionClass("NetworkPacket"), { publish: true });
-  private readonly statistics = this.objects(this.objectClass("NetworkStatistics"), { publish: Object.keys(NO_TOTALS) });
+  private readonly statistics = this.objects(this.objectClass("NetworkStatistics"), {
+    publish: Object.keys(NO_TOTALS),
+  });
 
   private readonly world: Surroundings = {
     ticksPerSecond: this.context.plan.ticksPerSecond,
@@ -81,9 +83,13 @@ export default class Network extends Federate {
   }
 
   async start(): Promise<void> {
-    const ignored = Object.entries(LINK).filter(([key, link]) => this.parameters[key as keyof typeof LINK] !== link.default);
+    const ignored = Object.entries(LINK).filter(
+      ([key, link]) => this.parameters[key as keyof typeof LINK] !== link.default,
+    );
     if (this.parameters.backend === "ns3" && ignored.length > 0)
-      console.warn(`warning: ns-3 has its own links, so ${this.name} ignores ${ignored.map(([key]) => key).join(", ")}.`);
+      console.warn(
+        `warning: ns-3 has its own links, so ${this.name} ignores ${ignored.map(([key]) => key).join(", ")}.`,
+      );
     this.statistics.create({}, { id: this.name });
     await this.medium.open();
   }
@@ -119,7 +125,9 @@ export default class Network extends Federate {
   private accept({ className, values, sender, target }: InteractionLetter): Transfer[] {
     const { inFlight, totals, listeners } = this.state;
     if (inFlight.size >= MAX_MESSAGES_IN_FLIGHT)
-      throw new UserError(`${MAX_MESSAGES_IN_FLIGHT} messages are in flight, which is the limit. Is the delay too long?`);
+      throw new UserError(
+        `${MAX_MESSAGES_IN_FLIGHT} messages are in flight, which is the limit. Is the delay too long?`,
+      );
     const message = ++totals.messages;
     this.hasNewTotals = true;
     const handles = this.objectsToReach(sender, target);
@@ -155,7 +163,7 @@ export default class Network extends Federate {
     const seconds = (ticks: number): number => ticks / this.world.ticksPerSecond;
     const times = { sent: seconds(sent), delay: seconds(this.context.tick - sent) };
     const row = { receiver: to, message, class: leafName(className), kind, attempt, bytes, ...times, fate };
-    this.packets.send(row, { from: { id: from } });
+    if (this.parameters.log) this.packets.send(row, { from: { id: from } });
 
     this.hasNewTotals = true;
     totals.packets++;

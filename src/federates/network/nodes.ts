@@ -60,8 +60,11 @@ export class Nodes {
     const lanes = axes.reduce((sum, { codec }) => sum + (codec.packed?.lanes ?? NaN), 0);
     const fits = axes.length === wordsOf(position).length && lanes >= 1 && lanes <= 3;
     if (!fits && (axes.length > 0 || position !== "position"))
-      throw new UserError(`"${position}" must be attributes of ${withoutRoot(className)} that hold one to three numbers`);
-    if (members.length === 0) throw new UserError(`${withoutRoot(className)} has no attributes, so nobody can see its objects`);
+      throw new UserError(
+        `"${position}" must be attributes of ${withoutRoot(className)} that hold one to three numbers`,
+      );
+    if (members.length === 0)
+      throw new UserError(`${withoutRoot(className)} has no attributes, so nobody can see its objects`);
     const scale = parseQuantity(`1 ${unit || (fits ? unitOf(context.model, className, axes[0]) : "m")}`, "m");
     const subscribe = (fits ? axes : members).map(({ property }) => property);
     this.#kinds.push({ objects: new ObjectSet(context, type, { subscribe }), axes, scale });
@@ -96,7 +99,7 @@ function nodesOf({ objects, axes, scale }: Kind): Node[] {
     for (const { values, lanes } of columns)
       for (let lane = 0; lane < lanes; lane++) numbers.push(Number(values[row * lanes + lane]) * scale);
     const [x, y = 0, z = 0] = numbers;
-    return { id: object.id, handle: (object as HlaObject).$handle, place: axes.length > 0 ? [x, y, z] : undefined };
+    return { id: object.id, handle: (object as unknown as HlaObject).$handle, place: axes.length > 0 ? [x, y, z] : undefined };
   });
 }
 

@@ -17,7 +17,7 @@ const ANSWER_SECONDS = 600;
 const USAGE_STATUS = 2;
 const NANOSECONDS = 1_000_000_000n;
 const INSTALL =
-  "The ns3 back end needs ns-3 and a C++ compiler. On Debian or Ubuntu: sudo apt install libns3-dev libgsl-dev g++\n" +
+  "The ns3 back end needs ns-3 and a C++ compiler. On Debian or Ubuntu: sudo apt install libns3-dev g++\n" +
   'For an ns-3 elsewhere, put its -I and -L flags in CXXFLAGS. backend="builtin" needs nothing.';
 
 /** The time of its next event in nanoseconds, and what has ended: message, node, bytes and fate. */

@@ -12,6 +12,7 @@ export const NETWORK = {
   bypass: { ...TEXT, description: "The federates that hear everything at once." },
   backend: { default: "builtin", choices: ["builtin", "ns3"], fixed: true },
   topology: { default: "direct", choices: ["direct", "router"], fixed: true },
+  log: { default: true, description: "Whether it reports each packet, which takes most of its time." },
   range: { default: 0, unit: "m", range: [0, 1e9], description: "How far a radio reaches. With 0 there is no limit." },
 } as const satisfies Parameters;
 
