@@ -124,6 +124,9 @@ function pack(values: Readonly<Record<string, ParameterValue>>): Call["values"] 
 }
 
 function unpack(values: Call["values"]): Values<Parameters> {
-  const entries = Object.entries(values).map(([name, value]) => [name, Array.isArray(value) ? Number(value[0]) : value]);
+  const entries = Object.entries(values).map(([name, value]) => [
+    name,
+    Array.isArray(value) ? Number(value[0]) : value,
+  ]);
   return Object.fromEntries(entries) as Values<Parameters>;
 }

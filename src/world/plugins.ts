@@ -81,8 +81,11 @@ export class Plugin<T extends RuleModule | Sensor> {
     const { settings, liveSettings } = this.context;
     const entries = Object.entries(plugin.parameters ?? {}).map(([name, parameter]) => {
       const text = liveSettings.get(`${this.path}.${name}`) ?? settings.textOf(`${this.path}.${name}`);
-      if (text === undefined && parameter.default === undefined) throw new UserError(`${this.path}.${name} needs a value.`);
-      return [name, text === undefined ? parameter.default : parseValue(text, { ...parameter, range: undefined })];
+      if (text === undefined && parameter.default === undefined)
+        throw new UserError(`${this.path}.${name} needs a value.`);
+      // A slider keeps the range that it had at the start.
+      const unbounded = { ...parameter, range: undefined };
+      return [name, text === undefined ? parameter.default : parseValue(text, unbounded)];
     });
     return Object.fromEntries(entries) as Values<Parameters>;
   }

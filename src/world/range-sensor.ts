@@ -42,5 +42,8 @@ function blurred(entity: Entity, noise: number, random: Random): Entity {
   if (!isRecord(entity.position)) return entity;
   const { x, y, z } = entity.position as Point & Fields;
   // A vector in the plane has a z of 0, and stays in the plane.
-  return { ...entity, position: { x: random.normal(x, noise), y: random.normal(y, noise), z: z && random.normal(z, noise) } };
+  return {
+    ...entity,
+    position: { x: random.normal(x, noise), y: random.normal(y, noise), z: z && random.normal(z, noise) },
+  };
 }

@@ -33,7 +33,8 @@ export interface Cycle extends View {
   /** Without an `id`, it gets one from the module and the cycle: `spawning-12-1`. */
   create<T extends object = Fields>(kind: string, fields: T, id?: string): Entity<T>;
   /** Changes some fields, and returns the entity as it now is. */
-  set<T = Fields>(entity: Entity<T> | string, fields: Partial<NoInfer<T>>): Entity<T>;
+  set<T = Fields>(id: string, fields: Partial<NoInfer<T>>): Entity<T>;
+  set<T = Fields>(entity: Entity<T>, fields: Partial<NoInfer<T>>): Entity<T>;
   destroy(entity: { readonly id: string } | string): void;
   /** Sends a message that only this agent gets. */
   tell(agent: string, kind: string, fields?: object): void;

@@ -15,7 +15,14 @@ function run(set, out = folder()) {
 test("defenders who talk keep the asset alive longer than silent ones, for every seed", async () => {
   // A longer step, more intruders and a weaker asset keep the runs short.
   const survived = async (seed, talk) => {
-    const { logs } = await run({ seed, step: 0.5, steps: 450, "defenders.talk": talk, "rules.spawning.rate": 8, "entities.Asset.health": 300 });
+    const { logs } = await run({
+      seed,
+      step: 0.5,
+      steps: 450,
+      "defenders.talk": talk,
+      "rules.spawning.rate": 8,
+      "entities.Asset.health": 300,
+    });
     return rowsOf(logs["Score.csv"]).at(-1).survived;
   };
   for (const seed of [1, 2, 3, 4, 5]) expect(await survived(seed, true)).toBeGreaterThan(await survived(seed, false));
@@ -24,7 +31,9 @@ test("defenders who talk keep the asset alive longer than silent ones, for every
 test("it has the same logs with referees and split defenders in processes, and across a checkpoint", async () => {
   const common = { steps: 400, "rules.spawning.rate": 12 };
   const { logs } = await run(common);
-  expect(new Set(rowsOf(logs["Defender.csv"]).map(({ goal }) => goal))).toEqual(new Set(["PATROL", "ATTACK", "DEFEND", "HEAL"]));
+  expect(new Set(rowsOf(logs["Defender.csv"]).map(({ goal }) => goal))).toEqual(
+    new Set(["PATROL", "ATTACK", "DEFEND", "HEAL"]),
+  );
   expect(await runLogs(NAME, ...sets({ ...common, "referee.federates": 3, "defenders.federates": 2 }))).toEqual(logs);
 
   const cwd = folder();
@@ -34,7 +43,8 @@ test("it has the same logs with referees and split defenders in processes, and a
   const swapped = await run({
     ...common,
     "rules.change.cycle": 200,
-    "rules.change.order": "orders raiding movement collisions (armouredCombat | healing | radio) casualties spawning scoring",
+    "rules.change.order":
+      "orders raiding movement collisions (armouredCombat | healing | radio) casualties spawning scoring",
   });
   const [before, after] = [logs, swapped.logs].map((each) => rowsOf(each["Intruder.csv"]));
   expect(before.find((row, index) => row.health !== after[index].health).time).toBe(200 * 0.25);

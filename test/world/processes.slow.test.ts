@@ -32,12 +32,16 @@ ${rule(
   '{ at: { default: "" } }',
 )}`;
 const fragile = (order) =>
-  pantry(`<rules order="${order}" conflicts="add">${ADD}${DOUBLE}<fatal file="fatal.ts"/></rules>`, { "fatal.ts": FATAL });
+  pantry(`<rules order="${order}" conflicts="add">${ADD}${DOUBLE}<fatal file="fatal.ts"/></rules>`, {
+    "fatal.ts": FATAL,
+  });
 
 test("when the driver's process is killed in mid-cycle another takes over, and at last the world itself", async () => {
   const cwd = fragile("(add | double) fatal");
   const local = await logsIn(cwd, { steps: 12 });
-  const printed = await succeeded(startFusim([...RUN, ...sets({ steps: 12, "host.federates": 3, "rules.fatal.at": "3 6 9" })], { cwd }));
+  const printed = await succeeded(
+    startFusim([...RUN, ...sets({ steps: 12, "host.federates": 3, "rules.fatal.at": "3 6 9" })], { cwd }),
+  );
   expect(printed.match(/\S+ takes over.*/g)).toEqual([
     "host.2 takes over from host.1 in cycle 3.",
     "host.3 takes over from host.2 in cycle 6.",
@@ -49,7 +53,9 @@ test("when the driver's process is killed in mid-cycle another takes over, and a
 test("when a branch's host is killed the driver runs that branch", async () => {
   const cwd = fragile("add | double | fatal");
   const local = await logsIn(cwd);
-  const printed = await succeeded(startFusim([...RUN, ...sets({ "host.federates": 3, "rules.fatal.at": "3" })], { cwd }));
+  const printed = await succeeded(
+    startFusim([...RUN, ...sets({ "host.federates": 3, "rules.fatal.at": "3" })], { cwd }),
+  );
   expect(printed.match(/Federate "\S+"|takes over/g)).toEqual(['Federate "host.3"']);
   expect(logsOf(join(cwd, "out"))).toEqual(local);
 });
@@ -58,8 +64,20 @@ test("a lost host that the run needs fails it, and it resumes from its checkpoin
   const cwd = fragile("add | fatal");
   const local = await logsIn(cwd);
   const settings = sets({ "host.federates": 2, "host.onLoss": "stop", "rules.fatal.at": "5", "checkpoint.every": 3 });
-  expect(await fusim([...RUN, ...settings], { cwd })).toMatchObject({ code: 1, stderr: expect.stringContaining('"host.2"') });
+  expect(await fusim([...RUN, ...settings], { cwd })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('"host.2"'),
+  });
   await succeeded(startFusim(["run", "--headless", "--resume", "out"], { cwd }));
+  expect(logsOf(join(cwd, "out"))).toEqual(local);
+});
+
+test("a run that has lost its driver resumes from a later checkpoint", async () => {
+  const cwd = fragile("fatal | add");
+  const local = await logsIn(cwd, { steps: 9 });
+  const settings = sets({ "host.federates": 2, "rules.fatal.at": "2", "checkpoint.every": 4 });
+  await succeeded(startFusim([...RUN, ...settings], { cwd }));
+  await succeeded(startFusim(["run", "--headless", "--resume", "out", "--steps", "9"], { cwd }));
   expect(logsOf(join(cwd, "out"))).toEqual(local);
 });
 
@@ -71,9 +89,12 @@ test("branches run at the same time, in different processes", async () => {
     while (!existsSync(new URL(p.other, import.meta.url))) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);`,
     '{ me: { default: "" }, other: { default: "" } }',
   )}`;
-  const cwd = pantry('<rules order="a | b"><a file="meet.ts" me="a" other="b"/><b file="meet.ts" me="b" other="a"/></rules>', {
-    "meet.ts": meet,
-  });
+  const cwd = pantry(
+    '<rules order="a | b"><a file="meet.ts" me="a" other="b"/><b file="meet.ts" me="b" other="a"/></rules>',
+    {
+      "meet.ts": meet,
+    },
+  );
   await succeeded(startFusim([...RUN, "--set", "host.federates=2"], { cwd }));
   expect(readFileSync(join(cwd, "a"), "utf8")).not.toBe(readFileSync(join(cwd, "b"), "utf8"));
 });
@@ -111,7 +132,9 @@ test("what no sensor shows is not on the wire to the agent's federate", async ()
       "rival.ts": minds('this.agents.join("rival");', 'agent.intend("HIDDEN-PLAN");'),
     },
   );
-  const run = startFusim([...RUN, ...sets({ "minds.external": true, "logger.external": true, "host.federates": 2 })], { cwd });
+  const run = startFusim([...RUN, ...sets({ "minds.external": true, "logger.external": true, "host.federates": 2 })], {
+    cwd,
+  });
   const [, address] = await run.prints(ADDRESS);
   const [agent, logger] = [await tap(address), await tap(address)];
   const joining = (name, { address }) => startFusim(["join", "scenario.xml", name, "--rti", address], { cwd });
@@ -119,15 +142,16 @@ test("what no sensor shows is not on the wire to the agent's federate", async ()
 
   const beans = Buffer.alloc(8);
   beans.writeDoubleBE(123456.5);
-  const found = (wire) =>
-    ["SHOWN", "TOLD", "HIDDEN", "123456", beans].map((part) => wire.heard().includes(part));
+  const found = (wire) => ["SHOWN", "TOLD", "HIDDEN", "123456", beans].map((part) => wire.heard().includes(part));
   expect(found(agent)).toEqual([true, true, false, false, false]);
   // An output controller does get the hidden jar and the beans, so the tap would show them.
   expect(found(logger)).toEqual([false, false, true, false, true]);
 });
 
 test("an outside program, a late federate and a saved file change a running world, with a late host", async () => {
-  const report = rule('if (cycle.number % 5 === 0) console.log(cycle.all().map(({ id, beans }) => `${id}=${beans}`).join(), "!");');
+  const report = rule(
+    'if (cycle.number % 5 === 0) console.log(cycle.all().map(({ id, beans }) => `${id}=${beans}`).join(), "!");',
+  );
   const cwd = pantry(
     `<entities admit="Jar"><Jar id="a" beans="1"/></entities><sensors><body/></sensors>
     <rules order="one report"><one file="one.ts"/><two file="two.ts"/><report file="report.ts"/></rules>
@@ -154,7 +178,8 @@ test("an outside program, a late federate and a saved file change a running worl
     const values = Object.entries(parameters).map(([key, value]) => [rti.getParameterHandle(handle, key), text(value)]);
     rti.sendInteraction(handle, new Map(values));
   };
-  const send = (interaction, parameters) => request("FusimSend", { interaction, parameters: JSON.stringify(parameters) });
+  const send = (interaction, parameters) =>
+    request("FusimSend", { interaction, parameters: JSON.stringify(parameters) });
 
   await request("FusimSet", { key: "rules.order", value: "tow report" });
   await run.prints(/rules.order was refused.*no rule module "tow"/);

@@ -77,7 +77,11 @@ describe("merging branches", () => {
 
   test("fail takes agreement and different fields, and nothing else", () => {
     expect(merged("fail", set({ beans: 7 }), set({ beans: 7 })).beans).toBe(7);
-    expect(merged("fail", set({ lid: undefined }), set({ beans: 7 }))).toStrictEqual({ id: "a", kind: "Jar", beans: 7 });
+    expect(merged("fail", set({ lid: undefined }), set({ beans: 7 }))).toStrictEqual({
+      id: "a",
+      kind: "Jar",
+      beans: 7,
+    });
     expect(() => merged("fail", set({ beans: 7 }), set({ beans: 8 }))).toThrow("a.beans");
     expect(() => merged("fail", set({ beans: 7 }), (draft) => draft.destroy("a"))).toThrow("change a in");
   });

@@ -65,7 +65,8 @@ export const beansIn = (logs, jar = "a") =>
     .filter(({ id }) => id === jar)
     .map(({ beans }) => beans);
 
-export const saidIn = (logs) => rowsOf(logs["Said.csv"]).map(({ text }) => (typeof text === "string" ? JSON.parse(text) : text));
+export const saidIn = (logs) =>
+  rowsOf(logs["Said.csv"]).map(({ text }) => (typeof text === "string" ? JSON.parse(text) : text));
 
 /** Collects the warnings and errors of federates in this process. */
 export function complaints() {

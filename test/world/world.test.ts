@@ -35,7 +35,9 @@ describe("rules", () => {
       <pinned file="add.ts" amount="0.1"/><breed file="breed.ts"/><capped file="capped.ts"/></rules>`,
       {
         "shake.ts": eachJar("jar.beans + cycle.random.normal()"),
-        "breed.ts": rule('cycle.create("Jar", { beans: -0 }); if (cycle.number % 3 === 0) cycle.destroy(cycle.all()[1]);'),
+        "breed.ts": rule(
+          'cycle.create("Jar", { beans: -0 }); if (cycle.number % 3 === 0) cycle.destroy(cycle.all()[1]);',
+        ),
         "capped.ts": eachJar("Math.min(p.most, jar.beans + 1)", "{ most: { default: Infinity } }"),
       },
     );
@@ -96,7 +98,12 @@ describe("sensors", () => {
       "scales.ts": `export default { sense: ({ find }) => [{ id: "far", kind: "Jar", heavy: find("far").beans > 2 }] };`,
     });
     const seen = saidIn(await logsIn(cwd, { steps: 200 })).map((view) => view.at(-1));
-    expect(seen[2]).toEqual({ id: "far", kind: "Jar", position: { x: expect.any(Number), y: expect.any(Number) }, heavy: true });
+    expect(seen[2]).toEqual({
+      id: "far",
+      kind: "Jar",
+      position: { x: expect.any(Number), y: expect.any(Number) },
+      heavy: true,
+    });
     const deviation = Math.sqrt(seen.reduce((sum, { position }) => sum + (position.x - 30) ** 2, 0) / seen.length);
     expect(deviation).toBeCloseTo(2, 0);
   });
@@ -107,7 +114,10 @@ test.each([0, 2])("a resumed run ends with the same bytes, with %d hosts", async
     `<rules order="add">${ADD}${DOUBLE}<change cycle="2" order="add | double"/><change cycle="7" order="add"/></rules>
     <sensors><late sees="self" delay="3"/><fixed sees="Jar" fields="none"/></sensors>`,
     {
-      "minds.ts": minds('this.agents.join("a");', "this.say([agent.all(), (agent.state.n = (agent.state.n ?? 0) + 1)]);"),
+      "minds.ts": minds(
+        'this.agents.join("a");',
+        "this.say([agent.all(), (agent.state.n = (agent.state.n ?? 0) + 1)]);",
+      ),
     },
   );
   const set = { "host.federates": hosts, "checkpoint.every": 4 };
