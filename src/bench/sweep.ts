@@ -34,7 +34,10 @@ export async function benchSweep(runs: number, say: (line: string) => void, case
   const folder = mkdtempSync(join(tmpdir(), "fusim-bench-"));
   try {
     const experiment = await writeExperiment(folder, runs);
-    const ways = [() => timeBareLoop(experiment, folder), ...cases.map((each) => () => timeSweep(experiment, folder, each))];
+    const ways = [
+      () => timeBareLoop(experiment, folder),
+      ...cases.map((each) => () => timeSweep(experiment, folder, each)),
+    ];
     const seconds = ways.map((): number[] => []);
     for (let round = 1; round <= ROUNDS; round++) {
       say(`Measuring ${runs} runs, round ${round} of ${ROUNDS}`);
@@ -44,7 +47,12 @@ export async function benchSweep(runs: number, say: (line: string) => void, case
     return {
       runs,
       bareRunsPerSecond: bare,
-      cases: cases.map(({ name, target }, index) => ({ name, runsPerSecond: rates[index], ratio: rates[index] / bare, target })),
+      cases: cases.map(({ name, target }, index) => ({
+        name,
+        runsPerSecond: rates[index],
+        ratio: rates[index] / bare,
+        target,
+      })),
     };
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -62,10 +70,13 @@ function writeExperiment(folder: string, runs: number): Promise<Experiment> {
 /** The same runs in this process, with nothing measured or kept. */
 async function timeBareLoop({ space }: Experiment, out: string): Promise<number> {
   const prepared = await prepareBundled("fish", { ...SETTINGS, "logger.federates": 0 });
-  const loaded = new Map(await Promise.all(prepared.plan.members.map(async (each) => [each.name, await prepared.load(each)] as const)));
+  const loaded = new Map(
+    await Promise.all(prepared.plan.members.map(async (each) => [each.name, await prepared.load(each)] as const)),
+  );
   const warm = { ...prepared, load: async ({ name }: { name: string }) => loaded.get(name)! };
   const began = performance.now();
-  for (let run = 1; run <= space.runs; run++) await launch(withSeed(warm, space.orderOf(run).seed), { out, inProcess: true });
+  for (let run = 1; run <= space.runs; run++)
+    await launch(withSeed(warm, space.orderOf(run).seed), { out, inProcess: true });
   return (performance.now() - began) / 1000;
 }
 
@@ -74,7 +85,10 @@ async function timeSweep(experiment: Experiment, folder: string, { open }: Sweep
   const executor = await open();
   try {
     const began = performance.now();
-    const { runs, done, failed } = await new Sweep(experiment, { out: mkdtempSync(join(folder, "out-")), executor }).run();
+    const { runs, done, failed } = await new Sweep(experiment, {
+      out: mkdtempSync(join(folder, "out-")),
+      executor,
+    }).run();
     if (done < runs || failed > 0) throw new UserError(`Only ${done - failed} of the ${runs} runs ended well.`);
     return (performance.now() - began) / 1000;
   } finally {

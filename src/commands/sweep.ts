@@ -32,7 +32,12 @@ export default class SweepCommand extends RunCommand {
   };
   static override flags = {
     out: Flags.string({ description: "The folder for the results (default: the experiment's name)", helpValue: "DIR" }),
-    workers: Flags.integer({ description: "How many processes (default: one per core)", helpValue: "N", min: 1, max: MAX_WORKERS }),
+    workers: Flags.integer({
+      description: "How many processes (default: one per core)",
+      helpValue: "N",
+      min: 1,
+      max: MAX_WORKERS,
+    }),
     "dry-run": Flags.boolean({ description: "Check the experiment and count its runs", exclusive: ["only", "merge"] }),
     "retry-failed": Flags.boolean({ description: "Do the failed runs again too" }),
     shard: Flags.custom<Shard>({
@@ -40,7 +45,8 @@ export default class SweepCommand extends RunCommand {
       helpValue: "I/N",
       parse: async (text) => {
         const [index, count] = /^(\d{1,9})\/(\d{1,9})$/.exec(text.trim())?.slice(1).map(Number) ?? [];
-        if (!(count > 0 && index <= count)) throw new Error(`Expected I/N with I at most N, such as 2/8, not "${text}"`);
+        if (!(count > 0 && index <= count))
+          throw new Error(`Expected I/N with I at most N, such as 2/8, not "${text}"`);
         return { first: index || count, count };
       },
     })(),
@@ -69,7 +75,9 @@ export default class SweepCommand extends RunCommand {
     const experiment = await readExperiment(await fileOf(args.experiment, flags.merge), this.say);
     const { shard } = flags;
     if (flags.only) {
-      const { outline, commands } = await (await import("../experiment/single-run.js")).singleRun(experiment, flags.only);
+      const { outline, commands } = await (
+        await import("../experiment/single-run.js")
+      ).singleRun(experiment, flags.only);
       return this.conduct(outline, flags, { commands });
     }
     const { Results, runsIn } = await import("../experiment/results/results.js");
@@ -97,7 +105,9 @@ export default class SweepCommand extends RunCommand {
     ]);
     const executor: Executor = new Pool(flags.workers ?? availableParallelism());
     try {
-      const progress = await attendedSweep(new Sweep(experiment, { out, executor, shard, retryFailed: flags["retry-failed"] }));
+      const progress = await attendedSweep(
+        new Sweep(experiment, { out, executor, shard, retryFailed: flags["retry-failed"] }),
+      );
       return this.report(progress, ` This took ${formatDuration(progress.seconds)} for ${progress.ran} of them.`);
     } finally {
       await executor.close();
@@ -126,6 +136,10 @@ async function fileOf(given: string | undefined, merged: readonly string[] = [])
 }
 
 function defaultFolder({ name }: Experiment, shard?: Shard): string {
-  const stem = name.replace(/[^\p{L}\p{N}_-]+/gu, "-").replace(/^-+|-+$/g, "").slice(0, 60) || "experiment";
+  const stem =
+    name
+      .replace(/[^\p{L}\p{N}_-]+/gu, "-")
+      .replace(/^-+|-+$/g, "")
+      .slice(0, 60) || "experiment";
   return shard ? `${stem}-shard-${shard.first}-of-${shard.count}` : stem;
 }

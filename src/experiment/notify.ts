@@ -36,7 +36,8 @@ export function readRecipient(element: Element): Recipient {
   if (webhook && !VARIABLE.test(webhook)) {
     const hint = 'Keep an address with a secret in a variable whose name starts with FUSIM_: webhook="$FUSIM_WEBHOOK".';
     const url = urlOf(webhook, /^https?:$/);
-    if (!url || url.username || url.password) element.fail("this must be an http or https address with no password", "webhook", hint);
+    if (!url || url.username || url.password)
+      element.fail("this must be an http or https address with no password", "webhook", hint);
   }
   const occasions = words(on.toLowerCase()).map(
     (word) => OCCASIONS.find((each) => each === word) ?? element.fail(`"${word}" is neither end nor failure`, "on"),
@@ -53,7 +54,11 @@ export function checkRecipients(recipients: readonly Recipient[]): void {
 }
 
 /** Never throws: a message that fails is only reported. */
-export async function notify(recipients: readonly Recipient[], notice: Notice, say: (line: string) => void): Promise<void> {
+export async function notify(
+  recipients: readonly Recipient[],
+  notice: Notice,
+  say: (line: string) => void,
+): Promise<void> {
   const failed = (what: string) => (error: Error) =>
     say(`warning: ${what} was not sent: ${(error.cause instanceof Error ? error.cause : error).message}`);
   await Promise.all(
@@ -82,16 +87,28 @@ async function sendMail(to: readonly string[], { experiment, event, text, out }:
     socketTimeout: PATIENCE_MILLISECONDS,
   });
   const subject = `fusim: ${experiment} ${event === "end" ? "has ended" : "has a failure"}`;
-  await transport.sendMail({ from: process.env.FUSIM_MAIL_FROM || to[0], to: [...to], subject, text: `${text}\n\nResults: ${out}\n` });
+  await transport.sendMail({
+    from: process.env.FUSIM_MAIL_FROM || to[0],
+    to: [...to],
+    subject,
+    text: `${text}\n\nResults: ${out}\n`,
+  });
 }
 
 async function post(webhook: string, notice: Notice): Promise<void> {
   const url = webhookAddress(webhook);
   const headers: Record<string, string> = { "content-type": "application/json" };
-  if (url.username) headers.authorization = `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`;
+  if (url.username)
+    headers.authorization = `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`;
   url.username = url.password = "";
   const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
-  const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(notice), redirect: "error", signal });
+  const response = await fetch(url, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(notice),
+    redirect: "error",
+    signal,
+  });
   await response.body?.cancel();
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
 }

@@ -59,7 +59,10 @@ function variedIn({ plan, outline }: Prepared): { key: string; values: string } 
   const values = [0.5, 1, 2]
     .map((factor) => factor * Number(chosen.value))
     .map((value) => Math.min(most, Math.max(least, integer ? Math.ceil(value) : value)));
-  return { key: chosen.key, values: escapeXml([...new Set(values)].map((each) => `${each} ${unit ?? ""}`.trim()).join(", ")) };
+  return {
+    key: chosen.key,
+    values: escapeXml([...new Set(values)].map((each) => `${each} ${unit ?? ""}`.trim()).join(", ")),
+  };
 }
 
 function measuresFor({ model }: Prepared): { name: string; value: string }[] {
@@ -67,11 +70,14 @@ function measuresFor({ model }: Prepared): { name: string; value: string }[] {
   const isUnique = (name: string): boolean =>
     objects.filter((each) => leafName(each.name).toLowerCase() === leafName(name).toLowerCase()).length === 1;
   const measures = objects
-    .filter(({ name }) => !objects.some(({ parent }) => parent === name) && isUnique(name) && PLAIN_NAME.test(leafName(name)))
+    .filter(
+      ({ name }) => !objects.some(({ parent }) => parent === name) && isUnique(name) && PLAIN_NAME.test(leafName(name)),
+    )
     .flatMap(({ name }) => {
       const kind = leafName(name);
       const numbers = classInfo(model, model.objectClasses, name).members.filter(
-        ({ name, codec }) => typeof codec.initial() === "number" && PLAIN_NAME.test(name) && !/^(heading|pitch|z)$/.test(name),
+        ({ name, codec }) =>
+          typeof codec.initial() === "number" && PLAIN_NAME.test(name) && !/^(heading|pitch|z)$/.test(name),
       );
       const means = numbers.map(({ name }) => ({ name: `mean.${kind}.${name}`, value: `mean(${kind}.${name})` }));
       return [{ name: `count.${kind}`, value: `count(${kind})` }, ...means];

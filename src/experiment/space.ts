@@ -93,7 +93,12 @@ export function labelOf({ values, replicate }: Identity): string {
   const text = [...sorted(values), ["replicate", replicate]].map((pair) => pair.join("=")).join();
   const safe = text.replace(/[^\w.,=+-]/g, "_").slice(0, MAX_LABEL_LENGTH);
   const isPlain = safe === text && Object.values(values).every((value) => !/[A-Z,]/.test(String(value)));
-  return isPlain ? text : `${safe}-${createHash("sha256").update(JSON.stringify([values, replicate])).digest("hex").slice(0, 12)}`;
+  return isPlain
+    ? text
+    : `${safe}-${createHash("sha256")
+        .update(JSON.stringify([values, replicate]))
+        .digest("hex")
+        .slice(0, 12)}`;
 }
 
 function sorted(values: Identity["values"]): [string, ParameterValue][] {

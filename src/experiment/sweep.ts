@@ -10,7 +10,7 @@ import { Results, type Shard } from "./results/results.js";
 const JOB_SECONDS = 0.25;
 const MAX_JOB_RUNS = 200;
 const FLUSH_MILLISECONDS = 1000;
-export const LOGS_FOLDER = "runs";
+const LOGS_FOLDER = "runs";
 const UNFINISHED_FOLDER = "unfinished";
 
 export interface SweepOptions {
@@ -107,7 +107,8 @@ export class Sweep extends EventEmitter<Events> {
     const { status, runs, failed, ran, out } = this.progress;
     const { name } = this.experiment;
     if (status === "finished") rmSync(join(out, UNFINISHED_FOLDER), { recursive: true, force: true });
-    if (status === "finished" && ran > 0) this.#notify("end", `${name} has ended: ${runs} runs, of which ${failed} failed.`);
+    if (status === "finished" && ran > 0)
+      this.#notify("end", `${name} has ended: ${runs} runs, of which ${failed} failed.`);
     if (status === "failed") this.#notify("failure", `${name} has stopped: ${(this.#error as Error).message}`);
     await Promise.all(this.#notices);
     this.emit("progress", this.progress);
@@ -179,7 +180,10 @@ export class Sweep extends EventEmitter<Events> {
     this.#left = Math.max(0, this.#left - 1);
     // One message is enough where thousands of runs fail alike.
     if (outcome.status === "failed" && this.#notices.length === 0)
-      this.#notify("failure", `Run ${outcome.run} of ${this.experiment.name} has failed, and the others go on. ${outcome.error}`);
+      this.#notify(
+        "failure",
+        `Run ${outcome.run} of ${this.experiment.name} has failed, and the others go on. ${outcome.error}`,
+      );
     this.emit("outcome", outcome);
   }
 

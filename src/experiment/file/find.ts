@@ -20,7 +20,9 @@ export function findExperiment(given: string): string {
     ...[project, packageRoot].map((root) => join(root, "scenarios", given, EXPERIMENT_FILE)),
   ].find(isFile);
   if (found) return resolve(found);
-  throw new UserError(`There is no experiment "${given}". Name its file, or write one with "fusim new experiment NAME".`);
+  throw new UserError(
+    `There is no experiment "${given}". Name its file, or write one with "fusim new experiment NAME".`,
+  );
 }
 
 /** The scenario that an experiment in `folder` names. */

@@ -34,8 +34,13 @@ export function readProtocol(elements: readonly Element[], prepared: Prepared, t
   const named = (name: string): Element[] => elements.filter((each) => each.is(name));
   const readMeasures = (measures: Element[], taken: readonly string[], within?: Kind): [MeasureText[], Column[]] => {
     const texts = measures.map((each) => each.leaf({ name: TEXT, value: TEXT, unit: TEXT }, "name", "value"));
-    checkColumnNames(taken, texts.map(({ name }, index) => [name, measures[index]]));
-    const compiled = texts.map((text, index) => inExpression(measures[index], "value", () => formulas.measure(text, within)));
+    checkColumnNames(
+      taken,
+      texts.map(({ name }, index) => [name, measures[index]]),
+    );
+    const compiled = texts.map((text, index) =>
+      inExpression(measures[index], "value", () => formulas.measure(text, within)),
+    );
     return [texts, compiled.map(({ name, unit }) => ({ name, unit }))];
   };
 
@@ -47,7 +52,9 @@ export function readProtocol(elements: readonly Element[], prepared: Prepared, t
   const [measures, columns] = readMeasures(named("measure"), taken);
   const [series] = named("series").map((element) => {
     const { every } = element.read({ every: { default: "1" } });
-    const steps = element.attempt("every", () => wholeSteps(/^[\d.]+$/.test(every) ? `${every} steps` : every, prepared));
+    const steps = element.attempt("every", () =>
+      wholeSteps(/^[\d.]+$/.test(every) ? `${every} steps` : every, prepared),
+    );
     const [measures, columns] = readMeasures(element.children("measure"), SERIES_COLUMNS);
     if (measures.length === 0) element.fail("<series> needs some <measure> elements");
     return { every: steps, measures, columns };
@@ -80,7 +87,8 @@ export function readProtocol(elements: readonly Element[], prepared: Prepared, t
 
 function wholeSteps(text: string, { plan }: Prepared): number {
   const steps = stepsIn(text, plan);
-  if (steps < 0.5 || Math.abs(steps - Math.round(steps)) > 1e-6) throw new UserError(`"${text}" is not a whole number of steps`);
+  if (steps < 0.5 || Math.abs(steps - Math.round(steps)) > 1e-6)
+    throw new UserError(`"${text}" is not a whole number of steps`);
   return Math.round(steps);
 }
 
@@ -121,6 +129,10 @@ function inExpression<T>(element: Element, attribute: string, work: () => T): T 
     const place = element.place(attribute);
     const { from, to } = error.span;
     const isAsWritten = place.length === element.text(attribute).length;
-    return fail(error.message, isAsWritten ? { ...place, offset: place.offset + from, length: to - from } : place, error.hint);
+    return fail(
+      error.message,
+      isAsWritten ? { ...place, offset: place.offset + from, length: to - from } : place,
+      error.hint,
+    );
   }
 }

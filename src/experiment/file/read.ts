@@ -63,7 +63,8 @@ export async function readExperiment(file: string, say?: (line: string) => void)
   const folder = dirname(resolve(file));
   const elements = elementsOf(root);
   const { replicates, seed, paired, priority, logs, ...given } = root.read(EXPERIMENT);
-  const name = given.name || (sameName(basename(file), EXPERIMENT_FILE) ? basename(folder) : basename(file, extname(file)));
+  const name =
+    given.name || (sameName(basename(file), EXPERIMENT_FILE) ? basename(folder) : basename(file, extname(file)));
   const scenario = readSource(shortPath(root.attempt("scenario", () => scenarioFrom(folder, given.scenario))));
   const set = readSets(elements);
 
@@ -84,12 +85,15 @@ export async function readExperiment(file: string, say?: (line: string) => void)
   const sides = elements.filter((each) => SIDES.some((name) => each.is(name))).map((each) => readSide(each, context));
   checkFactors(sides, set);
   const space = new Space(sides, replicates, seed, paired);
-  if (space.runs > MAX_RUNS) root.fail(`the experiment has ${space.runs.toPrecision(3)} runs, and the limit is ${MAX_RUNS}`);
+  if (space.runs > MAX_RUNS)
+    root.fail(`the experiment has ${space.runs.toPrecision(3)} runs, and the limit is ${MAX_RUNS}`);
 
   const taken = [...RUN_COLUMNS, ...space.factors.map(({ name }) => name.toLowerCase())];
   const recorded = readProtocol(elements, base, taken);
   for (const { values, element } of samplesOf(sides, space)) {
-    const what = Object.entries(values).map(([name, value]) => `${name} = ${value}`).join(", ");
+    const what = Object.entries(values)
+      .map(([name, value]) => `${name} = ${value}`)
+      .join(", ");
     const prepared = await check(space.changesOf({ ...space.identityOf(1).values, ...values }), element, what);
     if (Object.values(values).some((value) => typeof value === "string")) readProtocol(elements, prepared, taken);
   }
@@ -147,7 +151,8 @@ function elementsOf(root: Element): Element[] {
   }
   const elements = root.children("set", ...SIDES, ...SINGLE, "measure", "deaths", "event", "notify");
   elements[MAX_ELEMENTS]?.fail(`an experiment can have at most ${MAX_ELEMENTS} elements`);
-  for (const name of SINGLE) elements.filter((each) => each.is(name))[1]?.fail(`an experiment can have only one <${name}>`);
+  for (const name of SINGLE)
+    elements.filter((each) => each.is(name))[1]?.fail(`an experiment can have only one <${name}>`);
   return elements;
 }
 
@@ -160,15 +165,23 @@ async function prepareSetting(packer: Packer, scenario: Source, changes: Changes
 }
 
 /** Moves a complaint about the scenario to the part of the experiment that caused it. */
-function blame(error: unknown, blamed: Element, what: string, elements: readonly Element[], isRewritten: boolean): unknown {
+function blame(
+  error: unknown,
+  blamed: Element,
+  what: string,
+  elements: readonly Element[],
+  isRewritten: boolean,
+): unknown {
   if (!(error instanceof UserError)) return error;
-  const diagnostics = error instanceof DiagnosticError ? error.diagnostics : [{ severity: "error", message: error.message } as const];
+  const diagnostics =
+    error instanceof DiagnosticError ? error.diagnostics : [{ severity: "error", message: error.message } as const];
   return new DiagnosticError(
     diagnostics.map((diagnostic) => {
       // A scenario with replaced elements has other lines than its file.
       if (diagnostic.place && !(isRewritten && /\.xml$/i.test(diagnostic.place.source.file))) return diagnostic;
       const message = diagnostic.message.replace(/^--set (has an )?/, "");
-      const isAbout = (key: string): boolean => [`${key}:`, `"${key}"`].some((each) => message.toLowerCase().includes(each));
+      const isAbout = (key: string): boolean =>
+        [`${key}:`, `"${key}"`].some((each) => message.toLowerCase().includes(each));
       const set = elements.find((each) => each.is("set") && isAbout(each.text("key").toLowerCase()));
       if (set) return { ...diagnostic, message, place: set.place(message.startsWith("unknown") ? "key" : "value") };
       return { ...diagnostic, message: what ? `with ${what}: ${message}` : message, place: blamed.place() };
@@ -178,7 +191,10 @@ function blame(error: unknown, blamed: Element, what: string, elements: readonly
 
 function checkFactors(sides: readonly WrittenSide[], set: Readonly<Record<string, string>>): void {
   const factors = sides.flatMap((side) => side.factors);
-  checkColumnNames(RUN_COLUMNS, factors.map(({ name, element }) => [name, element]));
+  checkColumnNames(
+    RUN_COLUMNS,
+    factors.map(({ name, element }) => [name, element]),
+  );
   const taken = new Set(Object.keys(set).map((key) => key.toLowerCase()));
   const varied = new Set<string>();
   for (const { keys, options = [], element } of factors) {
@@ -192,7 +208,10 @@ function checkFactors(sides: readonly WrittenSide[], set: Readonly<Record<string
 }
 
 /** The rows that are checked before anything runs: each side's ends, and each text. */
-function* samplesOf(sides: readonly WrittenSide[], space: Space): Generator<Pick<Identity, "values"> & { element: Element }> {
+function* samplesOf(
+  sides: readonly WrittenSide[],
+  space: Space,
+): Generator<Pick<Identity, "values"> & { element: Element }> {
   const first = space.identityOf(1).values;
   for (const [place, { factors, axis }] of sides.entries()) {
     const { element } = factors[0];
@@ -204,7 +223,8 @@ function* samplesOf(sides: readonly WrittenSide[], space: Space): Generator<Pick
       row.forEach((value, column) => typeof value !== "number" && seen.add(`${column} ${value}`));
       if (seen.size > MAX_TEXTS) element.fail(`at most ${MAX_TEXTS} different texts or options can be varied here`);
       const isWanted = index === 0 ? place === 0 : seen.size > before || index === axis.length - 1;
-      if (isWanted) yield { element, values: Object.fromEntries(factors.map(({ name }, column) => [name, row[column]])) };
+      if (isWanted)
+        yield { element, values: Object.fromEntries(factors.map(({ name }, column) => [name, row[column]])) };
     }
   }
 }

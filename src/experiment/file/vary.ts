@@ -91,11 +91,15 @@ function sampled(element: Element, parts: readonly Varied[], seed: number): Para
 function readVary(element: Element, { declared }: VaryContext): Varied {
   if (element.xml.children.length > 0) return readOptions(element);
   const { name, key, values, from, to, by, points, scale } = element.read(VARY, "key");
-  const settings = key.split(/[\s,;]+/).filter(Boolean).map((each) => settingNamed(each, declared, element));
+  const settings = key
+    .split(/[\s,;]+/)
+    .filter(Boolean)
+    .map((each) => settingNamed(each, declared, element));
   if (settings.length === 0) element.fail('<vary> needs "key"', "key");
   const factor = factorOf(element, name || settings[0].key, settings);
   const { parameter, value: usual } = settings[0];
-  const read = (attribute: string, text: string): ParameterValue => element.attempt(attribute, () => parseValue(text, parameter));
+  const read = (attribute: string, text: string): ParameterValue =>
+    element.attempt(attribute, () => parseValue(text, parameter));
 
   if (values) {
     const stray = ["from", "to", "by", "points", "scale"].find((each) => element.text(each));
@@ -129,15 +133,21 @@ function readVary(element: Element, { declared }: VaryContext): Varied {
 function splitValues(text: string, usual: ParameterValue): string[] {
   const separator = text.includes(";") ? ";" : ",";
   if (typeof usual === "number" && separator === "," && /\d,\d/.test(text) && /,\s|\d\s+\d|(^|\D)0,\d+$/.test(text))
-    throw new UserError("these commas are ambiguous: write a decimal point, and a space after each comma between values");
+    throw new UserError(
+      "these commas are ambiguous: write a decimal point, and a space after each comma between values",
+    );
   const bare = typeof usual === "number" && /^[-+.\deE\s]+$/.test(text);
-  const values = text.split(bare ? /\s+/ : separator).map((each) => each.trim()).filter(Boolean);
+  const values = text
+    .split(bare ? /\s+/ : separator)
+    .map((each) => each.trim())
+    .filter(Boolean);
   if (values.length === 0 || values.length > MAX_LISTED) throw new UserError(`a list has 1 to ${MAX_LISTED} values`);
   return values;
 }
 
 export function settingNamed(key: string, declared: readonly DeclaredSetting[], element: Element): DeclaredSetting {
-  if (sameName(key, "seed")) element.fail("each run gets its own seed", "key", 'Give the <experiment> "seed" and "replicates".');
+  if (sameName(key, "seed"))
+    element.fail("each run gets its own seed", "key", 'Give the <experiment> "seed" and "replicates".');
   const setting = declared.find((each) => sameName(each.key, key));
   const keys = declared.map((each) => each.key);
   return setting ?? element.fail(`the scenario has no setting "${key}"`, "key", suggestKey(key, keys));
@@ -151,7 +161,10 @@ function factorOf(element: Element, name: string, settings: readonly DeclaredSet
     name,
     keys,
     unit: ("unit" in parameter && parameter.unit) || undefined,
-    changes: (value) => ({ set: Object.fromEntries(keys.map((key) => [key, formatValue(value, parameter)])), replace: [] }),
+    changes: (value) => ({
+      set: Object.fromEntries(keys.map((key) => [key, formatValue(value, parameter)])),
+      replace: [],
+    }),
   };
 }
 
@@ -170,7 +183,10 @@ export function optionsOf(vary: Element): Map<string, Changes> {
     const parts = option.children("set", "replace");
     const replace = parts
       .filter((part) => part.is("replace"))
-      .map((part) => ({ ...part.read({ path: TEXT }, "path"), xml: part.xml.children.map((each) => writeXml(each)).join("") }));
+      .map((part) => ({
+        ...part.read({ path: TEXT }, "path"),
+        xml: part.xml.children.map((each) => writeXml(each)).join(""),
+      }));
     options.set(name, { set: readSets(parts), replace });
   }
   return options;

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { portable } from "../../federate/behaviours/code.js";
+import { namesDataFile } from "../../federate/run/data-files.js";
 import { shortPath } from "../../federate/run/failure.js";
 import { SCRIPT_FILE, type Outline } from "../../launcher/outline.js";
 import { version } from "../../launcher/paths.js";
@@ -33,9 +34,8 @@ export class Packer {
       for (const file of files) if (existsSync(file)) this.#take(file);
     }
     const prepared = await prepare(outline, undefined, this.#code);
-    const defaults = prepared.plan.parameters.flatMap(({ value }) => (typeof value === "string" ? value : []));
     this.#take(this.scenarioFile);
-    for (const text of defaults) this.#takeNamed(text, false);
+    for (const { value } of prepared.plan.parameters.filter(namesDataFile)) this.#takeNamed(String(value), false);
     this.#takeFrom(outline.root);
     return prepared;
   }
@@ -69,9 +69,13 @@ export class Packer {
     return { id: hashOf(JSON.stringify(content)), ...content };
   }
 
-  /** Any value may name a file. Only a `file` may name a folder. */
+  /** Any value may name a file by a relative path, or below the scenario. A `file` may lie anywhere, or be a folder. */
   #takeFrom({ entries, children }: Section): void {
-    for (const { name, text } of entries) this.#takeNamed(text, name.toLowerCase() === "file");
+    for (const { name, text } of entries) {
+      const isFileKey = name.toLowerCase() === "file";
+      if (isFileKey || !isAbsolute(text) || text.startsWith(dirname(this.scenarioFile) + sep))
+        this.#takeNamed(text, isFileKey);
+    }
     for (const child of children) this.#takeFrom(child);
   }
 
@@ -81,7 +85,8 @@ export class Packer {
     if (!existsSync(path)) return;
     if (statSync(path).isFile()) this.#take(path);
     else if (mayBeFolder && statSync(path).isDirectory()) {
-      for (const entry of readdirSync(path, { withFileTypes: true })) if (entry.isFile()) this.#take(join(path, entry.name));
+      for (const entry of readdirSync(path, { withFileTypes: true }))
+        if (entry.isFile()) this.#take(join(path, entry.name));
     }
   }
 

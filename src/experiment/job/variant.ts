@@ -8,7 +8,9 @@ import type { Changes } from "./job.js";
 
 /** The scenario as one setting has it. */
 export function outlineWith(scenario: Source, { set: written, replace }: Changes): Outline {
-  const set = Object.fromEntries(Object.entries(written).map(([key, text]) => [key, besideScenario(scenario, key, text)]));
+  const set = Object.fromEntries(
+    Object.entries(written).map(([key, text]) => [key, besideScenario(scenario, key, text)]),
+  );
   if (replace.length === 0) return readOutline(scenario, set);
   const root = parseXml(scenario);
   for (const { path, xml } of replace) {

@@ -64,7 +64,9 @@ function leave(): void {
   process.exit(0);
 }
 
-new Thread(new URL("./watchdog-thread.js", import.meta.url), { workerData: { gauges, parent: Number(parent), scratch } }).unref();
+new Thread(new URL("./watchdog-thread.js", import.meta.url), {
+  workerData: { gauges, parent: Number(parent), scratch },
+}).unref();
 // The measurer may trail by some steps, and where steps are slow the master sees each.
 let seenStep: number | undefined;
 setInterval(() => {

@@ -91,7 +91,8 @@ export class Worker {
         }
       });
       child.process.on("ending", resolve);
-      if (child.process.connected) this.#send({ model: child.modelId === model.id ? undefined : model, runs: left, folder });
+      if (child.process.connected)
+        this.#send({ model: child.modelId === model.id ? undefined : model, runs: left, folder });
       else void child.ended.then(resolve);
       child.modelId = model.id;
     }).finally(() => child.process.removeAllListeners("message").removeAllListeners("ending"));
@@ -118,7 +119,8 @@ function start(megabytes: number): Child {
     child.on("error", (error) => resolve({ error: `The worker process could not be started: ${error.message}` }));
     child.on("close", (code, signal) => {
       if (verdict) resolve({ error: verdict });
-      else if (signal) resolve({ error: `The run's process was killed by ${signal}.`, killed: /KILL|TERM|HUP|INT/.test(signal) });
+      else if (signal)
+        resolve({ error: `The run's process was killed by ${signal}.`, killed: /KILL|TERM|HUP|INT/.test(signal) });
       else resolve({ error: `The run's process exited with code ${code} before the run was over.` });
     });
   }).then((ending) => {

@@ -183,11 +183,15 @@ export class Formulas {
     if (!overTime && !kind) {
       // A misspelt class is the likelier mistake.
       for (const part of where ? [what, where] : [what]) checkExpression(part, this.#vocabulary());
-      throw new ExpressionError(`"${name}" needs a class, as in ${name === "count" ? "count(Fish)" : `${name}(Fish.speed)`}`, call);
+      throw new ExpressionError(
+        `"${name}" needs a class, as in ${name === "count" ? "count(Fish)" : `${name}(Fish.speed)`}`,
+        call,
+      );
     }
     const vocabulary = this.#vocabulary(kind);
     const isAll = name === "count" && what.kind === "name" && this.subjects.split(what.text, what)?.rest === "";
-    if (isAll && !where && !kind!.isInteraction) return { type: PLAIN, evaluate: (scope) => scope.subjects(kind!).length };
+    if (isAll && !where && !kind!.isInteraction)
+      return { type: PLAIN, evaluate: (scope) => scope.subjects(kind!).length };
 
     let type: Type = PLAIN;
     let value: Get<number> = () => 1;

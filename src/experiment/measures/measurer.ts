@@ -72,7 +72,8 @@ export function withMeasurer(prepared: Prepared, measuring: Measuring, listener:
     ...prepared,
     plan: { ...plan, members: [...plan.members, member] },
     load: async (which) => {
-      if (which.section === NAME) return { type: trails ? TrailingMeasurer : Measurer, plugins: new Map([[NAME, brief]]) };
+      if (which.section === NAME)
+        return { type: trails ? TrailingMeasurer : Measurer, plugins: new Map([[NAME, brief]]) };
       const loaded = await prepared.load(which);
       return looksInside ? { ...loaded, type: reportingTo(brief.others, loaded.type) } : loaded;
     },
@@ -131,7 +132,7 @@ class Measurer extends Federate {
     this.#scope.tallies = this.state.tallies;
   }
 
-  override step(): void {
+  override step(): void | Promise<void> {
     const { formulas, series, quit } = this.#measuring;
     const scope = this.#scope;
     scope.time = this.time;
@@ -141,7 +142,10 @@ class Measurer extends Federate {
     if (this.#dead.length > 0) this.#recordDeaths();
     if (series && scope.step % series.every === 0) this.#record(this.state.series, [], series.measures);
     this.#brief.listener.stepped();
-    if (quit?.(scope)) this.#brief.listener.quit(scope.step);
+    if (!quit?.(scope)) return;
+    this.#brief.listener.quit(scope.step);
+    // The master's word must be on its way before this federate advances, which lets the others step.
+    return new Promise((resolve) => setImmediate(resolve));
   }
 
   override finish(): void {

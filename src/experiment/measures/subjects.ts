@@ -93,7 +93,14 @@ export class Subjects {
     const isInteraction = name.startsWith("HLAinteractionRoot");
     const info = classInfo(this.model, isInteraction ? this.model.interactionClasses : this.model.objectClasses, name);
     const properties = new Set<string>();
-    this.used.push({ index: this.used.length, name: leafName(name), info, isInteraction, properties, usesState: false });
+    this.used.push({
+      index: this.used.length,
+      name: leafName(name),
+      info,
+      isInteraction,
+      properties,
+      usesState: false,
+    });
     return this.used.at(-1)!;
   }
 }

@@ -1,4 +1,14 @@
-import { closeSync, existsSync, fdatasyncSync, ftruncateSync, openSync, readSync, rmSync, writeFileSync, writeSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  fdatasyncSync,
+  ftruncateSync,
+  openSync,
+  readSync,
+  rmSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { join } from "node:path";
 import type { RunStatus } from "../format.js";
 import type { RunOutcome } from "../job/job.js";
@@ -72,7 +82,12 @@ export class Journal {
         if ((start = run) <= this.last) readSync(this.#index, block, 0, block.length, SLOT_BYTES * run);
       }
       const at = SLOT_BYTES * (run - start);
-      yield { run, status: STATUSES[block[at]], offset: block.readUIntLE(at + 1, 6), length: block.readUInt32LE(at + 7) };
+      yield {
+        run,
+        status: STATUSES[block[at]],
+        offset: block.readUIntLE(at + 1, 6),
+        length: block.readUInt32LE(at + 7),
+      };
     }
   }
 
@@ -133,7 +148,11 @@ export function* linesOf(path: string): Generator<{ entry?: Entry; offset: numbe
 function parseEntry(line: string): Entry | undefined {
   try {
     const entry = JSON.parse(line) as Entry;
-    const isSound = Number.isSafeInteger(entry.replicate) && entry.replicate > 0 && entry.values && STATUSES.indexOf(entry.status) > 0;
+    const isSound =
+      Number.isSafeInteger(entry.replicate) &&
+      entry.replicate > 0 &&
+      entry.values &&
+      STATUSES.indexOf(entry.status) > 0;
     return isSound ? entry : undefined;
   } catch {
     return undefined;

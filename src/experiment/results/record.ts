@@ -9,7 +9,8 @@ const LISTED_CHANGES = 10;
 
 export function readExperimentRecord(folder: string): ExperimentRecord {
   const path = shortPath(join(folder, RECORD_FILE));
-  if (!existsSync(path)) throw new UserError(`${shortPath(folder)} holds no results of an experiment: it has no ${RECORD_FILE}.`);
+  if (!existsSync(path))
+    throw new UserError(`${shortPath(folder)} holds no results of an experiment: it has no ${RECORD_FILE}.`);
   let record: Partial<ExperimentRecord> | null;
   try {
     record = JSON.parse(readSource(path).text) as typeof record;

@@ -18,6 +18,7 @@ export interface Shard {
   readonly count: number;
 }
 
+const TAKEN = /^((results|series|events|failures)\.csv|run\.json|journal\.jsonl|unfinished)$/i;
 const WHOLE: Shard = { first: 1, count: 1 };
 
 export function runsIn({ runs }: Space, { first, count } = WHOLE): number {
@@ -46,20 +47,12 @@ export class Results {
   ) {
     const { space, record, file } = experiment;
     this.runs = runsIn(space, shard);
-    if (existsSync(folder) && !statSync(folder).isDirectory())
-      throw new UserError(`The results need a folder, and ${shortPath(folder)} is a file. Choose another --out.`, 2);
-    mkdirSync(folder, { recursive: true });
-    const isOld = existsSync(join(folder, RECORD_FILE));
-    const taken = !isOld && readdirSync(folder).find((name) => /^(results|series|events|failures)\.csv$|^(run\.json|journal\.jsonl)$/i.test(name));
-    if (taken) throw new UserError(`${shortPath(folder)} holds ${taken} already, and a sweep never overwrites others' files. Choose another --out.`);
+    makeFolder(folder);
     this.#unlock = lockFolder(folder);
     try {
       this.#record = { ...record, file: pathFrom(folder, file) };
       const advice = "Old and new results are never mixed. Choose another --out, or remove that folder.";
-      if (isOld && (statSync(join(folder, JOURNAL_FILE), { throwIfNoEntry: false })?.size ?? 1) > 0)
-        this.#record = joinRecords(this.#record, folder, advice);
-      if (isOld && !existsSync(join(folder, JOURNAL_FILE)) && existsSync(join(folder, "results.csv")))
-        throw new UserError(`${shortPath(folder)} has lost its ${JOURNAL_FILE}, so it cannot be added to. Choose another --out.`);
+      if (existsSync(join(folder, RECORD_FILE))) this.#record = joinRecords(this.#record, folder, advice);
       writeExperimentRecord(folder, this.#record);
       this.#journal = new Journal(folder, space, (run, from, to) => {
         if (run < this.#next) this.#dropTables();
@@ -90,7 +83,8 @@ export class Results {
   merge(folders: readonly string[]): void {
     for (const folder of folders) {
       this.#record = joinRecords(this.#record, folder, "Results that differ in this are never merged.");
-      if (!existsSync(join(folder, JOURNAL_FILE))) throw new UserError(`${shortPath(folder)} has no ${JOURNAL_FILE} to merge.`);
+      if (!existsSync(join(folder, JOURNAL_FILE)))
+        throw new UserError(`${shortPath(folder)} has no ${JOURNAL_FILE} to merge.`);
     }
     writeExperimentRecord(this.folder, this.#record);
     for (const folder of folders.filter((each) => realpathSync(each) !== realpathSync(this.folder))) {
@@ -133,4 +127,16 @@ export class Results {
     this.#tables = undefined;
     this.#next = 1;
   }
+}
+
+/** The tables are written afresh from the journal, so any that have no journal are someone else's, or all that is left. */
+function makeFolder(folder: string): void {
+  const name = shortPath(folder);
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    throw new UserError(`The results need a folder, and ${name} is a file. Choose another --out.`, 2);
+  mkdirSync(folder, { recursive: true });
+  const names = readdirSync(folder);
+  if (names.includes(RECORD_FILE) && names.includes(JOURNAL_FILE)) return;
+  const taken = names.find((each) => TAKEN.test(each));
+  if (taken) throw new UserError(`${name} holds ${taken}, and is no whole folder of a sweep. Choose another --out.`);
 }

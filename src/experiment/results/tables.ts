@@ -78,7 +78,7 @@ export class Tables {
   add(run: number, entry: Entry): void {
     const { space, record } = this;
     const { values, replicate, status, measures = ",".repeat(Math.max(0, record.measures.length - 1)) } = entry;
-    const row = [run, space.settingOf(run), replicate, space.seedOf(entry), status];
+    const row: (string | number)[] = [run, space.settingOf(run), replicate, space.seedOf(entry), status];
     for (const { name } of record.parameters) row.push(cell(values[name]));
     this.#results.add((record.measures.length > 0 ? [...row, measures] : row).join());
     for (const each of entry.series ?? []) this.#series?.add(`${run},${each}`);

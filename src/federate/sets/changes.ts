@@ -31,7 +31,9 @@ export function changesOf(columns: readonly Column[], count: number): Change[] {
     }
     groups = split;
   }
-  return groups.filter(({ columns }) => columns.length > 0).map(({ rows, columns }) => ({ rows: toRows(rows), columns }));
+  return groups
+    .filter(({ columns }) => columns.length > 0)
+    .map(({ rows, columns }) => ({ rows: toRows(rows), columns }));
 }
 
 function allRows(count: number): number[] {
@@ -44,7 +46,8 @@ function allRows(count: number): number[] {
 function writtenRows(columns: readonly Column[]): number[] {
   const rows = new Set<number>();
   for (const { dirty, dirtyCount } of columns) {
-    for (let found = 0, row = dirty.length; found < dirtyCount; found++) rows.add((row = dirty.lastIndexOf(1, row - 1)));
+    for (let found = 0, row = dirty.length; found < dirtyCount; found++)
+      rows.add((row = dirty.lastIndexOf(1, row - 1)));
   }
   return Array.from(Int32Array.from(rows).sort());
 }

@@ -22,8 +22,12 @@ interface Row {
   readonly cells: readonly string[];
 }
 
-/** Reads a table whose columns are declared like parameters. One with a default may be missing, or have gaps. */
-export function readTable<P extends Parameters>(file: TextFile, wanted: P, needed = Object.keys(wanted).filter((name) => wanted[name].default === undefined)): { line: number; values: Values<P> }[] {
+/** Reads a table whose columns are declared like parameters. One that is not `needed` may be missing, or have gaps. */
+export function readTable<P extends Parameters>(
+  file: TextFile,
+  wanted: P,
+  needed = Object.keys(wanted).filter((name) => wanted[name].default === undefined),
+): { line: number; values: Values<P> }[] {
   const names = Object.keys(wanted);
   const header = findHeader(file, needed);
   const columns = names.map((name) => {
@@ -39,7 +43,10 @@ export function readTable<P extends Parameters>(file: TextFile, wanted: P, neede
     file.atLine(line, () => {
       if (SUMMARY.test(cells[0])) throw new RowError(`the row ${shown(cells[0])} seems to sum up others. Remove it`);
       checkWidth(cells, filledWidth(header.cells), header.cells.length);
-      const entries = names.map((name, index) => [name, valueOf(cells, columns[index], wanted[name], number)]);
+      const entries = names.map((name, index) => [
+        name,
+        valueOf(cells, columns[index], wanted[name], number, needed.includes(name)),
+      ]);
       return { line, values: Object.fromEntries(entries) as Values<P> };
     }),
   );
@@ -96,14 +103,16 @@ function valueOf(
   column: Column | undefined,
   parameter: Parameter,
   number: NumberReader,
+  isNeeded: boolean,
 ): unknown {
   if (!column) return parameter.default;
   const cell = cells[column.index];
-  if (isNoValue(cell)) {
-    if (parameter.default === undefined) throw new RowError(`${column.title} has no value`);
+  const isText = typeof parameter.default === "string";
+  // Where a text must be given, "none" is one.
+  if (isText && isNeeded ? isBlank(cell) : isNoValue(cell)) {
+    if (isNeeded) throw new RowError(`${column.title} has no value`);
     return parameter.default;
   }
-  const isText = typeof parameter.default === "string";
   try {
     return parseValue(isText ? cell.trim() : `${number(cell, column.title)} ${column.unit ?? ""}`.trim(), parameter);
   } catch (error) {

@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { lab, sweep, tableOf, textOf } from "./support.js";
+
+test("measures, series, deaths, events and an early end match what is worked out by hand", async () => {
+  const measures = {
+    steps: ["step", 4],
+    alive: ["count(Forager)", 1],
+    x: ["Forager.position.x", 8],
+    age: ["max(Forager.state.age)", 4],
+    nobody: ["mean(Forager.energy where Forager.energy above 100)", ""],
+    meanAlive: ["timeMean(count(Forager))", (3 + 3 + 2 + 2 + 1) / 5],
+    lateMost: ["timeMax(sum(Forager.energy) where time at least 2 s)", 30],
+    spread: ["timeMax(sd(Forager.energy))", 10],
+    above: ["timeMax(count(Forager.energy above mean(Forager.energy)))", 1],
+    firstDeath: ["timeWhen(count(Forager) below c.count)", 2],
+    isLate: ["time above 3 s", 1],
+    meals: ["count(Meal) + sum(Meal.amount)", 1.5],
+  };
+  const cwd = lab(`
+    <set key="steps" value="100000"/><set key="c.drain" value="5"/>
+    <event at="3 s" set="c.drain" value="7.5"/>
+    <event at="3 steps" send="Meal" parameters='{"amount": 0.5}'/>
+    <quit when="count(Forager) = 1"/>
+    ${Object.entries(measures)
+      .map(([name, [value]]) => `<measure name="${name}" value="${value}"/>`)
+      .join("")}
+    <measure name="pace" value="mean(Forager.position.x) / time" unit="km/h"/>
+    <series every="2"><measure name="energy" value="sum(Forager.energy)"/></series>
+    <deaths of="Forager">
+      <measure name="x" value="Forager.position.x"/><measure name="age" value="Forager.state.age"/>
+    </deaths>`);
+  await sweep(cwd);
+  const [{ pace, ...row }] = tableOf(cwd, "e", "results.csv");
+  expect(row).toMatchObject(Object.fromEntries(Object.entries(measures).map(([name, [, value]]) => [name, value])));
+  expect(pace).toBeCloseTo(7.2);
+  expect(textOf(cwd, "e", "series.csv")).toBe("run,time,energy\n1,0,60\n1,2,30\n1,4,8\n");
+  expect(textOf(cwd, "e", "events.csv")).toBe("run,time,class,id,x,age\n1,2,Forager,0,2,2\n1,4,Forager,1,6,4\n");
+  const units = JSON.parse(textOf(cwd, "e", "experiment.json")).measures.filter(({ unit }) => unit);
+  expect(units.map(({ name, unit }) => `${name} ${unit}`)).toEqual(["x m", "firstDeath s", "pace km/h"]);
+});
+
+test("measures of the end alone see the last step, whatever the length of the run", async () => {
+  const cwd = lab(`<set key="c.drain" value="0"/><vary key="steps" values="0, 1, 8, 13, 100"/>
+    <measure name="x" value="mean(Forager.position.x)"/><measure name="t" value="time"/>`);
+  await sweep(cwd, "--workers", "1");
+  expect(tableOf(cwd, "e", "results.csv").map(({ x, t }) => [x, t])).toEqual([0, 1, 8, 13, 100].map((n) => [2 * n, n]));
+});
