@@ -45,7 +45,9 @@ export function nextMove(driver: Driver, queues: Queues, style: Style, dt: numbe
 
   const reached = Math.min(wanted, speed + acceleration * dt);
   const way = reached < 0 ? speed ** 2 / (-2 * acceleration) : ((speed + reached) / 2) * dt;
-  return way > room ? { way: room, speed: Math.max(0, Math.min(reached, room / dt)) } : { way, speed: Math.max(0, reached) };
+  return way > room
+    ? { way: room, speed: Math.max(0, Math.min(reached, room / dt)) }
+    : { way, speed: Math.max(0, reached) };
 }
 
 /** The limit here, or less where a lower limit or a corner lies ahead. */
@@ -55,7 +57,8 @@ function allowedSpeed({ holds, speed }: Driver, lanes: readonly Lane[], style: S
   holds.forEach((hold, index) => {
     const [lane, ahead] = [lanes[hold.lane], -along(hold)];
     if (-ahead > lane.length) return;
-    const corner = ahead > 0 && index > 0 ? (CORNER_SPEED * Math.PI) / 2 / lanes[holds[index - 1].lane].turnInto(lane) : Infinity;
+    const corner =
+      ahead > 0 && index > 0 ? (CORNER_SPEED * Math.PI) / 2 / lanes[holds[index - 1].lane].turnInto(lane) : Infinity;
     const limit = Math.min(lane.limit, corner);
     allowed = Math.min(allowed, Math.sqrt(limit ** 2 + 2 * style.braking * Math.max(0, ahead - stride)));
   });

@@ -54,7 +54,8 @@ export function giveWay(approaches: readonly Approach[], queues: Queues, time: n
       entry.rivals.every((rival) => {
         // Cars of one lane follow each other, and two that swap roads pass side by side.
         const passes = (theirs?: number): boolean =>
-          theirs === undefined || (rival === exit.opposite && theirs === entry.opposite?.index && entry.turnInto(exit) < SHARP_TURN);
+          theirs === undefined ||
+          (rival === exit.opposite && theirs === entry.opposite?.index && entry.turnInto(exit) < SHARP_TURN);
         return (
           rival === entry ||
           (queues.of(rival.index).every((hold) => hold.driver === driver || passes(hold.exit)) &&

@@ -44,7 +44,9 @@ export class Lane {
     readonly limit: number = isForward ? road.forwardLimit : road.backwardLimit,
   ) {
     for (let at = 1; at < course.length; at++)
-      this.marks.push(this.marks[at - 1] + Math.hypot(course[at].x - course[at - 1].x, course[at].y - course[at - 1].y));
+      this.marks.push(
+        this.marks[at - 1] + Math.hypot(course[at].x - course[at - 1].x, course[at].y - course[at - 1].y),
+      );
     this.length = this.marks.at(-1)!;
   }
 
@@ -72,7 +74,7 @@ export class Lane {
   stretchAt(at: number): [corner: number, share: number] {
     const { marks } = this;
     let low = 0;
-    for (let high = marks.length - 2; low < high; ) {
+    for (let high = marks.length - 2; low < high;) {
       const middle = (low + high + 1) >> 1;
       if (marks[middle] <= at) low = middle;
       else high = middle - 1;

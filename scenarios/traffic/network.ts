@@ -66,7 +66,7 @@ function circuits(lanes: readonly Lane[], entries: readonly (readonly Lane[])[])
   for (const root of lanes) {
     if (left.has(root)) continue;
     left.add(root);
-    for (const path = [root]; path.length > 0; ) {
+    for (const path = [root]; path.length > 0;) {
       const next = path.at(-1)!.exits.find((lane) => !left.has(lane));
       if (next) left.add(next);
       if (next) path.push(next);

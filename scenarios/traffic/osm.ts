@@ -35,7 +35,8 @@ export function readStreetMap(root: XmlNode, refuse: RefuseXml): StreetMap {
   if (Number(root.attributes.version) > 0.6) refuse("fusim reads OpenStreetMap XML up to version 0.6", root, "version");
   const nodes = new Map([...elementsOf(root, "node", refuse)].map(([id, node]) => [id, nodeOf(node, refuse)]));
   const runs = [...elementsOf(root, "way", refuse).values()].flatMap((way) => runsOf(way, nodes, refuse));
-  if (runs.length === 0) refuse("the map has no road for cars. It needs ways with a highway tag, and their nodes", root);
+  if (runs.length === 0)
+    refuse("the map has no road for cars. It needs ways with a highway tag, and their nodes", root);
   for (const { nodes, way } of runs) {
     nodes.forEach((node, index) => {
       const isEnd = index === 0 || index === nodes.length - 1;
@@ -112,7 +113,11 @@ function cosine(degrees: number): number {
   return Math.cos((degrees * Math.PI) / 180);
 }
 
-function cutAtJunctions(runs: readonly Run[], project: (node: MapNode) => Place, refuse: RefuseXml): StreetMap["roads"] {
+function cutAtJunctions(
+  runs: readonly Run[],
+  project: (node: MapNode) => Place,
+  refuse: RefuseXml,
+): StreetMap["roads"] {
   const roads: StreetMap["roads"][number][] = [];
   const junctions = new Map<MapNode, number>();
   const numberOf = (node: MapNode): number => junctions.get(node) ?? junctions.set(node, junctions.size).size - 1;

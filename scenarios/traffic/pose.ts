@@ -65,7 +65,13 @@ function onLane(lane: Lane, at: number, side: number, further = 0): Place {
 }
 
 /** Where two lines meet that run to the right of the stretches before and after a corner. An end has only one. */
-function beside(before: Place | undefined, corner: Place, after: Place | undefined, first: number, second: number): Place {
+function beside(
+  before: Place | undefined,
+  corner: Place,
+  after: Place | undefined,
+  first: number,
+  second: number,
+): Place {
   const a = before ? rightOf(before, corner) : rightOf(corner, after!);
   const b = after ? rightOf(corner, after) : a;
   // In a hairpin they would meet far away.

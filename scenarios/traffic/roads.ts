@@ -21,7 +21,8 @@ export default class Roads extends RoadsFederate {
   constructor() {
     super();
     const ids = new Set(this.map.roads.flatMap(({ id }) => [id, wayOf(id)]));
-    for (const id of this.named) if (!ids.has(id)) this.reject("blocked", `the map has no drivable way or road "${id}"`);
+    for (const id of this.named)
+      if (!ids.has(id)) this.reject("blocked", `the map has no drivable way or road "${id}"`);
   }
 
   start(): void {

@@ -49,7 +49,8 @@ export class Router {
       search[index] = -stamp;
       const { exits, opposite } = this.#lanes[index];
       for (const exit of exits) {
-        const extra = (exit === opposite ? U_TURN_SECONDS : 0) + (exit !== to && blocked.has(exit.road.id) ? BLOCKED_SECONDS : 0);
+        const extra =
+          (exit === opposite ? U_TURN_SECONDS : 0) + (exit !== to && blocked.has(exit.road.id) ? BLOCKED_SECONDS : 0);
         reach(exit, index, seconds[index] + exit.length / exit.limit + extra);
       }
     }

@@ -10,24 +10,54 @@ export interface Rules {
 }
 
 const MPH = 1.609344;
-const UNITS = new Map([["mph", MPH], ["knots", 1.852]]);
+const UNITS = new Map([
+  ["mph", MPH],
+  ["knots", 1.852],
+]);
 const FASTEST = 130;
 const LINK_LIMIT = 50;
 const ROUNDABOUT_RANK = 20;
 
 /** The drivable kinds of highway, the most important first, with the km/h of one that states no limit. */
 const HIGHWAYS = new Map([
-  ["motorway", 120], ["trunk", 80], ["primary", 60], ["secondary", 50], ["tertiary", 50], ["unclassified", 40],
-  ["road", 40], ["residential", 30], ["service", 20], ["living_street", 10],
+  ["motorway", 120],
+  ["trunk", 80],
+  ["primary", 60],
+  ["secondary", 50],
+  ["tertiary", 50],
+  ["unclassified", 40],
+  ["road", 40],
+  ["residential", 30],
+  ["service", 20],
+  ["living_street", 10],
 ]);
 
 /** Km/h by zone. An entry with a country comes before the one without. */
 const ZONES = new Map([
-  ["urban", 50], ["rural", 90], ["trunk", 100], ["motorway", FASTEST], ["living_street", 10], ["bicycle_road", 30],
-  ["walk", 7], ["none", FASTEST], ["nsl_single", 60 * MPH], ["nsl_dual", 70 * MPH], ["nsl_restricted", 30 * MPH],
-  ["at:rural", 100], ["de:rural", 100], ["ch:rural", 80], ["dk:rural", 80], ["fr:rural", 80], ["nl:rural", 80],
-  ["ch:motorway", 120], ["es:motorway", 120], ["ru:motorway", 110], ["ru:urban", 60],
-  ["gb:motorway", 70 * MPH], ["gb:urban", 30 * MPH], ["gb:rural", 60 * MPH],
+  ["urban", 50],
+  ["rural", 90],
+  ["trunk", 100],
+  ["motorway", FASTEST],
+  ["living_street", 10],
+  ["bicycle_road", 30],
+  ["walk", 7],
+  ["none", FASTEST],
+  ["nsl_single", 60 * MPH],
+  ["nsl_dual", 70 * MPH],
+  ["nsl_restricted", 30 * MPH],
+  ["at:rural", 100],
+  ["de:rural", 100],
+  ["ch:rural", 80],
+  ["dk:rural", 80],
+  ["fr:rural", 80],
+  ["nl:rural", 80],
+  ["ch:motorway", 120],
+  ["es:motorway", 120],
+  ["ru:motorway", 110],
+  ["ru:urban", 60],
+  ["gb:motorway", 70 * MPH],
+  ["gb:urban", 30 * MPH],
+  ["gb:rural", 60 * MPH],
 ]);
 
 /** The first of these that a way has says whether cars may use it. */

@@ -90,7 +90,9 @@ export class Traffic {
     const { from, passage, distance } = approach;
     const barrier = passage.find(({ road }) => this.blocked.has(road.id));
     const isSurprise = barrier && !driver.blocked.has(barrier.road.id);
-    const news = isSurprise ? barrier : from.exits.find(({ road: { id } }) => driver.blocked.has(id) && !this.blocked.has(id));
+    const news = isSurprise
+      ? barrier
+      : from.exits.find(({ road: { id } }) => driver.blocked.has(id) && !this.blocked.has(id));
     if (news) {
       if (isSurprise) driver.trip!.barriers++;
       this.learn(driver, news.road.id, news === barrier, time);

@@ -4,6 +4,8 @@ import { Network } from "./network.js";
 import { Router } from "./router.js";
 
 const SAMPLE_TRIPS = 200;
+/** Where so many of the busiest roads have no way round, the map is too much of a tree. */
+const MOST_TRIED = 200;
 
 /**
  * Up to `count` roads whose closing is felt: each is the busiest that has a way round, once those before it are
@@ -34,7 +36,10 @@ export function busiestRoads(roads: readonly RoadPlan[], count: number): Set<str
     for (const [from, to] of trips)
       for (const { road } of (router.route(from, to, closed) ?? []).map((index) => lanes[index]))
         uses.set(road, (uses.get(road) ?? 0) + 1);
-    const busiest = [...uses].sort((a, b) => b[1] - a[1]).find(([road]) => !closed.has(road.id) && hasWayRound(road));
+    const busiest = [...uses]
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, MOST_TRIED)
+      .find(([road]) => !closed.has(road.id) && hasWayRound(road));
     if (!busiest) break;
     closed.add(busiest[0].id);
   }

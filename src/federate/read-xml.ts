@@ -1,10 +1,16 @@
-import { DiagnosticError, UserError } from "../diagnostics/diagnostic.js";
+import { DiagnosticError, UserError, type Source } from "../diagnostics/diagnostic.js";
 import { readPackedSource } from "../diagnostics/packed-source.js";
 import { attributePlace, parseXml, type XmlElement } from "../diagnostics/xml.js";
 import { splitKey } from "../settings/section.js";
 import { currentContext } from "./run/context.js";
 import { dataPath } from "./run/data-files.js";
 import { shortPath } from "./run/failure.js";
+
+/** A few kilobytes of gzip can hold more tiny elements than a heap can. A character stands for each kind. */
+const LIMITS = [
+  ["<", 2_000_000, "tags"],
+  ["=", 6_000_000, "attributes"],
+] as const;
 
 /** An element of an XML file. */
 export interface XmlNode {
@@ -29,11 +35,24 @@ export function readXml<T>(key: string, read: (root: XmlNode, refuse: RefuseXml)
   const text = settings.section(path, { [name]: { default: "", fixed: true, file: true } })[name];
   try {
     if (!text.trim()) throw new UserError("it must name a file");
-    return read(parseXml(readPackedSource(shortPath(dataPath(plan, key, text)))), refuse);
+    const source = readPackedSource(shortPath(dataPath(plan, key, text)));
+    checkMarkup(source);
+    return read(parseXml(source), refuse);
   } catch (error) {
     if (error instanceof DiagnosticError) settings.rejectFile(error.diagnostics);
     else if (error instanceof UserError) settings.reject(key, error.message.replace(": error: ", ": "));
     throw error;
+  }
+}
+
+function checkMarkup(source: Source): void {
+  for (const [character, most, what] of LIMITS) {
+    let count = 0;
+    for (let offset = 0; (offset = source.text.indexOf(character, offset) + 1) > 0;) {
+      if (++count <= most) continue;
+      const message = `the file is over the limit of ${most.toLocaleString("en")} ${what}`;
+      throw new DiagnosticError([{ severity: "error", message, place: { source, offset, length: 1 } }]);
+    }
   }
 }
 
