@@ -1,4 +1,6 @@
 #!/usr/bin/env node
-import { execute } from "@oclif/core";
+import { execute, settings } from "@oclif/core";
 
+// With NODE_ENV set to "test" or "development", oclif would load TypeScript to look for sources.
+settings.enableAutoTranspile = false;
 await execute({ dir: import.meta.url });
