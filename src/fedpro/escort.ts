@@ -21,6 +21,8 @@ export interface RunHost {
   readonly plan: Plan;
   /** The step at which the run ends. A stop lowers it. */
   finalStep(): number;
+  /** Resolves once fusim's own federates have subscribed, so that they miss nothing that a foreign one sends. */
+  listening(): Promise<void>;
   /** Resolves when every federate that regulates has reached the final step. */
   readonly finished: Promise<void>;
   /** The foreign member of the run that this name stands for. */
@@ -113,6 +115,7 @@ export class Escort implements Conduit {
         federateName,
         additionalModules,
       }) as Promise<unknown>;
+    await run.listening();
     this.#atStartLine = false;
     // A program may hold several federates. The first takes the seat.
     const admission = await join(seat?.name ?? args.federateName).catch((error: Error) => {

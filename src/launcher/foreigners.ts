@@ -27,6 +27,8 @@ export class Foreigners {
       federation,
       plan,
       finalStep: () => master.bulletin.values.finalStep,
+      listening: () =>
+        master.roll.whenPresent(plan.members.filter(({ section, late }) => !late && !prepared.foreigners.has(section))),
       finished: master.finished,
       member: (name) => plan.members.find((each) => each.name === name && prepared.foreigners.has(each.section)),
       arrived: (name) => {

@@ -47,6 +47,11 @@ export class Roll {
     this.session.wake();
   }
 
+  /** Resolves once these have made their declarations, or are lost. */
+  whenPresent(members: readonly Member[]): Promise<void> {
+    return this.session.until(() => members.every(({ name }) => this.#states.has(name)));
+  }
+
   /** Waits for every federate that the run starts with, and says which are missing. */
   async waitUntilReady(): Promise<void> {
     const missing = (): Member[] => this.members.filter(({ name, late }) => !late && !this.#states.has(name));

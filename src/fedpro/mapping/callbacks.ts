@@ -8,7 +8,7 @@ import { parseRow, type Row } from "./rows.js";
 import { type Dialect, writers } from "./values.js";
 
 const { batch: _, ...travel } = federateCallbacks.reflectBatch.args;
-const { reflectBatch: _batch, ...tabled } = federateCallbacks;
+const { reflectBatch: _batch, objectInstancesTransferred: _forTeams, ...tabled } = federateCallbacks;
 
 /** The callbacks that an ambassador makes for a federate that takes one instance at a time. */
 export const signatures: Readonly<Record<string, Signature>> = {
