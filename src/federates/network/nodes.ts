@@ -99,7 +99,11 @@ function nodesOf({ objects, axes, scale }: Kind): Node[] {
     for (const { values, lanes } of columns)
       for (let lane = 0; lane < lanes; lane++) numbers.push(Number(values[row * lanes + lane]) * scale);
     const [x, y = 0, z = 0] = numbers;
-    return { id: object.id, handle: (object as unknown as HlaObject).$handle, place: axes.length > 0 ? [x, y, z] : undefined };
+    return {
+      id: object.id,
+      handle: (object as unknown as HlaObject).$handle,
+      place: axes.length > 0 ? [x, y, z] : undefined,
+    };
   });
 }
 
