@@ -4,7 +4,8 @@ import { currentContext, type Context } from "../../federate/run/context.js";
 import { Phase } from "../../federate/run/timeline.js";
 import type { HlaObject } from "../../federate/store/classes.js";
 import { compareIds } from "../../federate/store/ids.js";
-import { numberCell, textCell } from "../../federates/logger/layout.js";
+import { numberText } from "../../federates/logger/decimal.js";
+import { textCell } from "../../federates/logger/layout.js";
 import type { Prepared } from "../../launcher/prepare.js";
 import type { ParameterValue } from "../../settings/parameters.js";
 import type { Protocol, RunOutcome } from "../job/job.js";
@@ -198,7 +199,7 @@ class Measurer extends Federate {
   }
 
   #record(rows: string[], start: readonly string[], measures: readonly (Formula | undefined)[]): void {
-    const row = [numberCell(this.time), ...start, ...measures.map((each) => each?.cell(this.#scope) ?? "")].join();
+    const row = [numberText(this.time), ...start, ...measures.map((each) => each?.cell(this.#scope) ?? "")].join();
     rows.push(row);
     if ((this.state.characters += row.length + 3) > MAX_RECORDED_CHARACTERS)
       throw new UserError(`A run can record at most ${MAX_RECORDED_CHARACTERS / 2 ** 20} MiB. Record less often.`);

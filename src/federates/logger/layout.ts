@@ -3,6 +3,7 @@ import { toJson } from "../../encoding/index.js";
 import type { ClassInfo } from "../../federate/store/classes.js";
 import { leafName, membersOf } from "../../omt/lookup.js";
 import type { ClassDefinition, DataType, ObjectModel } from "../../omt/model.js";
+import { numberText } from "./decimal.js";
 
 /** A fixed array up to this long gets a column per element. Any other array is one cell of JSON. */
 const MAX_SPREAD_ELEMENTS = 16;
@@ -66,11 +67,6 @@ export function partOf(value: unknown, path: Path): unknown {
   return part;
 }
 
-/** A number as the shortest text that reads back as the same number. */
-export function numberCell(value: number): string {
-  return value === 0 && 1 / value < 0 ? "-0" : `${value}`;
-}
-
 /** Text, quoted where needed, and kept from running as a formula in a spreadsheet. */
 export function textCell(text: string): string {
   return /^(\w[\w.-]*|-\d+(\.\d+)?)$/.test(text)
@@ -79,7 +75,7 @@ export function textCell(text: string): string {
 }
 
 export function cell(value: unknown): string {
-  if (typeof value === "number") return numberCell(value);
+  if (typeof value === "number") return numberText(value);
   if (typeof value === "string") return textCell(value);
   if (value instanceof Uint8Array) return value.length > 0 ? `0x${Buffer.from(value).toString("hex")}` : "";
   if (typeof value === "object") return textCell(JSON.stringify(toJson(value)));

@@ -1,8 +1,10 @@
 import { closeSync, fstatSync, fsyncSync, ftruncateSync, openSync, writeSync } from "node:fs";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { LONGEST_NUMBER, writeNumber } from "./decimal.js";
 
-/** Rows are written once this many characters have gathered. */
+/** Rows are written once this many bytes have gathered. */
 const BUFFER_SIZE = 1 << 16;
+const [COMMA, NEWLINE] = [",", "\n"].map((each) => each.charCodeAt(0));
 
 /**
  * A file that only ever ends at the end of a row. Writes are synchronous: a slow disk holds back the logger, and
@@ -11,7 +13,10 @@ const BUFFER_SIZE = 1 << 16;
 export class LogFile {
   readonly #descriptor: number;
   #length = 0;
-  #pending = "";
+  #pending = Buffer.allocUnsafe(2 * BUFFER_SIZE);
+  /** Where the last whole row ends, and the one that is being made. */
+  #rowsEnd = 0;
+  #at = 0;
 
   /** Starts a new file, or goes on after the first `length` bytes of an old one. */
   constructor(
@@ -26,13 +31,40 @@ export class LogFile {
     this.#length = length;
   }
 
-  add(row: string): void {
-    this.#pending += row;
-    if (this.#pending.length >= BUFFER_SIZE) this.flush();
+  /** Adds text to the row as it is. */
+  text(text: string): this {
+    const bytes = this.#room(3 * text.length);
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (code < 0x80) bytes[this.#at++] = code;
+      else {
+        this.#at += bytes.write(text.slice(i), this.#at);
+        break;
+      }
+    }
+    return this;
   }
 
+  /** Adds a cell for each of some numbers. */
+  numbers(values: ArrayLike<number>, from: number, count: number): void {
+    const bytes = this.#room(count * (1 + LONGEST_NUMBER));
+    let at = this.#at;
+    for (let i = from; i < from + count; i++) {
+      bytes[at] = COMMA;
+      at = writeNumber(bytes, at + 1, values[i]);
+    }
+    this.#at = at;
+  }
+
+  endRow(): void {
+    this.#room(1)[this.#at++] = NEWLINE;
+    this.#rowsEnd = this.#at;
+    if (this.#at >= BUFFER_SIZE) this.flush();
+  }
+
+  /** Writes the whole rows. One that a failure has cut short is dropped. */
   flush(): void {
-    const bytes = Buffer.from(this.#pending);
+    const bytes = this.#pending.subarray(0, this.#rowsEnd);
     try {
       for (let done = 0; done < bytes.length;) {
         done += writeSync(this.#descriptor, bytes, done, bytes.length - done, this.#length + done);
@@ -42,7 +74,7 @@ export class LogFile {
       throw new UserError(`Cannot write ${this.path}: ${(error as Error).message}`);
     }
     this.#length += bytes.length;
-    this.#pending = "";
+    this.#rowsEnd = this.#at = 0;
   }
 
   /** For a timer, which has nobody to throw to. The rows stay, so the next `flush` meets the same error. */
@@ -67,5 +99,10 @@ export class LogFile {
     } finally {
       closeSync(this.#descriptor);
     }
+  }
+
+  #room(bytes: number): Buffer {
+    if (this.#at + bytes > this.#pending.length) this.#pending = Buffer.concat([this.#pending], 2 * (this.#at + bytes));
+    return this.#pending;
   }
 }

@@ -5,7 +5,7 @@ import { currentContext } from "../../federate/run/context.js";
 import { findClass, withoutRoot } from "../../omt/lookup.js";
 import type { ClassDefinition, ObjectModel } from "../../omt/model.js";
 import { ownClasses } from "../own-classes.js";
-import { cell, layoutOf, numberCell, partOf, textCell, type MemberLayout } from "./layout.js";
+import { cell, layoutOf, partOf, textCell, type MemberLayout } from "./layout.js";
 import { LogFile } from "./log-file.js";
 
 /** A run that is watched, or paused, should not keep its latest rows in memory. */
@@ -44,7 +44,7 @@ export default class Logger extends Federate {
     this.open();
     this.logs.forEach(({ layout }, index) => {
       const headers = ["time", "id", ...layout.flatMap(({ headers }) => headers)];
-      this.files[index].add(`${headers.map(textCell).join()}\n`);
+      this.files[index].text(headers.map(textCell).join()).endRow();
       this.files[index].flush();
     });
   }
@@ -133,14 +133,14 @@ export default class Logger extends Federate {
       const time = `${this.time},`;
       const numbers = layout.map(({ property, bulk }) => (bulk ? objects.read(property) : undefined));
       for (let index = 0; index < all.length; index++) {
-        let row = time + named.ids[index];
+        file.text(time).text(named.ids[index]);
         for (let member = 0; member < layout.length; member++) {
           const values = numbers[member];
           const lanes = layout[member].paths.length;
-          if (!values) row += cellsOf(all[index], layout[member]);
-          else for (let at = index * lanes; at < (index + 1) * lanes; at++) row += `,${numberCell(values[at])}`;
+          if (values) file.numbers(values, index * lanes, lanes);
+          else file.text(cellsOf(all[index], layout[member]));
         }
-        file.add(`${row}\n`);
+        file.endRow();
       }
     };
     return { layout, write };
@@ -152,7 +152,9 @@ export default class Logger extends Federate {
     const interactions = this.interactions(type, { subscribe: true });
     const write = (file: LogFile): void => {
       for (const each of interactions.received) {
-        file.add(`${each.time},${textCell(each.sender)}${layout.map((member) => cellsOf(each, member)).join("")}\n`);
+        file.text(`${each.time},${textCell(each.sender)}`);
+        for (const member of layout) file.text(cellsOf(each, member));
+        file.endRow();
       }
     };
     return { layout, write };
