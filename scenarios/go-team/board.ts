@@ -56,7 +56,8 @@ export function keyOf(position: Position): string {
 /** Tries a move. `before` is the key of the position before the board's last move, which simple ko forbids. */
 export function play(position: Position, point: number, team: string, before?: string): Outcome {
   if (position.teams[point] !== undefined) return { refused: "taken" };
-  const teams = position.teams.with(point, team);
+  const teams = position.teams.slice();
+  teams[point] = team;
   const after = { ...position, teams };
   const others = neighbours(position.size, point).filter((next) => sideAt(after, next) !== position.sideOf(team));
   const captured = deadAmong(after, others);
