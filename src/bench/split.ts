@@ -73,7 +73,7 @@ async function measure(settings: Settings, milliseconds = 0): Promise<{ rate: nu
 
 /** Two ways of running take turns, and each gets the median of its rounds. */
 async function compare(a: Settings, b: Settings, milliseconds = 0): Promise<[a: number, b: number, bytes: number]> {
-  const rounds = [];
+  const rounds: Awaited<ReturnType<typeof measure>>[][] = [];
   for (let round = 0; round < ROUNDS; round++)
     rounds.push([await measure(a, milliseconds), await measure(b, milliseconds)]);
   const rates = [0, 1].map((way) => median(rounds.map((each) => each[way].rate)));

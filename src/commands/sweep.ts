@@ -14,6 +14,8 @@ const MAX_WORKERS = 1024;
 const ONE_RUN = { dependsOn: ["only"], helpGroup: "One run" };
 const OF_A_SWEEP = ["workers", "shard", "retry-failed"];
 
+const forOneRun = <F>(flag: F): F => ({ ...flag, ...ONE_RUN });
+
 type Counts = Pick<Progress, "runs" | "done" | "failed" | "out">;
 
 export default class SweepCommand extends RunCommand {
@@ -63,9 +65,9 @@ export default class SweepCommand extends RunCommand {
       min: 1,
       exclusive: OF_A_SWEEP,
     }),
-    headless: { ...runFlags.headless, ...ONE_RUN },
-    web: { ...runFlags.web, ...ONE_RUN },
-    fps: { ...runFlags.fps, ...ONE_RUN },
+    headless: forOneRun(runFlags.headless),
+    web: forOneRun(runFlags.web),
+    fps: forOneRun(runFlags.fps),
   };
 
   async run(): Promise<Progress | Counts | RunJson | { runs: number; settings: number; replicates: number }> {
