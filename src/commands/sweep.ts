@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { UserError } from "../diagnostics/diagnostic.js";
 import type { Experiment } from "../experiment/file/read.js";
+import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
 import { FAILURES_FILE, RESULTS_FILE } from "../experiment/format.js";
 import type { Executor } from "../experiment/job/job.js";
 import type { Shard } from "../experiment/results/results.js";
@@ -10,9 +11,8 @@ import type { Progress } from "../experiment/sweep.js";
 import { shortPath } from "../federate/run/failure.js";
 import { RunCommand, runFlags, type RunJson } from "../run-command.js";
 
-const MAX_WORKERS = 1024;
 const ONE_RUN = { dependsOn: ["only"], helpGroup: "One run" };
-const OF_A_SWEEP = ["workers", "shard", "retry-failed"];
+const OF_A_SWEEP = ["workers", "queue", "shard", "retry-failed"];
 
 const forOneRun = <F>(flag: F): F => ({ ...flag, ...ONE_RUN });
 
@@ -34,12 +34,8 @@ export default class SweepCommand extends RunCommand {
   };
   static override flags = {
     out: Flags.string({ description: "The folder for the results (default: the experiment's name)", helpValue: "DIR" }),
-    workers: Flags.integer({
-      description: "How many processes (default: one per core)",
-      helpValue: "N",
-      min: 1,
-      max: MAX_WORKERS,
-    }),
+    workers: workersFlag,
+    queue: Flags.string({ ...queueFlag, exclusive: ["workers"] }),
     "dry-run": Flags.boolean({ description: "Check the experiment and count its runs", exclusive: ["only", "merge"] }),
     "retry-failed": Flags.boolean({ description: "Do the failed runs again too" }),
     shard: Flags.custom<Shard>({
@@ -72,6 +68,7 @@ export default class SweepCommand extends RunCommand {
 
   async run(): Promise<Progress | Counts | RunJson | { runs: number; settings: number; replicates: number }> {
     const { args, flags } = await this.parse(SweepCommand);
+    hidePassword(flags.queue);
     if (flags.out === "") throw new UserError('--out needs a folder, and "" is none.', 2);
     const { readExperiment } = await import("../experiment/file/read.js");
     const experiment = await readExperiment(await fileOf(args.experiment, flags.merge), this.say);
@@ -105,7 +102,10 @@ export default class SweepCommand extends RunCommand {
       import("../experiment/show-progress.js"),
       import("../experiment/job/pool.js"),
     ]);
-    const executor: Executor = new Pool(flags.workers ?? availableParallelism());
+    const executor: Executor =
+      flags.queue === undefined
+        ? new Pool(flags.workers ?? availableParallelism())
+        : await (await import("../experiment/cluster/queue.js")).openQueue(flags.queue, this.say);
     try {
       const progress = await attendedSweep(
         new Sweep(experiment, { out, executor, shard, retryFailed: flags["retry-failed"] }),

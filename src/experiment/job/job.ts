@@ -103,11 +103,26 @@ export interface JobOptions {
   readonly onCheckpoint?: (order: RunOrder) => void;
 }
 
+/** The worker processes of one machine. */
+export interface WorkerStatus {
+  readonly host: string;
+  /** It is `away` while its conditions fail or it leaves, and `lost` while it cannot be reached. */
+  readonly state: "starting" | "idle" | "busy" | "away" | "lost";
+  /** How many runs it can do at once. */
+  readonly processes: number;
+  /** The labels of the runs that it is doing. */
+  readonly runs: readonly string[];
+  /** Why it is away or lost. */
+  readonly reason?: string;
+}
+
 /** Whatever does jobs: the local pool, or a queue. Several sweeps may share one. */
 export interface Executor {
   /** How many jobs it can do at once, as far as it knows now. At least 1. */
   readonly capacity: number;
   /** Resolves once each run has had its outcome. Rejects only if no run can be done, which ends the sweep. */
   run(job: Job, options: JobOptions): Promise<void>;
+  /** Who works for it, as of the last second or so. */
+  workers?(): readonly WorkerStatus[];
   close(): Promise<void>;
 }

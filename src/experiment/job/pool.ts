@@ -1,4 +1,5 @@
-import type { Executor, Job, JobOptions } from "./job.js";
+import { hostname } from "node:os";
+import type { Executor, Job, JobOptions, WorkerStatus } from "./job.js";
 import { Worker } from "./worker.js";
 
 interface Waiting {
@@ -20,6 +21,11 @@ export class Pool implements Executor {
   /** How many workers have a job. */
   get busy(): number {
     return this.capacity - this.#idle.length;
+  }
+
+  workers(): WorkerStatus[] {
+    const runs = this.#workers.flatMap(({ current }) => current?.label ?? []);
+    return [{ host: hostname(), state: this.busy > 0 ? "busy" : "idle", processes: this.capacity, runs }];
   }
 
   async run(job: Job, options: JobOptions): Promise<void> {

@@ -26,11 +26,17 @@ interface Ending {
 /** One warm process under the watchdog. It does one job at a time, and is replaced whenever a run goes wrong. */
 export class Worker {
   #child?: Child;
+  #left: readonly RunOrder[] = [];
+
+  /** The run that it is doing. */
+  get current(): RunOrder | undefined {
+    return this.#left[0];
+  }
 
   /** Does each run of a job, with retries, and reports its outcome. Throws only if it can do none. */
   async run({ model, runs }: Job, options: JobOptions): Promise<void> {
     const { signal, folder, onOutcome } = options;
-    const left = [...runs];
+    const left = (this.#left = [...runs]);
     const stop = (): void => void this.#child?.process.kill("SIGKILL");
     signal?.addEventListener("abort", stop);
     try {
@@ -50,6 +56,7 @@ export class Worker {
       await this.close();
       throw error;
     } finally {
+      this.#left = [];
       signal?.removeEventListener("abort", stop);
       if (signal?.aborted && this.#child?.process.killed) await this.close();
     }

@@ -1,0 +1,40 @@
+import { availableParallelism } from "node:os";
+import { Flags } from "@oclif/core";
+import { FusimCommand } from "../command.js";
+import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+export default class WorkerCommand extends FusimCommand {
+  static override summary = "Do the runs of the experiments in a queue.";
+  static override description =
+    "It needs only fusim: the model comes with the job. So whoever can write to the queue can run code here. On Ctrl-C it saves its runs, and hands them back.";
+  static override examples = [
+    "<%= config.bin %> worker --queue redis://localhost:6379",
+    "FUSIM_QUEUE_PASSWORD=... <%= config.bin %> worker --queue rediss://server:6379 --workers 4",
+  ];
+  static override flags = {
+    queue: Flags.string({ ...queueFlag, required: true }),
+    workers: workersFlag,
+  };
+
+  async run(): Promise<void> {
+    const { flags } = await this.parse(WorkerCommand);
+    hidePassword(flags.queue);
+    const say = (line: string): void => void process.stderr.write(`${line}\n`);
+    const [{ LocalStation }, { serveQueue }, { reportChanges }] = await Promise.all([
+      import("../experiment/cluster/local-station.js"),
+      import("../experiment/cluster/queue-worker.js"),
+      import("../experiment/cluster/station.js"),
+    ]);
+    const station = new LocalStation(flags.workers ?? availableParallelism());
+    const service = await serveQueue(flags.queue, [station], say);
+    const stopped = new Promise((resolve) => SIGNALS.forEach((signal) => process.on(signal, resolve)));
+    say(`Working for ${service.name}. Ctrl-C hands back the runs and leaves.`);
+    reportChanges(station, say);
+    await stopped;
+    await service.close();
+    // BullMQ may still be waiting for a Redis that has gone.
+    process.exit();
+  }
+}

@@ -1,0 +1,48 @@
+/** A run's folder as one text, for its journey to another machine. */
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
+import { deserialize, serialize } from "node:v8";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { CHECKPOINT_FOLDER } from "../../launcher/launch.js";
+
+const MAX_PARCEL_BYTES = 256 * 2 ** 20;
+const STAYS_BEHIND = /^run\.lock$|\.tmp$/;
+
+export function packFolder(folder: string): string {
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
+  // The run goes on meanwhile. Logs that are read after the checkpoint are at least as long as it says.
+  const isCheckpoint = (name: string): number => Number(name.startsWith(CHECKPOINT_FOLDER + sep));
+  names.sort((a, b) => isCheckpoint(b) - isCheckpoint(a));
+  const files: [string, Buffer][] = [];
+  let bytes = 0;
+  for (const name of names.filter((each) => !STAYS_BEHIND.test(each))) {
+    const found = statSync(join(folder, name), { throwIfNoEntry: false });
+    if (!found?.isFile()) continue;
+    if ((bytes += found.size) > MAX_PARCEL_BYTES)
+      throw new UserError(`The run's files are over the ${MAX_PARCEL_BYTES / 2 ** 20} MiB that can travel.`);
+    files.push([name.replaceAll(sep, "/"), readFileSync(join(folder, name))]);
+  }
+  return gzipSync(serialize(files), { level: 1 }).toString("base64");
+}
+
+/** Replaces the folder. Whenever this is cut short, the folder is the old one, the new one or absent. */
+export function unpackFolder(parcel: string, folder: string): void {
+  const bytes = gunzipSync(Buffer.from(parcel, "base64"), { maxOutputLength: 2 * MAX_PARCEL_BYTES });
+  const [fresh, old] = [resolve(`${folder}.new.tmp`), `${folder}.old.tmp`];
+  removeFolders(fresh, old);
+  mkdirSync(fresh, { recursive: true });
+  for (const [name, content] of deserialize(bytes) as [string, Buffer][]) {
+    const path = resolve(fresh, name);
+    if (!path.startsWith(fresh + sep)) throw new UserError(`A run has a file outside its folder: ${name}`);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
+  if (existsSync(folder)) renameSync(folder, old);
+  renameSync(fresh, folder);
+  removeFolders(old);
+}
+
+export function removeFolders(...folders: string[]): void {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}

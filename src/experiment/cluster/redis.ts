@@ -1,0 +1,150 @@
+/** What a queue's coordinators and workers share: the way to Redis, and the names of what they keep there. */
+import { Redis, type RedisOptions } from "ioredis";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { version } from "../../launcher/paths.js";
+import { JOB_FORMAT, type WorkerStatus } from "../job/job.js";
+import type { News } from "./station.js";
+
+export const PREFIX = "fusim";
+export const TICK_MILLISECONDS = 1000;
+/** What a coordinator puts into Redis goes after so long, unless it is there to renew it. */
+export const LEASE_MILLISECONDS = 20_000;
+/** A worker that is silent for so long counts as dead. */
+export const SILENCE_MILLISECONDS = 10_000;
+const CONNECT_MILLISECONDS = 10_000;
+
+/** Another version of fusim might give other results, so each has a queue of its own. */
+export const queueName = (): string => `runs-${JOB_FORMAT}-${version()}`;
+
+export const Keys = {
+  /** The set of the workers' ids. */
+  workers: `${PREFIX}:workers`,
+  worker: (id: string) => `${PREFIX}:worker:${id}`,
+  model: (id: string) => `${PREFIX}:model:${id}`,
+  /** A job is wanted for as long as its ticket is there. */
+  ticket: (job: string) => `${PREFIX}:ticket:${job}`,
+  inbox: (coordinator: string) => `${PREFIX}:inbox:${coordinator}`,
+};
+
+export interface JobData {
+  readonly coordinator: string;
+  readonly model: string;
+}
+
+/** An item of a coordinator's inbox. Without news, it says that the worker has let go of the job. */
+export interface Letter {
+  readonly job: string;
+  readonly news?: News;
+}
+
+export interface Presence extends WorkerStatus {
+  readonly queue: string;
+}
+
+export interface Server {
+  /** Its address without user and password, which is the only form to show. */
+  readonly name: string;
+  readonly options: RedisOptions;
+}
+
+export function readQueueUrl(text: string): Server {
+  try {
+    const { protocol, hostname, host, port, username, password, pathname, search, hash } = new URL(text.trim());
+    if (!/^rediss?:$/.test(protocol) || !hostname || !/^(\/\d{0,5})?$/.test(pathname) || search || hash)
+      throw new Error();
+    const address = hostname.replace(/^\[|\]$/g, "");
+    const options: RedisOptions = {
+      host: address,
+      port: Number(port || 6379),
+      db: Number(pathname.slice(1)),
+      username: decodeURIComponent(username) || undefined,
+      password: decodeURIComponent(password) || process.env.FUSIM_QUEUE_PASSWORD || undefined,
+      tls: protocol === "rediss:" ? { servername: /[a-z]/i.test(address) && !address.includes(":") ? address : undefined } : undefined,
+    };
+    return { name: `${protocol}//${host}${pathname}`, options };
+  } catch {
+    // The text is not repeated, since it may hold a password.
+    throw new UserError(
+      "--queue needs an address such as redis://HOST:6379, or rediss://USER:PASSWORD@HOST:PORT/DATABASE. In a password, write % / # ? as %25 %2F %23 %3F.",
+      2,
+    );
+  }
+}
+
+/** Throws if the first try fails. From then on it comes back by itself, and commands wait for that. */
+export async function connectRedis({ name, options }: Server, say?: (line: string) => void): Promise<Redis> {
+  let wasReady = false;
+  let isLost = false;
+  const redis = new Redis({
+    ...options,
+    maxRetriesPerRequest: null,
+    keepAlive: SILENCE_MILLISECONDS,
+    disconnectTimeout: 100,
+    retryStrategy: (tries) => (wasReady ? Math.min(100 * tries, 2000) : null),
+  });
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    await new Promise((resolve, reject) => {
+      timer = setTimeout(() => reject(new Error("it does not answer")), CONNECT_MILLISECONDS);
+      redis.once("ready", resolve).on("error", reject);
+      redis.once("end", () => reject(new Error("it closed the connection")));
+    });
+  } catch (error) {
+    redis.disconnect();
+    throw new UserError(`Cannot use the queue at ${name}: ${causeOf(error as NodeJS.ErrnoException)}.`);
+  } finally {
+    clearTimeout(timer);
+  }
+  wasReady = true;
+  redis.on("reconnecting", () => {
+    if (!isLost) say?.(`The queue at ${name} is out of reach. The work goes on when it is back.`);
+    isLost = true;
+  });
+  redis.on("ready", () => {
+    if (isLost) say?.(`The queue at ${name} is back.`);
+    isLost = false;
+  });
+  return redis;
+}
+
+function causeOf({ code, message }: NodeJS.ErrnoException): string {
+  if (code === "ECONNREFUSED") return "nothing listens there. Start redis-server, or check the address";
+  if (code === "ENOTFOUND" || code === "EAI_AGAIN") return "no host has that name";
+  if (/^NOAUTH/.test(message)) return "it needs a password. Put that in FUSIM_QUEUE_PASSWORD";
+  if (/^WRONGPASS/.test(message)) return "the user or the password is wrong";
+  if (/^Protocol error/.test(message)) return "what listens there is not Redis";
+  return (message || String(code)).replace(/\.$/, "");
+}
+
+/** Says once what Redis itself refuses, as when it is out of memory. A lost connection has its own message. */
+export function refusalReporter({ name }: Server, say: (line: string) => void): (error: Error) => void {
+  let last = "";
+  return (error) => {
+    const kind = error.message.split(" ", 1)[0];
+    if (error.name !== "ReplyError" || kind === last || kind === "LOADING") return;
+    last = kind;
+    say(`The queue at ${name} refuses: ${error.message}`);
+  };
+}
+
+/** Does `work` now and then each tick, never twice at once. Returns what stops it. */
+export function everyTick(work: () => Promise<unknown>, onError: (error: Error) => void): () => void {
+  let isWorking = false;
+  const tick = (): void => {
+    if (isWorking) return;
+    isWorking = true;
+    void work()
+      .catch(onError)
+      .finally(() => (isWorking = false));
+  };
+  const timer = setInterval(tick, TICK_MILLISECONDS);
+  tick();
+  return () => clearInterval(timer);
+}
+
+/** Last words to Redis are not worth waiting for while it is away. */
+export async function briefly(work: Promise<unknown>, milliseconds = 2000): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  await Promise.race([work.catch(() => {}), new Promise((resolve) => (timer = setTimeout(resolve, milliseconds)))]);
+  clearTimeout(timer);
+}

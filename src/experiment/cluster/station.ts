@@ -1,0 +1,55 @@
+/** What passes between a coordinator and another machine, by Redis or by ssh. All but `Station` is plain JSON. */
+import type { EventEmitter } from "node:events";
+import type { ModelPackage, RunOrder, RunOutcome, WorkerStatus } from "../job/job.js";
+
+/** What is left of a job. */
+export interface Ticket {
+  readonly runs: readonly RunOrder[];
+  /** Whether the coordinator keeps the runs' checkpoints and logs. */
+  readonly keepsFiles: boolean;
+  /** The packed folders of the runs that have a checkpoint, by the run's number. */
+  readonly parcels: Readonly<Record<number, string>>;
+}
+
+/** A run has ended, with its logs if it has any, or has a new checkpoint. */
+export type News =
+  | { readonly outcome: RunOutcome; readonly parcel?: string }
+  | { readonly saved: number; readonly parcel: string };
+
+export interface Shift {
+  readonly model: ModelPackage;
+  readonly ticket: Ticket;
+  readonly tell: (news: News) => void;
+  readonly signal: AbortSignal;
+}
+
+/** One machine's workers. It emits `change` when it begins or ceases to take work. */
+export interface Station extends EventEmitter<{ change: [] }> {
+  readonly status: WorkerStatus;
+  /** Never rejects. The runs of which it has told no outcome are handed back. */
+  work(shift: Shift): Promise<void>;
+  /** Hands back the runs that are going on, and ends the processes. */
+  close(): Promise<void>;
+}
+
+export function takesWork({ state }: WorkerStatus): boolean {
+  return state === "idle" || state === "busy";
+}
+
+export function capacityOf(workers: readonly WorkerStatus[]): number {
+  return Math.max(1, workers.filter(takesWork).reduce((sum, { processes }) => sum + processes, 0));
+}
+
+/** Says when a station begins to work, and why it does not. */
+export function reportChanges(station: Station, say: (line: string) => void): void {
+  let last = "";
+  const report = (): void => {
+    const { host, state, processes, reason } = station.status;
+    if (state === "starting") return;
+    const ready = `takes work, with ${processes} ${processes === 1 ? "process" : "processes"}.`;
+    const line = `${host} ${state === "lost" ? `cannot be used: ${reason}` : state === "away" ? `takes no work: ${reason}.` : ready}`;
+    if (line !== last) say((last = line));
+  };
+  station.on("change", report);
+  report();
+}
