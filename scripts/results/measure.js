@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
-import { prepareBundled, runOnce, withSeed } from "../../dist/bench/measure.js";
+import { prepareBundled, runOnce, withSeed } from "../../dist/internals.js";
 
 export const STATES = {
   Swarm: { "zones.orientation": 1, "zones.attraction": 15 },

@@ -1,9 +1,7 @@
 // Runs the published models, prints their figures, and draws docs/images/*.svg from them. It needs a build.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { draw } from "../../dist/experiment/analysis/plot/draw.js";
-import { colourOf } from "../../dist/experiment/analysis/plot/figure.js";
-import { dots, image, line, path, text } from "../../dist/experiment/analysis/plot/svg.js";
+import { colourOf, dots, draw, image, line, path, text } from "../../dist/internals.js";
 import { logsOver, mean, order, score, STATES } from "./measure.js";
 
 const PANEL = 190;

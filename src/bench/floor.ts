@@ -1,8 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
 import { Router } from "zeromq";
-import { packageRoot } from "../launcher/paths.js";
+import { builtFile } from "../diagnostics/installation.js";
 
 /** The first byte of the publisher's routing id. */
 const PUBLISHER = "0".charCodeAt(0);
@@ -31,7 +30,7 @@ export async function measureFloor({
   const relay = new Router({ mandatory: true, linger: 0 });
   await relay.bind("tcp://127.0.0.1:*");
   const reports = Array.from({ length: federates }, (_, peer) => {
-    const child = fork(join(packageRoot, "dist", "bench", "floor-peer.js"));
+    const child = fork(builtFile("floor-process"));
     child.send({ address: relay.lastEndpoint!, peer, objects, steps } satisfies FloorJob);
     return once(child, "message");
   });

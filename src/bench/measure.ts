@@ -1,10 +1,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { packageRoot } from "../diagnostics/installation.js";
 import { readSource } from "../diagnostics/source.js";
 import { launch, type Launched } from "../launcher/launch.js";
 import { readOutline } from "../launcher/outline.js";
-import { packageRoot, SCENARIO_FILE } from "../launcher/paths.js";
+import { SCENARIO_FILE } from "../launcher/paths.js";
 import { prepare, type Prepared } from "../launcher/prepare.js";
 
 /** Every figure is the median of this many rounds. */

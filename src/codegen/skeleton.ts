@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import Handlebars from "handlebars";
+import { packageRoot } from "../diagnostics/installation.js";
 import type { Som } from "../omt/index.js";
 import type { ObjectModel } from "../omt/model.js";
 import { usesOf } from "./classes.js";
@@ -7,7 +9,7 @@ import { federateClassName, skeletonClassName } from "./names.js";
 import { planCode } from "./plan.js";
 import { literal } from "./syntax.js";
 
-const TEMPLATE = new URL("../../templates/skeleton.ts.hbs", import.meta.url);
+const TEMPLATE = join(packageRoot, "templates", "skeleton.ts.hbs");
 
 /** A federate for the user to fill in, which runs as it is. `importPath` leads from it to the generated code. */
 export function generateSkeleton(model: ObjectModel, som: Som, importPath: string): string {

@@ -4,8 +4,10 @@ import { DiagnosticError, type Place, type Source } from "./diagnostic.js";
 import { Entities } from "./entities.js";
 import { MAX_SOURCE_BYTES } from "./source.js";
 
-// The package's CommonJS build is one file, and loads several times faster than its many ES modules.
-const { XMLParser, XMLValidator } = createRequire(import.meta.url)("fast-xml-parser") as typeof FastXmlParser;
+let library: typeof FastXmlParser | undefined;
+/** Loaded on first use, since most federates read no XML. Its CommonJS build is one file, which loads fastest. */
+const parsers = (): typeof FastXmlParser =>
+  (library ??= createRequire(import.meta.url)("fast-xml-parser") as typeof FastXmlParser);
 
 const MAX_XML_DEPTH = 200;
 
@@ -27,7 +29,6 @@ type ParsedNode = Record<string | symbol, unknown>;
 const TEXT = "#text";
 const CDATA = "#cdata";
 const ATTRIBUTES = ":@";
-const POSITION = XMLParser.getMetaDataSymbol() as symbol;
 const NO_ATTRIBUTES: Record<string, string> = Object.freeze(Object.create(null));
 
 /** Parses a document and returns its root, or throws a DiagnosticError. */
@@ -38,7 +39,7 @@ export function parseXml(source: Source): XmlElement {
   const entities = new Entities(source);
   validate(source, entities.textWithoutDoctype);
   const [root, second] = parse(source, entities.textWithoutDoctype)
-    .filter((node) => node[POSITION])
+    .filter((node) => node[parsers().XMLParser.getMetaDataSymbol() as symbol])
     .map((node) => toElement(node, source, entities));
   if (!root) fail(source, 0, "malformed XML: there is no root element");
   if (second) fail(source, second.place.offset, "malformed XML: there is a second root element");
@@ -79,7 +80,7 @@ function attributesInTag({ place }: XmlElement): Iterable<RegExpExecArray> {
 /** The parser itself accepts cut-off files and mismatched tags. */
 function validate(source: Source, text: string): void {
   // People leave blank lines above the declaration, which the validator would refuse.
-  const result = XMLValidator.validate(text.replace(/^(\s+)<\?xml/, "$1<?XML"));
+  const result = parsers().XMLValidator.validate(text.replace(/^(\s+)<\?xml/, "$1<?XML"));
   if (result === true) return;
   const { msg, line, col = 1 } = result.err;
   const innermost = /^Invalid '\[.*"([^"]+)"\]' found/.exec(msg)?.[1];
@@ -92,7 +93,7 @@ function validate(source: Source, text: string): void {
 }
 
 function parse(source: Source, text: string): ParsedNode[] {
-  const parser = new XMLParser({
+  const parser = new (parsers().XMLParser)({
     preserveOrder: true,
     captureMetaData: true,
     ignoreAttributes: false,
@@ -122,12 +123,17 @@ const TOO_DEEP = `elements are nested past the limit of ${MAX_XML_DEPTH} levels`
 
 function toElement(node: ParsedNode, source: Source, entities: Entities, depth = 1): XmlElement {
   const tag = Object.keys(node)[0];
-  const place = { source, offset: (node[POSITION] as { startIndex: number }).startIndex + 1, length: tag.length };
+  const place = {
+    source,
+    offset: (node[parsers().XMLParser.getMetaDataSymbol() as symbol] as { startIndex: number }).startIndex + 1,
+    length: tag.length,
+  };
   if (depth > MAX_XML_DEPTH) fail(source, place.offset, TOO_DEEP);
   const children: XmlElement[] = [];
   let text = "";
   for (const child of node[tag] as ParsedNode[]) {
-    if (child[POSITION]) children.push(toElement(child, source, entities, depth + 1));
+    if (child[parsers().XMLParser.getMetaDataSymbol() as symbol])
+      children.push(toElement(child, source, entities, depth + 1));
     else if (CDATA in child) text += (child[CDATA] as ParsedNode[])[0][TEXT];
     else text += entities.expand(child[TEXT] as string, place);
   }

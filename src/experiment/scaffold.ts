@@ -1,11 +1,12 @@
 import { dirname, join } from "node:path";
+import { packageRoot } from "../diagnostics/installation.js";
 import { readSource } from "../diagnostics/source.js";
 import { shortPath } from "../federate/run/failure.js";
 import { MEMBER_KEYS } from "../federate/run/plan.js";
 import { classInfo } from "../federate/store/dynamic-classes.js";
 import { ownClasses } from "../federates/own-classes.js";
 import { readOutline } from "../launcher/outline.js";
-import { findScenario, packageRoot, projectRoot, scenariosOf } from "../launcher/paths.js";
+import { findScenario, projectRoot, scenariosOf } from "../launcher/paths.js";
 import { prepare, type Prepared } from "../launcher/prepare.js";
 import { leafName } from "../omt/lookup.js";
 import { refreshCode } from "../project/refresh.js";

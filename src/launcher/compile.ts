@@ -1,18 +1,18 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type BuildFailure, type Message, type Plugin } from "esbuild";
 import { DiagnosticError, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { builtFile } from "../diagnostics/installation.js";
 import { shortPath } from "../federate/run/failure.js";
-import { packageRoot } from "./paths.js";
 
 const ENTRY_POINTS = new Map([
-  ["fusim", "index.js"],
-  ["fusim/runtime", "runtime.js"],
-  ["fusim/testing", "testing.js"],
-  ["fusim/world", "world.js"],
+  ["fusim", "index"],
+  ["fusim/runtime", "runtime"],
+  ["fusim/testing", "testing"],
+  ["fusim/world", "world"],
 ]);
 
 /** Packages stay outside the bundle, by absolute address. "fusim" is always the copy that is running. */
@@ -22,7 +22,7 @@ const externalPackages: Plugin = {
     builder.onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, pluginData }) => {
       if (kind === "entry-point" || pluginData || isBuiltin(path)) return undefined;
       const own = ENTRY_POINTS.get(path);
-      if (own) return { path: pathToFileURL(join(packageRoot, "dist", own)).href, external: true };
+      if (own) return { path: pathToFileURL(builtFile(own)).href, external: true };
       const found = await builder.resolve(path, { kind, resolveDir, pluginData: true });
       if (found.errors.length > 0) return { errors: [{ text: `the package "${path}" is not installed` }] };
       const isPackage = /[\\/]node_modules[\\/]/.test(found.path) && /\.[cm]?js$/.test(found.path);

@@ -1,11 +1,10 @@
 import { fork, spawn, spawnSync, type ChildProcess } from "node:child_process";
-import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { builtFile } from "../diagnostics/installation.js";
 import { describeFailure } from "../federate/run/failure.js";
 import { RunEnded } from "../federate/run/run-watcher.js";
 import { Runner, type Placement } from "../federate/run/runner.js";
 import type { Assignment, Word } from "./federate-process.js";
-import { packageRoot } from "./paths.js";
 
 /** How long a federate gets to close its files after the run has ended, before it is killed. */
 const GRACE_MILLISECONDS = 2000;
@@ -50,7 +49,7 @@ export class Crew {
     const { lost, say, printed, output, uncovered } = this.listener;
     const ownsTerminal = "kind" in program && program.kind === "dashboard";
     const piped = printed ? (["pipe", "pipe"] as const) : [output, 2];
-    const child = fork(script("federate-process"), [name], {
+    const child = fork(builtFile("federate-process"), [name], {
       stdio: ownsTerminal ? "inherit" : ["ignore", ...piped, "ipc"],
     });
     this.#adopt(name, child);
@@ -111,7 +110,7 @@ export class Crew {
       if (input) createInterface({ input }).on("line", (line) => printed!(name, line, input === child.stderr));
     }
     // Node reads extra certificates at every start, and the reaper has no use for them or for any other option.
-    this.#reaper ??= spawn(process.execPath, [script("reaper")], {
+    this.#reaper ??= spawn(process.execPath, [builtFile("reaper-process")], {
       stdio: ["pipe", "ignore", "ignore"],
       env: { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined },
     });
@@ -128,10 +127,7 @@ export class Crew {
   /** Waits a little for the federates to end by themselves, and kills the processes that do not. */
   async dismiss(): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
-    await Promise.race([
-      Promise.all(this.#ends),
-      new Promise((resolve) => (timer = setTimeout(resolve, this.#grace))),
-    ]);
+    await Promise.race([Promise.all(this.#ends), new Promise((resolve) => (timer = setTimeout(resolve, this.#grace)))]);
     clearTimeout(timer);
     const processes = [...this.#children, ...(this.#reaper ? [this.#reaper] : [])];
     await Promise.all(processes.map(kill));
@@ -142,10 +138,6 @@ export class Crew {
 function resetTerminal(): void {
   process.stdout.write("\x1b[?1049l\x1b[?25h\x1b[0m");
   spawnSync("stty", ["sane"], { stdio: ["inherit", "ignore", "ignore"] });
-}
-
-function script(name: string): string {
-  return join(packageRoot, "dist", "launcher", `${name}.js`);
 }
 
 /** Ends what a command has left behind, as when it is a script that starts the real program. */

@@ -1,10 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { packageRoot } from "../diagnostics/installation.js";
 import { nearest } from "../diagnostics/suggest.js";
 
-/** The folder that fusim is installed in. */
-export const packageRoot = resolve(import.meta.dirname, "..", "..");
 export const SCENARIO_FILE = "scenario.xml";
 export const DEFAULT_SCENARIO = "fish";
 

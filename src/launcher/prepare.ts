@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DiagnosticError, UserError, type Source } from "../diagnostics/diagnostic.js";
+import { packageRoot } from "../diagnostics/installation.js";
 import { readSource } from "../diagnostics/source.js";
 import { nearest } from "../diagnostics/suggest.js";
 import type { FederateClass } from "../federate/federate.js";
@@ -18,7 +19,6 @@ import { isForeign, readCommandLine, type CommandLine } from "./command-line.js"
 import type { Compiled } from "./compile.js";
 import { loadProgram, type Loaded, type Program } from "./load.js";
 import { MAX_FEDERATES, SCRIPT_FILE, type Outline, type OutlinedFederate } from "./outline.js";
-import { packageRoot } from "./paths.js";
 import { withSplits } from "./splits.js";
 
 const OWN_MODULES = ["control.xml", "widgets.xml"].map((file) => join(packageRoot, "foms", file));

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { packageRoot } from "../diagnostics/installation.js";
 import { readSource } from "../diagnostics/source.js";
 import { shortPath } from "../federate/run/failure.js";
 import { logHeader, logsAmong, type Log } from "../federates/player/logs/log.js";
@@ -18,7 +19,6 @@ import { parseScenario } from "../settings/scenario.js";
 import { childrenNamed, entryNamed, sameName, setEntry, type Section } from "../settings/section.js";
 import { Settings } from "../settings/settings.js";
 import { readOutline, type Outline } from "./outline.js";
-import { packageRoot } from "./paths.js";
 import { readRecord } from "./run-folder.js";
 
 type Values = Readonly<Record<string, string>>;

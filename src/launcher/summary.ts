@@ -9,7 +9,7 @@ const ROW_BYTES = 4096;
 
 /** A few lines on how a run went, its last statistics and its files. `step` is in seconds. */
 export function summarize({ status, steps, stepsTaken, seconds, seed, out, lost }: RunResult, step: number): string {
-  const pace = `${seconds.toFixed(2)} s, ${Math.round(stepsTaken / seconds).toLocaleString("en")} steps/s`;
+  const pace = `${seconds.toFixed(2)} s, ${Math.round(stepsTaken / seconds)} steps/s`;
   const simulated = `${Number((steps * step).toPrecision(9))} s simulated`;
   const lines = [
     `${status === "stopped" ? "Stopped after" : "Finished"} ${steps} steps (${simulated}) with seed ${seed} in ${pace}.`,

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { packageRoot } from "../diagnostics/installation.js";
 import { readSource } from "../diagnostics/source.js";
 import { nearest } from "../diagnostics/suggest.js";
 import { readOutline } from "../launcher/outline.js";
-import { packageRoot, SCENARIO_FILE, scenariosOf, version } from "../launcher/paths.js";
+import { SCENARIO_FILE, scenariosOf, version } from "../launcher/paths.js";
 import { refreshCode } from "./refresh.js";
 import { render, writeNew } from "./templates.js";
 

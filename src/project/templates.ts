@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Handlebars from "handlebars";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { packageRoot } from "../diagnostics/installation.js";
 import { shortPath } from "../federate/run/failure.js";
-import { packageRoot } from "../launcher/paths.js";
 
 /** Fills a file of templates/. Callers check or escape the values, since each format has its own rules. */
 export function render(template: string, values: object): string {

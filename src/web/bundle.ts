@@ -1,12 +1,13 @@
 import { basename, extname, join, resolve } from "node:path";
+import { packageRoot } from "../diagnostics/installation.js";
 
 export interface Asset {
   readonly type: string;
   readonly body: Uint8Array;
 }
 
-/** The pages ship as source. This leads there from both src/web and dist/web. */
-const SOURCES = join(import.meta.dirname, "..", "..", "src", "web");
+/** The pages ship as source. */
+const SOURCES = join(packageRoot, "src", "web");
 const TYPES: Readonly<Record<string, string>> = {
   ".html": "text/html; charset=utf-8",
   ".css": "text/css; charset=utf-8",

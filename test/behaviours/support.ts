@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { vi } from "vitest";
-import { attendedRun } from "../../dist/launcher/attend.js";
-import { chooseOutline } from "../../dist/launcher/choose.js";
+import { attendedRun, chooseOutline } from "../../dist/internals.js";
 import { folder } from "../support/files.js";
 import { logsOf } from "../support/runs.js";
 

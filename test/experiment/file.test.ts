@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { rangeAxis } from "../../dist/experiment/axes.js";
-import { readExperiment } from "../../dist/experiment/file/read.js";
+import { rangeAxis, readExperiment } from "../../dist/internals.js";
 import { root } from "../support/files.js";
 import { experiment, lab } from "./support.js";
 

@@ -131,9 +131,9 @@ describe("a long file", () => {
       folder({ "big.csv": `frame,x,y,note\n${Array.from({ length: 150_000 }, row).join("")}` }),
       "big.csv",
     );
-    const module = (name) => JSON.stringify(pathToFileURL(join(root, "dist/federates/player/tracks", name)));
+    const module = JSON.stringify(pathToFileURL(join(root, "dist", "internals.js")));
     const script = `
-      const [{ Tracks }, { TrackHead }] = [await import(${module("tracks.js")}), await import(${module("track-head.js")})];
+      const { Tracks, TrackHead } = await import(${module});
       const tracks = new Tracks([process.argv[1]], {});
       console.log(new TrackHead(tracks, tracks.files[0], 0).posesAt(tracks.duration)[0].x);`;
     const { stdout, stderr } = await launch(process.execPath, [

@@ -2,11 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 // A scenario's code imports the built package, and must meet the same copy here.
-import { readSource } from "../../dist/diagnostics/source.js";
+import { findScenario, prepare, readOutline, readSource } from "../../dist/internals.js";
 import { Federate } from "../../dist/index.js";
-import { readOutline } from "../../dist/launcher/outline.js";
-import { findScenario } from "../../dist/launcher/paths.js";
-import { prepare } from "../../dist/launcher/prepare.js";
 import { simulate } from "../../dist/testing.js";
 import { fusim } from "../support/cli.js";
 import { folder } from "../support/files.js";

@@ -43,7 +43,7 @@ test("any name gets a file of its own inside the folder", () => {
 test.skipIf(process.platform === "win32")("a write that runs out of room keeps the earlier file", async () => {
   const path = folder();
   snapshotFolder(path).write("tank", "a", Buffer.from("good"));
-  const module = pathToFileURL(join(root, "dist", "transport", "snapshot-folder.js"));
+  const module = pathToFileURL(join(root, "dist", "internals.js"));
   const script = `import(process.argv[1]).then((m) => m.snapshotFolder(".").write("tank", "a", Buffer.alloc(1e6)))`;
   const limited = ["-c", 'ulimit -f 8 && exec "$@"', "sh", process.execPath, "-e", script, module.href];
   expect(await launch("sh", limited, { cwd: path }).done).toMatchObject({

@@ -1,9 +1,6 @@
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { readSource } from "../../dist/diagnostics/source.js";
-import { launch } from "../../dist/launcher/launch.js";
-import { readOutline } from "../../dist/launcher/outline.js";
-import { prepare } from "../../dist/launcher/prepare.js";
+import { launch, prepare, readOutline, readSource } from "../../dist/internals.js";
 import { folder } from "../support/files.js";
 import { logsOf, rowsOf } from "../support/runs.js";
 

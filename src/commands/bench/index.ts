@@ -14,7 +14,8 @@ export default class Bench extends FusimCommand {
     const results: Record<string, unknown> = {};
     for (const name of WORKLOADS) {
       this.log(`\n${name}`);
-      const Workload = (await import(`./${name}.js`)).default as new (argv: string[], config: unknown) => FusimCommand;
+      const command: unknown = await this.config.findCommand(`bench:${name}`, { must: true }).load();
+      const Workload = command as new (argv: string[], config: unknown) => FusimCommand;
       results[name] = await new Workload(this.argv, this.config).run();
     }
     return results;

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { packageRoot, projectRoot, SCENARIO_FILE, scenariosOf } from "../../launcher/paths.js";
+import { packageRoot } from "../../diagnostics/installation.js";
+import { projectRoot, SCENARIO_FILE, scenariosOf } from "../../launcher/paths.js";
 
 export const EXPERIMENT_FILE = "experiment.xml";
 /** Where `fusim new experiment` writes, in a project. */

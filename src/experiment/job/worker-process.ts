@@ -2,6 +2,7 @@
 import { rmSync } from "node:fs";
 import { join, sep } from "node:path";
 import { Worker as Thread } from "node:worker_threads";
+import { builtFile } from "../../diagnostics/installation.js";
 import { describeFailure } from "../../federate/run/failure.js";
 import type { Master } from "../../federates/master/master.js";
 import type { RunOrder, RunOutcome } from "./job.js";
@@ -64,7 +65,7 @@ function leave(): void {
   process.exit(0);
 }
 
-new Thread(new URL("./watchdog-thread.js", import.meta.url), {
+new Thread(builtFile("watchdog-thread"), {
   workerData: { gauges, parent: Number(parent), scratch },
 }).unref();
 // The measurer may trail by some steps, and where steps are slow the master sees each.

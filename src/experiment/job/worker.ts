@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { packageRoot } from "../../launcher/paths.js";
+import { builtFile } from "../../diagnostics/installation.js";
 import type { Job, JobOptions, ModelPackage, RunOrder, RunOutcome } from "./job.js";
 import { VERDICT_DESCRIPTOR, type Report, type Request } from "./messages.js";
 
@@ -113,7 +113,7 @@ export class Worker {
 
 function start(megabytes: number): Child {
   const scratch = mkdtempSync(join(tmpdir(), "fusim-worker-"));
-  const script = join(packageRoot, "dist", "experiment", "job", "worker-process.js");
+  const script = builtFile("worker-process");
   const child = fork(script, [scratch, String(process.pid)], {
     // What a model prints must not mix with the command's own output.
     stdio: ["ignore", 2, 2, "ipc", "pipe"],

@@ -1,9 +1,8 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { builtFile } from "../../diagnostics/installation.js";
 
-const REAPER = fileURLToPath(new URL("../../../dist/launcher/reaper.js", import.meta.url));
 const MAX_LINE_LENGTH = 256 * 2 ** 20;
 const KEPT_OUTPUT = 16_000;
 const GRACE_MILLISECONDS = 1000;
@@ -126,7 +125,11 @@ export class Child {
 /** Has a process killed if this one dies first, even if it is stuck in a loop. Returns what calls that off. */
 function guard(pid: number): () => void {
   const env = { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined };
-  const reaper = spawn(process.execPath, [REAPER], { stdio: ["pipe", "ignore", "ignore"], env, windowsHide: true });
+  const reaper = spawn(process.execPath, [builtFile("reaper-process")], {
+    stdio: ["pipe", "ignore", "ignore"],
+    env,
+    windowsHide: true,
+  });
   reaper.on("error", () => {});
   reaper.stdin.on("error", () => {}).write(`+${pid}\n`);
   return () => void reaper.kill("SIGKILL");

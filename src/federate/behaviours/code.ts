@@ -1,8 +1,10 @@
+import { pathToFileURL } from "node:url";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { builtFile } from "../../diagnostics/installation.js";
 import { describeFailure, rememberCode } from "../run/failure.js";
 
 /** Compiled code imports fusim by its absolute address. Code that is stored, or sent elsewhere, has a stand-in. */
-const OWN_ADDRESS = `from "${new URL("../../../dist/", import.meta.url).href}`;
+const OWN_ADDRESS = `from "${new URL(".", pathToFileURL(builtFile("index"))).href}`;
 const STAND_IN = 'from "fusim:';
 
 export function portable(code: string): string {

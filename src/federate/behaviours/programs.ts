@@ -3,14 +3,14 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { packageRoot } from "../../diagnostics/installation.js";
 import { shortPath } from "../run/failure.js";
 import type { Command } from "./child.js";
 import type { ForeignProgram } from "./engine.js";
 
-export const HELPERS = fileURLToPath(new URL("../../../helpers", import.meta.url));
+export const HELPERS = join(packageRoot, "helpers");
 const IS_WINDOWS = process.platform === "win32";
 const SHOWN_OUTPUT = 4000;
 /** Fused multiply-adds would make the results depend on the processor. */

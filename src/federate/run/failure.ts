@@ -1,9 +1,10 @@
 import { SourceMap, type SourceMapping } from "node:module";
-import { isAbsolute, relative } from "node:path";
+import { isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { packageRoot } from "../../diagnostics/installation.js";
 
-const OWN_CODE = fileURLToPath(new URL("../..", import.meta.url));
+const OWN_CODE = ["dist", "src"].map((folder) => join(packageRoot, folder, sep));
 const BUNDLED_MODELS = /[\\/]node_modules[\\/]fusim[\\/]scenarios[\\/]/;
 const SHOWN_FRAMES = 3;
 
@@ -35,7 +36,7 @@ export function describeFailure(error: unknown): string {
 }
 
 function isModelFile(file: string): boolean {
-  if (!isAbsolute(file) || file.startsWith(OWN_CODE)) return false;
+  if (!isAbsolute(file) || OWN_CODE.some((folder) => file.startsWith(folder))) return false;
   return BUNDLED_MODELS.test(file) || !/[\\/](generated|node_modules)[\\/]/.test(file);
 }
 

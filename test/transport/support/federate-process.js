@@ -1,7 +1,7 @@
 // usage: node federate-process.js ADDRESS OPTIONS_JSON [block]
 // With "block", its event loop stands still until a byte comes on its input. It ends on hearing the number 0.
 import { readSync } from "node:fs";
-import { connect } from "../../../dist/transport/zeromq-client.js";
+import { connect } from "../../../dist/internals.js";
 import { Ear } from "./relay.js";
 
 const [address, options, block] = process.argv.slice(2);

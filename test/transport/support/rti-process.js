@@ -1,6 +1,5 @@
 // usage: node rti-process.js OPTIONS_JSON. Tells its peak memory when its input ends.
-import { Hub } from "../../../dist/transport/hub.js";
-import { listen } from "../../../dist/transport/zeromq-server.js";
+import { Hub, listen } from "../../../dist/internals.js";
 import { Relay } from "./relay.js";
 
 const hub = new Hub(new Relay());

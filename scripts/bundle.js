@@ -1,0 +1,94 @@
+// Builds dist/ from src/. Node spends about a millisecond on each module that it loads, and every federate's process
+// pays that, so the hundreds of source files become a few chunks.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { rolldown } from "rolldown";
+
+const root = resolve(import.meta.dirname, "..");
+const source = (path) => join(root, "src", path);
+const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const files = readdirSync(source("."), { recursive: true })
+  .map((path) => path.replaceAll(sep, "/"))
+  .sort();
+
+/** The package's exports, the command line, and whatever starts as a process or thread. Each becomes dist/NAME.js. */
+const entries = [
+  ...Object.values(manifest.exports).flatMap((path) => (path.endsWith(".js") ? `${basename(path, ".js")}.ts` : [])),
+  "cli.ts",
+  "internals.ts",
+  ...files.filter((path) => /-(process|thread)\.ts$/.test(path) && !path.endsWith("in-process.ts")),
+];
+
+/** oclif's table of commands, so that it need not search for them. */
+const COMMANDS = "\0commands";
+const commandTable = {
+  name: "command-table",
+  resolveId: (id) => (id === COMMANDS ? id : null),
+  load(id) {
+    if (id !== COMMANDS) return null;
+    const paths = files.filter((path) => /^commands\/.*\.ts$/.test(path));
+    const idOf = (path) => path.replace(/^commands\/|(\/index)?\.ts$/g, "").replaceAll("/", ":");
+    return [
+      ...paths.map((path, index) => `import command${index} from ${JSON.stringify(source(path))};`),
+      `export default { ${paths.map((path, index) => `"${idOf(path)}": command${index}`).join(", ")} };`,
+    ].join("\n");
+  },
+};
+
+const COMMAND_FILES = /src[\\/](commands[\\/]|[\w-]*command\.ts$)/;
+/** What a run loads. In this order, each chunk takes what is left of its modules and of all that they import. */
+const chunks = [
+  { name: "oclif", test: /node_modules[\\/]@oclif[\\/]/ },
+  { name: "commands", test: COMMAND_FILES, includeDependenciesRecursively: false },
+  { name: "common", test: COMMAND_FILES },
+  { name: "federate", test: /src[\\/](index|runtime|federate[\\/]run[\\/]runner|launcher[\\/]load)\.ts$/ },
+  { name: "zeromq", test: /src[\\/]transport[\\/]zeromq-(client|server)\.ts$/ },
+  { name: "launcher", test: /src[\\/](launcher[\\/](attend|choose|key-files|summary)|project[\\/]refresh)\.ts$/ },
+];
+
+const installed = Object.keys(manifest.dependencies);
+const bundle = await rolldown({
+  cwd: root,
+  input: { commands: COMMANDS, ...Object.fromEntries(entries.map((path) => [basename(path, ".ts"), source(path)])) },
+  platform: "node",
+  // Development dependencies that the source imports are copied in.
+  external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)) || id === "typescript",
+  plugins: [commandTable],
+  preserveEntrySignatures: "allow-extension",
+});
+const { output } = await bundle.generate({
+  chunkFileNames: "chunks/[name].js",
+  keepNames: true,
+  comments: false,
+  codeSplitting: { groups: chunks.map((chunk, index) => ({ ...chunk, priority: chunks.length - index })) },
+});
+
+function importsOf(name, path = []) {
+  // Chunks that import each other could run a module before one that it needs.
+  if (path.includes(name)) throw new Error(`These chunks import each other: ${[...path, name].join(", ")}`);
+  const { imports = [] } = output.find(({ fileName }) => fileName === name) ?? {};
+  return imports.flatMap((next) => [next, ...importsOf(next, [...path, name])]);
+}
+for (const { name } of chunks) importsOf(`chunks/${name}.js`);
+if (importsOf("federate-process.js").includes("chunks/oclif.js"))
+  throw new Error("Every federate would load oclif: something that it needs imports a command.");
+
+function licences() {
+  const ids = output.flatMap((chunk) => chunk.moduleIds ?? []);
+  const packages = new Set(ids.flatMap((id) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? []));
+  return [...packages].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
+  });
+}
+
+const dist = join(root, "dist");
+const built = new Map(output.map(({ fileName, code }) => [join(dist, fileName), code]));
+built.set(join(dist, "licences.txt"), licences().join("\n\n"));
+for (const [path, text] of built) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+for (const path of readdirSync(dist, { recursive: true }))
+  if (path.endsWith(".js") && !built.has(join(dist, path))) rmSync(join(dist, path));

@@ -1,0 +1,23 @@
+/** What tests and scripts need of the built code, beyond the public API. It is not in the package. */
+export { prepareBundled, runOnce, withSeed } from "./bench/measure.js";
+export { readSource } from "./diagnostics/source.js";
+export { draw } from "./experiment/analysis/plot/draw.js";
+export { colourOf } from "./experiment/analysis/plot/figure.js";
+export { dots, image, line, path, text } from "./experiment/analysis/plot/svg.js";
+export { rangeAxis } from "./experiment/axes.js";
+export { readExperiment } from "./experiment/file/read.js";
+export { Pool } from "./experiment/job/pool.js";
+export { Worker } from "./experiment/job/worker.js";
+export { Sweep } from "./experiment/sweep.js";
+export { TrackHead } from "./federates/player/tracks/track-head.js";
+export { Tracks } from "./federates/player/tracks/tracks.js";
+export { attendedRun } from "./launcher/attend.js";
+export { chooseOutline } from "./launcher/choose.js";
+export { launch } from "./launcher/launch.js";
+export { readOutline } from "./launcher/outline.js";
+export { findScenario } from "./launcher/paths.js";
+export { prepare } from "./launcher/prepare.js";
+export { Hub } from "./transport/hub.js";
+export { snapshotFolder } from "./transport/snapshot-folder.js";
+export { connect } from "./transport/zeromq-client.js";
+export { listen } from "./transport/zeromq-server.js";
