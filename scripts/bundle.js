@@ -35,7 +35,7 @@ const commandTable = {
   },
 };
 
-const COMMAND_FILES = /src[\\/](commands[\\/]|[\w-]*command\.ts$)/;
+const COMMAND_FILES = /src[\\/](commands[\\/]|.*(command|flags)\.ts$)/;
 /** What a run loads. In this order, each chunk takes what is left of its modules and of all that they import. */
 const chunks = [
   { name: "oclif", test: /node_modules[\\/]@oclif[\\/]/ },
@@ -71,7 +71,7 @@ function importsOf(name, path = []) {
 }
 for (const { name } of chunks) importsOf(`chunks/${name}.js`);
 if (importsOf("federate-process.js").includes("chunks/oclif.js"))
-  throw new Error("Every federate would load oclif: something that it needs imports a command.");
+  throw new Error("Every federate would load oclif: only commands, *command.ts and *flags.ts may import it.");
 
 function licences() {
   const ids = output.flatMap((chunk) => chunk.moduleIds ?? []);
