@@ -69,10 +69,13 @@ export default class Foragers extends ForagersFederate {
     const { capacity, bite, livingCost, movingCost } = this.parameters;
     const energy = forager.energy - (speed > 0 ? livingCost + movingCost : livingCost) * dt;
     if (energy <= 0) return this.Forager.delete(forager);
+    // Every attribute is written, changed or not, because all foragers then travel as one batch.
+    const { position, heading } = forager;
     forager.energy = energy;
-    if (steer && (steer.x !== 0 || steer.y !== 0)) forager.heading = Math.atan2(steer.y, steer.x);
-    if (speed > 0) this.move(forager, speed * dt, food);
-    else if (food.distance === 0 && energy + bite * dt <= capacity)
+    forager.heading = steer && (steer.x !== 0 || steer.y !== 0) ? Math.atan2(steer.y, steer.x) : heading;
+    if (speed > 0) return this.move(forager, speed * dt, food);
+    forager.position = position;
+    if (food.distance === 0 && energy + bite * dt <= capacity)
       this.Eat.send({ food: this.Food.all[food.index].id, amount: bite * dt }, { from: forager });
   }
 

@@ -47,21 +47,27 @@ export interface Memory {
 export class HlaObject implements Agent {
   static readonly fom: ClassInfo = { name: "HLAobjectRoot", members: [] };
 
-  readonly id: string;
-  $row = -1;
+  // These are assigned and not defined, because V8 defines fields slowly once it has met more than four subclasses.
+  declare readonly id: string;
+  declare readonly $name: string;
+  declare $columns: readonly Cells[];
+  declare $row: number;
   /** The instance handle, or 0 before the object is registered. */
-  $handle = 0;
+  declare $handle: number;
   /** The object that `indexOf` last found for it. */
-  $twin?: HlaObject;
-  $memory?: Memory;
-  #random?: Random;
+  declare $twin?: HlaObject;
+  declare $memory?: Memory;
+  declare private readonly $dice: Dice;
+  declare private $random?: Random;
 
-  constructor(
-    readonly $name: string,
-    public $columns: readonly Cells[],
-    private readonly $dice: Dice,
-  ) {
-    this.id = idOf($name);
+  constructor(name: string, columns: readonly Cells[], dice: Dice) {
+    this.id = idOf(name);
+    this.$name = name;
+    this.$columns = columns;
+    this.$dice = dice;
+    this.$row = -1;
+    this.$handle = 0;
+    this.$twin = this.$memory = this.$random = undefined;
   }
 
   get state(): Record<string, unknown> {
@@ -69,7 +75,7 @@ export class HlaObject implements Agent {
   }
 
   get random(): Random {
-    return (this.#random ??= new Random(this.$dice.seed, this.$name, this.$dice));
+    return (this.$random ??= new Random(this.$dice.seed, this.$name, this.$dice));
   }
 
   /** Makes `console.log(fish)` show its attributes. */
