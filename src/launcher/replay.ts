@@ -19,7 +19,7 @@ import { parseScenario } from "../settings/scenario.js";
 import { childrenNamed, entryNamed, sameName, setEntry, type Section } from "../settings/section.js";
 import { Settings } from "../settings/settings.js";
 import { readOutline, type Outline } from "./outline.js";
-import { readRecord } from "./run-folder.js";
+import { lengthUnitOf, readRecord } from "./run-folder.js";
 
 type Values = Readonly<Record<string, string>>;
 
@@ -124,7 +124,7 @@ function trackProgramme(paths: readonly string[], replay: Replay): Programme {
     width: right - left + 2 * margin,
     height: top - bottom + 2 * margin,
   };
-  const unit = scaling.scale ? "cm" : tracks.unit;
+  const unit = scaling.scale ? "cm" : (tracks.unit ?? loggedUnit(recordings));
   const view = element("view", { ...world, unit }, [element("draw", { class: "Fish", shape: "fish" })]);
   return {
     foms: foms?.map((path) => resolve(path)) ?? [join(packageRoot, "foms", "fish.xml")],
@@ -134,6 +134,14 @@ function trackProgramme(paths: readonly string[], replay: Replay): Programme {
     recordings,
     others: [view, element("federate", { name: "statistics" }), element("federate", { name: "logger" })],
   };
+}
+
+/** A log does not name its unit, so that is known only while it lies in its run's folder. */
+function loggedUnit(paths: readonly string[]): string | undefined {
+  const units = paths.map((path) =>
+    isRun(dirname(path)) && logHeader(new TextFile(path)) ? lengthUnitOf(readRecord(dirname(path))) : undefined,
+  );
+  return new Set(units).size === 1 ? units[0] : undefined;
 }
 
 /** Plays the run's logs, less its statistics, which the same federates work out again. */

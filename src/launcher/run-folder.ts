@@ -118,6 +118,11 @@ export function isRunFolder(folder: string): boolean {
   return existsSync(join(folder, RECORD_FILE));
 }
 
+/** The unit of a run's lengths. A replay's view has cm if it was scaled, or else whatever the tracker's file said. */
+export function lengthUnitOf({ scenario: { settings = {} } }: RunRecord): string | undefined {
+  return settings["view.unit"] || settings["tank.width"]?.split(" ")[1];
+}
+
 export function readRecord(folder: string): RunRecord {
   const path = join(folder, RECORD_FILE);
   if (!existsSync(path)) throw new UserError(`${folder} is not the folder of a run: it has no ${RECORD_FILE}.`);

@@ -120,6 +120,11 @@ describe("fusim replay of a run", () => {
     await succeed(cwd, "replay", "alone.csv", "--out", "alone", "--in-process");
     expect(logsOf(cwd, "again")).toEqual(original);
     expect(logsOf(cwd, "alone")).toEqual(original);
+    const unitOf = (path) =>
+      replayOutline({ paths: [join(cwd, path)], player: { flipY: "true" }, overrides: {} }).settings.textOf(
+        "view.unit",
+      );
+    expect(["run/Fish.csv", "alone/Fish.csv", "alone.csv"].map(unitOf)).toEqual(["cm", undefined, undefined]);
 
     const whole = lines(...original["Fish.csv"].split("\n").slice(0, 1 + 25 * 11));
     writeFileSync(join(cwd, "run", "Fish.csv"), `${whole}0.44,0,12.5,13.5,1.5,8`);

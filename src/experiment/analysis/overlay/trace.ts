@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readRecord } from "../../../launcher/run-folder.js";
+import { lengthUnitOf, readRecord } from "../../../launcher/run-folder.js";
 import { CsvTable } from "../csv-table.js";
 import type { Point } from "../plot/figure.js";
 import { Moments } from "../stats/describe.js";
@@ -36,11 +36,11 @@ export function unitNamed(text = ""): string | undefined {
 }
 
 export function readTrace(folder: string, name: string): Trace {
-  const { scenario, status } = readRecord(folder);
+  const record = readRecord(folder);
+  const { scenario, status } = record;
   const settings = scenario.settings ?? {};
   const replayed = scenario.name === "replay" && settings["player.type"] === "player";
-  // A replay's view has the unit of its logs: cm if it was scaled, or else whatever the tracker's file said.
-  const unit = unitNamed(settings["view.unit"] || (replayed ? "" : settings["tank.width"]?.split(" ")[1]));
+  const unit = unitNamed(lengthUnitOf(record));
   const notes =
     status === "finished" ? [] : [`${name} is ${status === "running" ? "not finished" : status}, so it may be short.`];
   if (

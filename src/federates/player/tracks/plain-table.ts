@@ -67,7 +67,7 @@ export function plainTable({ rows: [first], mapping, number }: Candidate): Layou
       .join(", ")}${used.length > 6 ? ", …" : ""}`,
     order: frame ? "frame" : time ? "time" : "row",
     headerRows: hasHeader ? 1 : 0,
-    unit: pairs[0].x.unit ?? (isOwnLog(columns) ? "cm" : undefined),
+    unit: pairs[0].x.unit,
     needsLastCell: used.includes(columns.at(-1)!),
     read(cells, index) {
       checkWidth(cells, columns.length, headed);
