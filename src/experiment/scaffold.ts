@@ -16,6 +16,7 @@ import { render, writeNew } from "../project/templates.js";
 import type { NumberParameter } from "../settings/parameters.js";
 import { splitKey } from "../settings/section.js";
 import { EXPERIMENTS_FOLDER } from "./file/find.js";
+import { RUN_COLUMNS, SERIES_COLUMNS } from "./format.js";
 import { pathFrom } from "./job/package.js";
 
 const MOST_STEPS = 200;
@@ -35,10 +36,12 @@ export async function newExperiment(name: string, scenario?: string): Promise<Sc
   // A path into the installed package would hold on this machine only.
   const [bundled] = (root !== packageRoot && [...scenariosOf(packageRoot)].find(([, each]) => each === path)) || [];
   const measures = measuresFor(prepared);
+  const steps = Math.min(outline.run.steps, MOST_STEPS);
   const text = render("experiment.xml", {
     name,
     scenario: escapeXml(bundled ?? pathFrom(dirname(file), path)),
-    steps: Math.min(outline.run.steps, MOST_STEPS),
+    steps,
+    seconds: Number((steps * outline.run.step).toPrecision(12)),
     vary: variedIn(prepared),
     measures,
     example: measures[0],
@@ -80,8 +83,15 @@ function measuresFor({ model }: Prepared): { name: string; value: string }[] {
         ({ name, codec }) =>
           typeof codec.initial() === "number" && PLAIN_NAME.test(name) && !/^(heading|pitch|z)$/.test(name),
       );
-      const means = numbers.map(({ name }) => ({ name: `mean.${kind}.${name}`, value: `mean(${kind}.${name})` }));
-      return [{ name: `count.${kind}`, value: `count(${kind})` }, ...means];
-    });
-  return measures.length > 0 ? measures.slice(0, MOST_MEASURES) : [{ name: "seconds", value: "time" }];
+      const means = numbers.map(({ name }) => ({ kind, name, value: `mean(${kind}.${name})` }));
+      return kind.endsWith("Statistics") ? means : [...means, { kind, name: "count", value: `count(${kind})` }];
+    })
+    .slice(0, MOST_MEASURES);
+  // A name labels an axis of the figures, so it has its class only where it needs that.
+  const names = [...RUN_COLUMNS, ...SERIES_COLUMNS, ...measures.map(({ name }) => name.toLowerCase())];
+  const named = measures.map(({ kind, name, value }) => {
+    const isTaken = names.filter((each) => each === name.toLowerCase()).length > 1;
+    return { name: isTaken ? `${name}Of${kind}` : name, value };
+  });
+  return named.length > 0 ? named : [{ name: "seconds", value: "time" }];
 }

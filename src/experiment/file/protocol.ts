@@ -85,6 +85,17 @@ export function readProtocol(elements: readonly Element[], prepared: Prepared, t
   };
 }
 
+/** An event that no run lives to see would leave results that only seem to show its effect. */
+export function checkEventTimes(elements: readonly Element[], plan: Prepared["plan"]): void {
+  for (const element of elements.filter((each) => each.is("event"))) {
+    const first = ["at", "from", "every"].find((name) => element.text(name));
+    if (!first || Math.round(stepsIn(element.text(first), plan)) <= plan.steps) continue;
+    const seconds = Number(((plan.steps * plan.step) / plan.ticksPerSecond).toPrecision(12));
+    const hint = 'Make the runs longer with <set key="steps" value="..."/>.';
+    element.fail(`a run ends before that, after ${plan.steps} steps or ${seconds} s`, first, hint);
+  }
+}
+
 function wholeSteps(text: string, { plan }: Prepared): number {
   const steps = stepsIn(text, plan);
   if (steps < 0.5 || Math.abs(steps - Math.round(steps)) > 1e-6)

@@ -16,7 +16,7 @@ import { readRecipient, type Recipient } from "../notify.js";
 import { combine, MAX_RUNS, Space, type Identity } from "../space.js";
 import { checkColumnNames, Element, TEXT } from "./elements.js";
 import { EXPERIMENT_FILE, scenarioFrom } from "./find.js";
-import { readProtocol } from "./protocol.js";
+import { checkEventTimes, readProtocol } from "./protocol.js";
 import { optionsOf, readSets, readSide, type WrittenSide } from "./vary.js";
 
 export const EXPERIMENT_FORMAT = 1;
@@ -83,13 +83,14 @@ export async function readExperiment(file: string, say?: (line: string) => void)
   const base = await check(firstOptions, groups[0] ?? root, groups[0] ? "the first option" : "");
   const context = { declared: base.plan.parameters, folder, seed };
   const sides = elements.filter((each) => SIDES.some((name) => each.is(name))).map((each) => readSide(each, context));
-  checkFactors(sides, set);
+  const varied = checkFactors(sides, set);
   const space = new Space(sides, replicates, seed, paired);
   if (space.runs > MAX_RUNS)
     root.fail(`the experiment has ${space.runs.toPrecision(3)} runs, and the limit is ${MAX_RUNS}`);
 
   const taken = [...RUN_COLUMNS, ...space.factors.map(({ name }) => name.toLowerCase())];
   const recorded = readProtocol(elements, base, taken);
+  if (!varied.has("steps") && !varied.has("step")) checkEventTimes(elements, base.plan);
   for (const { values, element } of samplesOf(sides, space)) {
     const what = Object.entries(values)
       .map(([name, value]) => `${name} = ${value}`)
@@ -189,7 +190,8 @@ function blame(
   );
 }
 
-function checkFactors(sides: readonly WrittenSide[], set: Readonly<Record<string, string>>): void {
+/** Returns the keys that are varied, in lower case. */
+function checkFactors(sides: readonly WrittenSide[], set: Readonly<Record<string, string>>): Set<string> {
   const factors = sides.flatMap((side) => side.factors);
   checkColumnNames(
     RUN_COLUMNS,
@@ -205,6 +207,7 @@ function checkFactors(sides: readonly WrittenSide[], set: Readonly<Record<string
       varied.add(key);
     }
   }
+  return varied;
 }
 
 /** The rows that are checked before anything runs: each side's ends, and each text. */

@@ -104,7 +104,9 @@ function readVary(element: Element, { declared }: VaryContext): Varied {
   if (values) {
     const stray = ["from", "to", "by", "points", "scale"].find((each) => element.text(each));
     if (stray) element.fail(`"${stray}" does not go with "values"`, stray);
-    const rows = element.attempt("values", () => splitValues(values, usual)).map((text) => [read("values", text)]);
+    const texts = element.attempt("values", () => splitValues(values, usual));
+    const rows = texts.map((text) => [read("values", text)]);
+    if (typeof usual === "number") element.attempt("values", () => checkUnits(texts, parameter as NumberParameter));
     // Within a <link>, a value may come twice.
     const repeats = element.parent?.is("link") && { length: rows.length, row: (index: number) => rows[index] };
     return { factor, axis: () => ({ ...listAxis(rows), ...repeats }) };
@@ -113,6 +115,8 @@ function readVary(element: Element, { declared }: VaryContext): Varied {
   if (typeof usual !== "number") element.fail(`${settings[0].key} is no number, so list its "values"`, "from");
   const { unit, integer = false } = parameter as NumberParameter;
   const [first, last] = [read("from", from) as number, read("to", to) as number];
+  element.attempt("from", () => checkUnits([from, to], parameter as NumberParameter));
+  if (by) element.attempt("by", () => checkUnits([from, to, by], parameter as NumberParameter));
   const interval = { from: first, to: last, integer, logarithmic: scale === "log" };
   if (by && (points || interval.logarithmic)) element.fail('"by" goes with neither "points" nor a log scale', "by");
   if (interval.logarithmic && !(first * last > 0)) element.fail("a log scale cannot reach or cross 0", "from");
@@ -121,6 +125,8 @@ function readVary(element: Element, { declared }: VaryContext): Varied {
     if (interval.logarithmic) element.fail('a log scale needs "points"', "scale");
     if (!by && Math.abs(last - first) % 1 > 1e-9 && Math.abs(last - first) % 1 < 1 - 1e-9)
       element.fail(`steps of 1 do not end at ${last}`, "to", 'Give "by" or "points".');
+    if (!by && [from, to].some((text) => isConverted(text, unit)))
+      element.fail(`steps would be 1 ${unit}`, "to", 'Give "by" or "points".');
     return element.attempt("by", () => {
       const step = by ? parseQuantity(by, unit) : last < first ? -1 : 1;
       if (integer && !Number.isInteger(step)) throw new UserError(`${settings[0].key} takes only whole numbers`);
@@ -130,9 +136,26 @@ function readVary(element: Element, { declared }: VaryContext): Varied {
   return { factor, axis, interval: by || points ? undefined : interval };
 }
 
+const isConverted = (text: string, unit?: string): boolean => {
+  const written = /^[-+−.\d\s/]*(?:e[-+]?\d+)?(.*)$/is.exec(text)![1];
+  return written !== "" && parseQuantity(`1 ${written}`, unit) !== 1;
+};
+
+/** Whoever writes "1, 2, 3 m" means metres throughout, and a bare number would be in the parameter's own unit. */
+function checkUnits(texts: readonly string[], { unit }: NumberParameter): void {
+  const converted = texts.find((text) => isConverted(text, unit));
+  const bare = converted && texts.find((text) => Math.abs(Number(text)) > 0);
+  if (bare && unit) throw new UserError(`beside "${converted}", "${bare}" would be in ${unit}. Give each its unit.`);
+}
+
 function splitValues(text: string, usual: ParameterValue): string[] {
   const separator = text.includes(";") ? ";" : ",";
-  if (typeof usual === "number" && separator === "," && /\d,\d/.test(text) && /,\s|\d\s+\d|(^|\D)0,\d+$/.test(text))
+  if (
+    typeof usual === "number" &&
+    separator === "," &&
+    /\d,\d/.test(text) &&
+    /,\s|\d\s+\d|,0\d|(^|\D)0,\d+$/.test(text)
+  )
     throw new UserError(
       "these commas are ambiguous: write a decimal point, and a space after each comma between values",
     );

@@ -139,7 +139,7 @@ export class Formulas {
       const [start, ...more] = text.split(".");
       const className = nearest(start, this.subjects.spellings);
       const guess = nearest(text, ["time", "step", ...this.settings.map(({ key }) => key)]);
-      const spelling = guess ?? (className && [className, ...more].join("."));
+      const spelling = this.subjects.withClass(text) ?? guess ?? (className && [className, ...more].join("."));
       const hint = spelling ? `Did you mean "${spelling}"?` : `The classes are: ${this.subjects.spellings.join(", ")}.`;
       throw new ExpressionError(`unknown name "${text}"`, syntax, hint);
     }

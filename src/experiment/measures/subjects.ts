@@ -61,6 +61,16 @@ export class Subjects {
     return undefined;
   }
 
+  /** For a name that lacks its class, such as `polarization`: the whole name, if some class has such a member. */
+  withClass(text: string): string | undefined {
+    const { objects, interactions } = ownClasses(this.model);
+    const has = (classes: readonly ClassDefinition[]) => (each: ClassDefinition) =>
+      membersOf(classes, each.name).some(({ name }) => sameName(name, text.split(".")[0]));
+    const owner =
+      objects.findLast(has(this.model.objectClasses)) ?? interactions.findLast(has(this.model.interactionClasses));
+    return owner && `${leafName(owner.name)}.${text}`;
+  }
+
   /** `header` is as a log has it. */
   field(kind: Kind, header: string, where: Syntax): Field {
     const classes = kind.isInteraction ? this.model.interactionClasses : this.model.objectClasses;
