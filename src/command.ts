@@ -7,8 +7,10 @@ export abstract class FusimCommand extends Command {
     if (error instanceof Errors.ExitError) throw error;
     const badUsage = error instanceof Errors.CLIError;
     if (!badUsage && !(error instanceof UserError) && !error.syscall) throw error;
-    if (this.jsonEnabled()) this.logJson({ ok: false, error: error.message });
-    process.stderr.write(`${error.message}\n`);
+    // A stray argument is repeated in the message, and may be a queue's address.
+    const message = error.message.replace(/(rediss?:\/\/)\S*@/gi, "$1");
+    if (this.jsonEnabled()) this.logJson({ ok: false, error: message });
+    process.stderr.write(`${message}\n`);
     process.exitCode = badUsage ? 2 : (error.exitCode ?? 1);
   }
 }

@@ -1,18 +1,16 @@
-import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { UserError } from "../diagnostics/diagnostic.js";
 import type { Experiment } from "../experiment/file/read.js";
 import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
 import { FAILURES_FILE, RESULTS_FILE } from "../experiment/format.js";
-import type { Executor } from "../experiment/job/job.js";
 import type { Shard } from "../experiment/results/results.js";
 import type { Progress } from "../experiment/sweep.js";
 import { shortPath } from "../federate/run/failure.js";
 import { RunCommand, runFlags, type RunJson } from "../run-command.js";
 
 const ONE_RUN = { dependsOn: ["only"], helpGroup: "One run" };
-const OF_A_SWEEP = ["workers", "queue", "shard", "retry-failed"];
+const OF_A_SWEEP = ["workers", "queue", "hosts", "shard", "retry-failed"];
 
 const forOneRun = <F>(flag: F): F => ({ ...flag, ...ONE_RUN });
 
@@ -26,6 +24,8 @@ export default class SweepCommand extends RunCommand {
     "<%= config.bin %> sweep foraging --dry-run",
     "<%= config.bin %> sweep experiments/speeds.xml --workers 4 --out speeds",
     "<%= config.bin %> sweep speeds --only 17",
+    "<%= config.bin %> sweep speeds --hosts lab.xml",
+    "<%= config.bin %> sweep speeds --queue redis://localhost:6379",
     "<%= config.bin %> sweep speeds --shard 2/8",
     "<%= config.bin %> sweep speeds --merge speeds-shard-*",
   ];
@@ -36,6 +36,11 @@ export default class SweepCommand extends RunCommand {
     out: Flags.string({ description: "The folder for the results (default: the experiment's name)", helpValue: "DIR" }),
     workers: workersFlag,
     queue: Flags.string({ ...queueFlag, exclusive: ["workers"] }),
+    hosts: Flags.string({
+      description: "Do the runs on the machines of this file, over ssh",
+      helpValue: "FILE",
+      exclusive: ["workers"],
+    }),
     "dry-run": Flags.boolean({ description: "Check the experiment and count its runs", exclusive: ["only", "merge"] }),
     "retry-failed": Flags.boolean({ description: "Do the failed runs again too" }),
     shard: Flags.custom<Shard>({
@@ -81,6 +86,7 @@ export default class SweepCommand extends RunCommand {
     }
     const { Results, runsIn } = await import("../experiment/results/results.js");
     if (flags["dry-run"]) {
+      if (flags.hosts !== undefined) (await import("../launcher/hosts/file.js")).readHosts(flags.hosts);
       const { settings, replicates } = experiment.space;
       const runs = runsIn(experiment.space, shard);
       this.log(`${runs} runs${shard ? " in this shard" : ""}: ${settings} settings, ${replicates} replicates`);
@@ -97,15 +103,12 @@ export default class SweepCommand extends RunCommand {
       return this.report({ runs: results.runs, done: results.done, failed: results.failed, out }, "");
     }
 
-    const [{ Sweep }, { attendedSweep, formatDuration }, { Pool }] = await Promise.all([
+    const [{ Sweep }, { attendedSweep, formatDuration }, { openExecutor }] = await Promise.all([
       import("../experiment/sweep.js"),
       import("../experiment/show-progress.js"),
-      import("../experiment/job/pool.js"),
+      import("../experiment/open-executor.js"),
     ]);
-    const executor: Executor =
-      flags.queue === undefined
-        ? new Pool(flags.workers ?? availableParallelism())
-        : await (await import("../experiment/cluster/queue.js")).openQueue(flags.queue, this.say);
+    const executor = await openExecutor(flags, this.say);
     try {
       const progress = await attendedSweep(
         new Sweep(experiment, { out, executor, shard, retryFailed: flags["retry-failed"] }),

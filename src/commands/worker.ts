@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
+import { UserError } from "../diagnostics/diagnostic.js";
 import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
@@ -14,12 +15,18 @@ export default class WorkerCommand extends FusimCommand {
     "FUSIM_QUEUE_PASSWORD=... <%= config.bin %> worker --queue rediss://server:6379 --workers 4",
   ];
   static override flags = {
-    queue: Flags.string({ ...queueFlag, required: true }),
+    queue: Flags.string(queueFlag),
     workers: workersFlag,
+    ssh: Flags.boolean({ description: "Serve the fusim that has started this by a hosts file", hidden: true }),
   };
 
   async run(): Promise<void> {
     const { flags } = await this.parse(WorkerCommand);
+    if (flags.ssh) {
+      await (await import("../experiment/cluster/ssh-worker.js")).answerCall();
+      process.exit();
+    }
+    if (flags.queue === undefined) throw new UserError("Name the queue: fusim worker --queue redis://HOST:6379", 2);
     hidePassword(flags.queue);
     const say = (line: string): void => void process.stderr.write(`${line}\n`);
     const [{ LocalStation }, { serveQueue }, { reportChanges }] = await Promise.all([

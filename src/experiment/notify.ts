@@ -1,5 +1,5 @@
 import { UserError } from "../diagnostics/diagnostic.js";
-import { TEXT, type Element } from "./file/elements.js";
+import { TEXT, type Element } from "../settings/element.js";
 
 const OCCASIONS = ["end", "failure"] as const;
 const PATIENCE_MILLISECONDS = 15_000;

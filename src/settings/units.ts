@@ -81,3 +81,9 @@ export function measureOf(unit: string): Measure {
   }
   return { powers, size };
 }
+
+/** The megabytes of memory that `500 MB` or `4 GB` means, or NaN. */
+export function parseMegabytes(text: string): number {
+  const [, amount, prefix] = /^(\d+(?:\.\d+)?)\s*([MG])i?B$/i.exec(text) ?? [];
+  return Math.round(Number(amount) * (/G/i.test(prefix) ? 1024 : 1));
+}

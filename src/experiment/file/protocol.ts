@@ -7,7 +7,8 @@ import { EVENT_COLUMNS, SERIES_COLUMNS, type Column } from "../format.js";
 import type { EventRule, MeasureText, Protocol } from "../job/job.js";
 import { Formulas } from "../measures/formulas.js";
 import type { Kind } from "../measures/subjects.js";
-import { checkColumnNames, fail, TEXT, type Element } from "./elements.js";
+import { fail, TEXT, type Element } from "../../settings/element.js";
+import { checkColumnNames } from "./columns.js";
 
 const EVENT = {
   at: TEXT,

@@ -8,13 +8,15 @@ import { SCENARIO_FILE, version } from "../../launcher/paths.js";
 import type { Prepared } from "../../launcher/prepare.js";
 import { refreshCode } from "../../project/refresh.js";
 import { sameName } from "../../settings/section.js";
+import { parseMegabytes } from "../../settings/units.js";
 import { RESULTS_FORMAT, RUN_COLUMNS, type ExperimentRecord } from "../format.js";
 import type { Changes, Limits, ModelPackage } from "../job/job.js";
 import { hashOf, Packer } from "../job/package.js";
 import { outlineWith, unattended } from "../job/variant.js";
 import { readRecipient, type Recipient } from "../notify.js";
 import { combine, MAX_RUNS, Space, type Identity } from "../space.js";
-import { checkColumnNames, Element, TEXT } from "./elements.js";
+import { Element, TEXT } from "../../settings/element.js";
+import { checkColumnNames } from "./columns.js";
 import { EXPERIMENT_FILE, scenarioFrom } from "./find.js";
 import { checkEventTimes, readProtocol } from "./protocol.js";
 import { optionsOf, readSets, readSide, type WrittenSide } from "./vary.js";
@@ -234,8 +236,7 @@ function* samplesOf(
 
 function readLimits(element = new Element(parseXml({ file: "", text: "<watchdog/>" }))): Limits {
   const { memory, ...limits } = element.leaf(WATCHDOG);
-  const [, amount, prefix] = /^(\d+(?:\.\d+)?)\s*([MG])i?B$/i.exec(memory) ?? [];
-  const megabytes = Math.round(Number(amount) * (/G/i.test(prefix) ? 1024 : 1));
+  const megabytes = parseMegabytes(memory);
   if (!(megabytes >= 128)) element.fail('write 128 MB or more, such as "500 MB" or "4 GB"', "memory");
   return { ...limits, megabytes };
 }

@@ -9,7 +9,7 @@ import { along, latinShares, listAxis, MAX_LISTED, pointsAxis, rangeAxis, type A
 import type { Changes } from "../job/job.js";
 import { writeXml } from "../job/variant.js";
 import type { Factor, Side } from "../space.js";
-import { TEXT, type Element } from "./elements.js";
+import { TEXT, type Element } from "../../settings/element.js";
 import { readSettingsTable } from "./table.js";
 
 const VARY = {

@@ -1,12 +1,12 @@
-import { DiagnosticError, UserError, type Place } from "../../diagnostics/diagnostic.js";
-import { nearest } from "../../diagnostics/suggest.js";
-import { attributePlace, type XmlElement } from "../../diagnostics/xml.js";
-import { parseValue, type Parameters, type ParameterValue, type Values } from "../../settings/parameters.js";
-import { sameName } from "../../settings/section.js";
+import { DiagnosticError, UserError, type Place } from "../diagnostics/diagnostic.js";
+import { nearest } from "../diagnostics/suggest.js";
+import { attributePlace, type XmlElement } from "../diagnostics/xml.js";
+import { parseValue, type Parameter, type Parameters, type Values } from "./parameters.js";
+import { sameName } from "./section.js";
 
 export const TEXT = { default: "" } as const;
 
-/** One element of an experiment file. It refuses what it is not asked for, and names the place of each mistake. */
+/** One element of an experiment or a hosts file. It refuses what it is not asked for, and names the place of each mistake. */
 export class Element {
   constructor(
     readonly xml: XmlElement,
@@ -28,11 +28,13 @@ export class Element {
       fail(`<${this.xml.name}> has no attribute "${written}"`, name, advice(written, names));
     }
     for (const name of needed) if (!this.text(name)) this.fail(`<${this.xml.name}> needs "${name}"`, name);
-    const values = names.map((name): [string, ParameterValue | undefined] => {
-      const text = this.text(name);
-      return [name, text ? this.attempt(name, () => parseValue(text, parameters[name])) : parameters[name].default];
-    });
-    return Object.fromEntries(values) as Values<P>;
+    return Object.fromEntries(names.map((name) => [name, this.value(name, parameters[name])])) as Values<P>;
+  }
+
+  value<const P extends Parameter>(attribute: string, parameter: P): Values<{ it: P }>["it"] | undefined {
+    const text = this.text(attribute);
+    const value = text ? this.attempt(attribute, () => parseValue(text, parameter)) : parameter.default;
+    return value as Values<{ it: P }>["it"] | undefined;
   }
 
   /** Like `read`, for an element that holds no others. */
@@ -83,16 +85,4 @@ export function fail(message: string, place: Place, hint?: string): never {
 function advice(written: string, known: readonly string[]): string | undefined {
   const guess = nearest(written, known);
   return guess ? `Did you mean "${guess}"?` : known.length > 0 ? `It takes: ${known.join(", ")}.` : undefined;
-}
-
-/** Checks the names of one table's columns. */
-export function checkColumnNames(taken: readonly string[], named: readonly (readonly [string, Element])[]): void {
-  const seen = new Set(taken);
-  for (const [name, element] of named) {
-    if (!/^\p{L}[\p{L}\p{N}_.-]{0,199}$/u.test(name))
-      element.fail(`"${name}" cannot name a column`, "name", "Use a letter, then letters, digits, . - and _.");
-    if (seen.has(name.toLowerCase()))
-      element.fail(`there is a column "${name}" already`, "name", "Give it another name.");
-    seen.add(name.toLowerCase());
-  }
 }

@@ -1,0 +1,121 @@
+import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { createInterface } from "node:readline";
+import { version } from "../paths.js";
+import type { Host } from "./file.js";
+import { Line } from "./line.js";
+
+const OVERRIDING = ["BatchMode=yes", "RemoteCommand=none", "ForwardAgent=no", "ForwardX11=no"];
+const DEFAULTS = ["ConnectTimeout=15", "ServerAliveInterval=15"];
+/** A shared connection would keep the forwarding after the run, and ssh tells the port only at this level. */
+const FORWARDING = ["ControlPath=none", "ExitOnForwardFailure=yes", "ClearAllForwardings=no", "LogLevel=INFO"];
+const KEPT_LINES = 3;
+const CLOSE_MILLISECONDS = 3000;
+
+/** The first thing that `fusim worker --ssh` says. */
+export interface Greeting {
+  readonly fusim: string;
+}
+
+export interface CallOptions<Heard> {
+  /** A port on this machine's loopback, to be reached from the host's. */
+  readonly forward?: number;
+  /** The host has the same fusim, and listens. `port` is where the forwarded port is there. */
+  ready(port?: number): void;
+  hear(message: Heard): void;
+  /** Gets what fusim prints there. */
+  printed(line: string): void;
+}
+
+/** Quotes a word for the shell that sshd hands the command to. */
+export function quoted(word: string): string {
+  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
+}
+
+export function sshArguments({ name, options, program }: Host, forward?: number): string[] {
+  const all = [...OVERRIDING, ...(forward ? FORWARDING : []), ...options, ...DEFAULTS];
+  return [
+    "-T",
+    ...all.flatMap((option) => ["-o", option]),
+    ...(forward ? ["-R", `127.0.0.1:0:127.0.0.1:${forward}`] : []),
+    "--",
+    name,
+    `${program.map(quoted).join(" ")} worker --ssh`,
+  ];
+}
+
+/** fusim on a host, for as long as this process holds the line. All that it is to do goes by that line. */
+export class Call<Said, Heard> {
+  /** Resolves with why it ended, which is of interest unless it was closed. */
+  readonly ended: Promise<string>;
+  readonly #ssh: ChildProcessWithoutNullStreams;
+  readonly #line: Line<Said, Heard | Greeting>;
+  #isReady = false;
+  #fault?: string;
+
+  constructor(host: Host, options: CallOptions<Heard>) {
+    // In a group of its own, ssh does not hear the terminal's Ctrl-C, which is the caller's to act on.
+    const ssh = (this.#ssh = spawn("ssh", sshArguments(host, options.forward), {
+      detached: process.platform !== "win32",
+    }));
+    let isGreeted = false;
+    let port: number | undefined;
+    const advance = (): void => {
+      if (this.#isReady || !isGreeted || (options.forward && !port)) return;
+      this.#isReady = true;
+      options.ready(port);
+    };
+    this.#line = new Line(ssh.stdout, ssh.stdin, {
+      hear: (message) => {
+        if (isGreeted) return options.hear(message as Heard);
+        const { fusim } = message as Greeting;
+        isGreeted = fusim === version();
+        if (isGreeted) advance();
+        else this.#drop(`it has fusim ${fusim}, and this is fusim ${version()}. Install the same on both`);
+      },
+      ended: (reason) => reason && this.#drop(reason),
+    });
+    const said: string[] = [];
+    createInterface({ input: ssh.stderr }).on("line", (line) => {
+      const allocated = /^Allocated port (\d+) for remote forward to 127\.0\.0\.1:(\d+)/.exec(line);
+      if (allocated && Number(allocated[2]) === options.forward) port ??= Number(allocated[1]);
+      else if (this.#isReady) options.printed(line);
+      else if (line.trim() && said.push(line.replace(/\p{Cc}/gu, " ").trim()) > KEPT_LINES) said.shift();
+      advance();
+    });
+    this.ended = new Promise<string>((resolve) => {
+      ssh.on("error", ({ code, message }: NodeJS.ErrnoException) =>
+        resolve(code === "ENOENT" ? 'there is no program "ssh" on this machine' : message),
+      );
+      ssh.on("close", (code) =>
+        resolve(this.#fault ?? (this.#isReady ? "the connection has ended" : explain(said.join(" "), code))),
+      );
+    }).then((reason) => `${reason.replace(/\.$/, "")}.`);
+  }
+
+  send(message: Said): void {
+    this.#line.send(message);
+  }
+
+  /** The other end takes the end of its input as the sign to leave. */
+  async close(): Promise<void> {
+    this.#ssh.stdin.end();
+    const timer = setTimeout(() => this.#drop("it was closed"), this.#isReady ? CLOSE_MILLISECONDS : 0);
+    await this.ended;
+    clearTimeout(timer);
+  }
+
+  #drop(fault: string): void {
+    this.#fault ??= fault;
+    this.#ssh.kill("SIGKILL");
+    // A jump host's ssh may hold the other ends.
+    for (const stream of [this.#ssh.stdin, this.#ssh.stdout, this.#ssh.stderr]) stream.destroy();
+  }
+}
+
+function explain(said: string, code: number | null): string {
+  const cause = said.replace(/\.$/, "") || `ssh ended with code ${code}, and fusim did not start`;
+  if (code === 127) return `${cause}. Give the path of fusim as fusim="..." in the hosts file, and Node's as node="..."`;
+  if (/Host key verification failed/.test(said)) return `${cause}. Connect once with ssh, to check the host's key`;
+  if (/Permission denied \(/.test(said)) return `${cause}. It needs a key with no passphrase, or one in ssh-agent`;
+  return cause;
+}
