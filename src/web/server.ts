@@ -33,6 +33,8 @@ export interface SiteOptions {
   readonly moreTokens?: readonly string[];
   /** Makes the files, when the first is asked for. */
   readonly assets: () => Promise<ReadonlyMap<string, Asset>>;
+  /** Gets each admitted request first, with the usual headers set. Returns whether it will answer it. */
+  readonly handle?: (path: string, request: IncomingMessage, response: ServerResponse) => boolean;
   /** Gets each WebSocket that a page opens at its relative address `socket`, and the token that let it in. */
   readonly connected: (socket: WebSocket, token?: string) => void;
 }
@@ -58,6 +60,7 @@ export async function serve({ listen = "0", assets, connected, ...options }: Sit
     // Relative links need the slash after the token.
     if (admission.path === "")
       return void response.writeHead(308, { ...HEADERS, location: `${admission.token}/` }).end();
+    if (options.handle?.(admission.path, request, response.setHeaders(new Map(Object.entries(HEADERS))))) return;
     (files ??= assets()).then(
       (all) => sendFile(request, response, all.get(admission.path)),
       (error: Error) => reply(response, 500, `The page could not be built: ${error.message}`),
@@ -130,7 +133,7 @@ function sendFile({ method }: IncomingMessage, response: ServerResponse, file: A
   else response.writeHead(200, { ...HEADERS, "content-type": file.type }).end(file.body);
 }
 
-function reply(response: ServerResponse, status: number, text: string): void {
+export function reply(response: ServerResponse, status: number, text: string): void {
   response.writeHead(status, { ...HEADERS, "content-type": "text/plain; charset=utf-8" }).end(`${text}\n`);
 }
 

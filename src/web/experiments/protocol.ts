@@ -1,0 +1,144 @@
+/** What passes between `fusim serve` and its page, as JSON over the WebSocket. */
+
+export const PAGE_ROWS = 25;
+
+export type Status = "running" | "paused" | "finished" | "cancelled" | "failed";
+
+export interface Named {
+  readonly name: string;
+  readonly unit?: string;
+}
+
+export interface ExperimentView {
+  /** The name of its folder. */
+  readonly id: string;
+  readonly name: string;
+  readonly folder: string;
+  readonly submitted: string;
+  readonly status: Status;
+  readonly priority: number;
+  readonly runs: number;
+  readonly done: number;
+  readonly failed: number;
+  readonly timeLeft?: string;
+  /** Why it has stopped, or else why its first failed run has failed. */
+  readonly problem?: string;
+}
+
+/** The worker processes of one machine. */
+export interface WorkerView {
+  readonly host: string;
+  readonly state: string;
+  readonly processes: number;
+  readonly runs: readonly string[];
+  readonly reason?: string;
+}
+
+export interface Overview {
+  readonly project: string;
+  /** The newest comes first. */
+  readonly experiments: readonly ExperimentView[];
+  readonly workers: readonly WorkerView[];
+}
+
+export interface Offer {
+  readonly key: string;
+  readonly value: string;
+  readonly unit?: string;
+  readonly description?: string;
+  /** JSON has null for an infinite end. */
+  readonly range?: readonly [number | null, number | null];
+  readonly integer?: boolean;
+  /** Anything but a number has these. */
+  readonly choices?: readonly string[];
+}
+
+export interface MeasureOffer extends Named {
+  readonly of: string;
+  readonly label: string;
+  readonly value: string;
+}
+
+export interface ScenarioOffer {
+  readonly steps: number;
+  readonly step: number;
+  readonly parameters: readonly Offer[];
+  readonly measures: readonly MeasureOffer[];
+}
+
+/** Every value is text, as it was typed. A list that has one value sets its key for all runs. */
+export type FormParameter =
+  | { readonly key: string; readonly values: string }
+  | {
+      readonly key: string;
+      readonly from: string;
+      readonly to: string;
+      readonly points: string;
+      readonly scale: string;
+    };
+
+export interface Form {
+  readonly scenario: string;
+  readonly name: string;
+  readonly steps: string;
+  readonly replicates: string;
+  readonly seed: string;
+  readonly paired: boolean;
+  readonly quit: string;
+  readonly parameters: readonly FormParameter[];
+  readonly measures: readonly { readonly name: string; readonly value: string }[];
+}
+
+export type Draft = { readonly file: string } | { readonly form: Form };
+
+export interface Checked {
+  readonly runs: number;
+  readonly settings: number;
+  readonly replicates: number;
+  readonly parameters: readonly Named[];
+  readonly measures: readonly Named[];
+  /** The experiment's file. */
+  readonly text: string;
+}
+
+export interface TablePage {
+  readonly parameters: readonly Named[];
+  readonly measures: readonly Named[];
+  readonly columns: readonly Named[];
+  readonly total: number;
+  readonly from: number;
+  readonly rows: readonly (readonly string[])[];
+}
+
+export type Action = "pause" | "resume" | "cancel" | "retry";
+
+/** What the page may ask, and what it gets. */
+export interface Calls {
+  catalogue(request: object): { scenarios: readonly string[]; files: readonly string[] };
+  scenario(request: { scenario: string }): ScenarioOffer;
+  check(request: Draft): Checked;
+  /** A ticket that comes again starts nothing more. */
+  submit(request: Draft & { ticket: string }): { id: string };
+  steer(request: { id: string; action: Action }): void;
+  prioritise(request: { id: string; priority: number }): void;
+  table(request: { id: string; from: number; sort: string; descending: boolean }): TablePage;
+  plot(request: { id: string; measure: string; x: string; lines: string }): { svg: string; caption: string };
+  /** Writes the analysis into the experiment's folder. */
+  analyse(request: { id: string }): void;
+  files(request: { id: string }): readonly { path: string; bytes: number }[];
+}
+
+export interface Refusal {
+  readonly message: string;
+  /** The part of the form that is at fault, such as `steps` or `parameters.0`. */
+  readonly field?: string;
+}
+
+export interface Call {
+  readonly number: number;
+  readonly method: keyof Calls;
+  readonly request: object;
+}
+
+export type ServerMessage =
+  { readonly overview: Overview } | { readonly number: number; readonly result?: unknown; readonly refusal?: Refusal };
