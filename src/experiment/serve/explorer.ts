@@ -1,7 +1,6 @@
 import { fork, type ChildProcess } from "node:child_process";
-import { join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { packageRoot } from "../../launcher/paths.js";
+import { builtFile } from "../../diagnostics/installation.js";
 import type { Answer, Task } from "./explore-process.js";
 
 const IDLE_MILLISECONDS = 60_000;
@@ -28,7 +27,7 @@ export class Explorer {
     if (this.#isClosed) throw new UserError("The server is closing.");
     clearTimeout(this.#idle);
     if (!this.#child?.connected) {
-      const script = join(packageRoot, "dist", "experiment", "serve", "explore-process.js");
+      const script = builtFile("explore-process");
       this.#child = fork(script, { stdio: ["ignore", 2, 2, "ipc"], execArgv: [] }).on("error", () => {});
     }
     const child = this.#child;

@@ -5,7 +5,7 @@ import { readSource } from "../../diagnostics/source.js";
 import { parseXml } from "../../diagnostics/xml.js";
 import { shortPath } from "../../federate/run/failure.js";
 import { SCENARIO_FILE, scenariosOf } from "../../launcher/paths.js";
-import { Element } from "../file/elements.js";
+import { Element } from "../../settings/element.js";
 import { EXPERIMENTS_FOLDER, scenarioFrom } from "../file/find.js";
 import { readExperiment, type Experiment } from "../file/read.js";
 import { pathFrom } from "../job/package.js";
