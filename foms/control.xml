@@ -119,6 +119,14 @@
           <semantics>Ends the run at the next step, with complete logs.</semantics>
         </interactionClass>
         <interactionClass>
+          <name>FusimEndAt</name>
+          <sharing>PublishSubscribe</sharing>
+          <transportation>HLAreliable</transportation>
+          <order>Receive</order>
+          <semantics>Ends the run with the state of a step. It is exact if the sender keeps the others from reading that state until finalStep has changed.</semantics>
+          <parameter><name>step</name><dataType>FusimNumber</dataType></parameter>
+        </interactionClass>
+        <interactionClass>
           <name>FusimCheckpoint</name>
           <sharing>PublishSubscribe</sharing>
           <transportation>HLAreliable</transportation>

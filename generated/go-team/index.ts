@@ -4,5 +4,4 @@
 export * from "./codecs.js";
 export * from "./interactions.js";
 export * from "./objects.js";
-export * from "./players.js";
 export * from "./types.js";

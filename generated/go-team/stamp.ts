@@ -1,3 +1,3 @@
 // stamp.ts was written by "fusim gen". Do not edit it: change the FOM and generate again.
 // "fusim run" generates again when this hash of the sources no longer matches.
-// 4181cf6df99c37637e96e59d7a7ffa52a9d0a51f2600cd83945e78b28dcc987f
+// ac2008cf10b1adb19165cf17853b768be1e2b75bd0e91fa4b87d9b46afd7c4c4

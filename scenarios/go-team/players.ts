@@ -1,6 +1,5 @@
-import { servePage, type PrivatePage } from "fusim";
+import { Federate, servePage, type PrivatePage } from "fusim";
 import { Agents } from "fusim/world";
-import { PlayersFederate } from "../../generated/go-team/index.js";
 import { BOTS, playAsBot } from "./bot.js";
 import { readMessages, sightOf } from "./memory.js";
 import { GAME, seatsOf } from "./setup.js";
@@ -16,7 +15,7 @@ interface Command {
 }
 
 /** Holds the seats. A person plays theirs from a page, and a bot plays each one that nobody has taken. */
-export default class Players extends PlayersFederate {
+export default class Players extends Federate {
   private readonly parameters = this.settings({
     listen: { default: "", fixed: true, description: "Where to serve the people's page: HOST:PORT or PORT." },
   });
@@ -39,12 +38,9 @@ export default class Players extends PlayersFederate {
   }
 
   step(): void {
-    // A command goes by way of the master, which gives it a step and logs it, so that the game can be repeated.
+    // A command goes by way of the master, which gives it a step, logs it and sends it to the referee.
     for (const command of this.waiting.splice(0))
       this.master.send({ interaction: "GoCommand", parameters: JSON.stringify(command) });
-    for (const { player, action, detail } of this.GoCommand.received) {
-      if (isAction(action)) this.agents.find(player)?.intend(action, { detail });
-    }
 
     for (const agent of this.agents.all) {
       const [game, self] = [agent.find<Game>("game"), agent.find<Player>(agent.id)];

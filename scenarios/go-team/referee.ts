@@ -1,5 +1,6 @@
 import { Panel, type Point } from "fusim";
 import { World, type Cycle, type View } from "fusim/world";
+import { GoCommand } from "../../generated/go-team/index.js";
 import { GAME, peopleOf, seatsOf, teamsOf } from "./setup.js";
 import { boardNumbers, gameIn, pictured, type WholeGame } from "./state.js";
 import type { Player, Team } from "./words.js";
@@ -10,7 +11,7 @@ const LINGER = 1;
 /** Sets the game up, shows the host how it stands, and ends the run after it. */
 export default class Referee extends World {
   private readonly game = this.settings("game", GAME);
-  private readonly stop = this.interactions(this.interactionClass("FusimStop"), { publish: true });
+  private readonly commands = this.interactions(GoCommand, { subscribe: true });
 
   override state: { overAt?: number } = {};
 
@@ -40,11 +41,18 @@ export default class Referee extends World {
     }
   }
 
+  /** People's commands come here and not to their seats' federates, which would hear the other seats' too. */
+  override step(dt: number): Promise<void> {
+    for (const { player, action, detail } of this.commands.received)
+      if (this.truth.find(player)?.kind === "Player") this.intend(player, action, { detail });
+    return super.step(dt);
+  }
+
   override output(truth: View): void {
     const { phase, result } = gameIn(truth);
     if (phase !== "over") return;
     if (this.state.overAt === undefined) console.log(`The game is over. ${result}`);
-    if (this.time >= (this.state.overAt ??= this.time) + LINGER) this.stop.send();
+    if (this.time >= (this.state.overAt ??= this.time) + LINGER) this.endRun();
   }
 
   private standing(): string {

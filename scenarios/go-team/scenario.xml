@@ -18,7 +18,7 @@
   </sensors>
 
   <federate name="referee" file="referee.ts"/>
-  <federate name="players" file="players.ts" som="players.xml"/>
+  <federate name="players" file="players.ts"/>
   <federate name="logger"/>
 
   <view>

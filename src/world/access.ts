@@ -8,7 +8,7 @@ import type { Note } from "./draft.js";
 import { Entities } from "./entities.js";
 import { handleOf, isThere } from "./instances.js";
 import { AGENT_CLASS, INTENTION, PERCEPT, type News } from "./names.js";
-import { isRecord, plain } from "./plain.js";
+import { checkName, isRecord, plain } from "./plain.js";
 import type { Backlog, Perceive } from "./sensors.js";
 import type { Entity, Intention } from "./vocabulary.js";
 
@@ -25,6 +25,7 @@ export type SavedSeats = [id: string, seat: Omit<Seat, "view"> & { view: readonl
 /** The world's side of its agents: who has joined, what they intend, and what each is told. */
 export class Access {
   #seats = new Map<string, Seat>();
+  readonly #submitted: Intention[] = [];
   readonly #agents;
   readonly #intentions;
   readonly #percepts;
@@ -52,8 +53,12 @@ export class Access {
     return brought;
   }
 
-  /** Only an agent whose entity exists can act. */
-  intentions(truth: Entities): Intention[] {
+  submit(agent: string, kind: string, fields: object): void {
+    this.#submitted.push(plain({ ...fields, kind: checkName(kind, "An intention's kind"), agent }, kind));
+  }
+
+  /** Those that agents have sent, and then those submitted for them. Only an agent whose entity exists can act. */
+  takeIntentions(truth: Entities): Intention[] {
     const intentions = this.#intentions.received.flatMap(({ sender: agent, intention }) => {
       const fields = fromBytes(intention);
       if (!truth.find(agent) || !isRecord(fields) || typeof fields.kind !== "string") return [];
@@ -63,7 +68,8 @@ export class Access {
         return [];
       }
     });
-    return intentions.sort((a, b) => compareIds(a.agent, b.agent));
+    const submitted = this.#submitted.splice(0).filter(({ agent }) => truth.find(agent));
+    return [...intentions, ...submitted].sort((a, b) => compareIds(a.agent, b.agent));
   }
 
   /** Sends each agent what has changed in its copy, and its messages. Only its own federate gets them. */

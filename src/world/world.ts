@@ -5,6 +5,7 @@ import { Access, type SavedSeats } from "./access.js";
 import { Controller } from "./controller.js";
 import { Courier } from "./courier.js";
 import { Draft, type Note, type Occasion } from "./draft.js";
+import { endRunNow } from "./ending.js";
 import { Entities } from "./entities.js";
 import { Manager, type Job, type Result } from "./manager.js";
 import { POLICIES } from "./merge.js";
@@ -53,6 +54,7 @@ export class World extends Federate {
   #entities = new Entities();
   #lastFailure?: string;
   #driver?: string;
+  #isEnding = false;
 
   constructor() {
     super();
@@ -62,6 +64,16 @@ export class World extends Federate {
   /** The true state as the last cycle left it. */
   get truth(): View {
     return this.#entities;
+  }
+
+  /** Submits an intention for an agent, such as a person's command. Call it in `step`, before `super.step`. */
+  protected intend(agent: string, kind: string, fields: object = {}): void {
+    this.#access.submit(agent, kind, fields);
+  }
+
+  /** Makes the state of this cycle the run's last. Call it in `output`. */
+  protected endRun(): void {
+    this.#isEnding = true;
   }
 
   override start(): Promise<void> {
@@ -78,12 +90,14 @@ export class World extends Federate {
     if (occasion.number === 0) this.populate?.(draft);
     for (const { id, entity } of this.#access.seatNewcomers()) this.#controller.admit(draft, id, entity);
     this.#entities = draft.entities;
-    const notes = occasion.number === 0 ? draft.notes : draft.notes.concat(await this.#applyRules(occasion));
+    const intentions = this.#access.takeIntentions(this.#entities);
+    const notes = draft.notes.concat(occasion.number === 0 ? [] : await this.#applyRules({ ...occasion, intentions }));
 
     const perceive = await this.#sensors.prepare();
     this.#showcase.show(before, this.#entities, notes);
     this.output?.(this.#entities);
     this.#access.inform(this.#entities, notes, perceive);
+    if (this.#isEnding) await endRunNow(this.#context);
   }
 
   override saving(): void {
@@ -106,7 +120,7 @@ export class World extends Federate {
     const job = {
       tree: await this.#manager.calls(this.#controller.order),
       policy: this.#rules.conflicts,
-      occasion: { ...occasion, intentions: this.#access.intentions(this.#entities) },
+      occasion,
     };
     const result = await this.#drive(job);
     const isNews = result.failure !== this.#lastFailure;

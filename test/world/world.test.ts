@@ -79,6 +79,20 @@ test("the scenario, code and agents create entities, and agents act only through
   expect(said).toEqual([expect.stringContaining("Jar.beans"), expect.stringContaining("entities.admit"), "made,own"]);
 });
 
+test.each([0, 2])("a subclass acts for an agent, and ends the run at its exact cycle, with %d hosts", async (hosts) => {
+  const cwd = pantry(`<rules><fill file="fill.ts"/></rules>`, {
+    "world.ts": `import { World } from "fusim/world";
+      export default class extends World {
+        step(dt) { for (const id of ["a", "nobody"]) this.intend(id, "fill", { beans: 2 }); return super.step(dt); }
+        output(truth) { if (truth.find("a").beans > 100) this.endRun(); }
+      }`,
+    "fill.ts": rule(`for (const { agent, beans } of cycle.intentions("fill"))
+      cycle.set(agent, { beans: cycle.find(agent).beans + beans });`),
+  });
+  const beans = beansIn(await logsIn(cwd, { steps: 1000, "host.federates": hosts }));
+  expect(beans).toEqual(Array.from({ length: 51 }, (_, cycle) => 1 + 2 * cycle));
+});
+
 describe("sensors", () => {
   const watching = (sensors, files) =>
     pantry(

@@ -27,6 +27,7 @@ export default ruleModule({
 function resultOf(cycle: Cycle): string {
   const teams = cycle.all<Team>("Team").toSorted((a, b) => b.score - a.score);
   const best = teams.filter(({ score }) => score === teams[0].score).map(({ id }) => id);
-  const verdict = best.length === 1 ? `Team ${best[0]} wins` : `A draw between ${best.join(" and ")}`;
+  const last = best.pop();
+  const verdict = best.length === 0 ? `Team ${last} wins` : `A draw between ${best.join(", ")} and ${last}`;
   return `${verdict}: ${teams.map(({ id, score }) => `${id} ${score}`).join(", ")}.`;
 }

@@ -11,6 +11,7 @@ import type { Territory } from "../split/territory.js";
 import type { Dice } from "../store/classes.js";
 import { Inbox } from "./inbox.js";
 import type { Detour, Member, Plan } from "./plan.js";
+import type { RunWatcher } from "./run-watcher.js";
 import type { Session } from "./session.js";
 import { TimeQueue } from "./time-queue.js";
 
@@ -34,8 +35,9 @@ export class Context implements Dice {
   readonly swaps = new Map<string, Swap[]>();
   /** The federate's class, from when it is being made. */
   type?: object;
-  /** For the parts of a federate that wait for callbacks within a step. It is there from `start` on. */
+  /** For the parts of a federate that wait for callbacks within a step. They are there from `start` on. */
   session?: Session;
+  watcher?: RunWatcher;
   /** What it relays for the others. */
   detour?: Detour;
   /** The class that its parts share out by space, and this part's share if there are others. */

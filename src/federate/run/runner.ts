@@ -86,6 +86,7 @@ export class Runner {
     const settings = new Settings(plan.settings);
     const context = (this.#context = new Context(plan, member, session.rti.model, settings, plugins, session.rti));
     context.session = session;
+    context.watcher = watcher;
     const federate = construct(type, context);
     context.throwBadSettings();
     const late = onlooker !== undefined || !session.isOpen(START_LINE);

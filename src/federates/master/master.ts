@@ -269,6 +269,9 @@ export class Master {
         FusimSingleStep: () => pace.singleStep(),
         FusimSetFrameRate: ({ frameRate = 0 }) => pace.setFrameRate(frameRate),
         FusimStop: () => this.stop(),
+        FusimEndAt: ({ step = NaN }) => {
+          if (step < this.bulletin.values.finalStep) this.endAt(Math.max(Math.ceil(step), this.step));
+        },
         FusimCheckpoint: () => this.checkpoint(),
         FusimSet: ({ key = "", value = "" }) => {
           this.#steering.request({ set: key, value });

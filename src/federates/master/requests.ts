@@ -10,6 +10,7 @@ export interface Requests {
   FusimResume: object;
   FusimSingleStep: object;
   FusimStop: object;
+  FusimEndAt: { step: number };
   FusimCheckpoint: object;
   FusimSetFrameRate: { frameRate: number };
   FusimSet: { key: string; value: string };
