@@ -5,53 +5,66 @@ const U_TURN_SECONDS = 20;
 /** A blocked road is a last resort, so that a car whose goal is cut off still drives as far as the barrier. */
 const BLOCKED_SECONDS = 1e7;
 
-/** Finds the quickest routes at the speed limits, by A*. */
+/** Finds the quickest routes at the speed limits, by A*. A search meets thousands of lanes, so it reads flat arrays. */
 export class Router {
-  readonly #lanes: readonly Lane[];
   readonly #topSpeed: number;
-  /** By lane: the seconds to its end, the lane before it, and the search for which those two hold. */
+  readonly #lanesOfRoad = new Map<string, number[]>();
+  /** By lane: where it ends, the seconds along it, its opposite or -1, and where its exits begin in `#exits`. */
+  readonly #ends: Float64Array;
+  readonly #along: Float64Array;
+  readonly #opposite: Int32Array;
+  readonly #firstExit: Int32Array;
+  readonly #exits: Int32Array;
+  /** By lane, for one search: the seconds to its end, the lane before it, and whether it is blocked or done with. */
   readonly #seconds: Float64Array;
   readonly #before: Int32Array;
-  readonly #search: Float64Array;
-  #searches = 0;
+  readonly #isBlocked: Uint8Array;
+  readonly #isDone: Uint8Array;
 
   constructor({ lanes }: Network) {
-    this.#lanes = lanes;
     this.#topSpeed = lanes.reduce((top, { limit }) => Math.max(top, limit), 0);
+    this.#ends = Float64Array.from(lanes.flatMap(({ course }) => [course.at(-1)!.x, course.at(-1)!.y]));
+    this.#along = Float64Array.from(lanes, ({ length, limit }) => length / limit);
+    this.#opposite = Int32Array.from(lanes, ({ opposite }) => opposite?.index ?? -1);
+    this.#exits = Int32Array.from(lanes.flatMap(({ exits }) => exits.map(({ index }) => index)));
+    this.#firstExit = new Int32Array(lanes.length + 1);
+    for (const { index, exits, road, opposite } of lanes) {
+      this.#firstExit[index + 1] = this.#firstExit[index] + exits.length;
+      this.#lanesOfRoad.set(road.id, opposite ? [index, opposite.index] : [index]);
+    }
     this.#seconds = new Float64Array(lanes.length);
     this.#before = new Int32Array(lanes.length);
-    this.#search = new Float64Array(lanes.length);
+    this.#isBlocked = new Uint8Array(lanes.length);
+    this.#isDone = new Uint8Array(lanes.length);
   }
 
-  /** The numbers of the lanes after `from` up to `to`, the last first. `blocked` holds ids of roads. */
-  route(from: Lane, to: Lane, blocked: { has(road: string): boolean }): number[] | undefined {
-    const [seconds, before, search] = [this.#seconds, this.#before, this.#search];
-    const stamp = ++this.#searches;
-    const goal = to.course.at(-1)!;
-    const open = new Heap();
-    const reach = (lane: Lane, previous: number, time: number): void => {
-      const { index, course } = lane;
-      if (Math.abs(search[index]) === stamp && seconds[index] <= time) return;
-      [search[index], seconds[index], before[index]] = [stamp, time, previous];
-      const { x, y } = course[course.length - 1];
-      open.push(time + Math.sqrt((x - goal.x) ** 2 + (y - goal.y) ** 2) / this.#topSpeed, index);
-    };
+  /** The numbers of the lanes after `from` up to `to`, the last first. The keys of `blocked` are ids of roads. */
+  route({ index: from }: Lane, { index: to }: Lane, blocked: { keys(): Iterable<string> }): number[] | undefined {
+    const [ends, firstExit, before] = [this.#ends, this.#firstExit, this.#before];
+    const [seconds, isBlocked, isDone] = [this.#seconds.fill(Infinity), this.#isBlocked.fill(0), this.#isDone.fill(0)];
+    for (const road of blocked.keys()) for (const lane of this.#lanesOfRoad.get(road) ?? []) isBlocked[lane] = 1;
+    isBlocked[to] = seconds[from] = 0;
 
-    reach(from, -1, 0);
-    for (let index = open.pop(); index !== undefined; index = open.pop()) {
-      if (index === to.index) {
+    const open = new Heap();
+    for (let lane: number | undefined = from; lane !== undefined; lane = open.pop()) {
+      if (lane === to) {
         const route = [];
-        for (let at = index; at !== from.index; at = before[at]) route.push(at);
+        for (let at = to; at !== from; at = before[at]) route.push(at);
         return route;
       }
-      // A negative stamp marks a lane whose exits have been tried.
-      if (search[index] < 0) continue;
-      search[index] = -stamp;
-      const { exits, opposite } = this.#lanes[index];
-      for (const exit of exits) {
-        const extra =
-          (exit === opposite ? U_TURN_SECONDS : 0) + (exit !== to && blocked.has(exit.road.id) ? BLOCKED_SECONDS : 0);
-        reach(exit, index, seconds[index] + exit.length / exit.limit + extra);
+      if (isDone[lane]) continue;
+      isDone[lane] = 1;
+      for (let at = firstExit[lane]; at < firstExit[lane + 1]; at++) {
+        const exit = this.#exits[at];
+        const extra = (exit === this.#opposite[lane] ? U_TURN_SECONDS : 0) + isBlocked[exit] * BLOCKED_SECONDS;
+        const time = seconds[lane] + this.#along[exit] + extra;
+        if (time >= seconds[exit]) continue;
+        seconds[exit] = time;
+        before[exit] = lane;
+        isDone[exit] = 0;
+        const x = ends[2 * exit] - ends[2 * to];
+        const y = ends[2 * exit + 1] - ends[2 * to + 1];
+        open.push(time + Math.sqrt(x * x + y * y) / this.#topSpeed, exit);
       }
     }
     return undefined;
@@ -73,7 +86,8 @@ class Heap {
   pop(): number | undefined {
     const keys = this.#keys;
     const top = this.#items[0];
-    const [key, item] = [keys.pop()!, this.#items.pop()!];
+    const key = keys.pop()!;
+    const item = this.#items.pop()!;
     let at = 0;
     for (let down = 1; down < keys.length; at = down, down = 2 * at + 1) {
       if (down + 1 < keys.length && keys[down + 1] < keys[down]) down++;
