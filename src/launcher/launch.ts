@@ -9,6 +9,7 @@ import type { Access } from "../fedpro/index.js";
 import type { ConnectOptions } from "../transport/zeromq-client.js";
 import type { ListenOptions } from "../transport/zeromq-server.js";
 import { Crew, type CrewListener } from "./crew.js";
+import type { Assignment } from "./federate-process.js";
 import type { Foreigners } from "./foreigners.js";
 import type { FrontEnd } from "./front-ends.js";
 import type { Prepared } from "./prepare.js";
@@ -100,18 +101,21 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
       foreigners = new (await import("./foreigners.js")).Foreigners(prepared, venue, master, plan, federation);
       if (options.fedpro) await foreigners.admit(options.fedpro).catch((error: Error) => master!.fail(error));
     }
+    const startProcess = (name: string, program: Assignment["program"]): void => {
+      const { address, connection } = venue.way!;
+      crew.startProcess({ address, connection: { ...connection, lane: venue.lane }, federation, name, program });
+    };
     const starting = timed.members.map(async (member) => {
       const { name, section, external } = member;
       if (external) return;
       if (prepared.foreigners.has(section)) return foreigners!.start(member, crew);
-      if (!options.inProcess)
-        return crew.startProcess({ ...venue.way!, federation, name, program: prepared.programs.get(section)! });
+      if (!options.inProcess) return startProcess(name, prepared.programs.get(section)!);
       crew.startInProcess({ ...(await prepared.load({ name, section })), link: await venue.link(), federation, name });
     });
     const startFrontEnds = (): void => {
       for (const each of frontEnds) {
         const program = each.kind === "visualizer" ? { ...each, secret: run.secret } : each;
-        crew.startProcess({ ...venue.way!, federation, name: each.kind, program });
+        startProcess(each.kind, program);
       }
     };
     // A checkpoint can be loaded only while nobody looks on.
@@ -159,7 +163,7 @@ async function openVenue(
     stallAfter: 1000 * stallAfter,
     listen:
       hasGuests || !options.inProcess || outline.run.paused || options.frontEnds?.length
-        ? { ...listen, ...patience, log: hasGuests ? say : undefined }
+        ? { ...listen, ...patience, lanes: true, log: hasGuests ? say : undefined }
         : undefined,
     say: (line) => master()?.say(line),
     // A pause is no stall, and at the start line the master itself says who is missing.

@@ -12,6 +12,8 @@ export interface Venue {
   link(this: void, isFull?: () => boolean): Promise<Link>;
   /** How a federate in another process gets there. Absent if it cannot. */
   readonly way?: { readonly address: string; readonly connection: ConnectOptions };
+  /** The port for the lanes of federates on this machine. */
+  readonly lane?: number;
   /** The core, if it is in this process. */
   readonly core?: Rti;
   close(): Promise<void>;
@@ -50,22 +52,23 @@ export async function hostRti({ snapshots, stallAfter, listen, say, explainStall
 
   try {
     const link: Venue["link"] = async (isFull) => connectInProcess(hub, isFull);
-    return { core, close, link, way: listen && (await serve(hub, listen)) };
+    return { core, close, link, ...(listen && (await serve(hub, listen))) };
   } catch (error) {
     await close();
     throw error;
   }
 }
 
-async function serve(hub: Hub, options: ListenOptions): Promise<Venue["way"]> {
+async function serve(hub: Hub, options: ListenOptions): Promise<Pick<Venue, "way" | "lane">> {
   const { listen } = await import("../transport/zeromq-server.js");
   const { keys, allow, heartbeatTimeout, resumeWithin } = options;
   // The federates that this host starts use its own keys.
-  const { address } = await listen(hub, {
+  const { address, lane } = await listen(hub, {
     ...options,
     allow: keys && allow?.length ? [...allow, keys.publicKey] : allow,
   });
-  return { address, connection: { keys, serverKey: keys?.publicKey, heartbeatTimeout, resumeWithin } };
+  const connection = { keys, serverKey: keys?.publicKey, heartbeatTimeout, resumeWithin };
+  return { way: { address, connection }, lane };
 }
 
 /** An RTI that runs elsewhere. */

@@ -23,6 +23,7 @@ import { type Address, endpointOf, isIpv6, parseAddress } from "./zeromq/address
 import { BestEffortReceiver } from "./zeromq/best-effort.js";
 import { Channel } from "./zeromq/channel.js";
 import { ConnectionWatch } from "./zeromq/connection-watch.js";
+import { openLane, type Lane } from "./zeromq/lane.js";
 import {
   fromPieces,
   heartbeats,
@@ -44,6 +45,8 @@ export interface ConnectOptions extends Patience {
   readonly serverKey?: string;
   /** How long to wait for the RTI to come up, in milliseconds. Default 10,000. */
   readonly connectTimeout?: number;
+  /** The port at which an RTI on this machine offers lanes. */
+  readonly lane?: number;
 }
 
 /** Opens a link to the RTI at HOST:PORT or tcp://HOST:PORT. */
@@ -67,13 +70,16 @@ class ZeroMqLink implements Link {
   private readonly watch: ConnectionWatch;
   /** Exists once the RTI has welcomed this link. */
   private bestEffort: BestEffortReceiver | undefined;
+  private readonly routingId = randomBytes(SESSION_ID_LENGTH / 2).toString("hex");
+  private readonly lanePort: number | undefined;
+  private lane: Lane | undefined;
   private listener: LinkListener | undefined;
   private closing: Promise<void> | undefined;
   private loss: string | undefined;
 
   constructor(
     private readonly address: Address,
-    { keys, serverKey, connectTimeout = 10_000, ...options }: ConnectOptions,
+    { keys, serverKey, connectTimeout = 10_000, lane, ...options }: ConnectOptions,
     private readonly welcomed: (link: Link) => void,
     private readonly refused: (error: UserError) => void,
   ) {
@@ -90,7 +96,8 @@ class ZeroMqLink implements Link {
       // Credits bound what arrives. A full queue would stop the heartbeats of a busy federate.
       receiveHighWaterMark: 0,
     };
-    const routingId = randomBytes(SESSION_ID_LENGTH / 2).toString("hex");
+    this.lanePort = lane;
+    const { routingId } = this;
     this.dealer = new zeromq.Dealer({ ...this.socketOptions, routingId, sendTimeout: 0, sendHighWaterMark: 0 });
     writeInBulk(this.dealer);
     this.watch = new ConnectionWatch(endpointOf(address), Boolean(keys), limits, (reason) => this.end(reason));
@@ -176,6 +183,7 @@ class ZeroMqLink implements Link {
   }
 
   private welcome(frame: Frame): void {
+    if (!this.bestEffort && this.lanePort) this.takeLane(openLane(this.lanePort, this.routingId));
     this.bestEffort ??= new BestEffortReceiver(bodyOf(frame), this.channel, {
       subscriber: () => this.subscriber(firstOf(frame)),
       transmit: (seen) => this.transmit(seen),
@@ -186,6 +194,15 @@ class ZeroMqLink implements Link {
     this.welcomed(this);
   }
 
+  private takeLane(lane: Lane): void {
+    this.lane = lane;
+    const closed = (): void => {
+      this.lane = undefined;
+      this.channel.replay(FrameType.ack);
+    };
+    lane.listener = { receive: (frame) => this.receive(frame), closed };
+  }
+
   private subscriber(port: number): Subscriber {
     const subscriber = new zeromq.Subscriber({ ...this.socketOptions, receiveHighWaterMark: 4096 });
     subscriber.connect(endpointOf({ ...this.address, port }));
@@ -193,6 +210,7 @@ class ZeroMqLink implements Link {
   }
 
   private transmit(frame: Frame): void {
+    if (this.lane) return this.lane.send(frame);
     const pieces = toPieces(frame);
     if (this.loss === undefined) this.dealer.send(pieces.length === 1 ? pieces[0] : pieces).catch(ignore);
   }
@@ -216,6 +234,8 @@ class ZeroMqLink implements Link {
     this.watch.stop();
     // Its event stream ends by itself. Closing that first would leave a thread of ZeroMQ stuck on its last event.
     this.dealer.close();
+    this.lane?.close();
+    this.lane = undefined;
     this.bestEffort?.close();
     if (this.bestEffort) this.tellLoss(reason);
     else this.refused(new UserError(reason));

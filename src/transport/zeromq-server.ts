@@ -11,6 +11,7 @@ import type { Frame } from "./wire/codec.js";
 import { farewell, FrameType, greeting, mismatch, SESSION_GONE, sizeOf, typeOf } from "./wire/frames.js";
 import { type Address, endpointOf, isIpv6, isLoopback, parseAddress } from "./zeromq/address.js";
 import { enforceAllowList } from "./zeromq/allow-list.js";
+import { serveLanes, type LaneServer } from "./zeromq/lane.js";
 import { Session, type SessionSettings } from "./zeromq/session.js";
 import {
   deadline,
@@ -36,11 +37,15 @@ export interface ListenOptions extends Patience {
   readonly allow?: readonly string[];
   /** Hears of refused, dropped, resumed and lost connections. */
   readonly log?: (line: string) => void;
+  /** Also offers lanes to the federates on this machine. */
+  readonly lanes?: boolean;
 }
 
 export interface Server {
   /** As tcp://HOST:PORT, with the port that was bound. */
   readonly address: string;
+  /** The port for lanes, if it offers them. */
+  readonly lane?: number;
   /** Tells the connected federates, and stops listening. The hub goes on. */
   close(): Promise<void>;
 }
@@ -54,6 +59,7 @@ export async function listen(hub: Hub, options: ListenOptions = {}): Promise<Ser
   checkKeys(address, options);
   const server = new ZeroMqServer(hub, await resolved(address), options);
   hub.onClose(() => server.close());
+  if (options.lanes) await server.offerLanes();
   return server;
 }
 
@@ -105,6 +111,7 @@ class ZeroMqServer implements Server {
   private readonly leaving = new Set<string>();
   private readonly allLeft = new Gate();
   private closing: Promise<void> | undefined;
+  private lanes: LaneServer | undefined;
   private stopped = false;
 
   constructor(hub: Hub, address: Address, { keys, allow = [], log = ignore, ...patience }: ListenOptions) {
@@ -144,6 +151,18 @@ class ZeroMqServer implements Server {
     void receiveAll(this.router, (parts) => this.receive(parts));
   }
 
+  get lane(): number | undefined {
+    return this.lanes?.port;
+  }
+
+  async offerLanes(): Promise<void> {
+    this.lanes = await serveLanes((key, lane) => {
+      const session = this.sessions.get(key);
+      session?.takeLane(lane, (frame) => this.pass(key, frame));
+      return session !== undefined;
+    });
+  }
+
   close(): Promise<void> {
     return (this.closing ??= this.shutDown());
   }
@@ -168,6 +187,7 @@ class ZeroMqServer implements Server {
     this.stopped = true;
     this.router.close();
     this.publisher.close();
+    this.lanes?.close();
     this.closeAllowList?.();
   }
 
@@ -189,15 +209,21 @@ class ZeroMqServer implements Server {
     const session = this.sessions.get(key);
     if (parts.length === 1 && parts[0].length === 0) return this.connected(id, key, session);
     if (parts[0].length === this.gone.length && parts[0].equals(this.gone)) return this.disconnected(key, session);
+    this.pass(key, parts, id);
+  }
+
+  /** `id` comes with what ZeroMQ has brought, which is in pieces and may be from a stranger. */
+  private pass(key: string, parts: Frame, id?: Buffer): void {
+    const session = this.sessions.get(key);
     try {
       if (sizeOf(parts) > MAX_FRAME_BYTES) throw new WireError(`it is over the limit of ${megabytes(MAX_FRAME_BYTES)}`);
-      if (session) session.receive(fromPieces(parts));
-      else if (this.strangers.has(key)) this.meet(id, key, parts);
+      if (session) session.receive(id ? fromPieces(parts) : parts);
+      else if (id && this.strangers.has(key)) this.meet(id, key, parts);
     } catch (error) {
       if (!(error instanceof WireError)) throw error;
       const reason = `The RTI could not read a frame from this federate: ${error.message}.`;
       if (session) session.fail(reason);
-      else if (this.strangers.has(key)) this.refuse(id, key, reason);
+      else if (id && this.strangers.has(key)) this.refuse(id, key, reason);
     }
   }
 

@@ -4,7 +4,7 @@ import { WINDOW_FRAMES } from "../../src/transport/limits.js";
 import { BEST_EFFORT, note, ping, upTo } from "./support/relay.js";
 import { federateProcess, remote, rtiProcess, serve } from "./support/setup.js";
 
-describe.each(["local", "remote"])("a %s link", (placement) => {
+describe.each(["local", "remote", "near"])("a %s link", (placement) => {
   test("carries messages once and in order, to either kind of link", async () => {
     const rti = await serve();
     const [sender, ...receivers] = [await rti[placement](), rti.local(), await rti.remote()];

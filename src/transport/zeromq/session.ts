@@ -6,6 +6,7 @@ import { CALLBACKS, CALLS, Decoder, Encoder, type Frame } from "../wire/codec.js
 import { control, farewell, firstOf, FrameType, secondOf, typeOf } from "../wire/frames.js";
 import { BestEffortSender } from "./best-effort.js";
 import { Channel } from "./channel.js";
+import type { Lane } from "./lane.js";
 import { deadline, seconds } from "./sockets.js";
 
 /** What the sessions of one server share. */
@@ -25,16 +26,17 @@ export class Session implements Peer {
   private readonly bestEffort: BestEffortSender;
   private readonly connection: Connection;
   private cancelExpiry: (() => void) | undefined;
+  private lane: Lane | undefined;
   private over = false;
 
   constructor(
     private readonly settings: SessionSettings,
-    private readonly transmit: (frame: Frame) => void,
+    private readonly route: (frame: Frame) => void,
     /** Told once, with whether the federate is still connected. */
     private readonly ended: (connected: boolean) => void,
   ) {
     this.channel = new Channel((frame) => {
-      if (!this.over) transmit(frame);
+      if (!this.over) this.transmit(frame);
     });
     this.bestEffort = new BestEffortSender(settings.publisher, this.channel);
     this.connection = settings.hub.attach(this);
@@ -54,6 +56,17 @@ export class Session implements Peer {
     else if (type === FrameType.seen) this.bestEffort.saw(firstOf(frame));
     else if (type !== FrameType.hello) throw new WireError(`its type, ${type}, is unknown`);
     if (wasFull) hub.release();
+  }
+
+  /** Sends by the lane from now on, and by ZeroMQ again if it breaks. */
+  takeLane(lane: Lane, receive: (frame: Frame) => void): void {
+    this.lane?.close();
+    this.lane = lane;
+    const closed = (): void => {
+      this.lane = undefined;
+      if (!this.over) this.channel.replay(FrameType.resume);
+    };
+    lane.listener = { receive, closed };
   }
 
   disconnected(): void {
@@ -123,6 +136,11 @@ export class Session implements Peer {
     const reason = `The RTI could not send it a callback: ${error.message}.`;
     this.dropped(reason);
     queueMicrotask(() => this.fail(reason));
+  }
+
+  private transmit(frame: Frame): void {
+    if (this.lane) this.lane.send(frame);
+    else this.route(frame);
   }
 
   private welcome(): void {

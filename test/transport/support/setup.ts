@@ -20,7 +20,7 @@ export async function serve(options = {}) {
     core.changed();
   };
   onTestFinished(() => hub.close());
-  const server = await listen(hub, { log, ...options });
+  const server = await listen(hub, { log, lanes: true, ...options });
   return {
     core,
     hub,
@@ -30,6 +30,7 @@ export async function serve(options = {}) {
     logs: (pattern) => core.until(() => lines.some((line) => pattern.test(line))),
     local: () => new Ear(connectInProcess(hub)),
     remote: (options) => remote(server.address, options),
+    near: () => remote(server.address, { lane: server.lane }),
   };
 }
 

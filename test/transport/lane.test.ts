@@ -1,0 +1,50 @@
+import { EventEmitter, once } from "node:events";
+import { connect } from "node:net";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Lane, openLane } from "../../src/transport/zeromq/lane.js";
+import { proxy } from "./support/proxy.js";
+import { note, upTo } from "./support/relay.js";
+import { remote, serve } from "./support/setup.js";
+
+test("frames arrive whole, however the stream is cut into chunks", () => {
+  const part = fc.oneof(fc.nat(20), fc.integer({ min: 3990, max: 4020 })).map((size) => Buffer.alloc(size, size));
+  const frames = fc.array(fc.array(part, { minLength: 1, maxLength: 3 }), { maxLength: 6 });
+  const sizes = fc.array(fc.oneof(fc.integer({ min: 1, max: 12 }), fc.integer({ min: 1, max: 9000 })), {
+    minLength: 1,
+  });
+  const property = fc.property(frames, sizes, (frames, sizes) => {
+    const [written, heard] = [[], []];
+    const socket = Object.assign(new EventEmitter(), { write: (bytes) => written.push(bytes), cork() {}, uncork() {} });
+    const lane = new Lane(socket);
+    lane.listener = { receive: (frame) => heard.push(frame.map((bytes) => bytes.toString("hex"))) };
+    for (const frame of frames) lane.send(frame);
+    const stream = Buffer.concat(written);
+    for (let at = 0, i = 0; at < stream.length; i++)
+      socket.emit("data", stream.subarray(at, (at += sizes[i % sizes.length])));
+    expect(heard).toEqual(frames.map((frame) => frame.map((bytes) => bytes.toString("hex"))));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test.each([0, 50, 5000, 300_000])("a lane that breaks after %i bytes loses and doubles nothing", async (bytes) => {
+  const rti = await serve();
+  const line = await proxy(`127.0.0.1:${rti.server.lane}`);
+  line.cutAt = bytes;
+  const ears = [await remote(rti.address, { lane: Number(line.address.split(":")[1]) }), rti.local()];
+  for (const number of upTo(1000)) for (const { link } of ears) link.send([note(number, number % 50 ? 300 : 40_000)]);
+  for (const ear of ears) await ear.hears(1000);
+  await ears[0].roundTrip();
+  for (const ear of ears) expect(ear.numbers).toEqual(upTo(1000));
+  expect(line).toMatchObject({ connections: 1, cutAt: Infinity });
+  expect(rti.core.reasons).toEqual([]);
+});
+
+test("a lane is closed unless it names a session", async () => {
+  const rti = await serve();
+  const ear = await rti.near();
+  await new Promise((closed) => (openLane(rti.server.lane, "0".repeat(32)).listener = { closed }));
+  await once(connect(rti.server.lane, "127.0.0.1").end("GET / HTTP/1.1\r\n\r\n").resume(), "close");
+  await ear.roundTrip();
+  expect(rti.core.reasons).toEqual([]);
+});
