@@ -5,12 +5,13 @@ import { at, Phase, tickOf } from "../federate/run/timeline.js";
 import { refuse, RtiException } from "../rti/exceptions.js";
 import { advances } from "../rti/shared/clock.js";
 import type { Arguments } from "./mapping/calls.js";
+import { RunMessages } from "./run-messages.js";
 import { RunTime } from "./run-time.js";
 import type { Conduit, Hear, StandIn } from "./stand-in.js";
 
 const KEEP_OBJECTS = "UNCONDITIONALLY_DIVEST_ATTRIBUTES";
 const DELETE_OBJECTS = "CANCEL_THEN_DELETE_THEN_DIVEST";
-/** After this long without a call, a federate that does not manage time has made its declarations. */
+/** After this long without a call, or from its first values, a federate that does not manage time is ready. */
 const QUIET_MILLISECONDS = 2000;
 /** How long the run waits for a federate that may never do what is expected of it. */
 const PATIENCE_MILLISECONDS = 10_000;
@@ -34,14 +35,16 @@ export interface RunHost {
 }
 
 /**
- * Takes a federate that knows only the standard through a run. It counts time in seconds, and the escort crosses the
- * start line for it, reports to the master, and resigns it at the end.
+ * Takes a federate that knows only the standard through a run. The escort converts its times, crosses the start line
+ * for it, reports to the master, and resigns it at the end.
  */
 export class Escort implements Conduit {
-  readonly #time: RunTime;
+  readonly #messages: RunMessages;
+  #time: RunTime;
   #state: "outside" | "arriving" | "running" | "ending" = "outside";
   #member: Member | undefined;
   #atStartLine = false;
+  #hasSent = false;
   #isFlushing = false;
   #ignoresSaves = false;
   #isDismissed = false;
@@ -58,6 +61,11 @@ export class Escort implements Conduit {
     private readonly seat?: Member,
   ) {
     this.#time = new RunTime(run.plan.ticksPerSecond);
+    this.#messages = new RunMessages(rti);
+  }
+
+  get wholeTime(): boolean {
+    return this.#state === "outside" ? this.rti.wholeTime : this.#time.whole;
   }
 
   async call(name: string, args: Arguments): Promise<unknown> {
@@ -70,9 +78,11 @@ export class Escort implements Conduit {
     if (name === "resignFederationExecution") return this.#resign(args.action as string);
     if (name === "federateSaveBegun") clearTimeout(this.#saving);
     try {
-      return await this.#callInSeconds(name, args);
+      return await this.#convertAndCall(name, args);
     } finally {
-      this.#awaitQuiet();
+      // One that runs by the wall clock never falls silent.
+      if (this.#isTimed || !(this.#hasSent || name.startsWith("query"))) this.#awaitQuiet();
+      this.#hasSent ||= args.values !== undefined;
     }
   }
 
@@ -89,7 +99,9 @@ export class Escort implements Conduit {
       clearTimeout(this.#saving);
       if (this.#ignoresSaves) return;
     }
-    if (typeof args.time === "number") args.time = this.#time.seconds(args.time);
+    if (this.#messages.isPrivate(name, args)) return;
+    if (this.#messages.isPlain(name, args) && !this.#isTimed) args.time = undefined;
+    if (typeof args.time === "number") args.time = this.#time.own(args.time);
     this.tell(name, args);
   }
 
@@ -99,9 +111,11 @@ export class Escort implements Conduit {
   }
 
   #pretend({ modules, time }: Arguments): void {
-    if (time !== undefined && time !== "HLAfloat64Time")
-      refuse("CouldNotCreateLogicalTimeFactory", "A run counts its time in seconds, as HLAfloat64Time.");
-    if (modules) this.#modules = modules as Source[];
+    if (!modules) return;
+    if (time !== undefined && time !== "HLAfloat64Time" && time !== "HLAinteger64Time")
+      refuse("CouldNotCreateLogicalTimeFactory", "A run's time is HLAfloat64Time or HLAinteger64Time.");
+    this.#modules = modules as Source[];
+    if (this.#state === "outside") this.#time = new RunTime(this.run.plan.ticksPerSecond, time === "HLAinteger64Time");
   }
 
   async #join(args: Arguments): Promise<unknown> {
@@ -124,7 +138,7 @@ export class Escort implements Conduit {
     });
     const member = (this.#member = run.member(rti.name));
     this.#state = "arriving";
-    this.#isDismissed = false;
+    this.#isDismissed = this.#hasSent = false;
     if (member) {
       const deletes = member.onLoss === "continue" && member.resignAction === "delete";
       rti.setAutomaticResignDirective(deletes ? DELETE_OBJECTS : KEEP_OBJECTS).catch(() => {});
@@ -134,7 +148,7 @@ export class Escort implements Conduit {
     return admission;
   }
 
-  async #callInSeconds(name: string, args: Arguments): Promise<unknown> {
+  async #convertAndCall(name: string, args: Arguments): Promise<unknown> {
     const { rti } = this;
     const clock = this.#time;
     const { time, lookahead } = args as { time?: number; lookahead?: number };
@@ -151,28 +165,29 @@ export class Escort implements Conduit {
     try {
       result = rti.call(name, converted);
       if (isAdvance) {
-        clock.noteAdvance(time!);
+        clock.asked = time!;
         this.#isFlushing = name === "flushQueueRequest";
         this.#arrive();
       }
       result = await result;
     } catch (error) {
-      throw time === undefined ? error : this.#inSeconds(error, time);
+      throw time === undefined ? error : this.#reword(error, time);
     }
-    if (lookahead !== undefined) clock.noteLookahead(lookahead);
-    if (name === "queryLookahead") return clock.lookaheadSeconds;
+    if (lookahead !== undefined) clock.ownLookahead = lookahead;
+    if (name === "queryLookahead") return clock.ownLookahead;
     return /^query(GALT|LITS|LogicalTime)$/.test(name) && result !== undefined
-      ? clock.seconds(result as number)
+      ? clock.own(result as number)
       : result;
   }
 
   /** The RTI's own words would quote times that the federate never sees. */
-  #inSeconds(error: unknown, time: number): unknown {
+  #reword(error: unknown, time: number): unknown {
     const { clock } = this.rti;
     if (!(error instanceof RtiException) || !clock || !/LogicalTime|AdvancingState/.test(error.name)) return error;
-    const asked = clock.request ? `, and has asked for ${this.#time.seconds(clock.request.time)} s` : "";
-    const state = `is at ${this.#time.seconds(clock.time)} s with a lookahead of ${this.#time.lookaheadSeconds} s`;
-    return new RtiException(error.name, `The time ${time} s cannot be used. This federate ${state}${asked}.`);
+    const mine = this.#time;
+    const asked = clock.request ? `, and has asked for ${mine.show(mine.own(clock.request.time))}` : "";
+    const state = `is at ${mine.show(mine.own(clock.time))} with a lookahead of ${mine.show(mine.ownLookahead)}`;
+    return new RtiException(error.name, `The time ${mine.show(time)} cannot be used. This federate ${state}${asked}.`);
   }
 
   get #finalTick(): number {

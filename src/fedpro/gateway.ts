@@ -48,7 +48,7 @@ export class Gateway implements Application, Dialect {
   }
 
   get wholeTime(): boolean {
-    return this.#connected?.standIn.clock?.whole ?? false;
+    return this.#connected?.conduit.wholeTime ?? false;
   }
 
   /** A producer makes the 2010 adapters call other overloads, which a federate has only if it asks for producers. */

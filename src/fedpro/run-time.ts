@@ -1,47 +1,49 @@
 import { at, Phase, tickOf } from "../federate/run/timeline.js";
 
-/** Converts between a foreign federate's seconds and the ticks and phases of a run. */
+/** Converts between a foreign federate's time and the ticks and phases of a run. */
 export class RunTime {
+  /** The lookahead that it asked for, in its own unit. */
+  ownLookahead = 0;
   /** The last time that it asked for, so that its grant is that very number. */
-  #asked = 0;
-  #lookahead = 0;
+  asked = 0;
+  readonly #ticksPerUnit: number;
 
-  constructor(private readonly ticksPerSecond: number) {}
+  /** With `whole`, its time is in whole microseconds, as is usual for HLAinteger64Time. Otherwise it is in seconds. */
+  constructor(
+    ticksPerSecond: number,
+    readonly whole = false,
+  ) {
+    this.#ticksPerUnit = whole ? ticksPerSecond / 1e6 : ticksPerSecond;
+  }
 
   /** What it sends for a time is part of the state at that time. */
-  stamp(seconds: number): number {
-    return at(this.#ticks(seconds), Phase.state);
+  stamp(own: number): number {
+    return at(this.#ticks(own), Phase.state);
   }
 
   /** It is granted a time once all of that tick has happened. */
-  advance(seconds: number): number {
-    return at(this.#ticks(seconds), Phase.read);
+  advance(own: number): number {
+    return at(this.#ticks(own), Phase.read);
   }
 
   /** From the phase that it reads to the one that it writes, less a tick for rounding. Nobody in a run has zero. */
-  lookahead(seconds: number): number {
-    if (!(seconds >= 0 && seconds < Infinity)) return seconds;
-    return Math.max(1, this.stamp(seconds) - at(1, Phase.read));
+  lookahead(own: number): number {
+    if (!(own >= 0 && own < Infinity)) return own;
+    return Math.max(1, this.stamp(own) - at(1, Phase.read));
   }
 
-  noteAdvance(seconds: number): void {
-    this.#asked = seconds;
-  }
-
-  noteLookahead(seconds: number): void {
-    this.#lookahead = seconds;
-  }
-
-  get lookaheadSeconds(): number {
-    return this.#lookahead;
-  }
-
-  seconds(time: number): number {
+  /** One of the run's times in the federate's own unit. */
+  own(time: number): number {
     const tick = Math.max(0, tickOf(time));
-    return tick === this.#ticks(this.#asked) ? this.#asked : tick / this.ticksPerSecond;
+    if (tick === this.#ticks(this.asked)) return this.asked;
+    return this.whole ? Math.ceil(tick / this.#ticksPerUnit) : tick / this.#ticksPerUnit;
   }
 
-  #ticks(seconds: number): number {
-    return Math.round(seconds * this.ticksPerSecond);
+  show(own: number): string {
+    return `${own} ${this.whole ? "µs" : "s"}`;
+  }
+
+  #ticks(own: number): number {
+    return Math.round(own * this.#ticksPerUnit);
   }
 }

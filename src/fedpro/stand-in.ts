@@ -3,13 +3,17 @@ import { type FederateAmbassador, RtiAmbassador } from "../federate/ambassador/i
 import { refuse } from "../rti/exceptions.js";
 import type { Link } from "../rti/messages.js";
 import { services } from "../rti/services.js";
+import type { Catalogue } from "../rti/shared/catalogue.js";
 import type { Clock } from "../rti/shared/clock.js";
 import type { AttributeRegions } from "../rti/vocabulary.js";
+import { Defaults } from "./defaults.js";
 import { signatures } from "./mapping/callbacks.js";
 import type { Arguments } from "./mapping/calls.js";
 
 /** A foreign federate's place in the RTI. Calls and callbacks go by name, with their arguments by name. */
 export interface Conduit {
+  /** Whether the federate's times are HLAinteger64Time. */
+  readonly wholeTime: boolean;
   call(name: string, args: Arguments): unknown;
   close(reason: string): void;
 }
@@ -27,6 +31,8 @@ const argumentNames = new Map(
   Object.entries(services).map(([name, { args }]) => [name, Object.keys(args).filter((each) => each !== MADE[name])]),
 );
 
+const LARGEST_INT32_PRIME = 2 ** 31 - 1;
+
 type Method = (...args: unknown[]) => unknown;
 type Adapter = (standIn: StandIn, args: never) => unknown;
 
@@ -36,16 +42,23 @@ function lack(service: string): never {
 
 /** The calls whose shape differs from a service's. */
 const adapters: Record<string, Adapter | undefined> = {
-  lacking: (_, { service }: { service: string }) => lack(service),
   absentSwitch: (standIn) => standIn.model && false,
   setAbsentSwitch: (standIn, { on, service }: { on: boolean; service: string }) => standIn.model && on && lack(service),
 
   createWithMim: (standIn, { mim, modules, ...rest }: { mim: Source[]; modules: Source[] }) =>
     standIn.invoke("createFederationExecution", { ...rest, modules: [...mim, ...modules] }),
-  joinFederationExecution: async (standIn, args: Arguments) => ({
-    federate: await standIn.invoke("joinFederationExecution", args),
-    timeImplementation: standIn.clock?.whole ? "HLAinteger64Time" : "HLAfloat64Time",
-  }),
+  joinFederationExecution: async (standIn, args: Arguments) => {
+    const federate = await standIn.invoke("joinFederationExecution", args);
+    standIn.defaults = new Defaults(standIn);
+    return federate;
+  },
+  changeDefault: (standIn, change: Parameters<Defaults["change"]>[0]) => standIn.defaults.change(change),
+  normalizeObjectClassHandle: (standIn, { objectClass }: { objectClass: number }) =>
+    standIn.getObjectClassName(objectClass) && objectClass,
+  normalizeInteractionClassHandle: (standIn, { interactionClass }: { interactionClass: number }) =>
+    standIn.getInteractionClassName(interactionClass) && interactionClass,
+  normalizeObjectInstanceHandle: (standIn, { object }: { object: number }) =>
+    standIn.getObjectInstanceName(object) && object % LARGEST_INT32_PRIME,
   queryAttributeOwnership: (standIn, { object, attributes }: { object: number; attributes: number[] }) =>
     Promise.all([...new Set(attributes)].map((attribute) => standIn.queryAttributeOwnership(object, attribute))),
   setRangeBounds: (standIn, { range, ...rest }: { range: Arguments }) =>
@@ -56,6 +69,7 @@ const adapters: Record<string, Adapter | undefined> = {
 
 /** An ambassador that acts for a foreign federate. */
 export class StandIn extends RtiAmbassador implements Conduit {
+  defaults = new Defaults(this);
   /** Why the RTI refused the registration that is under way. */
   #registration: { failure?: Parameters<typeof refuse> } | undefined;
 
@@ -68,7 +82,7 @@ export class StandIn extends RtiAmbassador implements Conduit {
       callbacks[name] = (...values) => {
         const named: Arguments = {};
         for (let index = 0; index < names.length; index++) named[names[index]] = values[index];
-        hear(name, named);
+        if (!this.defaults.exist || !this.defaults.absorbs(name, named)) hear(name, named);
       };
     }
     Object.assign(callbacks, {
@@ -85,6 +99,14 @@ export class StandIn extends RtiAmbassador implements Conduit {
     return this.session.mirror?.state.clock;
   }
 
+  get wholeTime(): boolean {
+    return this.clock?.whole ?? false;
+  }
+
+  get catalogue(): Catalogue {
+    return this.session.joined().catalogue;
+  }
+
   /** Its name, while it is joined. */
   get name(): string | undefined {
     const state = this.session.mirror?.state;
@@ -95,7 +117,9 @@ export class StandIn extends RtiAmbassador implements Conduit {
     const adapter = adapters[name];
     if (adapter) return adapter(this, args as never);
     if (args.pairs) return this.#eachPair(name, args);
-    return args.reservedName === undefined ? this.invoke(name, args) : this.#registerNamed(name, args);
+    const result = args.reservedName === undefined ? this.invoke(name, args) : this.#registerNamed(name, args);
+    if (!this.defaults.exist || MADE[name] !== "object") return result;
+    return Promise.resolve(result).then((object) => this.defaults.apply(object as number).then(() => object));
   }
 
   /** Calls the method of that name. The look-ups are not in the service table, and take their arguments in order. */
@@ -106,9 +130,7 @@ export class StandIn extends RtiAmbassador implements Conduit {
 
   /** HLA 4 gives dimensions to a class, and HLA Evolved to each attribute. */
   dimensionsOf(objectClass: number): Set<number> {
-    const { members, dimensions } = this.session
-      .joined()
-      .catalogue.objects.get(objectClass, "InvalidObjectClassHandle");
+    const { members, dimensions } = this.catalogue.objects.get(objectClass, "InvalidObjectClassHandle");
     return new Set([...dimensions, ...[...members.values()].flatMap((member) => member.dimensions)]);
   }
 

@@ -5,6 +5,7 @@ import type { Parameters, Values } from "../settings/parameters.js";
 import { parseScenario } from "../settings/scenario.js";
 import { entryNamed, joinKey, sameName, type Section } from "../settings/section.js";
 import { Settings } from "../settings/settings.js";
+import { filesAt } from "./paths.js";
 
 export const MAX_FEDERATES = 256;
 const MAX_STEPS = 1e12;
@@ -81,9 +82,11 @@ export function readOutline(source: Source, overrides: Readonly<Record<string, s
   };
 
   const run = settings.section("", { ...RUN, name: { ...RUN.name, default: basename(folder) } });
-  const foms = settings
-    .list("fom", { file: { default: "", fixed: true } })
-    .map(({ file }, index) => existing(`fom.${index + 1}.file`, file));
+  const named = settings.list("fom", { file: { default: "", fixed: true } }).flatMap(({ file }, index) => {
+    const found = file.includes("*") ? filesAt(locate(file)) : [];
+    return found.length > 0 ? found : existing(`fom.${index + 1}.file`, file);
+  });
+  const foms = [...new Set(named)];
   if (foms.length === 0)
     settings.reject("fom", "the scenario names no FOM", 'Add one: <fom file="../../foms/fish.xml"/>.');
 

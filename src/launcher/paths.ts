@@ -11,6 +11,26 @@ export function version(): string {
   return (JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")) as { version: string }).version;
 }
 
+/** The files that a path means, in the order of their names. A `*` in its last part stands for any characters. */
+export function filesAt(path: string): string[] {
+  const [folder, name] = [dirname(path), basename(path)];
+  if (!name.includes("*")) return existsSync(path) ? [path] : [];
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) return [];
+  const parts = name.toLowerCase().split("*");
+  const last = parts.pop()!;
+  const fits = (file: string): boolean => {
+    let at = 0;
+    for (const part of parts) {
+      const found = file.indexOf(part, at);
+      if (found < 0) return false;
+      at = found + part.length;
+    }
+    return file.startsWith(parts[0]) && file.slice(at).endsWith(last);
+  };
+  const names = readdirSync(folder).filter((file) => !file.startsWith(".") && fits(file.toLowerCase()));
+  return names.sort().map((file) => join(folder, file));
+}
+
 /** The scenario files of a project or of fusim itself, by name. */
 export function scenariosOf(root: string): Map<string, string> {
   const folder = join(root, "scenarios");

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { packageRoot } from "../diagnostics/installation.js";
@@ -19,6 +18,7 @@ import { parseScenario } from "../settings/scenario.js";
 import { childrenNamed, entryNamed, sameName, setEntry, type Section } from "../settings/section.js";
 import { Settings } from "../settings/settings.js";
 import { readOutline, type Outline } from "./outline.js";
+import { filesAt } from "./paths.js";
 import { lengthUnitOf, readRecord } from "./run-folder.js";
 
 type Values = Readonly<Record<string, string>>;
@@ -153,7 +153,7 @@ function logProgramme(folder: string, paths: readonly string[], replay: Replay):
   );
   const { step, members } = timingOf(root, federates);
   const foms =
-    replay.foms?.map((path) => resolve(path)) ?? childrenNamed(root, "fom").map((fom) => fomOf(fom, scenario.file));
+    replay.foms?.map((path) => resolve(path)) ?? childrenNamed(root, "fom").flatMap((fom) => fomsOf(fom, scenario.file));
   const { model } = buildModel(
     [...foms, join(packageRoot, "foms", "control.xml")].map((path) => readSource(shortPath(path))),
   );
@@ -250,9 +250,11 @@ function stepsToPlay(logs: readonly Log[], step: number, recorded: number | unde
 }
 
 /** A run that has moved to another machine still finds the FOMs that come with fusim. */
-function fomOf(fom: Section, scenarioFile: string): string {
+function fomsOf(fom: Section, scenarioFile: string): string[] {
   const path = resolve(dirname(scenarioFile), (entryNamed(fom, "file")?.text ?? "").trim().replaceAll("\\", "/"));
-  const found = [path, resolve("foms", basename(path)), join(packageRoot, "foms", basename(path))].find(existsSync);
+  const moved = basename(path).includes("*") ? [] : ["foms", join(packageRoot, "foms")];
+  const places = [path, ...moved.map((folder) => resolve(folder, basename(path)))];
+  const found = places.map(filesAt).find((files) => files.length > 0);
   if (!found) throw new UserError(`The run's FOM ${path} is not there. Name the run's FOM files with --fom.`);
   return found;
 }

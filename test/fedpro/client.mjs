@@ -12,7 +12,7 @@ export const CALLS = {
   join: 18, resign: 19, registerPoint: 20, achieve: 22, save: 23, saveBegun: 25, saveComplete: 26, saveNotComplete: 27,
   restore: 30, restoreComplete: 31, publish: 35, publishInteraction: 38, subscribe: 43, subscribeInteraction: 49,
   reserve: 56, register: 60, registerNamed: 61, update: 62, updateAt: 63, send: 64, sendAt: 65, delete: 68,
-  changeTransportation: 73, changeDefaultTransportation: 74, acquire: 81, divestIfWanted: 84, queryOwnership: 87,
+  changeTransportation: 73, changeDefaultTransportation: 74, changeDefaultOrder: 107, acquire: 81, divestIfWanted: 84, queryOwnership: 87,
   regulate: 89, constrain: 91, advance: 93, nextMessage: 95, flush: 97, galt: 100, time: 101, lookahead: 104,
   retract: 105, createRegion: 109, commit: 110, registerInRegions: 112, subscribeInRegions: 116, federateName: 125,
   objectClass: 126, attribute: 131, interactionClass: 135, parameter: 137, dimension: 145, setRange: 150,
@@ -23,7 +23,7 @@ export const CALLS = {
 export const CALLBACKS = {
   connectionLost: 1, members: 3, resigned: 5, pointRegistered: 6, announce: 8, synchronized: 9, save: 10, saveAt: 11,
   saved: 12, notSaved: 13, restoreAccepted: 15, restoreBegun: 17, restore: 18, restored: 19, reserved: 26, discover: 30,
-  reflect: 31, reflectAt: 32, receive: 33, receiveAt: 34, remove: 37, inScope: 39, outOfScope: 40, acquired: 51,
+  wayConfirmed: 45, reflect: 31, reflectAt: 32, receive: 33, receiveAt: 34, remove: 37, inScope: 39, outOfScope: 40, acquired: 51,
   release: 53, owner: 55, regulating: 58, constrained: 59, flushGrant: 60, grant: 61, retraction: 62,
 };
 

@@ -1,18 +1,21 @@
 // A foreign federate for the fish tank, which knows nothing of fusim's runs. Its arguments choose how it behaves.
 import { readFileSync } from "node:fs";
-import { Client, fileModule, float, get, set, unicode, valuesOf } from "./client.mjs";
+import { Client, fileModule, float, get, integer, set, unicode, valuesOf } from "./client.mjs";
 
 const [port, ...options] = process.argv.slice(2);
 const has = (option) => options.includes(option);
 const step = Number(process.env.FUSIM_STEP ?? 0.04);
+const whole = has("whole");
+const timeOf = (seconds) => [whole ? integer(Math.round(seconds * 1e6)) : float(seconds)];
+const secondsOf = (bytes) => (whole ? Number(bytes.readBigInt64BE()) / 1e6 : bytes.readDoubleBE());
 const client = new Client(Number(port));
 await client.start();
 await client.call("connectWithConfiguration", has("2010") ? ["", "", "API.version=IEEE 1516-2010"] : []);
 const federation = has("guest") ? "tank" : "Its own name";
 const module = fileModule({ file: "pike.xml", text: readFileSync("pike.xml", "utf8") });
-if (!has("guest")) await client.call("create", federation, set(module), "HLAfloat64Time");
-await client.call("join", has("guest") ? "pike" : "", "Pike", federation, set());
-console.log(`options ${JSON.stringify(options)}, pid ${process.pid}`);
+if (!has("guest")) await client.call("create", federation, set(module), whole ? "HLAinteger64Time" : "HLAfloat64Time");
+const admission = await client.call("join", has("guest") ? "pike" : "", "Pike", federation, set());
+console.log(`options ${JSON.stringify(options)}, pid ${process.pid}, ${get(admission, 2)}`);
 
 const [Fish, Pike] = [await client.call("objectClass", "Animal.Fish"), await client.call("objectClass", "Pike")];
 const position = await client.call("attribute", Pike, "position");
@@ -30,7 +33,7 @@ async function until(wanted) {
   for (;;) {
     const [name, body] = await client.next();
     if (name === wanted) return body;
-    if (name === "reflectAt") seen = { at: get(body, 7, 1).readDoubleBE(), where: valuesOf(get(body, 2))[0] };
+    if (name === "reflectAt") seen = { at: secondsOf(get(body, 7, 1)), where: valuesOf(get(body, 2))[0] };
     if (name === "saveAt" && has("saves")) await Promise.all([client.call("saveBegun"), client.call("saveComplete")]);
     if (name === "restore") await client.call("restoreComplete");
     if (name === "resigned" || name === "connectionLost") {
@@ -40,7 +43,7 @@ async function until(wanted) {
   }
 }
 
-await client.call("regulate", [float(step)]);
+await client.call("regulate", timeOf(step));
 await until("regulating");
 await client.call("constrain");
 await until("constrained");
@@ -56,14 +59,14 @@ const self = await client.call("registerNamed", Pike, "Pike#1");
 await client.call("update", self, set([position, Buffer.concat([float(1), float(2)])]));
 
 for (; ; n++) {
-  await (has("events") ? client.call("nextMessage", [float(1e6)]) : client.call("advance", [float(n * step)]));
-  const time = get(await until("grant"), 1, 1).readDoubleBE();
-  if (has("saves") || has("events")) n = Math.round(time / step);
+  await (has("events") ? client.call("nextMessage", timeOf(1e6)) : client.call("advance", timeOf(n * step)));
+  const time = secondsOf(get(await until("grant"), 1, 1));
+  if (has("saves") || has("events") || whole) n = Math.round(time / step);
   else if (time !== n * step) throw new Error(`It asked for ${n * step} and was granted ${time}.`);
   if (seen.at !== time) throw new Error(`At ${time} it sees the fish of ${seen.at}.`);
   if (n === 3 && has("crashes")) process.exit(7);
   if ((n === 3 && has("fails")) || (has("resigns") && time >= Number(process.env.FUSIM_END))) break;
-  const next = [float((n + 1) * step)];
+  const next = timeOf((n + 1) * step);
   // It goes where the last fish was.
   await client.call("updateAt", self, set([position, seen.where]), "", next);
   if (n === 1) await client.call("sendAt", Bite, set([victim, unicode("2")]), "1", next);

@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { fusim, launch, startFusim } from "../support/cli.js";
 import { folder, root } from "../support/files.js";
 import { logsOf, recordOf, rowsOf } from "../support/runs.js";
-import { Client } from "./client.mjs";
+import { Client, get, set, unicode, valuesOf } from "./client.mjs";
 
 vi.setConfig({ testTimeout: 180_000 });
 
@@ -52,10 +52,11 @@ test("a command joins a run in seconds, is logged, and is resigned at the end", 
   expect(logsOf(join(cwd, "apart"))).toEqual(logsOf(out));
 });
 
-test.each(["resigns", "events", "2010 stays"])("the logs are whole with a federate that is told %s", async (words) => {
+test.each(["resigns", "events whole", "events", "2010 stays"])("the logs are whole with a federate that is told %s", async (words) => {
   const { out, code, stdout, stderr } = await run(pike(words));
   expect(code, stderr).toBe(0);
   expectWholeHunt(out);
+  expect(stdout).toContain(words.includes("whole") ? "HLAinteger64Time" : "HLAfloat64Time");
   expect(stdout.includes("connectionLost: The run is over.")).toBe(words.includes("2010"));
   expect(() => process.kill(Number(/pid (\d+)/.exec(stdout)[1]), 0)).toThrow();
 });
@@ -100,6 +101,52 @@ test("a run waits for a foreign federate that somebody else starts", async () =>
   expect(guest.code, guest.stderr).toBe(0);
   expect((await running.done).code).toBe(0);
   expectWholeHunt(join(cwd, "out"));
+});
+
+test("a federate that knows no time, and never falls silent, talks to ours as its FOM says", async () => {
+  const text = (kind) => `<${kind}><name>text</name><dataType>HLAunicodeString</dataType></${kind}>`;
+  const cwd = folder({
+    "room/people.xml": `<objectModel><objects><objectClass><name>HLAobjectRoot</name>
+      <objectClass><name>Guest</name>${text("attribute")}</objectClass></objectClass></objects></objectModel>`,
+    "room/words.XML": `<objectModel><interactions><interactionClass><name>HLAinteractionRoot</name>
+      <interactionClass><name>Word</name>${text("parameter")}</interactionClass></interactionClass></interactions></objectModel>`,
+    "room/notes.txt": "This is no module.",
+    "echo.ts": `import { Federate } from "fusim";
+      export default class extends Federate {
+        guests = this.objects(this.objectClass("Guest"), { publish: ["text"] });
+        words = this.interactions(this.interactionClass("Word"), { publish: true, subscribe: true });
+        start() { this.guests.create({ text: "echo" }); }
+        step() {
+          const word = this.words.received.find(({ sender }) => sender !== "echo");
+          if (!word || this.guests.owned.length === 0) return;
+          this.guests.delete(this.guests.owned[0]);
+          this.words.send({ text: word.sender });
+        }
+      }`,
+    "scenario.xml": `<scenario name="room" steps="1000000"><fom file="room/*.xml"/>
+      <federate name="echo" file="echo.ts"/><federate name="ann" type="foreign" external="true"/></scenario>`,
+  });
+  const running = startFusim([...RUN, "--out", "out", "--fps", "50", "--fedpro", "0"], { cwd });
+  const ann = new Client(Number((await running.prints(/served at 127.0.0.1:(\d+)/))[1]));
+  await ann.start();
+  await ann.call("connect");
+  await ann.call("join", "ann", "guest", "room", set());
+  const [Guest, Word] = [await ann.call("objectClass", "Guest"), await ann.call("interactionClass", "Word")];
+  const values = set([await ann.call("parameter", Word, "text"), unicode("hello")]);
+  await ann.call("subscribe", Guest, set(await ann.call("attribute", Guest, "text")));
+  await ann.call("subscribeInteraction", Word);
+  await ann.call("publishInteraction", Word);
+  const chatter = setInterval(() => ann.call("send", Word, values, Buffer.of(0, 255)), 100);
+  try {
+    for (const name of ["discover", "reflect", "remove"]) await ann.hears(name);
+    expect(valuesOf(get(await ann.hears("receive"), 2))).toEqual([unicode("0x00ff")]);
+  } finally {
+    clearInterval(chatter);
+  }
+  running.child.kill("SIGINT");
+  await ann.hears("resigned");
+  await ann.terminate();
+  expect((await running.done).code).toBe(0);
 });
 
 test("fusim rti serves the protocol, and tells its federates when it stops", async () => {

@@ -206,6 +206,40 @@ test("federates synchronize, save after a failed save, and restore", async () =>
   await bob.hears("reflect");
 });
 
+test("a default order and transportation hold for attributes that are registered or acquired later", async () => {
+  const { ann, bob, animal } = await pair();
+  await refused(ann.call("changeDefaultOrder", ann.Animal, set(ann.mood), 5), "InvalidOrderType");
+  await ann.call("changeDefaultOrder", ann.Animal, set(ann.mood), 1);
+  await ann.call("changeDefaultTransportation", ann.Animal, set(ann.mood), [words(2)]);
+  await ann.call("regulate", [float(1)]);
+  await ann.hears("regulating");
+  /** Whether it was sent in timestamp order, and its transportation. */
+  const wayOf = async (object) => {
+    const sent = await ann.call("updateAt", object, set([ann.mood, "x"]), "", [float(9)]);
+    return [get(sent, 1) === 1, get(await bob.hears("reflectAt"), 4, 1).readUInt32BE()];
+  };
+  expect(await wayOf(animal)).toEqual([false, 1]);
+  const second = await ann.call("register", ann.Animal);
+  await bob.hears("discover");
+  expect(await wayOf(second)).toEqual([true, 2]);
+
+  await bob.call("publish", bob.Animal, set(bob.mood));
+  await ann.call("subscribe", ann.Animal, set(ann.mood));
+  const bobs = await bob.call("register", bob.Animal);
+  await ann.hears("discover");
+  await ann.call("acquire", bobs, set(ann.mood));
+  await bob.hears("release");
+  await bob.call("divestIfWanted", bobs, set(bob.mood));
+  await ann.hears("acquired");
+  expect(await wayOf(bobs)).toEqual([true, 2]);
+  expect(ann.callbacks).toEqual([]);
+  await ann.call("changeTransportation", bobs, set(ann.mood), [words(1)]);
+  await ann.hears("wayConfirmed");
+
+  expect(await ann.call(155, second)).toBe(await bob.call(155, second));
+  expect(await ann.call(155, second)).not.toBe(await ann.call(155, bobs));
+});
+
 test("a handle in a MOM value is the federate's handle", async () => {
   const ann = await (await serve()).join("ann");
   const federate = await ann.call("objectClass", "HLAmanager.HLAfederate");
@@ -213,7 +247,7 @@ test("a handle in a MOM value is the federate's handle", async () => {
   await ann.call("subscribe", federate, attributes);
   await ann.call(71, get(await ann.hears("discover"), 1), attributes);
   const [value] = valuesOf(get(await ann.hears("reflect"), 2));
-  expect(value).toEqual(Buffer.concat([words(8), get(ann.admission, 1, 1)]));
+  expect(value).toEqual(get(ann.admission, 1, 1));
   expect(String(await ann.call("federateName", [value]))).toBe("ann");
 });
 
@@ -227,12 +261,8 @@ test("every call is answered, and one that fusim lacks says so", async () => {
     await ann.call(number).catch(({ name, message }) => name === "RTIinternalError" && internal.push(message));
   }
   expect(internal.filter((message) => !/needs 1 to 1024 characters/.test(message))).toEqual([
-    ...[
-      "changeDefaultAttributeTransportationType",
-      "changeDefaultAttributeOrderType",
-      ...["ObjectClass", "InteractionClass", "ObjectInstance"].map((kind) => `normalize${kind}Handle`),
-    ].map((service) => `fusim does not have the service ${service}.`),
     "The Federate Protocol has no call with the number 179.",
   ]);
+  await refused(ann.call(173, 1), "RTIinternalError", "does not have the service setSendServiceReportsToFileSwitch");
   expect(String(get(await ann.request(field(62, "\xff\xff")), 1, 2))).toMatch(/cannot be decoded/);
 });

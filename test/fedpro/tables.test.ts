@@ -60,7 +60,6 @@ test.skipIf(lacksShared("the protocol's messages"))("the tables agree with the p
     expect(rows.size).toBe(typesOf(envelope).length);
     typesOf(envelope).forEach((message, index) => {
       const { name, fields, result } = rows.get(index + 1);
-      if (name === "lacking") return;
       expect(typesOf(message), message).toEqual(matching(fields.map(({ type }) => type)));
       if (rows === callRows)
         expect(typesOf(typesOf("CallResponse")[index + 1]), message).toEqual(matching(result ? [result] : []));

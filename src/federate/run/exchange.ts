@@ -138,7 +138,7 @@ export class Exchange {
     if (!interactions.some(({ handle, subscribes }) => subscribes && handle === interactionClass)) return;
     if (time > this.latest) this.latest = time;
     const className = rti.getInteractionClassName(interactionClass);
-    inbox.receive({ kind: "interaction", time, className, values, sender: Buffer.from(tag).toString(), target });
+    inbox.receive({ kind: "interaction", time, className, values, sender: senderOf(tag), target });
   }
 
   #open(letter: Exclude<Letter, { kind: "handOver" }>): void {
@@ -166,6 +166,12 @@ export class Exchange {
         for (const each of interactions) each.receive(letter);
     }
   }
+}
+
+/** A foreign federate's tag may be any bytes. */
+function senderOf(tag: Uint8Array): string {
+  const text = Buffer.from(tag).toString();
+  return text.includes("\0") || text.includes("\ufffd") ? `0x${Buffer.from(tag).toString("hex")}` : text;
 }
 
 const wantsChange = ({ watch }: { watch: { wanted: unknown } }): boolean => watch.wanted !== undefined;

@@ -19,16 +19,19 @@ export type Writer<T = never> = (out: BinaryWriter, field: number, value: T, dia
 const FINAL_INTEGER = 2n ** 63n - 1n;
 /** A handle that no federate has been given, so that the RTI raises the exception of its kind. */
 const UNKNOWN_HANDLE = Number.MAX_SAFE_INTEGER;
-/** Clients tell retraction handles apart by their last four bytes, so each sender counts from its own far-off start. */
+/** Clients tell retraction handles apart by their bytes 4 to 7, so each sender counts from its own far-off start. */
 const retractionStart = (federate: number): number => Math.imul(federate, 0x9e3779b1);
 
 const eight = Buffer.alloc(8);
+/** An `HLAhandle`: a length, and that many bytes. So a handle that a client decodes from a MOM value equals its own. */
+const twelve = Buffer.from([0, 0, 0, 8, ...eight]);
+const isTwelve = (bytes: Uint8Array): boolean => bytes.length === 12 && view(bytes).readUInt32BE() === 8;
 const view = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
-/** Eight bytes, as in the MOM's values. Those may come with their length in front. Transportations have four. */
+/** A handle may come without its length. Transportations have four bytes. */
 function handleOf(message: Fields): number {
   const bytes = message.bytes(1);
-  const start = bytes.length === 12 && view(bytes).readUInt32BE() === 8 ? 4 : 0;
+  const start = isTwelve(bytes) ? 4 : 0;
   if (bytes.length - start !== 8 && bytes.length !== 4) return UNKNOWN_HANDLE;
   let handle = 0;
   for (let at = start; at < bytes.length; at++) handle = handle * 256 + bytes[at];
@@ -71,8 +74,8 @@ export const readers: Record<string, Reader> = {
   serviceGroup: enumReader(serviceGroups, "InvalidServiceGroup"),
   retraction(message, field) {
     const bytes = view(message.message(field).bytes(1));
-    if (bytes.length !== 8) return UNKNOWN_HANDLE;
-    const federate = bytes.readUInt32BE(0);
+    if (!isTwelve(bytes)) return UNKNOWN_HANDLE;
+    const federate = bytes.readUInt32BE(8);
     return Math.min(madeHandle(federate, (bytes.readUInt32BE(4) - retractionStart(federate)) >>> 0), UNKNOWN_HANDLE);
   },
   range: (message, field) => ({ lower: message.message(field).number(1), upper: message.message(field).number(2) }),
@@ -91,9 +94,9 @@ function putData(out: BinaryWriter, field: number, bytes: Uint8Array): void {
 }
 
 function putWords(out: BinaryWriter, field: number, high: number, low: number): void {
-  eight.writeUInt32BE(high, 0);
-  eight.writeUInt32BE(low >>> 0, 4);
-  putData(out, field, eight);
+  twelve.writeUInt32BE(high >>> 0, 4);
+  twelve.writeUInt32BE(low >>> 0, 8);
+  putData(out, field, twelve);
 }
 
 const handle = (out: BinaryWriter, field: number, value: number): void => putWords(out, field, makerOf(value), value);
@@ -105,7 +108,7 @@ const time: Writer<number> = (out, field, value, { wholeTime }) => {
 };
 
 const retraction: Writer<number> = (out, field, value) =>
-  putWords(out, field, makerOf(value), (value >>> 0) + retractionStart(makerOf(value)));
+  putWords(out, field, (value >>> 0) + retractionStart(makerOf(value)), makerOf(value));
 
 const range: Writer<Omit<Range, "dimension">> = (out, field, { lower, upper }) => {
   putNumber(begin(out, field), 1, lower);
@@ -165,7 +168,7 @@ export const writers: Record<string, Writer> = {
   handle,
   handles: listOf(handle),
   setOfOne: (out, field, value: number, dialect) => listOf(handle)(out, field, [value], dialect),
-  producer: (out, field, value: number, { conveysProducer }) => conveysProducer && handle(out, field, value),
+  producer: (out, field, value: number, { conveysProducer }) => conveysProducer && value !== 0 && handle(out, field, value),
   transportation: (out, field, value: number) => putData(out, field, TRANSPORTATIONS[value - 1]),
   values: listOf<[number, Uint8Array]>((out, field, [key, bytes]) => {
     handle(begin(out, field), 1, key);
@@ -185,7 +188,11 @@ export const writers: Record<string, Writer> = {
       out.join();
     }),
   ),
-  admission: recordOf({ federate: handle, timeImplementation: putText }),
+  admission: (out, field, federate: number, { wholeTime }) => {
+    handle(begin(out, field), 1, federate);
+    putText(out, 2, wholeTime ? "HLAinteger64Time" : "HLAfloat64Time");
+    out.join();
+  },
   configuration: recordOf({ configurationUsed: putNumber, addressUsed: putNumber }),
   executions: listOf(recordOf({ name: putText, timeImplementation: putText })),
   members: listOf(recordOf({ name: putText, type: putText })),
