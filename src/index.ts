@@ -6,6 +6,7 @@ export { GraphSpace, type GraphShape } from "./agents/graph-space.js";
 export { GridSpace, type Cell, type GridShape } from "./agents/grid-space.js";
 export type { Mind } from "./agents/mind.js";
 export { Crowd, type Neighbour, type Neighbours, type Zone } from "./agents/neighbours.js";
+export { power } from "./agents/power.js";
 export { Random } from "./agents/random.js";
 export { distance, moveTowards, nearest, turnTowards, Vector, wrap, wrapAngle, type Point } from "./agents/vector.js";
 

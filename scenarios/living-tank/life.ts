@@ -1,4 +1,4 @@
-import type { Parameters, Random, Values } from "fusim";
+import { power, type Parameters, type Random, type Values } from "fusim";
 import { ROOM_TEMPERATURE } from "./water.js";
 
 export const LIFE = {
@@ -33,7 +33,7 @@ export function live(
   { dt, eaten, temperature, company }: Lot,
   life: Values<typeof LIFE>,
 ): "starved" | "aged" | "bred" | undefined {
-  const spent = life.cost * life.q10 ** ((temperature - ROOM_TEMPERATURE) / 10) * dt;
+  const spent = life.cost * power(life.q10, (temperature - ROOM_TEMPERATURE) / 10) * dt;
   fish.energy = Math.min(life.full, fish.energy + eaten - spent);
   if (fish.energy <= 0) return "starved";
   if (fish.age >= life.span) return "aged";

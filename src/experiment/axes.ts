@@ -1,3 +1,4 @@
+import { power } from "../agents/power.js";
 import type { Random } from "../agents/random.js";
 import { UserError } from "../diagnostics/diagnostic.js";
 import type { ParameterValue } from "../settings/parameters.js";
@@ -59,7 +60,7 @@ export interface Interval {
 
 /** The value that lies a `share` of the way along an interval. */
 export function along({ from, to, logarithmic, integer }: Interval, share: number): number {
-  const value = logarithmic ? from * (to / from) ** share : from * (1 - share) + to * share;
+  const value = logarithmic ? from * power(to / from, share) : from * (1 - share) + to * share;
   if (!logarithmic && Math.abs(value) < 1e-12 * Math.abs(to - from)) return 0;
   return integer ? Math.round(value) + 0 : Number(value.toPrecision(12));
 }

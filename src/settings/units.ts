@@ -35,7 +35,10 @@ function parseUnit(text: string): Unit {
       const key = /^M(?:[msg]|[AJNVW]|Pa)$/.test(name) ? name : name.toLowerCase();
       const unit = UNITS.get(key) ?? { quantity: `"${key}"`, size: 1 };
       const exponent = power ? Number(power.normalize("NFKC")) : 1;
-      return { quantity: exponent > 1 ? `${unit.quantity}^${exponent}` : unit.quantity, size: unit.size ** exponent };
+      return {
+        quantity: exponent > 1 ? `${unit.quantity}^${exponent}` : unit.quantity,
+        size: new Array<number>(exponent).fill(unit.size).reduce((a, b) => a * b),
+      };
     });
   return factors.reduce((a, b) => ({ quantity: `${a.quantity}/${b.quantity}`, size: a.size / b.size }));
 }
