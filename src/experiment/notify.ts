@@ -115,15 +115,24 @@ async function post(webhook: string, notice: Notice): Promise<void> {
 
 function mailServer(): URL {
   const url = urlOf(process.env.FUSIM_SMTP_URL ?? "", /^smtps?:$/);
-  if (url) return url;
+  if (url) return withSoundLogin(url, "FUSIM_SMTP_URL");
   throw new UserError("The experiment sends mail, so set FUSIM_SMTP_URL, such as smtp://USER:PASSWORD@HOST:587.");
 }
 
 function webhookAddress(webhook: string): URL {
   const variable = VARIABLE.exec(webhook)?.[1];
   const url = urlOf(variable ? (process.env[variable] ?? "") : webhook, /^https?:$/);
-  if (url) return url;
+  if (url) return withSoundLogin(url, variable);
   throw new UserError(`The experiment calls a webhook, so set ${variable} to its http or https address.`);
+}
+
+function withSoundLogin(url: URL, variable?: string): URL {
+  try {
+    decodeURIComponent(`${url.username}:${url.password}`);
+    return url;
+  } catch {
+    throw new UserError(`In ${variable}, write each % of the user's name or password as %25.`);
+  }
 }
 
 function urlOf(text: string, protocols: RegExp): URL | undefined {

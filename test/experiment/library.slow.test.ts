@@ -80,6 +80,7 @@ test("mail and a webhook tell of the first failure and of the end", async () => 
   const run = (more) =>
     fusim(["sweep", "e.xml", "--workers", "1"], { cwd, env: { ...process.env, FUSIM_SMTP_URL: "", ...more } });
   expect(await run({})).toMatchObject({ code: 1, stderr: expect.stringMatching(/set FUSIM_SMTP_URL/) });
+  expect((await run({ FUSIM_SMTP_URL: `smtp://me:5%@127.0.0.1:${smtp.server.address().port}` })).stderr).toMatch(/%25/);
   await run({
     FUSIM_SMTP_URL: `smtp://me:p%40ss@127.0.0.1:${smtp.server.address().port}`,
     FUSIM_HOOK: `http://127.0.0.1:${web.address().port}/secret`,
