@@ -153,7 +153,8 @@ function logProgramme(folder: string, paths: readonly string[], replay: Replay):
   );
   const { step, members } = timingOf(root, federates);
   const foms =
-    replay.foms?.map((path) => resolve(path)) ?? childrenNamed(root, "fom").flatMap((fom) => fomsOf(fom, scenario.file));
+    replay.foms?.map((path) => resolve(path)) ??
+    childrenNamed(root, "fom").flatMap((fom) => fomsOf(fom, scenario.file));
   const { model } = buildModel(
     [...foms, join(packageRoot, "foms", "control.xml")].map((path) => readSource(shortPath(path))),
   );
