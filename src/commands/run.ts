@@ -21,6 +21,7 @@ export default class Run extends RunCommand {
     "<%= config.bin %> run fish --headless --seed 7 --set fish.count=100 --set tank.width=2m",
     "<%= config.bin %> run --headless --set checkpoint.every=500 --out long-run",
     "<%= config.bin %> run --headless --resume long-run",
+    "<%= config.bin %> run fish --headless --set fish.count=100000 --set swarm.federates=8 --hosts lab.xml",
     "<%= config.bin %> run fish --fedpro 15164",
   ];
   static override args = {
@@ -34,6 +35,12 @@ export default class Run extends RunCommand {
     ...runFlags,
     ...settingFlags,
     resume: Flags.string({ description: "Go on from the last checkpoint of the run in this folder", helpValue: "DIR" }),
+    hosts: Flags.string({
+      description: "Start the parts of a split federate on the machines of this file, over ssh",
+      helpValue: "FILE",
+      helpGroup: "Several machines",
+      exclusive: ["in-process", "rti"],
+    }),
     ...listenFlags,
     ...connectFlags,
     ...fedproFlags,
@@ -51,6 +58,7 @@ export default class Run extends RunCommand {
     const serves = !flags.rti && (flags.listen ?? flags.key ?? flags.allow) !== undefined;
     return this.conduct(outline, flags, {
       ...resuming,
+      hosts: flags.hosts === undefined ? undefined : (await import("../launcher/hosts/file.js")).readHosts(flags.hosts),
       federation: flags.federation,
       fedpro: await fedproAccess(flags),
       listen: serves ? { address: flags.listen, ...serverKeys(flags.key, flags.allow) } : undefined,

@@ -14,6 +14,8 @@ export default class WorkerCommand extends FusimCommand {
     "<%= config.bin %> worker --queue redis://localhost:6379",
     "FUSIM_QUEUE_PASSWORD=... <%= config.bin %> worker --queue rediss://server:6379 --workers 4",
   ];
+  /** Otherwise an address without --queue is taken for a command's name, and shown with its password. */
+  static override strict = false;
   static override flags = {
     queue: Flags.string(queueFlag),
     workers: workersFlag,
@@ -21,12 +23,12 @@ export default class WorkerCommand extends FusimCommand {
   };
 
   async run(): Promise<void> {
-    const { flags } = await this.parse(WorkerCommand);
+    const { flags, argv } = await this.parse(WorkerCommand);
     if (flags.ssh) {
       await (await import("../experiment/cluster/ssh-worker.js")).answerCall();
       process.exit();
     }
-    if (flags.queue === undefined) throw new UserError("Name the queue: fusim worker --queue redis://HOST:6379", 2);
+    if (flags.queue === undefined || argv.length > 0) throw new UserError("Name the queue: fusim worker --queue redis://HOST:6379", 2);
     hidePassword(flags.queue);
     const say = (line: string): void => void process.stderr.write(`${line}\n`);
     const [{ LocalStation }, { serveQueue }, { reportChanges }] = await Promise.all([

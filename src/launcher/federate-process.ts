@@ -1,7 +1,7 @@
 /** The entry point of a federate's own process. It loads as little as it can, since every federate pays for it. */
 import { describeFailure } from "../federate/run/failure.js";
 import { RunEnded } from "../federate/run/run-watcher.js";
-import { Runner } from "../federate/run/runner.js";
+import { Runner, type Placement } from "../federate/run/runner.js";
 import { connect, type ConnectOptions } from "../transport/zeromq-client.js";
 import { runFrontEnd, type FrontEnd } from "./front-ends.js";
 import { loadProgram, type Program } from "./load.js";
@@ -13,6 +13,7 @@ export interface Assignment {
   readonly federation: string;
   readonly name: string;
   readonly program: Program | FrontEnd;
+  readonly elsewhere?: Placement["elsewhere"];
 }
 
 /** What the process tells the launcher: a line for the user, or as its last word why it failed, if it did. */
@@ -21,13 +22,13 @@ export type Word = { readonly say: string } | { readonly failure?: string };
 const TERMINATION_GRACE_MILLISECONDS = 2000;
 let runner: Runner | undefined;
 
-async function work({ address, connection, federation, name, program }: Assignment): Promise<void> {
+async function work({ address, connection, federation, name, program, elsewhere }: Assignment): Promise<void> {
   if ("kind" in program) {
     const say = (line: string): void => void process.send!({ say: line });
     return runFrontEnd(program, { link: await connect(address, connection), federation, name, launched: true, say });
   }
   const [link, loaded] = await Promise.all([connect(address, connection), loadProgram(program, name)]);
-  runner = new Runner({ link, federation, name, ...loaded });
+  runner = new Runner({ link, federation, name, elsewhere, ...loaded });
   await runner.run();
 }
 

@@ -65,7 +65,7 @@ export function readQueueUrl(text: string): Server {
   } catch {
     // The text is not repeated, since it may hold a password.
     throw new UserError(
-      "--queue needs an address such as redis://HOST:6379, or rediss://USER:PASSWORD@HOST:PORT/DATABASE. In a password, write % / # ? as %25 %2F %23 %3F.",
+      "--queue needs an address such as redis://HOST:6379, or with TLS and a database rediss://HOST:6379/2. In a password, write % / # ? as %25 %2F %23 %3F.",
       2,
     );
   }

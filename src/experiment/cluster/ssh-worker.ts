@@ -1,92 +1,40 @@
-/** `fusim worker --ssh`: the far end of a hosts file's line. It does a sweep's runs, or hosts parts of one run. */
-import { availableParallelism } from "node:os";
-import { Inspector } from "../../launcher/hosts/conditions.js";
+/** `fusim worker --ssh`: the far end of a hosts file's line. It does a sweep's runs, or some parts of one run. */
 import { Line } from "../../launcher/hosts/line.js";
+import { PartsDuty, type Casting, type PartsCall, type PartsWord } from "../../launcher/hosts/parts-duty.js";
 import type { Greeting } from "../../launcher/hosts/ssh.js";
 import { version } from "../../launcher/paths.js";
-import type { ModelPackage } from "../job/job.js";
-import { LocalStation } from "./local-station.js";
 import type { Answer, Command, Enlistment } from "./ssh-station.js";
+import { SweepDuty } from "./sweep-duty.js";
 
-const STATUS_MILLISECONDS = 1000;
+const LAST_WORDS_MILLISECONDS = 20_000;
 
-/** Resolves when the caller has gone, and nothing is left running. */
+/** Resolves when the caller has gone or a signal has come, and nothing is left running. */
 export async function answerCall(): Promise<void> {
-  let duty: SweepDuty | undefined;
-  await new Promise((ended) => {
-    const line: Line<Greeting | Answer, Enlistment | Command> = new Line(process.stdin, process.stdout, {
-      ended,
-      hear: (message) => {
-        if ("sweep" in message) duty = new SweepDuty(message.sweep, (answer) => line.send(answer));
-        else duty!.hear(message);
+  let sweep: SweepDuty | undefined;
+  let parts: PartsDuty | undefined;
+  const fault = await new Promise<string | undefined>((ended) => {
+    const line = new Line<Greeting | Answer | PartsWord, Enlistment | Command | PartsCall | Casting>(
+      process.stdin,
+      process.stdout,
+      {
+        ended,
+        hear(message): void {
+          if ("sweep" in message) sweep = new SweepDuty(message.sweep, (answer) => line.send(answer));
+          else if ("parts" in message) parts = new PartsDuty(message.parts, (word) => line.send(word));
+          else if ("assignments" in message) parts!.hear(message);
+          else sweep!.hear(message);
+        },
       },
-    });
+    );
     line.send({ fusim: version() });
     process.stderr.on("error", () => {});
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
-      process.on(signal, () => void Promise.resolve(duty?.handBack()).then(() => process.stdout.write("", ended)));
+      process.on(signal, () => void Promise.resolve(sweep?.handBack()).then(() => ended(undefined)));
   });
-  await duty?.close();
-}
-
-class SweepDuty {
-  readonly #station: LocalStation;
-  readonly #models = new Map<string, ModelPackage>();
-  readonly #shifts = new Map<number, AbortController>();
-  /** How many processes were at work, at each look since the conditions were checked. */
-  readonly #busy: number[] = [];
-
-  constructor(
-    { workers = availableParallelism(), conditions }: Enlistment["sweep"],
-    private readonly send: (answer: Answer) => void,
-  ) {
-    const station = (this.#station = new LocalStation(workers));
-    const inspector = conditions && new Inspector(conditions);
-    const check = async (): Promise<void> => {
-      if (!inspector) return;
-      const looks = [...this.#busy.splice(0), this.#shifts.size];
-      station.setAway("conditions", await inspector.objection(looks.reduce((a, b) => a + b) / looks.length));
-      setTimeout(() => void check(), 1000 * conditions.every).unref();
-    };
-    const tell = (): void => send({ status: station.status });
-    void check().then(() => {
-      station.on("change", tell);
-      tell();
-      setInterval(() => {
-        if (inspector) this.#busy.push(this.#shifts.size);
-        tell();
-      }, STATUS_MILLISECONDS).unref();
-    });
-  }
-
-  hear(command: Command): void {
-    if ("keep" in command) {
-      if (command.forget) this.#models.delete(command.forget);
-      this.#models.set(command.keep.id, command.keep);
-    } else if ("drop" in command) this.#shifts.get(command.drop)?.abort();
-    else void this.#work(command);
-  }
-
-  handBack(): Promise<void> {
-    return this.#station.close();
-  }
-
-  /** There is nobody left to take a checkpoint. */
-  close(): Promise<void> {
-    for (const shift of this.#shifts.values()) shift.abort();
-    return this.#station.close();
-  }
-
-  async #work({ shift, model, ticket }: Extract<Command, { shift: number }>): Promise<void> {
-    const stopper = new AbortController();
-    this.#shifts.set(shift, stopper);
-    await this.#station.work({
-      model: this.#models.get(model)!,
-      ticket,
-      tell: (news) => this.send({ shift, news }),
-      signal: stopper.signal,
-    });
-    this.#shifts.delete(shift);
-    this.send({ shift });
-  }
+  if (fault) process.stderr.write(`It leaves its caller: ${fault}.\n`);
+  await Promise.all([sweep?.close(), parts?.close()]);
+  await new Promise((resolve) => {
+    process.stdout.write("", resolve);
+    setTimeout(resolve, LAST_WORDS_MILLISECONDS);
+  });
 }

@@ -1,6 +1,7 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Link } from "../../rti/messages.js";
 import { ONLOOKER_TYPE } from "../../rti/onlookers.js";
+import { setEntry } from "../../settings/section.js";
 import { Settings } from "../../settings/settings.js";
 import type { Federate, FederateClass } from "../federate.js";
 import { Territory } from "../split/territory.js";
@@ -27,6 +28,8 @@ export interface Placement {
   readonly plugins: Plugins;
   /** Lets a host on another machine than the master's choose the folder for the files. */
   readonly chooseOut?: (plan: Plan) => string;
+  /** On a machine without the master's disk: its folder for files, and its copies of data files by their keys. */
+  readonly elsewhere?: { readonly out: string; readonly files: Readonly<Record<string, string>> };
   /** Set for a front end, which steps every `period` seconds and need not be in the plan. */
   readonly onlooker?: { readonly period: number };
   /** Hears when the federate has to wait for the master. */
@@ -76,12 +79,13 @@ export class Runner {
 
   async #takePart(): Promise<void> {
     const session = this.#session;
-    const { name, type, plugins, chooseOut, onlooker } = this.placement;
+    const { name, type, plugins, chooseOut, elsewhere, onlooker } = this.placement;
     await this.#join();
     const watcher = (this.#watcher = new RunWatcher(session, name));
     const given = await watcher.plan();
     const member = (this.#member = this.#memberIn(given));
-    const plan = { ...given, out: chooseOut?.(given) ?? given.out };
+    const plan = { ...given, out: chooseOut?.(given) ?? elsewhere?.out ?? given.out };
+    for (const [key, path] of Object.entries(elsewhere?.files ?? {})) setEntry(plan.settings, key, path);
 
     const settings = new Settings(plan.settings);
     const context = (this.#context = new Context(plan, member, session.rti.model, settings, plugins, session.rti));

@@ -40,8 +40,8 @@ export class Line<Said, Heard> {
     }, BEAT_MILLISECONDS).unref();
   }
 
-  send(message: Said, sent?: () => void): void {
-    this.output.write(`${MARK}${JSON.stringify(message)}\n`, sent);
+  send(message: Said): void {
+    this.output.write(`${MARK}${JSON.stringify(message)}\n`);
   }
 
   #take(line: string): void {
@@ -50,7 +50,7 @@ export class Line<Said, Heard> {
     try {
       this.listener.hear(JSON.parse(line.slice(start + MARK.length)) as Heard);
     } catch (error) {
-      this.#end(`its message was not understood (${(error as Error).message})`);
+      this.#end(`its message could not be dealt with (${(error as Error).message})`);
     }
   }
 

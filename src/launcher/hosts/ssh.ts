@@ -9,7 +9,7 @@ const DEFAULTS = ["ConnectTimeout=15", "ServerAliveInterval=15"];
 /** A shared connection would keep the forwarding after the run, and ssh tells the port only at this level. */
 const FORWARDING = ["ControlPath=none", "ExitOnForwardFailure=yes", "ClearAllForwardings=no", "LogLevel=INFO"];
 const KEPT_LINES = 3;
-const CLOSE_MILLISECONDS = 3000;
+const CLOSE_MILLISECONDS = 5000;
 
 /** The first thing that `fusim worker --ssh` says. */
 export interface Greeting {

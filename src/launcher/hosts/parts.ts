@@ -1,0 +1,144 @@
+import { readFileSync, statSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { portable } from "../../federate/behaviours/code.js";
+import { dataPath, namesDataFile } from "../../federate/run/data-files.js";
+import type { Member } from "../../federate/run/plan.js";
+import { zeromq } from "../../transport/zeromq/sockets.js";
+import type { CrewListener } from "../crew.js";
+import type { Assignment } from "../federate-process.js";
+import type { Prepared } from "../prepare.js";
+import type { Venue } from "../venue.js";
+import type { Host } from "./file.js";
+import type { Casting, DataFile, Offer, PartsCall, PartsWord } from "./parts-duty.js";
+import { Call } from "./ssh.js";
+
+const MAX_DATA_BYTES = 256 * 2 ** 20;
+
+interface Volunteer {
+  readonly label: string;
+  readonly call: Call<PartsCall | Casting, PartsWord>;
+  readonly port: number;
+  readonly processes: number;
+  readonly parts: Set<string>;
+}
+
+/** The members that go to a hosts file's machines. */
+export function partsOf({ foreigners }: Prepared, members: readonly Member[]): Member[] {
+  const parts = members.filter(({ part, external, section }) => part.count > 1 && !external && !foreigners.has(section));
+  if (parts.length > 0) return parts;
+  const name = members.find(({ isSplit }) => isSplit)?.section ?? "NAME";
+  throw new UserError(`--hosts takes the parts of a federate, and none has several. Add --set ${name}.federates=4.`, 2);
+}
+
+/** The parts of a run that are on other machines. They reach the RTI through ssh, with keys that last for this run. */
+export class RemoteParts {
+  readonly #calls: Volunteer["call"][] = [];
+  #isClosed = false;
+
+  constructor(
+    private readonly prepared: Prepared,
+    private readonly listener: CrewListener,
+  ) {}
+
+  /** Shares the parts among the hosts that answer. Throws if none does. */
+  async start(hosts: readonly Host[], parts: readonly Member[], venue: Venue, federation: string): Promise<void> {
+    const files = dataFilesOf(this.prepared, parts);
+    const { heartbeatTimeout } = this.prepared.outline.connection;
+    // The forwarded port is open to every user of a host, and to its network if sshd is set so.
+    const way = await venue.serve!({
+      keys: zeromq.curveKeyPair(),
+      heartbeatTimeout: 1000 * heartbeatTimeout,
+      resumeWithin: 500,
+    });
+    if (this.#isClosed) return;
+    const forward = Number(new URL(way.address).port);
+    const volunteers = (await Promise.all(hosts.map((host) => this.#ask(host, forward)))).filter((each) => !!each);
+    if (this.#isClosed) return;
+    if (volunteers.length === 0) throw new UserError("None of the hosts can be used.");
+
+    const burden = ({ parts, processes }: Volunteer): number => (parts.size + 1) / processes;
+    for (const { name } of parts) volunteers.reduce((a, b) => (burden(b) < burden(a) ? b : a)).parts.add(name);
+    for (const { label, call, port, parts: names } of volunteers) {
+      if (names.size === 0) {
+        void call.close();
+        continue;
+      }
+      const connection = { ...way.connection, isTunnelled: true };
+      const assignments = parts
+        .filter(({ name }) => names.has(name))
+        .map(({ name, section }): Assignment => {
+          const program = this.prepared.programs.get(section)!;
+          const modules = program.modules.map(([file, code]) => [file, portable(code)] as const);
+          return { address: `127.0.0.1:${port}`, connection, federation, name, program: { ...program, modules } };
+        });
+      call.send({ assignments, files });
+      this.listener.say(`${label} runs ${[...names].join(", ")}.`);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all(this.#calls.map((call) => call.close()));
+  }
+
+  #ask(host: Host, forward: number): Promise<Volunteer | undefined> {
+    const { label, workers, conditions } = host;
+    const { say, lost, printed = print(this.listener.output) } = this.listener;
+    const parts = new Set<string>();
+    let port = 0;
+    let offer: Offer | undefined;
+    return new Promise((resolve) => {
+      const call: Volunteer["call"] = new Call(host, {
+        forward,
+        ready: (given) => {
+          port = given!;
+          call.send({ parts: { workers, conditions } });
+        },
+        printed: (line) => printed(label, line, true),
+        hear: (word) => {
+          if ("processes" in word) {
+            offer = word;
+            if (!word.objection) return resolve({ label, call, port, parts, processes: word.processes });
+            say(`${label} takes no part: ${word.objection}.`);
+            void call.close();
+            resolve(undefined);
+          } else if ("lost" in word) lost(word.lost, `on ${label} ${word.what}`);
+          else if ("printed" in word) printed(word.name, word.printed, word.isError);
+          else printed(label, `${label}: ${word.say}`, true);
+        },
+      });
+      this.#calls.push(call);
+      void call.ended.then((reason) => {
+        resolve(undefined);
+        if (this.#isClosed) return;
+        if (!offer) say(`${label} cannot be used: ${reason}`);
+        for (const name of parts) lost(name, `was lost with ${label}: ${reason}`);
+      });
+    });
+  }
+}
+
+function print(output: number): NonNullable<CrewListener["printed"]> {
+  return (_, line, isError) => void (isError || output === 2 ? process.stderr : process.stdout).write(`${line}\n`);
+}
+
+/** The files that the settings name, apart from code, FOMs and those of the federates that stay here. */
+function dataFilesOf({ plan, outline }: Prepared, parts: readonly Member[]): DataFile[] {
+  const staying = outline.federates.filter(({ name }) => !parts.some(({ section }) => section === name));
+  const others = ["fom", ...staying.map(({ name }) => name.toLowerCase())];
+  let bytes = 0;
+  return plan.parameters.flatMap((setting) => {
+    const [key, text] = [setting.key, String(setting.value)];
+    const isData = namesDataFile(setting) || (/\.file$/i.test(key) && text.trim() !== "" && !outline.code.has(text));
+    if (!isData || others.includes(key.toLowerCase().split(".")[0])) return [];
+    const path = namesDataFile(setting)
+      ? dataPath(plan, key, text)
+      : resolve(dirname(plan.scenario.file), text.trim().replaceAll("\\", "/"));
+    const found = statSync(path, { throwIfNoEntry: false });
+    if (!found?.isFile()) return [];
+    if ((bytes += found.size) > MAX_DATA_BYTES)
+      throw new UserError(`With ${key}, the data files are over the ${MAX_DATA_BYTES / 2 ** 20} MiB that can travel.`);
+    return { key, name: basename(path), base64: readFileSync(path, "base64") };
+  });
+}
