@@ -8,29 +8,38 @@ import { Pool } from "../experiment/job/pool.js";
 import { Sweep } from "../experiment/sweep.js";
 import { launch } from "../launcher/launch.js";
 import { median, prepareBundled, ROUNDS, table, withSeed } from "./measure.js";
+import { startRedis, throughRedis } from "./redis.js";
 
 const SETTINGS = { "fish.count": 25, steps: 100 };
 
 /** One way to do the runs, and the least that it must reach beside the bare loop. */
-export interface SweepCase {
+interface SweepCase {
   readonly name: string;
   readonly target: number;
   open(): Executor | Promise<Executor>;
 }
 
-export const LOCAL_CASES: readonly SweepCase[] = [
+const LOCAL_CASES: readonly SweepCase[] = [
   { name: "1 worker", target: 0.8, open: () => new Pool(1) },
   { name: "2 workers", target: 1.5, open: () => new Pool(2) },
 ];
+
+const REDIS_CASE = { name: "2 workers through Redis", target: 1.3 };
+const NO_REDIS = `Skipped "${REDIS_CASE.name}": there is no program "redis-server".`;
 
 export interface SweepTable {
   readonly runs: number;
   readonly bareRunsPerSecond: number;
   readonly cases: readonly { name: string; runsPerSecond: number; ratio: number; target: number }[];
+  /** Why a case was left out. */
+  readonly skipped: readonly string[];
 }
 
 /** The fish tank with no logger, once for each of so many seeds. The ways take turns. */
-export async function benchSweep(runs: number, say: (line: string) => void, cases = LOCAL_CASES): Promise<SweepTable> {
+export async function benchSweep(runs: number, say: (line: string) => void, ): Promise<SweepTable> {
+  const redis = await startRedis();
+  if (!redis) say(NO_REDIS);
+  const cases = [...LOCAL_CASES, ...(redis ? [{ ...REDIS_CASE, open: () => throughRedis(redis.url, 2) }] : [])];
   const folder = mkdtempSync(join(tmpdir(), "fusim-bench-"));
   try {
     const experiment = await writeExperiment(folder, runs);
@@ -53,8 +62,10 @@ export async function benchSweep(runs: number, say: (line: string) => void, case
         ratio: rates[index] / bare,
         target,
       })),
+      skipped: redis ? [] : [NO_REDIS],
     };
   } finally {
+    await redis?.stop();
     rmSync(folder, { recursive: true, force: true });
   }
 }

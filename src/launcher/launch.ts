@@ -12,6 +12,7 @@ import { Crew, type CrewListener } from "./crew.js";
 import type { Assignment } from "./federate-process.js";
 import type { Foreigners } from "./foreigners.js";
 import type { FrontEnd } from "./front-ends.js";
+import type { Host } from "./hosts/file.js";
 import type { Prepared } from "./prepare.js";
 import { membersToResume } from "./resume.js";
 import { explainStalls } from "./stalls.js";
@@ -33,6 +34,8 @@ export interface LaunchOptions {
   readonly fedpro?: Access;
   /** An RTI to use instead of starting one. */
   readonly rti?: { readonly address: string; readonly connection: ConnectOptions };
+  /** The machines for the parts of federates that have several. */
+  readonly hosts?: readonly Host[];
   readonly federation?: string;
   /** Commands to give at set steps, and who hears of those that come live. */
   readonly script?: Script;
@@ -74,13 +77,15 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
 
   let master: Master | undefined;
   let foreigners: Foreigners | undefined;
-  const crew = new Crew({
+  const listener: CrewListener = {
     lost: (name, what) => master!.roll.lose(name, what),
     say: (line) => master!.say(line),
     printed,
     output,
     uncovered: options.uncovered,
-  });
+  };
+  const crew = new Crew(listener);
+  const remote = options.hosts && new (await import("./hosts/parts.js")).RemoteParts(prepared, timed.members, listener);
   const venue = await openVenue(prepared, plan, options, () => master);
   try {
     master = new Master({
@@ -107,11 +112,13 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
     };
     const starting = timed.members.map(async (member) => {
       const { name, section, external } = member;
-      if (external) return;
+      if (external || remote?.has(member)) return;
       if (prepared.foreigners.has(section)) return foreigners!.start(member, crew);
       if (!options.inProcess) return startProcess(name, prepared.programs.get(section)!);
       crew.startInProcess({ ...(await prepared.load({ name, section })), link: await venue.link(), federation, name });
     });
+    // Hosts may be slow to answer, and Ctrl-C should not wait for them.
+    remote?.start(options.hosts!, venue, federation).catch((error: Error) => master!.fail(error));
     const startFrontEnds = (): void => {
       for (const each of frontEnds) {
         const program = each.kind === "visualizer" ? { ...each, secret: run.secret } : each;
@@ -128,7 +135,7 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
     const outcome = await whileAlive(master.run(underway), master, venue);
     return { ...outcome, lost: master.roll.lost };
   } finally {
-    await Promise.all([foreigners?.close(), crew.dismiss()]);
+    await Promise.all([foreigners?.close(), remote?.close(), crew.dismiss()]);
     await venue.close();
   }
 }

@@ -2,6 +2,7 @@ import type { Link } from "../rti/messages.js";
 import { Rti } from "../rti/rti.js";
 import { Hub } from "../transport/hub.js";
 import { connectInProcess } from "../transport/in-process.js";
+import type { KeyPair } from "../transport/keys.js";
 import { snapshotFolder } from "../transport/snapshot-folder.js";
 import type { ConnectOptions } from "../transport/zeromq-client.js";
 import type { ListenOptions } from "../transport/zeromq-server.js";
@@ -16,6 +17,8 @@ export interface Venue {
   readonly lane?: number;
   /** The core, if it is in this process. */
   readonly core?: Rti;
+  /** Opens one more way in, for those who have its keys. Absent if the core is elsewhere. */
+  serve?(options: ListenOptions & { readonly keys: KeyPair }): Promise<NonNullable<Venue["way"]>>;
   close(): Promise<void>;
 }
 
@@ -52,7 +55,8 @@ export async function hostRti({ snapshots, stallAfter, listen, say, explainStall
 
   try {
     const link: Venue["link"] = async (isFull) => connectInProcess(hub, isFull);
-    return { core, close, link, ...(listen && (await serve(hub, listen))) };
+    const serveMore: Venue["serve"] = async (more) => (await serve(hub, { ...more, allow: [more.keys.publicKey] })).way!;
+    return { core, close, link, serve: serveMore, ...(listen && (await serve(hub, listen))) };
   } catch (error) {
     await close();
     throw error;

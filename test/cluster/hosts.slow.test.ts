@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { folder } from "../support/files.js";
 import { isAlive, lacksRedis, lacksSsh, startRedis, startSshd, until, walkers } from "./support.js";
 
-describe.skipIf(lacksSsh())("a sweep on the machines of a hosts file", { timeout: 240_000 }, () => {
+describe.skipIf(lacksSsh())("a sweep on the machines of a hosts file", () => {
   test("moves a run off a host that somebody logs in to, and uses that host again later", async () => {
     const { machine, hostsFile } = await startSshd();
     const [a, b] = [machine("a"), machine("b")];

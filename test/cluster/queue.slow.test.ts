@@ -15,7 +15,7 @@ function client(port) {
   return redis;
 }
 
-describe.skipIf(lacksRedis())("a sweep through Redis", { timeout: 240_000 }, () => {
+describe.skipIf(lacksRedis())("a sweep through Redis", () => {
   test("gives the local tables after kill -9 of the coordinator, of Redis and of a worker", async () => {
     const redis = await startRedis();
     const lab = walkers({ runs: 12 });
@@ -97,7 +97,7 @@ describe.skipIf(lacksRedis())("a sweep through Redis", { timeout: 240_000 }, () 
     const redis = await startRedis();
     const notes = folder();
     const open = async (tag, priority) => {
-      const lab = walkers({ runs: 2, steps: 500, notes, tag, attributes: `priority="${priority}"` });
+      const lab = walkers({ runs: 2, notes, tag, attributes: `priority="${priority}"` });
       const executor = await openQueue(redis.url);
       onTestFinished(() => executor.close());
       const sweep = new Sweep(await readExperiment(join(lab.cwd, "e.xml")), { out: folder(), executor });

@@ -24,6 +24,12 @@ export function isAlive(pid) {
   }
 }
 
+export function childrenOf(parent) {
+  const listing = execFileSync("ps", ["-A", "-ww", "-o", "ppid=,pid=,args="], { encoding: "utf8" });
+  const rows = [...listing.matchAll(/^ *(\d+) +(\d+) (.*)/gm)];
+  return rows.flatMap(([, ppid, pid, args]) => (Number(ppid) === parent ? { pid: Number(pid), args } : []));
+}
+
 async function freePort() {
   const server = createServer();
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
@@ -134,7 +140,7 @@ export default class extends Federate {
 }`;
 
 /** An experiment whose runs can be held, so that a test strikes while they are going on. */
-export function walkers({ runs, steps = 1000, more = "", attributes = "", notes = folder(), tag = "" }) {
+export function walkers({ runs, steps = 400, more = "", attributes = "", notes = folder(), tag = "" }) {
   const cwd = folder({
     "fom.xml": readFileSync(join(root, "foms", "foraging.xml")),
     "walker.ts": WALKER,
@@ -146,7 +152,7 @@ export function walkers({ runs, steps = 1000, more = "", attributes = "", notes 
     "e.xml": `<experiment ${attributes}>
       <vary key="w.size" from="1" to="${runs}"/>
       <measure name="energy" value="timeMean(Forager.energy)"/>
-      <series every="250"><measure name="now" value="Forager.energy"/></series>
+      <series every="100"><measure name="now" value="Forager.energy"/></series>
       ${more}
     </experiment>`,
   });

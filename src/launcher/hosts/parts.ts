@@ -24,7 +24,7 @@ interface Volunteer {
 }
 
 /** The members that go to a hosts file's machines. */
-export function partsOf({ foreigners }: Prepared, members: readonly Member[]): Member[] {
+function partsOf({ foreigners }: Prepared, members: readonly Member[]): Member[] {
   const parts = members.filter(({ part, external, section }) => part.count > 1 && !external && !foreigners.has(section));
   if (parts.length > 0) return parts;
   const name = members.find(({ isSplit }) => isSplit)?.section ?? "NAME";
@@ -34,15 +34,24 @@ export function partsOf({ foreigners }: Prepared, members: readonly Member[]): M
 /** The parts of a run that are on other machines. They reach the RTI through ssh, with keys that last for this run. */
 export class RemoteParts {
   readonly #calls: Volunteer["call"][] = [];
+  readonly #parts: readonly Member[];
   #isClosed = false;
 
   constructor(
     private readonly prepared: Prepared,
+    members: readonly Member[],
     private readonly listener: CrewListener,
-  ) {}
+  ) {
+    this.#parts = partsOf(prepared, members);
+  }
+
+  has(member: Member): boolean {
+    return this.#parts.includes(member);
+  }
 
   /** Shares the parts among the hosts that answer. Throws if none does. */
-  async start(hosts: readonly Host[], parts: readonly Member[], venue: Venue, federation: string): Promise<void> {
+  async start(hosts: readonly Host[], venue: Venue, federation: string): Promise<void> {
+    const parts = this.#parts;
     const files = dataFilesOf(this.prepared, parts);
     const { heartbeatTimeout } = this.prepared.outline.connection;
     // The forwarded port is open to every user of a host, and to its network if sshd is set so.

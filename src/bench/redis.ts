@@ -1,0 +1,56 @@
+import { spawn, type ChildProcess } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { packageRoot } from "../diagnostics/installation.js";
+import type { Executor } from "../experiment/job/job.js";
+
+/** A Redis on loopback that keeps nothing, or nothing if none is installed. */
+export async function startRedis(): Promise<{ url: string; stop(): Promise<void> } | undefined> {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  const password = randomUUID();
+  const server = spawn("redis-server", ["-"], { cwd: tmpdir() });
+  server.stdin.on("error", () => {}).end(`bind 127.0.0.1\nport ${port}\nsave ""\nrequirepass ${password}\n`);
+  try {
+    await prints(server, server.stdout, "Ready to accept");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+  return { url: `redis://:${password}@127.0.0.1:${port}`, stop: () => stop(server) };
+}
+
+/** A queue with a `fusim worker` that waits for jobs. Its processes start with the first ones, as a pool's do. */
+export async function throughRedis(url: string, workers: number): Promise<Executor> {
+  const { host, password } = new URL(url);
+  const words = ["worker", "--queue", `redis://${host}`, "--workers", String(workers)];
+  const worker = spawn(process.execPath, [join(packageRoot, "bin", "run.js"), ...words], {
+    env: { ...process.env, FUSIM_QUEUE_PASSWORD: password },
+  });
+  await prints(worker, worker.stderr, "takes work");
+  const queue = await (await import("../experiment/cluster/queue.js")).openQueue(url);
+  return {
+    capacity: workers,
+    run: (job, options) => queue.run(job, options),
+    close: () => queue.close().finally(() => stop(worker)),
+  };
+}
+
+function prints(child: ChildProcess, stream: Readable, sign: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    let text = "";
+    stream.on("data", (chunk: Buffer) => (text += chunk.toString()).includes(sign) && resolve());
+    child.on("error", reject).on("close", () => reject(new UserError(`${child.spawnfile} has ended:\n${text}`)));
+  });
+}
+
+async function stop(child: ChildProcess): Promise<void> {
+  if (child.kill()) await once(child, "close");
+}
