@@ -21,7 +21,7 @@ export default class Players extends Federate {
   });
   private readonly bots = this.settings("bots", BOTS);
   private readonly seats = seatsOf(this.settings("game", GAME)).filter(
-    (_, index) => index % this.part.count === this.part.index,
+    (_, index, all) => Math.floor((index * this.part.count) / all.length) === this.part.index,
   );
   private readonly agents = new Agents();
   private readonly master = this.interactions(this.interactionClass("FusimSend"), { publish: true });

@@ -52,7 +52,8 @@ export default class Referee extends World {
     const { phase, result } = gameIn(truth);
     if (phase !== "over") return;
     if (this.state.overAt === undefined) console.log(`The game is over. ${result}`);
-    if (this.time >= (this.state.overAt ??= this.time) + LINGER) this.endRun();
+    // Sums of steps are not exact.
+    if (this.time - (this.state.overAt ??= this.time) > LINGER - 1e-9) this.endRun();
   }
 
   private standing(): string {

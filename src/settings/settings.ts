@@ -9,7 +9,16 @@ import {
   type ParameterValue,
   type Values,
 } from "./parameters.js";
-import { childrenNamed, entryNamed, joinKey, sectionAt, splitKey, type Entry, type Section } from "./section.js";
+import {
+  childrenNamed,
+  entryNamed,
+  joinKey,
+  sameName,
+  sectionAt,
+  splitKey,
+  type Entry,
+  type Section,
+} from "./section.js";
 
 export interface DeclaredSetting {
   readonly key: string;
@@ -133,7 +142,10 @@ export class Settings {
         if (!child.place || this.#isKnown(child)) visit(child, childPath);
         else {
           const guess = nearest(childPath, this.#paths);
-          const hint = guess ? `Did you mean "${splitKey(guess)[1]}"?` : "No federate of this scenario reads it.";
+          const hint =
+            guess && !sameName(guess, childPath)
+              ? `Did you mean "${splitKey(guess)[1]}"?`
+              : "No federate of this scenario reads it.";
           found.push({ severity: "error", message: `unknown element "${child.name}"`, place: child.place, hint });
         }
       }

@@ -37,20 +37,19 @@ export class Access {
     this.#percepts = new InteractionSet(context, dynamicInteractionClass(model, PERCEPT), { publish: true });
   }
 
-  /** Seats those that have joined since the last cycle, and returns the entities that they bring along. */
+  /** Seats those that have joined since the last cycle, and returns them with the entities that they bring along, or null. */
   seatNewcomers(): { id: string; entity: unknown }[] {
     if (!this.#agents.changed) return [];
     const before = this.#seats;
-    const brought = [];
+    const newcomers = [];
     this.#seats = new Map();
     for (const agent of this.#agents.all) {
       const [{ id }, handle] = [agent, handleOf(agent)];
       const seat = before.get(id)?.handle === handle ? before.get(id) : undefined;
       this.#seats.set(id, seat ?? { handle, backlog: new Map(), view: new Entities() });
-      const entity = seat ? null : fromBytes(agent.entity);
-      if (entity) brought.push({ id, entity });
+      if (!seat) newcomers.push({ id, entity: fromBytes(agent.entity) });
     }
-    return brought;
+    return newcomers;
   }
 
   submit(agent: string, kind: string, fields: object): void {

@@ -34,7 +34,8 @@ export function namesIn({ plan }: Context, path: string): string[] {
 
 /** The rule module or sensor that one element of the scenario names, with the versions that were saved since. */
 export class Plugin<T extends RuleModule | Sensor> {
-  readonly #file: string;
+  /** Empty for a built-in one. */
+  readonly file: string;
   readonly #values: Values<Parameters>;
   readonly #swaps: readonly Swap[] = [];
   readonly #versions = new Map<number, T>();
@@ -55,7 +56,7 @@ export class Plugin<T extends RuleModule | Sensor> {
     if (!isOfSort(plugin, sort))
       settings.reject(`${path}.file`, file ? `${file} ${lackOf(sort)}` : "it must name a .ts or .js file");
     else if (clash) settings.reject(`${path}.file`, `${file} needs another name for its parameter "${clash}"`);
-    this.#file = file;
+    this.file = file;
     this.#values = clash ? {} : settings.section(path, parameters);
     this.#versions.set(0, plugin as T);
     if (file) swaps.set(file, (this.#swaps = swaps.get(file) ?? []) as Swap[]);
@@ -68,8 +69,8 @@ export class Plugin<T extends RuleModule | Sensor> {
 
   async load(version = this.version): Promise<T> {
     if (!this.#versions.has(version)) {
-      const plugin = await importCode(this.#swaps[version - 1].code, this.#file, this.context.member.name);
-      if (!isOfSort(plugin, this.sort)) throw new UserError(`${this.#file} ${lackOf(this.sort)}.`);
+      const plugin = await importCode(this.#swaps[version - 1].code, this.file, this.context.member.name);
+      if (!isOfSort(plugin, this.sort)) throw new UserError(`${this.file} ${lackOf(this.sort)}.`);
       this.#versions.set(version, plugin as T);
     }
     return this.#versions.get(version)!;

@@ -1,4 +1,5 @@
 import type { Context } from "../federate/run/context.js";
+import { leafName } from "../omt/lookup.js";
 import type { Parameters } from "../settings/parameters.js";
 import { childrenNamed, sameName, sectionAt, type Section } from "../settings/section.js";
 import { entityOf } from "./plain.js";
@@ -17,14 +18,17 @@ export type Script = ReadonlyMap<number, { readonly create: Entity[]; readonly d
 
 /** Reads `<entities>`, whose elements are named after their kinds. Mistakes go to the settings. */
 export function readScript(context: Context, check: (entity: Entity) => void): Script {
-  const { settings, plan } = context;
+  const { settings, plan, model } = context;
   const script = new Map<number, { create: Entity[]; destroy: string[] }>();
   const at = (cycle: number): { create: Entity[]; destroy: string[] } =>
     script.get(cycle) ?? script.set(cycle, { create: [], destroy: [] }).get(cycle)!;
   const ids = new Set<string>();
 
   settings.section("entities", {});
-  for (const kind of namesIn(context, "entities")) {
+  const classes = model.objectClasses.map(({ name }) => leafName(name));
+  for (const element of namesIn(context, "entities")) {
+    // Letter case does not count in a scenario, and does in a kind.
+    const kind = classes.find((name) => name === element) ?? classes.find((name) => sameName(name, element)) ?? element;
     const sections = childrenNamed(sectionAt(plan.settings, "entities"), kind);
     const names = new Set(sections.flatMap((section) => section.entries.map(({ name }) => name)));
     const own = [...names].filter((name) => !Object.keys(LIFE).some((key) => sameName(key, name)));

@@ -31,6 +31,19 @@ export class Sensors {
     }));
   }
 
+  /** The kinds that the scenario's sensors name, each with its key. */
+  get kinds(): [kind: string, key: string][] {
+    const keys = this.#fitted.flatMap(({ plugin }) => [
+      `${plugin.path}.for`,
+      ...(plugin.file ? [] : [`${plugin.path}.sees`]),
+    ]);
+    return keys.flatMap((key) =>
+      wordsOf(this.context.settings.textOf(key) ?? "")
+        .filter((kind) => kind !== "self")
+        .map((kind): [string, string] => [kind, key]),
+    );
+  }
+
   /** Gets the sensors ready for this cycle, with their latest code and parameters. */
   async prepare(): Promise<Perceive> {
     const { seed, time } = this.context;

@@ -46,8 +46,12 @@ export class Showcase {
       if (was && !stays) was.delete({ id });
       if (!is) continue;
       const values = membersIn(is.type.fom, (whole ?? fields)!);
-      if (stays) Object.assign(is.findOwned(id)!, values);
-      else is.create(values, { id });
+      try {
+        if (stays) Object.assign(is.findOwned(id)!, values);
+        else is.create(values, { id });
+      } catch (error) {
+        throw new UserError(`The entity "${id}" does not fit the FOM: ${(error as Error).message}`);
+      }
     }
     for (const { to, kind, fields } of notes) {
       if (to !== undefined) continue;

@@ -13,6 +13,7 @@ import { worldContext } from "./names.js";
 import type { Tree } from "./order.js";
 import { Sensors } from "./sensors.js";
 import { Showcase } from "./showcase.js";
+import { Slips } from "./slips.js";
 import type { Cycle, Entity, View } from "./vocabulary.js";
 
 const SAVE_FORMAT = 1;
@@ -51,6 +52,7 @@ export class World extends Federate {
   readonly #controller = new Controller(this.#context, this.#manager.names, (entity) => this.#showcase.check(entity));
   readonly #access = new Access(this.#context);
   readonly #courier = new Courier(this.#context);
+  readonly #slips = new Slips(this.#sensors.kinds);
   #entities = new Entities();
   #lastFailure?: string;
   #driver?: string;
@@ -77,6 +79,7 @@ export class World extends Federate {
   }
 
   override start(): Promise<void> {
+    this.#context.afterFinish.push(async () => this.#slips.warn(this.#entities));
     return this.#courier.start();
   }
 
@@ -88,13 +91,17 @@ export class World extends Federate {
     const draft = new Draft("world", before, occasion);
     this.#controller.steer(draft);
     if (occasion.number === 0) this.populate?.(draft);
-    for (const { id, entity } of this.#access.seatNewcomers()) this.#controller.admit(draft, id, entity);
+    for (const { id, entity } of this.#access.seatNewcomers()) {
+      if (entity) this.#controller.admit(draft, id, entity);
+      else this.#slips.expect(id);
+    }
     this.#entities = draft.entities;
     const intentions = this.#access.takeIntentions(this.#entities);
     const notes = draft.notes.concat(occasion.number === 0 ? [] : await this.#applyRules({ ...occasion, intentions }));
 
     const perceive = await this.#sensors.prepare();
     this.#showcase.show(before, this.#entities, notes);
+    this.#slips.see(this.#entities);
     this.output?.(this.#entities);
     this.#access.inform(this.#entities, notes, perceive);
     if (this.#isEnding) await endRunNow(this.#context);

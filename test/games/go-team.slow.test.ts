@@ -7,6 +7,7 @@ import { WebSocket } from "ws";
 import { fusim, startFusim } from "../support/cli.js";
 import { folder, lacksProgram, root } from "../support/files.js";
 import { logsOf, rowsOf, runLogs, sets } from "../support/runs.js";
+import { tap } from "../world/support.js";
 
 const PATIENCE = 90_000;
 const POINT = /\d:[A-T]\d+/g;
@@ -152,7 +153,7 @@ test.skipIf(lacksProgram("chromium", "--version"))(
 
 test("that check finds the stones that a careless sensor gives away", async () => {
   const project = folder();
-  for (const path of ["scenarios/go-team", "foms/go-team.xml"])
+  for (const path of ["scenarios/go-team", "foms/go-team.xml", "generated/go-team"])
     cpSync(join(root, path), join(project, path), { recursive: true });
   const fog = join(project, "scenarios", "go-team", "fog.ts");
   writeFileSync(fog, readFileSync(fog, "utf8").replace("last.sights.get(self.id) ?? []", "stones"));
@@ -167,6 +168,37 @@ test("that check finds the stones that a careless sensor gives away", async () =
   expect(await run.done).toMatchObject({ code: 0 });
   expect(leaks(frames, run.out, "red-1")).not.toEqual([]);
   expect(new Set(rowsOf(logsOf(run.out)["GoCommand.csv"]).map(({ player }) => player))).toEqual(new Set(["red-1"]));
+});
+
+test("a seat's process hears nothing of another seat's moves and chat", async () => {
+  const seats = { "game.players": 1, "game.people": "all", "players.federates": 2, "players.external": true };
+  const run = await host("go-team", seats);
+  const [, address] = await run.prints(/listens at (\S+)/);
+  const [red, blue] = await Promise.all(
+    ["red-1", "blue-1"].map(async (seat, index) => {
+      const wire = await tap(address);
+      const part = startFusim(["join", "go-team", `players.${index + 1}`, "--rti", wire.address], { cwd: folder() });
+      const linkOf = async () => (await part.prints(/plays at (\S+)\n/))[1];
+      return { ...wire, ...(await socketOf({ linkOf }, seat)) };
+    }),
+  );
+  for (const { send } of [red, blue]) send({ action: "sit" });
+  await eventually(() => red.frames.at(-1)).toContain('"playing"');
+  red.send({ action: "say", detail: "AMBUSH" });
+  red.send({ action: "place", detail: "2:C6" });
+  await eventually(() => red.frames.at(-1)).toContain('"placed"');
+  for (const { send } of [red, blue]) send({ action: "pass" });
+  expect(await run.done).toMatchObject({ code: 0 });
+
+  // The HLA's text is UTF-16, so the zeros go.
+  const secrets = ({ heard }) =>
+    new Set(
+      heard()
+        .toString("latin1")
+        .replaceAll("\0", "")
+        .match(/AMBUSH|2:C6/g),
+    );
+  expect([secrets(red).size, secrets(blue).size]).toEqual([2, 0]);
 });
 
 test("a game of bots is the same when its seats are split or it is resumed, and it replays", async () => {
@@ -196,6 +228,8 @@ test("a game of bots is the same when its seats are split or it is resumed, and 
   ]);
   await fusim(["run", "--headless", "--in-process", "--resume", out, "--steps", "100000"]);
   expect(logsOf(out)).toEqual(whole);
+  const { steps } = JSON.parse(readFileSync(join(out, "run.json"), "utf8"));
+  expect(steps).toBe(Math.round((rowsOf(whole["Game.csv"]).at(-1).time + 1) / 0.05));
 
   const replayed = folder();
   expect(await fusim(["replay", out, "--headless", "--in-process", "--out", replayed])).toMatchObject({ code: 0 });

@@ -1,13 +1,11 @@
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { connectRti, RtiAmbassador } from "../../dist/index.js";
 import { rerun } from "../behaviours/support.js";
 import { fusim, startFusim } from "../support/cli.js";
 import { logsOf, rowsOf, sets } from "../support/runs.js";
-import { ADD, beansIn, DOUBLE, eachJar, logsIn, minds, pantry, rule } from "./support.js";
+import { ADD, beansIn, DOUBLE, eachJar, logsIn, minds, pantry, rule, tap } from "./support.js";
 
 const ADDRESS = /listens at (\S+)/;
 const RUN = ["run", "--headless", "--out", "out"];
@@ -98,20 +96,6 @@ test("branches run at the same time, in different processes", async () => {
   await succeeded(startFusim([...RUN, "--set", "host.federates=2"], { cwd }));
   expect(readFileSync(join(cwd, "a"), "utf8")).not.toBe(readFileSync(join(cwd, "b"), "utf8"));
 });
-
-/** A relay to the run's RTI that keeps every byte. */
-async function tap(address) {
-  const chunks = [];
-  const server = createServer((near) => {
-    const far = connect(Number(address.split(":").at(-1)), "127.0.0.1");
-    far.on("data", (chunk) => chunks.push(chunk));
-    for (const socket of [near, far]) socket.on("error", () => {});
-    near.pipe(far).pipe(near);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
-  return { address: `127.0.0.1:${server.address().port}`, heard: () => Buffer.concat(chunks) };
-}
 
 test("what no sensor shows is not on the wire to the agent's federate", async () => {
   const cwd = pantry(

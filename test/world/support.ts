@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { launch, prepare, readOutline, readSource } from "../../dist/internals.js";
@@ -73,4 +75,18 @@ export function complaints() {
     onTestFinished(() => spy.mockRestore());
   }
   return lines;
+}
+
+/** A relay to the run's RTI that keeps every byte. */
+export async function tap(address) {
+  const chunks = [];
+  const server = createServer((near) => {
+    const far = connect(Number(address.split(":").at(-1)), "127.0.0.1");
+    far.on("data", (chunk) => chunks.push(chunk));
+    for (const socket of [near, far]) socket.on("error", () => {});
+    near.pipe(far).pipe(near);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  return { address: `127.0.0.1:${server.address().port}`, heard: () => Buffer.concat(chunks) };
 }

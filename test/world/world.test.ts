@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { rerun } from "../behaviours/support.js";
-import { root } from "../support/files.js";
+import { folder, root } from "../support/files.js";
 import { rowsOf } from "../support/runs.js";
 import { ADD, beansIn, complaints, DOUBLE, eachJar, logsIn, minds, pantry, rule, saidIn } from "./support.js";
 
@@ -107,6 +107,18 @@ describe("sensors", () => {
     expect(saidIn(await logsIn(cwd))).toEqual([[], [], jar(1), jar(2), jar(3), []]);
   });
 
+  test("warn of a misspelt kind and of an agent without an entity, and not of a kind that is yet to come", async () => {
+    const said = complaints();
+    const cwd = pantry(
+      `<entities><jar id="a" beans="1"/></entities><rules/><sensors><eyes sees="Jarr Mouse"/></sensors>`,
+      {
+        "minds.ts": minds('this.agents.join("a"); this.agents.join("A");', ""),
+      },
+    );
+    expect(beansIn(await logsIn(cwd))).toEqual([1]);
+    expect(said).toEqual([expect.stringMatching(/sensors.eyes.sees.*"Jarr".*"Jar"/), expect.stringMatching(/ids: A$/)]);
+  });
+
   test("are noisy, and add to each other", async () => {
     const cwd = watching('<eyes sees="Jar" fields="position" noise="2"/><scales file="scales.ts"/>', {
       "scales.ts": `export default { sense: ({ find }) => [{ id: "far", kind: "Jar", heavy: find("far").beans > 2 }] };`,
@@ -155,12 +167,8 @@ test.each([
 
 test("the manual's first example runs", async () => {
   const manual = readFileSync(join(root, "docs", "worlds.md"), "utf8");
-  const files = [...manual.matchAll(/```ts\n\/\/ (\S+)\n([^]*?)```/g)].map(([, name, code]) => [name, code]);
-  const cwd = pantry("", {
-    ...Object.fromEntries(files),
-    "scenario.xml": /```xml\n([^]*?)```/.exec(manual)[1],
-    "tag.xml": readFileSync(join(root, "foms", "asset-protection.xml"), "utf8").replace("Hospital", "Runner"),
-  });
+  const files = [...manual.matchAll(/```\w+\n(?:\/\/|<!--) (\w+\.\w+).*\n([^]*?)```/g)];
+  const cwd = folder(Object.fromEntries(files.map(([, name, code]) => [name, code])));
   const ann = rowsOf((await logsIn(cwd))["Runner.csv"]).filter(({ id }) => id === "ann");
   expect(ann.at(-1)).toMatchObject({ time: expect.closeTo(2.5, 0), "position.x": 3, "position.y": 4 });
 });
