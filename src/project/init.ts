@@ -7,6 +7,7 @@ import { nearest } from "../diagnostics/suggest.js";
 import { readOutline } from "../launcher/outline.js";
 import { SCENARIO_FILE, scenariosOf, version } from "../launcher/paths.js";
 import { refreshCode } from "./refresh.js";
+import { missingSchemas, withSchema } from "./schemas.js";
 import { render, writeNew } from "./templates.js";
 
 /** Makes a project from a bundled example. Files that the folder has already are never replaced. */
@@ -23,7 +24,10 @@ export async function initProject(folder: string, example: string): Promise<void
   const outlines = [...withLenders(scenario, new Set(examples.values()))].map((file) => readOutline(readSource(file)));
   const copied = outlines.flatMap(({ folder, foms }) => [...filesIn(folder), ...foms]);
   const files = new Map<string, string | Uint8Array>(
-    copied.map((path) => [join(root, relative(packageRoot, path)), readFileSync(path)]),
+    copied.map((path) => {
+      const copy = join(root, relative(packageRoot, path));
+      return [copy, path.endsWith(".xml") ? withSchema(readFileSync(path, "utf8"), copy, root) : readFileSync(path)];
+    }),
   );
 
   const values = {
@@ -41,7 +45,7 @@ export async function initProject(folder: string, example: string): Promise<void
     if (!existsSync(join(root, name)))
       files.set(join(root, name), render(`project/${name.replace(/^\./, "")}`, values));
   }
-  writeNew(files);
+  writeNew(new Map([...files, ...missingSchemas(root)]));
   for (const { source } of outlines)
     await refreshCode(readOutline(readSource(join(root, relative(packageRoot, source.file)))));
 }

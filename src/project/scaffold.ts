@@ -12,6 +12,7 @@ import { importPath } from "./generate.js";
 import { stemOf } from "./jobs.js";
 import { refreshCode } from "./refresh.js";
 import { addElement, addLoggedClass, escapeXml, saveScenario, useBehaviour } from "./scenario-edits.js";
+import { missingSchemas, withSchema } from "./schemas.js";
 import { render, writeNew } from "./templates.js";
 
 export interface Scaffolded {
@@ -51,10 +52,12 @@ export async function newScenario(name: string): Promise<Scaffolded> {
   checkName(name);
   const root = projectRoot() ?? process.cwd();
   const file = join(root, "scenarios", name, SCENARIO_FILE);
-  const { edited, files } = federateFiles(name, root, { file, text: render("scenario/scenario.xml", { name }) }, []);
-  writeNew(new Map([[file, edited.text], ...files]));
+  const text = withSchema(render("scenario/scenario.xml", { name }), file, root);
+  const { edited, files } = federateFiles(name, root, { file, text }, []);
+  const written = new Map([[file, edited.text], ...files, ...missingSchemas(root)]);
+  writeNew(written);
   await refreshCode(readOutline(edited));
-  return { written: [file, ...files.keys()], next: `fusim run ${name}` };
+  return { written: [...written.keys()], next: `fusim run ${name}` };
 }
 
 function federateFiles(
