@@ -36,7 +36,7 @@ export interface SweepTable {
 }
 
 /** The fish tank with no logger, once for each of so many seeds. The ways take turns. */
-export async function benchSweep(runs: number, say: (line: string) => void, ): Promise<SweepTable> {
+export async function benchSweep(runs: number, say: (line: string) => void): Promise<SweepTable> {
   const redis = await startRedis();
   if (!redis) say(NO_REDIS);
   const cases = [...LOCAL_CASES, ...(redis ? [{ ...REDIS_CASE, open: () => throughRedis(redis.url, 2) }] : [])];

@@ -28,7 +28,8 @@ export default class WorkerCommand extends FusimCommand {
       await (await import("../experiment/cluster/ssh-worker.js")).answerCall();
       process.exit();
     }
-    if (flags.queue === undefined || argv.length > 0) throw new UserError("Name the queue: fusim worker --queue redis://HOST:6379", 2);
+    if (flags.queue === undefined || argv.length > 0)
+      throw new UserError("Name the queue: fusim worker --queue redis://HOST:6379", 2);
     hidePassword(flags.queue);
     const say = (line: string): void => void process.stderr.write(`${line}\n`);
     const [{ LocalStation }, { serveQueue }, { reportChanges }] = await Promise.all([

@@ -16,7 +16,10 @@ export interface Placement {
 }
 
 /** Whatever is to do the runs. `say` hears of machines that come and go. */
-export async function openExecutor({ workers, queue, hosts }: Placement, say: (line: string) => void): Promise<Executor> {
+export async function openExecutor(
+  { workers, queue, hosts }: Placement,
+  say: (line: string) => void,
+): Promise<Executor> {
   const machines = hosts === undefined ? [] : readHosts(hosts);
   const call = (): SshStation[] =>
     machines.map((host) => {

@@ -55,7 +55,8 @@ export async function hostRti({ snapshots, stallAfter, listen, say, explainStall
 
   try {
     const link: Venue["link"] = async (isFull) => connectInProcess(hub, isFull);
-    const serveMore: Venue["serve"] = async (more) => (await serve(hub, { ...more, allow: [more.keys.publicKey] })).way!;
+    const serveMore: Venue["serve"] = async (more) =>
+      (await serve(hub, { ...more, allow: [more.keys.publicKey] })).way!;
     return { core, close, link, serve: serveMore, ...(listen && (await serve(hub, listen))) };
   } catch (error) {
     await close();

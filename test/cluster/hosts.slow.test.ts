@@ -72,7 +72,9 @@ describe.skipIf(lacksSsh())("a sweep on the machines of a hosts file", () => {
   test.skipIf(lacksRedis())("works for a queue too, with no word of it on the host", async () => {
     const [{ machine, hostsFile }, redis] = [await startSshd(), await startRedis("--requirepass", "s3cret")];
     const a = machine("a");
-    const hosts = hostsFile(`<host name="127.0.0.1" fusim="${a.fusim}"><when nobodyLoggedIn="true" every="0.2 s"/></host>`);
+    const hosts = hostsFile(
+      `<host name="127.0.0.1" fusim="${a.fusim}"><when nobodyLoggedIn="true" every="0.2 s"/></host>`,
+    );
     const lab = walkers({ runs: 4 });
     lab.hold(2);
     const sweep = lab.start("--hosts", hosts, "--queue", redis.url.replace("//", "//:s3cret@"));

@@ -39,7 +39,17 @@ describe.skipIf(lacksSsh())("a split run on the machines of a hosts file", () =>
     const out = folder();
     const settings = ["fish", ...sets({ steps: 400, "checkpoint.every": 5 })];
     const elsewhere = ["--hosts", hosts, "--headless"];
-    const run = startFusim(["run", ...settings, ...elsewhere, "--set", "swarm.federates=2", "--out", out, "--fps", "5"]);
+    const run = startFusim([
+      "run",
+      ...settings,
+      ...elsewhere,
+      "--set",
+      "swarm.federates=2",
+      "--out",
+      out,
+      "--fps",
+      "5",
+    ]);
     await whenGrown(out, "checkpoint", 0);
     const [port] = childrenOf(run.child.pid).flatMap(({ args }) => /127.0.0.1:0:127.0.0.1:(\d+)/.exec(args)?.[1] ?? []);
     expect(port).toBeDefined();

@@ -66,7 +66,8 @@ export async function startWorker(url, workers = 1, env = {}) {
 export async function startSshd(...settings) {
   const [port, home] = [await freePort(), folder()];
   const key = join(home, "my 100% key");
-  for (const path of [key, join(home, "host")]) execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", path]);
+  for (const path of [key, join(home, "host")])
+    execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", path]);
   writeFileSync(join(home, "allowed"), readFileSync(`${key}.pub`));
   writeFileSync(join(home, "known"), `test-host ${readFileSync(join(home, "host.pub"))}`);
   const config = [
@@ -177,7 +178,11 @@ export function walkers({ runs, steps = 400, more = "", attributes = "", notes =
     /** Resolves with the first held step from now on, of a machine if one is named: [machine, pid, time]. */
     nextStep(machine) {
       const before = heldSteps().length;
-      return until(() => heldSteps().slice(before).find(([name]) => !machine || name === machine));
+      return until(() =>
+        heldSteps()
+          .slice(before)
+          .find(([name]) => !machine || name === machine),
+      );
     },
     /** Checks that a sweep into `e` ends well, with the tables of one on this machine. */
     async expectSameAsLocal(sweep) {

@@ -77,7 +77,10 @@ async function workOn(worker: Worker, { model, ticket, tell, signal }: Shift, re
   recall.addEventListener("abort", () => {
     if (!folder || model.limits.checkpoint === 0 || stopper.signal.aborted) return stop();
     // A run that is still starting does not hear the first request.
-    timers.push(setInterval(() => worker.checkpoint(), ASK_MILLISECONDS), setTimeout(stop, HAND_BACK_MILLISECONDS));
+    timers.push(
+      setInterval(() => worker.checkpoint(), ASK_MILLISECONDS),
+      setTimeout(stop, HAND_BACK_MILLISECONDS),
+    );
     worker.checkpoint();
   });
   signal.addEventListener("abort", stop);

@@ -56,7 +56,8 @@ class Models {
   constructor(private readonly redis: Redis) {}
 
   async get(id: string): Promise<ModelPackage | undefined> {
-    const model = this.#known.get(id) ?? (JSON.parse((await this.redis.get(Keys.model(id))) ?? "null") as ModelPackage | null);
+    const model =
+      this.#known.get(id) ?? (JSON.parse((await this.redis.get(Keys.model(id))) ?? "null") as ModelPackage | null);
     if (!model) return undefined;
     this.#known.delete(id);
     this.#known.set(id, model);

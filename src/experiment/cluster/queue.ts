@@ -110,7 +110,9 @@ class QueueExecutor implements Executor {
     this.#workers = texts.flatMap((text): WorkerStatus[] => {
       if (!text) return [];
       const { queue, ...status } = JSON.parse(text) as Presence;
-      return [queue === this.#queue.name ? status : { ...status, state: "away", reason: "it has another version of fusim" }];
+      return [
+        queue === this.#queue.name ? status : { ...status, state: "away", reason: "it has another version of fusim" },
+      ];
     });
     if (dead.length > 0) await this.redis.srem(Keys.workers, dead);
   }

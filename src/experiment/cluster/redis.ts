@@ -59,7 +59,10 @@ export function readQueueUrl(text: string): Server {
       db: Number(pathname.slice(1)),
       username: decodeURIComponent(username) || undefined,
       password: decodeURIComponent(password) || process.env.FUSIM_QUEUE_PASSWORD || undefined,
-      tls: protocol === "rediss:" ? { servername: /[a-z]/i.test(address) && !address.includes(":") ? address : undefined } : undefined,
+      tls:
+        protocol === "rediss:"
+          ? { servername: /[a-z]/i.test(address) && !address.includes(":") ? address : undefined }
+          : undefined,
     };
     return { name: `${protocol}//${host}${pathname}`, options };
   } catch {

@@ -13,8 +13,7 @@ export interface Ticket {
 
 /** A run has ended, with its logs if it has any, or has a new checkpoint. */
 export type News =
-  | { readonly outcome: RunOutcome; readonly parcel?: string }
-  | { readonly saved: number; readonly parcel: string };
+  { readonly outcome: RunOutcome; readonly parcel?: string } | { readonly saved: number; readonly parcel: string };
 
 export interface Shift {
   readonly model: ModelPackage;
@@ -37,7 +36,10 @@ export function takesWork({ state }: WorkerStatus): boolean {
 }
 
 export function capacityOf(workers: readonly WorkerStatus[]): number {
-  return Math.max(1, workers.filter(takesWork).reduce((sum, { processes }) => sum + processes, 0));
+  return Math.max(
+    1,
+    workers.filter(takesWork).reduce((sum, { processes }) => sum + processes, 0),
+  );
 }
 
 /** Says when a station begins to work, and why it does not. */

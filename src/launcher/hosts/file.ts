@@ -73,7 +73,11 @@ export function readHosts(file: string): Host[] {
   if (!root.is("hosts")) root.fail(`this is not a hosts file: it starts with <${root.xml.name}>, not <hosts>`);
   const format = root.text("version");
   if (Number(format) > HOSTS_FORMAT)
-    root.fail(`this file has format ${format}, and this fusim reads up to ${HOSTS_FORMAT}`, "version", "Upgrade fusim.");
+    root.fail(
+      `this file has format ${format}, and this fusim reads up to ${HOSTS_FORMAT}`,
+      "version",
+      "Upgrade fusim.",
+    );
   root.read({ ...SHARED, version: { default: 1, integer: true, range: [1, Infinity] } });
   const elements = root.children("host", "option", "when").filter((each) => each.is("host"));
   if (elements.length === 0) root.fail("the file names no host", undefined, 'Add one: <host name="lab1"/>.');
@@ -98,7 +102,8 @@ function readHost(element: Element, root: Element, folder: string): Host {
     if (value && !pattern.test(value)) giver(attribute).fail(`"${attribute}" cannot be "${value}"`, attribute, hint);
     return value;
   };
-  const number = (attribute: "port" | "workers"): number | undefined => giver(attribute).value(attribute, SHARED[attribute]);
+  const number = (attribute: "port" | "workers"): number | undefined =>
+    giver(attribute).value(attribute, SHARED[attribute]);
 
   const name = text("name", NAME, 'Write a host\'s name or address. "user" and "port" are attributes of their own.');
   if (/^[^:]+:\d+$/.test(name)) element.fail(`"${name}" has a port`, "name", 'Write that as port="...".');
@@ -114,7 +119,9 @@ function readHost(element: Element, root: Element, folder: string): Host {
   const options = [
     ...(user ? [`User=${user}`] : []),
     ...(port ? [`Port=${port}`] : []),
-    ...(giver("identity").text("identity") ? [`IdentityFile=${readPath(giver("identity"), "identity", folder, true)}`] : []),
+    ...(giver("identity").text("identity")
+      ? [`IdentityFile=${readPath(giver("identity"), "identity", folder, true)}`]
+      : []),
     // ssh keeps the first value that it gets for each.
     ...children.filter((each) => each.is("option")).map((each) => readOption(each, folder)),
   ];

@@ -27,7 +27,10 @@ export function parseHours(text: string): Hours {
     const [first, last] = firstDay ? [dayOf(firstDay), dayOf(lastDay)] : [0, 6];
     const [from, to] = clock[0] ? [minuteOf(clock[0], clock[1]), minuteOf(clock[2], clock[3])] : [0, DAY];
     const length = to > from ? to - from : to + DAY - from;
-    return Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, day) => ({ from: (first + day) * DAY + from, length }));
+    return Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, day) => ({
+      from: (first + day) * DAY + from,
+      length,
+    }));
   });
 }
 

@@ -25,7 +25,9 @@ interface Volunteer {
 
 /** The members that go to a hosts file's machines. */
 function partsOf({ foreigners }: Prepared, members: readonly Member[]): Member[] {
-  const parts = members.filter(({ part, external, section }) => part.count > 1 && !external && !foreigners.has(section));
+  const parts = members.filter(
+    ({ part, external, section }) => part.count > 1 && !external && !foreigners.has(section),
+  );
   if (parts.length > 0) return parts;
   const name = members.find(({ isSplit }) => isSplit)?.section ?? "NAME";
   throw new UserError(`--hosts takes the parts of a federate, and none has several. Add --set ${name}.federates=4.`, 2);

@@ -114,7 +114,8 @@ export class Call<Said, Heard> {
 
 function explain(said: string, code: number | null): string {
   const cause = said.replace(/\.$/, "") || `ssh ended with code ${code}, and fusim did not start`;
-  if (code === 127) return `${cause}. Give the path of fusim as fusim="..." in the hosts file, and Node's as node="..."`;
+  if (code === 127)
+    return `${cause}. Give the path of fusim as fusim="..." in the hosts file, and Node's as node="..."`;
   if (/Host key verification failed/.test(said)) return `${cause}. Connect once with ssh, to check the host's key`;
   if (/Permission denied \(/.test(said)) return `${cause}. It needs a key with no passphrase, or one in ssh-agent`;
   return cause;
