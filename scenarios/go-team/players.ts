@@ -3,7 +3,7 @@ import { Agents } from "fusim/world";
 import { BOTS, playAsBot } from "./bot.js";
 import { readMessages, sightOf } from "./memory.js";
 import { GAME, seatsOf } from "./setup.js";
-import { ACTIONS, MAX_CHAT_LENGTH, type Action, type Game, type Player } from "./words.js";
+import { isAction, MAX_CHAT_LENGTH, type Action, type Game, type Player } from "./words.js";
 
 /** How many of one person's commands may wait for a step. More can come only while the run is paused. */
 const MAX_WAITING = 5;
@@ -76,8 +76,4 @@ export default class Players extends Federate {
     // Half a surrogate pair could not be logged as it is.
     this.waiting.push({ player, action, detail: detail.replace(/[\p{Cc}\p{Cs}]/gu, " ") });
   }
-}
-
-function isAction(action: unknown): action is Action {
-  return ACTIONS.includes(action as Action);
 }

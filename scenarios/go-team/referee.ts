@@ -1,9 +1,8 @@
 import { Panel, type Point } from "fusim";
 import { World, type Cycle, type View } from "fusim/world";
-import { GoCommand } from "../../generated/go-team/index.js";
 import { GAME, peopleOf, seatsOf, teamsOf } from "./setup.js";
 import { boardNumbers, gameIn, pictured, type WholeGame } from "./state.js";
-import type { Player, Team } from "./words.js";
+import { isAction, type Player, type Team } from "./words.js";
 
 /** The run goes on for so many seconds after the game, so that the result reaches every page. */
 const LINGER = 1;
@@ -11,7 +10,7 @@ const LINGER = 1;
 /** Sets the game up, shows the host how it stands, and ends the run after it. */
 export default class Referee extends World {
   private readonly game = this.settings("game", GAME);
-  private readonly commands = this.interactions(GoCommand, { subscribe: true });
+  private readonly commands = this.interactions(this.interactionClass("GoCommand"), { subscribe: true });
 
   override state: { overAt?: number } = {};
 
@@ -43,8 +42,10 @@ export default class Referee extends World {
 
   /** People's commands come here and not to their seats' federates, which would hear the other seats' too. */
   override step(dt: number): Promise<void> {
-    for (const { player, action, detail } of this.commands.received)
-      if (this.truth.find(player)?.kind === "Player") this.intend(player, action, { detail });
+    for (const { player, action, detail } of this.commands.received) {
+      const seat = this.truth.find(String(player));
+      if (seat?.kind === "Player" && isAction(action)) this.intend(seat.id, action, { detail });
+    }
     return super.step(dt);
   }
 

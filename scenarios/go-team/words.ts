@@ -11,7 +11,7 @@ export const COLOURS: Readonly<Record<string, string>> = {
 /** Go's coordinates have no I. */
 export const COLUMNS = "ABCDEFGHJKLMNOPQRST";
 export const MAX_CHAT_LENGTH = 200;
-export const ACTIONS = ["sit", "stand", "place", "pass", "offer", "withdraw", "leave", "say"] as const;
+const ACTIONS = ["sit", "stand", "place", "pass", "offer", "withdraw", "leave", "say"] as const;
 
 export type Action = (typeof ACTIONS)[number];
 export type Refusal = "taken" | "suicide" | "ko" | "cooling" | "stock" | "nowhere";
@@ -71,6 +71,10 @@ export interface Sight {
   readonly chat: readonly { from: string; text: string }[];
   /** The referee's last answer to a move. `number` tells two equal ones apart. */
   readonly answer?: { number: number; point: string; outcome: Refusal | "placed" | "passed"; captured: number };
+}
+
+export function isAction(action: unknown): action is Action {
+  return ACTIONS.includes(action as Action);
 }
 
 /** Such as `1:D4`. */

@@ -153,7 +153,7 @@ test.skipIf(lacksProgram("chromium", "--version"))(
 
 test("that check finds the stones that a careless sensor gives away", async () => {
   const project = folder();
-  for (const path of ["scenarios/go-team", "foms/go-team.xml", "generated/go-team"])
+  for (const path of ["scenarios/go-team", "foms/go-team.xml"])
     cpSync(join(root, path), join(project, path), { recursive: true });
   const fog = join(project, "scenarios", "go-team", "fog.ts");
   writeFileSync(fog, readFileSync(fog, "utf8").replace("last.sights.get(self.id) ?? []", "stones"));
