@@ -1,10 +1,8 @@
-import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
-import type { Executor } from "../experiment/job/job.js";
 import { projectRoot } from "../launcher/paths.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
@@ -30,6 +28,11 @@ export default class ServeCommand extends FusimCommand {
     }),
     workers: workersFlag,
     queue: Flags.string({ ...queueFlag, exclusive: ["workers"] }),
+    hosts: Flags.string({
+      description: "Do the runs on the machines of this file, over ssh",
+      helpValue: "FILE",
+      exclusive: ["workers"],
+    }),
   };
 
   async run(): Promise<void> {
@@ -44,10 +47,7 @@ export default class ServeCommand extends FusimCommand {
       );
     const say = (line: string): void => this.logToStderr(line);
     const { serveExperiments } = await import("../experiment/serve/site.js");
-    const executor: Executor =
-      flags.queue === undefined
-        ? new (await import("../experiment/job/pool.js")).Pool(flags.workers ?? availableParallelism())
-        : await (await import("../experiment/cluster/queue.js")).openQueue(flags.queue, say);
+    const executor = await (await import("../experiment/open-executor.js")).openExecutor(flags, say);
     try {
       const out = resolve(flags.out ?? join(root, "runs", "experiments"));
       const site = await serveExperiments({ root, out, listen: flags["web-listen"], executor, say });

@@ -12,6 +12,8 @@ import { prepareScenario, settableIn } from "./offers.js";
 import type { Project } from "./project.js";
 
 const MAX_NAME = 100;
+/** A form is checked at each change, and a range's values are listed for that. */
+const MAX_POINTS = 1000;
 const WHOLE = { integer: true, range: [0, Infinity] } as const;
 
 /** One line of the file, and the part of the form that it came from. */
@@ -68,7 +70,7 @@ function parameterLine(row: Fields, settable: readonly DeclaredSetting[]): strin
     return isList ? element("vary", { key, values }) : element("set", { key, value: parsed(values) });
   }
   const [from, to] = ["from", "to"].map((end) => parsed(row.text(end)));
-  const points = String(parseValue(row.text("points"), { integer: true, range: [2, Infinity] }));
+  const points = String(parseValue(row.text("points"), { integer: true, range: [2, MAX_POINTS] }));
   return element("vary", { key, from, to, points, scale: row.text("scale") === "log" ? "log" : "" });
 }
 

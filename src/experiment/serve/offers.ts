@@ -12,6 +12,7 @@ import type { NumberParameter, TextParameter } from "../../settings/parameters.j
 import { sameName, splitKey } from "../../settings/section.js";
 import type { DeclaredSetting } from "../../settings/settings.js";
 import type { MeasureOffer, Offer, ScenarioOffer } from "../../web/experiments/protocol.js";
+import { RUN_COLUMNS } from "../format.js";
 import { Formulas } from "../measures/formulas.js";
 
 /** These say how a run is carried out or shown, and are no part of a model. */
@@ -33,6 +34,8 @@ export function settableIn({ plan, outline }: Prepared): DeclaredSetting[] {
     const federate = outline.federates.find((each) => sameName(each.name, path));
     if (federate && (MEMBER_KEYS.some((each) => sameName(each, name)) || federate.type === "logger")) return false;
     if (path === "" || MACHINERY.test(key) || OUTWARD.test(key)) return false;
+    // Beside a "file", a "type" names the built-in code to use instead.
+    if (name === "type" && outline.settings.isDeclared(`${path}.file`)) return false;
     const { choices, file } = parameter as TextParameter;
     return typeof value !== "string" || (choices !== undefined && !file);
   });
@@ -49,20 +52,29 @@ function parameterOffer({ key, parameter, value }: DeclaredSetting): Offer {
   return { key, value: String(value), unit, range, integer, description, choices: choices?.filter(Boolean) };
 }
 
-/** Each class's count, and the mean of each of its numbers. */
+/** Each class's count, and the mean of each of its numbers. A class that only gathers others comes after them. */
 function measuresIn({ model, plan }: Prepared): MeasureOffer[] {
   const { objects, interactions } = ownClasses(model);
   const all = [...objects, ...interactions];
-  const candidates = all.flatMap((definition) => {
-    const leaf = leafName(definition.name);
-    const isUnique = all.filter(({ name }) => sameName(leafName(name), leaf)).length === 1;
-    const of = isUnique ? leaf : withoutRoot(definition.name);
-    const classes = objects.some((each) => each === definition) ? model.objectClasses : model.interactionClasses;
-    const means = classInfo(model, classes, definition.name)
-      .members.filter(({ name, codec }) => typeof codec.initial() === "number" && !/^(heading|pitch|z)$/.test(name))
-      .map(({ name }) => ({ of, label: name, name: `${of}.${name}`, value: `mean(${of}.${name})` }));
-    return [{ of, label: "count", name: `${of}.count`, value: `count(${of})` }, ...means];
-  });
+  const parents = new Set(all.map(({ parent }) => parent));
+  const taken = new Set<string>([...RUN_COLUMNS, "duration"]);
+  const candidates = all
+    .toSorted((a, b) => Number(parents.has(a.name)) - Number(parents.has(b.name)))
+    .flatMap((definition) => {
+      const leaf = leafName(definition.name);
+      const isUnique = all.filter(({ name }) => sameName(leafName(name), leaf)).length === 1;
+      const of = isUnique ? leaf : withoutRoot(definition.name);
+      const classes = objects.some((each) => each === definition) ? model.objectClasses : model.interactionClasses;
+      const means = classInfo(model, classes, definition.name)
+        .members.filter(({ name, codec }) => typeof codec.initial() === "number" && !/^(heading|pitch|z)$/.test(name))
+        .map(({ name: label }) => {
+          // Fish.speed would be one column with the parameter fish.speed.
+          const name = taken.has(label.toLowerCase()) ? `mean.${of}.${label}` : label;
+          taken.add(label.toLowerCase());
+          return { of, label, name, value: `mean(${of}.${label})` };
+        });
+      return [{ of, label: "count", name: `count.${of}`, value: `count(${of})` }, ...means];
+    });
   const formulas = new Formulas(model, plan.parameters);
   const clock = { of: "Run", label: "duration", name: "duration", value: "time" };
   return [...candidates.slice(0, MAX_MEASURES), clock].flatMap((offer) => {

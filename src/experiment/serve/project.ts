@@ -4,7 +4,7 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import { readSource } from "../../diagnostics/source.js";
 import { parseXml } from "../../diagnostics/xml.js";
 import { shortPath } from "../../federate/run/failure.js";
-import { SCENARIO_FILE, scenariosOf } from "../../launcher/paths.js";
+import { findScenario, SCENARIO_FILE, scenariosOf } from "../../launcher/paths.js";
 import { Element } from "../../settings/element.js";
 import { EXPERIMENTS_FOLDER, scenarioFrom } from "../file/find.js";
 import { readExperiment, type Experiment } from "../file/read.js";
@@ -18,8 +18,11 @@ export class Project {
 
   constructor(readonly root: string) {}
 
+  /** The one that `fusim run` would take comes first. */
   get scenarios(): Map<string, string> {
-    return new Map([...scenariosOf(this.root)].filter(([, file]) => this.#holds(file)));
+    const usual = usualScenario();
+    const own = [...scenariosOf(this.root)].filter(([, file]) => this.#holds(file));
+    return new Map(own.sort(([, a], [, b]) => Number(b === usual) - Number(a === usual)));
   }
 
   /** By their paths in the project. */
@@ -63,6 +66,15 @@ export class Project {
 
 function refuse(kind: string, name: string): never {
   throw new UserError(`This project has no ${kind} "${name}".`);
+}
+
+function usualScenario(): string | undefined {
+  try {
+    return findScenario();
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
 }
 
 function xmlIn(folder: string): string[] {
