@@ -31,7 +31,7 @@ test.skipIf(lacksSsh())("runs on the machines of a hosts file, and shows them", 
   const server = await served(home, "--hosts", hosts);
   const { call, reaches, until } = await visitor(server.url);
   const { id } = await call("submit", COUNTS);
-  expect(await until(doesFourth)).toMatchObject({ host: "127.0.0.1" });
+  expect(await until(doesFourth)).toMatchObject({ host: `127.0.0.1:${sshd.port}` });
   setGate(home, 100);
   await reaches(id, { status: "finished", failed: 0 });
   expect(runsOf(home, id)).toEqual([1, 2, 3, 4, 5, 6]);

@@ -8,7 +8,8 @@ import { folder } from "../support/files.js";
 import { rowsOf } from "../support/runs.js";
 import { form, project, resultOf, SCENARIO, served, visitor } from "./support.js";
 
-const statusOf = (url, headers) => new Promise((resolve) => get(url, { headers }, (response) => resolve(response.resume().statusCode)));
+const statusOf = (url, headers) =>
+  new Promise((resolve) => get(url, { headers }, (response) => resolve(response.resume().statusCode)));
 
 test("runs a form, and shows and hands out its real results", async () => {
   const home = project();
@@ -23,7 +24,11 @@ test("runs a form, and shows and hands out its real results", async () => {
       { key: "herd.speed", values: "50 cm/s" },
     ],
   });
-  expect(await call("check", draft)).toMatchObject({ runs: 30, settings: 10, text: expect.stringContaining('value="0.5 m/s"') });
+  expect(await call("check", draft)).toMatchObject({
+    runs: 30,
+    settings: 10,
+    text: expect.stringContaining('value="0.5 m/s"'),
+  });
   const [{ id }, again] = await Promise.all([1, 2].map(() => call("submit", { ...draft, ticket: "one" })));
   expect(again).toEqual({ id: "größe-1" });
   expect(await reaches(id, { status: "finished" })).toMatchObject({ name: 'Größe <"&>', done: 30 });
@@ -75,7 +80,16 @@ test("takes nothing from a page that names a file, code or a recipient, and says
   for (const file of ["experiments/far.xml", "experiments/bundled.xml"])
     expect((await refusal({ file })).message).toContain("not part of the project");
   expect((await refusal({ file: "experiments/broken.xml" })).message).toMatch(/broken.xml:2:.*\n[^]*"herd.count"/);
-  for (const key of ["herd.file", "herd.command", "herd.type", "herd.map", "herd.note", "herd.port", "fom.1.file", "herd.count herd.file"])
+  for (const key of [
+    "herd.file",
+    "herd.command",
+    "herd.type",
+    "herd.map",
+    "herd.note",
+    "herd.port",
+    "fom.1.file",
+    "herd.count herd.file",
+  ])
     expect((await refusal(form({ parameters: [{ key, values: "1" }] }))).message).toContain("not a parameter");
 
   const markup = '"/><notify/><set key="herd.command" value="';
@@ -84,9 +98,22 @@ test("takes nothing from a page that names a file, code or a recipient, and says
   for (const [changes, field, message] of [
     [{ parameters: [{ key: "herd.mood", values: `calm; ${markup}` }] }, "parameters.0", "is not one of"],
     [{ parameters: [{ key: "herd.speed", values: "../../fom.xml" }] }, "parameters.0", "number"],
-    [{ parameters: [{ key: "herd.gain", values: "1" }, { key: "herd.speed", values: "1, 11" }] }, "parameters.1", "from 0 to 10 m/s"],
+    [
+      {
+        parameters: [
+          { key: "herd.gain", values: "1" },
+          { key: "herd.speed", values: "1, 11" },
+        ],
+      },
+      "parameters.1",
+      "from 0 to 10 m/s",
+    ],
     [{ parameters: [{ key: "herd.speed", values: "" }] }, "parameters.0", "A value is missing."],
-    [{ parameters: [{ key: "herd.gain", from: "0", to: "1", points: "3", scale: "log" }] }, "parameters.0", "log scale"],
+    [
+      { parameters: [{ key: "herd.gain", from: "0", to: "1", points: "3", scale: "log" }] },
+      "parameters.0",
+      "log scale",
+    ],
     [{ measures: [{ name: "e", value: "mean(Forager.enrgy)" }] }, "measures.0", 'Did you mean "Forager.energy"?'],
     [{ measures: Array(101).fill({}) }, "measures", "at most 100"],
     [{ quit: "count(Fish) = 0" }, "quit", "Fish"],
@@ -105,7 +132,10 @@ test("takes nothing from a page that names a file, code or a recipient, and says
 });
 
 test("needs a project, and off loopback its token, and keeps a second server out of its folder", async () => {
-  expect(await fusim(["serve"], { cwd: folder() })).toMatchObject({ code: 2, stderr: expect.stringContaining("fusim init") });
+  expect(await fusim(["serve"], { cwd: folder() })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("fusim init"),
+  });
   const home = project({ "runs/experiments/old-1/submission.json": "{" });
   const server = await served(home, "--web-listen", "0.0.0.0:0");
   const { port, pathname } = new URL(server.url);
@@ -115,7 +145,13 @@ test("needs a project, and off loopback its token, and keeps a second server out
   await expect(visitor(`${base}/`)).rejects.toThrow("403");
   expect(await (await visitor(base + pathname)).experiments()).toEqual([]);
 
-  expect(await fusim(["serve"], { cwd: home })).toMatchObject({ code: 1, stderr: expect.stringContaining("is writing to") });
-  expect(await server.stop("SIGINT")).toMatchObject({ code: 0, stderr: expect.stringContaining("submission.json is damaged") });
+  expect(await fusim(["serve"], { cwd: home })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("is writing to"),
+  });
+  expect(await server.stop("SIGINT")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("submission.json is damaged"),
+  });
   expect(existsSync(join(home, "runs", "experiments", "run.lock"))).toBe(false);
 });

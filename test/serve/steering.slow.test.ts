@@ -66,7 +66,9 @@ test("a stopped server goes on too, but not with a changed model, and failed run
   const first = await served(home);
   const before = await visitor(first.url);
   await before.call("submit", form({ name: "moods", parameters: [{ key: "herd.mood", values: "calm; cross" }] }));
-  expect((await before.reaches("moods-1", { status: "finished", failed: 1 })).problem).toMatch(/^Run 2 failed.*too cross/s);
+  expect((await before.reaches("moods-1", { status: "finished", failed: 1 })).problem).toMatch(
+    /^Run 2 failed.*too cross/s,
+  );
   const { id } = await before.call("submit", COUNTS);
   await before.reaches(id, { done: 3 });
   expect(await first.stop("SIGINT")).toMatchObject({ code: 0 });
@@ -94,7 +96,11 @@ test("every bundled scenario's form chooses no driver, and passes with all its m
     const { parameters, measures } = await call("scenario", { scenario });
     expect(parameters.filter(({ key }) => /^(robot\.(driver\.)?type|network\.backend)$/.test(key))).toEqual([]);
     const varied = parameters.filter(({ key }) => /\.(count|speed)$/.test(key));
-    const draft = form({ scenario, measures, parameters: varied.map(({ key, value }) => ({ key, values: `${value};` })) });
+    const draft = form({
+      scenario,
+      measures,
+      parameters: varied.map(({ key, value }) => ({ key, values: `${value};` })),
+    });
     expect(await call("check", draft), scenario).toMatchObject({ runs: 1 });
   }
 });

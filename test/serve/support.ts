@@ -68,7 +68,8 @@ export function setGate(home, count) {
   renameSync(join(home, "gate.new"), join(home, "gate"));
 }
 
-export const resultOf = (home, id, name = "results.csv") => readFileSync(join(home, "runs", "experiments", id, name), "utf8");
+export const resultOf = (home, id, name = "results.csv") =>
+  readFileSync(join(home, "runs", "experiments", id, name), "utf8");
 
 export const form = (changes) => ({
   form: {
@@ -83,7 +84,10 @@ export const form = (changes) => ({
 });
 
 export async function served(cwd, ...args) {
-  const server = startFusim(["serve", ...(args.includes("--queue") || args.includes("--hosts") ? [] : ["--workers", "1"]), ...args], { cwd });
+  const server = startFusim(
+    ["serve", ...(args.includes("--queue") || args.includes("--hosts") ? [] : ["--workers", "1"]), ...args],
+    { cwd },
+  );
   const [, url] = await server.prints(/The experiments are at (\S+)/);
   const stop = (signal = "SIGTERM") => {
     server.child.kill(signal);

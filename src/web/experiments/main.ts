@@ -1,4 +1,7 @@
 import "./style.css";
+import "./form.css";
+import "./results.css";
+import "./narrow.css";
 import { byId, setText } from "../client/dom.js";
 import { setUpTheme } from "../client/theme.js";
 import { refreshComposer } from "./compose.js";
