@@ -47,6 +47,8 @@ export interface ConnectOptions extends Patience {
   readonly connectTimeout?: number;
   /** The port at which an RTI on this machine offers lanes. */
   readonly lane?: number;
+  /** Only this one port leads to the RTI, so best-effort data keeps to the reliable channel. */
+  readonly isTunnelled?: boolean;
 }
 
 /** Opens a link to the RTI at HOST:PORT or tcp://HOST:PORT. */
@@ -72,6 +74,7 @@ class ZeroMqLink implements Link {
   private bestEffort: BestEffortReceiver | undefined;
   private readonly routingId = randomBytes(SESSION_ID_LENGTH / 2).toString("hex");
   private readonly lanePort: number | undefined;
+  private readonly isTunnelled: boolean;
   private lane: Lane | undefined;
   private listener: LinkListener | undefined;
   private closing: Promise<void> | undefined;
@@ -79,7 +82,7 @@ class ZeroMqLink implements Link {
 
   constructor(
     private readonly address: Address,
-    { keys, serverKey, connectTimeout = 10_000, lane, ...options }: ConnectOptions,
+    { keys, serverKey, connectTimeout = 10_000, lane, isTunnelled = false, ...options }: ConnectOptions,
     private readonly welcomed: (link: Link) => void,
     private readonly refused: (error: UserError) => void,
   ) {
@@ -97,6 +100,7 @@ class ZeroMqLink implements Link {
       receiveHighWaterMark: 0,
     };
     this.lanePort = lane;
+    this.isTunnelled = isTunnelled;
     const { routingId } = this;
     this.dealer = new zeromq.Dealer({ ...this.socketOptions, routingId, sendTimeout: 0, sendHighWaterMark: 0 });
     writeInBulk(this.dealer);
@@ -205,7 +209,7 @@ class ZeroMqLink implements Link {
 
   private subscriber(port: number): Subscriber {
     const subscriber = new zeromq.Subscriber({ ...this.socketOptions, receiveHighWaterMark: 4096 });
-    subscriber.connect(endpointOf({ ...this.address, port }));
+    if (!this.isTunnelled) subscriber.connect(endpointOf({ ...this.address, port }));
     return subscriber;
   }
 

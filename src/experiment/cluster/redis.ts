@@ -115,7 +115,8 @@ function causeOf({ code, message }: NodeJS.ErrnoException): string {
   if (code === "ENOTFOUND" || code === "EAI_AGAIN") return "no host has that name";
   if (/^NOAUTH/.test(message)) return "it needs a password. Put that in FUSIM_QUEUE_PASSWORD";
   if (/^WRONGPASS/.test(message)) return "the user or the password is wrong";
-  if (/^Protocol error/.test(message)) return "what listens there is not Redis";
+  if (/^Protocol error|RESP type/.test(message)) return "what listens there is not Redis";
+  if (code === "ECONNRESET") return "it closed the connection. If it expects TLS, write rediss://";
   return (message || String(code)).replace(/\.$/, "");
 }
 

@@ -1,4 +1,5 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { builtFile } from "../../diagnostics/installation.js";
@@ -37,8 +38,10 @@ export class Child {
     { noun = "behaviour", program, args = [], greeting, advice }: Command,
   ) {
     this.#noun = noun;
+    // A part of a run on another machine has the code, but not its folder.
+    const cwd = existsSync(dirname(path)) ? dirname(path) : undefined;
     // In a process group of its own it does not hear Ctrl-C, so the run can end in good order.
-    const options = { cwd: dirname(path), detached: process.platform !== "win32", windowsHide: true };
+    const options = { cwd, detached: process.platform !== "win32", windowsHide: true };
     const child = (this.#process = spawn(program, args, options));
     child.stdin.on("error", () => {});
     child.stdout.setEncoding("utf8").on("data", (text: string) => this.#hear(text));
