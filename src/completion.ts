@@ -25,7 +25,9 @@ export function scriptFor(shell: string): string {
 export function suggest(line: string, config: Config): Suggestion[] {
   const words = Array.from(`${line}_`.match(WORD)!, (word) => word.replace(/["']/g, ""));
   const begun = words.pop()!.slice(0, -1);
-  return candidates(words.slice(1), begun, config).filter(({ word }) => word.startsWith(begun) && PLAIN_WORD.test(word));
+  return candidates(words.slice(1), begun, config).filter(
+    ({ word }) => word.startsWith(begun) && PLAIN_WORD.test(word),
+  );
 }
 
 function candidates(words: readonly string[], begun: string, config: Config): Suggestion[] {

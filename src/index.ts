@@ -11,10 +11,10 @@ export { Random } from "./agents/random.js";
 export { distance, moveTowards, nearest, turnTowards, Vector, wrap, wrapAngle, type Point } from "./agents/vector.js";
 
 export { decode, DecodeError, encode, EncodeError, registerCodec } from "./encoding/index.js";
-export type { Codec, CustomCodec, CustomTypes, Reader, Writer } from "./encoding/index.js";
+export type { Codec, CustomCodec, CustomTypes, NumberArray, Reader, Writer } from "./encoding/index.js";
 
 export { RtiAmbassador, type FederateAmbassador } from "./federate/ambassador/index.js";
-export { Federate, type Timing } from "./federate/federate.js";
+export { Federate, type FederateClass, type Timing } from "./federate/federate.js";
 export type { InteractionSet, SendOptions } from "./federate/interaction-set.js";
 export type { Known, ObjectSet, Owned } from "./federate/object-set.js";
 export { readArena } from "./federate/read-arena.js";
@@ -30,10 +30,12 @@ export type { Pen } from "./federates/widgets/pen.js";
 export type { Widget } from "./federates/widgets/widget.js";
 
 export { connectRti, readFom, startRti, type RtiHandle } from "./launcher/embed.js";
+export type { ObjectModel } from "./omt/model.js";
+export type { Link } from "./rti/messages.js";
 export { RtiException } from "./rti/exceptions.js";
 export type { Parameter, Parameters, Values } from "./settings/parameters.js";
 
-export { makeEnvironment, type Environment, type StepResult, type Task } from "./environment/api.js";
+export { makeEnvironment, type Environment, type Report, type StepResult, type Task } from "./environment/api.js";
 export type { Space } from "./environment/spaces.js";
 export { readRobotBody, robotDriver } from "./federates/robot-driver.js";
 export type { DriveOrder, Pose, RobotBody, RobotDriver, Wheels } from "./federates/robot-driver.js";

@@ -16,6 +16,7 @@ import { addElement, escapeXml } from "./project/scenario-edits.js";
 
 export type { Recording, Row } from "./federates/recorder.js";
 
+/** What `simulate` runs. */
 export interface Simulation {
   /** A scenario's file, folder or name. Without one, give `foms` and `federates`. */
   readonly scenario?: string | URL;

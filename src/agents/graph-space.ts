@@ -1,5 +1,6 @@
 import { Places } from "./places.js";
 
+/** The nodes and edges of a `GraphSpace`. */
 export interface GraphShape<Node> {
   /** Those that the edges name need not be listed. */
   readonly nodes?: Iterable<Node>;
@@ -29,16 +30,19 @@ export class GraphSpace<Agent, Node extends string | number = string> extends Pl
     return this.#nodes.values();
   }
 
+  /** @internal */
   protected indexOf(node: Node): number {
     const index = this.#indices.get(node);
     if (index === undefined) throw new RangeError(`The graph has no node ${JSON.stringify(node)}.`);
     return index;
   }
 
+  /** @internal */
   protected placeAt(index: number): Node {
     return this.#nodes[index];
   }
 
+  /** @internal */
   protected nextTo(index: number): number[] {
     return this.#edges[index];
   }

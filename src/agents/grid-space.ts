@@ -7,6 +7,7 @@ export interface Cell {
   readonly y: number;
 }
 
+/** The size of a `GridSpace`, and which of its cells are neighbours. */
 export interface GridShape {
   readonly width: number;
   readonly height: number;
@@ -53,16 +54,19 @@ export class GridSpace<Agent> extends Places<Cell, Agent> {
     for (let index = 0; index < this.width * this.height; index++) yield this.placeAt(index);
   }
 
+  /** @internal */
   protected indexOf({ x, y }: Cell): number {
     const index = Number.isInteger(x) && Number.isInteger(y) ? this.#find(x, y) : -1;
     if (index < 0) throw new RangeError(`A grid of ${this.width} by ${this.height} has no cell (${x}, ${y}).`);
     return index;
   }
 
+  /** @internal */
   protected placeAt(index: number): Cell {
     return { x: index % this.width, y: Math.floor(index / this.width) };
   }
 
+  /** @internal */
   protected nextTo(index: number): number[] {
     const { x, y } = this.placeAt(index);
     return this.#moves.map(([dx, dy]) => this.#find(x + dx, y + dy)).filter((next) => next >= 0);

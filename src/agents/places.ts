@@ -55,8 +55,10 @@ export abstract class Places<Place, Agent> {
     return way.reverse();
   }
 
-  /** Throws if there is no such place. */
+  /** @internal Throws if there is no such place. */
   protected abstract indexOf(place: Place): number;
+  /** @internal */
   protected abstract placeAt(index: number): Place;
+  /** @internal */
   protected abstract nextTo(index: number): Iterable<number>;
 }

@@ -83,6 +83,7 @@ export function wrap(coordinate: number, period: number): number {
   return ((coordinate % period) + period) % period;
 }
 
+/** The length of the straight line between two points. */
 export function distance(a: Point, b: Point): number {
   return Vector.from(a).minus(b).length;
 }

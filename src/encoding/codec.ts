@@ -15,9 +15,11 @@ export interface Codec<T> {
   readonly packed?: Packed<T>;
 }
 
+/** A column of numbers, of the type that the FOM gives them. */
 export type NumberArray =
   Float64Array | Float32Array | Int32Array | Uint32Array | Int16Array | Uint16Array | Int8Array | Uint8Array;
 
+/** The constructor of a `NumberArray`. */
 export interface NumberArrayType {
   new (length: number): NumberArray;
   readonly BYTES_PER_ELEMENT: number;

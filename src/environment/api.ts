@@ -21,6 +21,7 @@ export interface Report<Observation> {
 
 export type Info = Readonly<Record<string, unknown>>;
 
+/** What one step of an `Environment` led to. */
 export interface StepResult<Observation = number[]> {
   readonly observation: Observation;
   readonly reward: number;

@@ -9,6 +9,7 @@ export interface Discrete {
   readonly n: number;
 }
 
+/** The values that an observation or an action can take. */
 export type Space = Box | Discrete;
 
 /** What a space holds: a `Box` lists, and a `Discrete` whole numbers. */

@@ -10,6 +10,7 @@ export interface InteractionSharing {
   readonly subscribe?: boolean;
 }
 
+/** Who sends an interaction, when, and to whom. */
 export interface SendOptions {
   /** The agent that sends it. Receivers get interactions ordered by time and then by this id. */
   readonly from?: Identified;
@@ -37,6 +38,7 @@ export class InteractionSet<T extends HlaInteraction> {
   readonly #context: Context;
   readonly #interactions: Interactions;
 
+  /** @internal */
   constructor(
     context: Context,
     /** The class, with its name and members in the FOM. */

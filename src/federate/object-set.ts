@@ -34,6 +34,7 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
   readonly #ownedSide?: OwnedObjects;
   readonly #knownSide?: KnownObjects;
 
+  /** @internal */
   constructor(
     context: Context,
     /** The class, with its name and members in the FOM. */

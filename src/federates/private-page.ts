@@ -11,6 +11,7 @@ const MAX_MESSAGES_PER_SECOND = 50;
 const REPLACED = 4000;
 const MISBEHAVED = 1008;
 
+/** What `servePage` serves, and to whom. */
 export interface PageOptions {
   /** It has an `index.html`, and a `main.ts` that is served as `main.js`, with the CSS that it imports as `main.css`. */
   readonly folder: string | URL;

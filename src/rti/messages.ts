@@ -34,9 +34,9 @@ export interface Message {
 
 /** A federate's line to the RTI. Messages arrive once and in order, or the link reports itself lost. */
 export interface Link {
-  /** Sends the calls as one frame. It never throws, and never calls the listener before it returns. */
+  /** @internal Sends the calls as one frame. It never throws, and never calls the listener before it returns. */
   send(calls: readonly Message[]): void;
-  /** Called once, before the first `send`. */
+  /** @internal Called once, before the first `send`. */
   listen(listener: LinkListener): void;
   /** True while the RTI holds this sender back. `drained` then tells when to go on. */
   readonly congested: boolean;

@@ -29,6 +29,7 @@ export interface TextParameter extends Described {
   readonly file?: boolean;
 }
 
+/** The declaration of one setting. Its default says whether it is a number, a switch or a text. */
 export type Parameter = NumberParameter | SwitchParameter | TextParameter;
 export type ParameterValue = number | boolean | string;
 

@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
+import { readExperiment } from "../../dist/internals.js";
 import { readSource } from "../../src/diagnostics/source.js";
 import { parseXml } from "../../src/diagnostics/xml.js";
-import { readExperiment } from "../../src/experiment/file/read.js";
 import { readHosts } from "../../src/launcher/hosts/file.js";
 import { readOutline } from "../../src/launcher/outline.js";
 import { fusim } from "../support/cli.js";
@@ -86,7 +86,9 @@ function declared(path, what) {
   const schema = parseXml(readSource(schemaOf(path[0])));
   const shared = (name) => schema.children.filter((each) => each.name !== "element" && each.attributes.name === name);
   const parts = (node) =>
-    [node, ...shared(node.attributes.type)].flatMap(inside).flatMap((each) => [each, ...shared(each.attributes.ref).flatMap(inside)]);
+    [node, ...shared(node.attributes.type)]
+      .flatMap(inside)
+      .flatMap((each) => [each, ...shared(each.attributes.ref).flatMap(inside)]);
   const child = (node, name) =>
     [...parts(node), ...schema.children].find((each) => each.name === "element" && each.attributes.name === name);
   const found = parts(path.reduce(child, schema)).filter(({ name }) => name === what);

@@ -32,6 +32,7 @@ export interface AmbassadorOptions {
 }
 
 export class Connection {
+  /** @internal */
   protected readonly session: Session;
 
   constructor(

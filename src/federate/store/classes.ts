@@ -49,13 +49,15 @@ export class HlaObject implements Agent {
 
   // These are assigned and not defined, because V8 defines fields slowly once it has met more than four subclasses.
   declare readonly id: string;
+  /** @internal */
   declare readonly $name: string;
   declare $columns: readonly Cells[];
   declare $row: number;
-  /** The instance handle, or 0 before the object is registered. */
+  /** @internal The instance handle, or 0 before the object is registered. */
   declare $handle: number;
-  /** The object that `indexOf` last found for it. */
+  /** @internal The object that `indexOf` last found for it. */
   declare $twin?: HlaObject;
+  /** @internal */
   declare $memory?: Memory;
   declare private readonly $dice: Dice;
   declare private $random?: Random;
