@@ -17,7 +17,7 @@ export class Defaults {
 
   change({ objectClass, attributes, ...way }: Way & { objectClass: number; attributes: number[] }): void {
     const { rti } = this;
-    const checked = rti.catalogue.objects.members(objectClass, attributes);
+    const checked = rti.classes.objects.members(objectClass, attributes);
     if (way.order !== undefined) rti.getOrderName(way.order);
     if (way.transportation !== undefined) rti.getTransportationTypeName(way.transportation);
     const ways = this.#ways.get(objectClass) ?? new Map<number, Way>();

@@ -5,7 +5,6 @@ import { at, Phase, tickOf } from "../federate/run/timeline.js";
 import { refuse, RtiException } from "../rti/exceptions.js";
 import { advances } from "../rti/shared/clock.js";
 import type { Arguments } from "./mapping/calls.js";
-import { RunMessages } from "./run-messages.js";
 import { RunTime } from "./run-time.js";
 import type { Conduit, Hear, StandIn } from "./stand-in.js";
 
@@ -39,7 +38,6 @@ export interface RunHost {
  * for it, reports to the master, and resigns it at the end.
  */
 export class Escort implements Conduit {
-  readonly #messages: RunMessages;
   #time: RunTime;
   #state: "outside" | "arriving" | "running" | "ending" = "outside";
   #member: Member | undefined;
@@ -61,7 +59,6 @@ export class Escort implements Conduit {
     private readonly seat?: Member,
   ) {
     this.#time = new RunTime(run.plan.ticksPerSecond);
-    this.#messages = new RunMessages(rti);
   }
 
   get wholeTime(): boolean {
@@ -81,7 +78,7 @@ export class Escort implements Conduit {
       return await this.#convertAndCall(name, args);
     } finally {
       // One that runs by the wall clock never falls silent.
-      if (this.#isTimed || !(this.#hasSent || name.startsWith("query"))) this.#awaitQuiet();
+      if (this.rti.isTimed || !(this.#hasSent || name.startsWith("query"))) this.#awaitQuiet();
       this.#hasSent ||= args.values !== undefined;
     }
   }
@@ -99,8 +96,6 @@ export class Escort implements Conduit {
       clearTimeout(this.#saving);
       if (this.#ignoresSaves) return;
     }
-    if (this.#messages.isPrivate(name, args)) return;
-    if (this.#messages.isPlain(name, args) && !this.#isTimed) args.time = undefined;
     if (typeof args.time === "number") args.time = this.#time.own(args.time);
     this.tell(name, args);
   }
@@ -175,9 +170,7 @@ export class Escort implements Conduit {
     }
     if (lookahead !== undefined) clock.ownLookahead = lookahead;
     if (name === "queryLookahead") return clock.ownLookahead;
-    return /^query(GALT|LITS|LogicalTime)$/.test(name) && result !== undefined
-      ? clock.own(result as number)
-      : result;
+    return /^query(GALT|LITS|LogicalTime)$/.test(name) && result !== undefined ? clock.own(result as number) : result;
   }
 
   /** The RTI's own words would quote times that the federate never sees. */
@@ -192,11 +185,6 @@ export class Escort implements Conduit {
 
   get #finalTick(): number {
     return this.run.finalStep() * this.run.plan.step;
-  }
-
-  get #isTimed(): boolean {
-    const { clock } = this.rti;
-    return clock?.regulating !== "off" || clock.constrained !== "off";
   }
 
   #mayGrant(time: number): boolean {
@@ -229,7 +217,7 @@ export class Escort implements Conduit {
     clearTimeout(this.#quiet);
     if (this.#state === "ending") this.#quiet = setTimeout(() => void this.#dismiss(), PATIENCE_MILLISECONDS);
     if (this.#state !== "arriving") return;
-    this.#quiet = setTimeout(() => this.#arrive(), this.#isTimed ? PATIENCE_MILLISECONDS : QUIET_MILLISECONDS);
+    this.#quiet = setTimeout(() => this.#arrive(), this.rti.isTimed ? PATIENCE_MILLISECONDS : QUIET_MILLISECONDS);
   }
 
   #arrive(): void {
@@ -244,7 +232,7 @@ export class Escort implements Conduit {
   #end(): void {
     if (this.#state === "outside") return;
     this.#state = "ending";
-    if (this.#isTimed) this.#awaitQuiet();
+    if (this.rti.isTimed) this.#awaitQuiet();
     else void this.#dismiss();
   }
 

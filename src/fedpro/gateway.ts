@@ -7,6 +7,7 @@ import { type Arguments, type Call, decodeCall, encodeException, encodeResult } 
 import type { Fields } from "./mapping/protobuf.js";
 import { Refusal } from "./mapping/refusal.js";
 import type { Dialect } from "./mapping/values.js";
+import { RunMessages } from "./run-messages.js";
 import type { Application, Session } from "./sessions/session.js";
 import { type Conduit, type Hear, StandIn } from "./stand-in.js";
 
@@ -100,13 +101,14 @@ export class Gateway implements Application, Dialect {
     const link = await this.options.link(() => this.session.full);
     if (this.#ended) return link.close().then(() => ({}));
 
-    const tell: Hear = (name, args) => this.#tell(name, args);
+    const tell: Hear = (name, args) => void (messages.passes(name, args) && this.#tell(name, args));
     const standIn = new StandIn(
       link,
       (name, args) => (escort?.hear ?? tell).call(escort, name, args),
       (exception, message) =>
         exception === "RTIinternalError" ? this.session.end(message) : this.options.log(`${this.who}: ${message}`),
     );
+    const messages = new RunMessages(standIn);
     const escort = this.options.escort?.(standIn, tell);
     this.#connected = { standIn, conduit: escort ?? standIn, link };
     return { addressUsed: Number(Boolean(configuration?.text(2))) };

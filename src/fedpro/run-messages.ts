@@ -1,3 +1,4 @@
+import { RUN_CLASS, START_LINE } from "../federate/run/control.js";
 import { GLIMPSE_TAG } from "../federate/run/glimpses.js";
 import type { Element } from "../rti/shared/catalogue.js";
 import { TIMESTAMP } from "../rti/vocabulary.js";
@@ -10,22 +11,38 @@ const isStamped = ({ name, order }: Element): boolean => order === TIMESTAMP && 
 export class RunMessages {
   /** The instances whose class the FOM sends in receive order. */
   readonly #plain = new Set<unknown>();
+  #model: object | undefined;
+  #hasRunClass = false;
 
   constructor(private readonly rti: StandIn) {}
 
-  /** Whether it answers one of our viewers. Such values belong to the next step. */
-  isPrivate(name: string, { tag }: Arguments): boolean {
-    return /^(reflectAttributeValues|provideAttributeValueUpdate)$/.test(name) && GLIMPSE_TAG.equals(tag as Uint8Array);
+  /** Sees each callback, may take its time away, and says whether the federate should hear it. */
+  passes(name: string, args: Arguments): boolean {
+    const { rti } = this;
+    if (name === "announceSynchronizationPoint" && args.label === START_LINE)
+      rti.synchronizationPointAchieved(START_LINE).catch(() => {});
+    if (args.label === START_LINE) return false;
+    // These pass between our federates and our viewers, and the values belong to the next step.
+    if (args.tag instanceof Uint8Array && GLIMPSE_TAG.equals(args.tag)) return false;
+    if (rti.clock && this.#isInRun() && this.#isPlain(name, args) && !rti.isTimed) args.time = undefined;
+    return true;
+  }
+
+  #isInRun(): boolean {
+    const { model } = this.rti;
+    if (model !== this.#model) this.#hasRunClass = model.objectClasses.some(({ name }) => name === RUN_CLASS);
+    this.#model = model;
+    return this.#hasRunClass;
   }
 
   /**
    * Whether the FOM wants no timestamp on it. Our federates stamp everything, and a timestamp selects another overload
-   * of the callback, which a federate that was written for that FOM may lack. It must see every callback.
+   * of the callback, which a federate that was written for that FOM may lack.
    */
-  isPlain(name: string, { object, objectClass, interactionClass }: Arguments): boolean {
+  #isPlain(name: string, { object, objectClass, interactionClass }: Arguments): boolean {
     switch (name) {
       case "discoverObjectInstance":
-        if (![...this.rti.catalogue.objects.get(objectClass as number).members.values()].some(isStamped))
+        if (![...this.rti.classes.objects.get(objectClass as number).members.values()].some(isStamped))
           this.#plain.add(object);
         return false;
       case "reflectAttributeValues":
@@ -34,7 +51,7 @@ export class RunMessages {
         return this.#plain.delete(object);
       case "receiveInteraction":
       case "receiveDirectedInteraction":
-        return !isStamped(this.rti.catalogue.interactions.get(interactionClass as number));
+        return !isStamped(this.rti.classes.interactions.get(interactionClass as number));
       default:
         return false;
     }

@@ -103,7 +103,12 @@ export class StandIn extends RtiAmbassador implements Conduit {
     return this.clock?.whole ?? false;
   }
 
-  get catalogue(): Catalogue {
+  get isTimed(): boolean {
+    const { clock } = this;
+    return clock?.regulating !== "off" || clock.constrained !== "off";
+  }
+
+  get classes(): Catalogue {
     return this.session.joined().catalogue;
   }
 
@@ -130,7 +135,7 @@ export class StandIn extends RtiAmbassador implements Conduit {
 
   /** HLA 4 gives dimensions to a class, and HLA Evolved to each attribute. */
   dimensionsOf(objectClass: number): Set<number> {
-    const { members, dimensions } = this.catalogue.objects.get(objectClass, "InvalidObjectClassHandle");
+    const { members, dimensions } = this.classes.objects.get(objectClass, "InvalidObjectClassHandle");
     return new Set([...dimensions, ...[...members.values()].flatMap((member) => member.dimensions)]);
   }
 

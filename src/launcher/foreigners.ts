@@ -78,7 +78,9 @@ export class Foreigners {
   }
 
   async close(): Promise<void> {
-    const [reason, grace] = this.#isOver ? ["The run is over.", COMMAND_GRACE_MILLISECONDS] : ["The run has failed.", 0];
+    const [reason, grace] = this.#isOver
+      ? ["The run is over.", COMMAND_GRACE_MILLISECONDS]
+      : ["The run has failed.", 0];
     await Promise.all(this.#servers.map((server) => server.close(reason, grace)));
   }
 

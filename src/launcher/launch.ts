@@ -88,8 +88,9 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
   const remote = options.hosts && new (await import("./hosts/parts.js")).RemoteParts(prepared, timed.members, listener);
   const venue = await openVenue(prepared, plan, options, () => master);
   try {
+    const link = await venue.link();
     master = new Master({
-      link: await venue.link(),
+      link,
       federation,
       modules: prepared.modules,
       plan,
@@ -99,7 +100,10 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
       script: options.script ?? { commands: [] },
       say,
     });
-    await master.open();
+    await master.open().catch(async (error: unknown) => {
+      await link.close();
+      throw error;
+    });
     options.onMaster?.(master);
     if (venue.way && !options.rti) master.say(`The RTI listens at ${venue.way.address}`);
     if (options.fedpro || prepared.foreigners.size > 0) {

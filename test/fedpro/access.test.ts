@@ -44,7 +44,8 @@ test("without the password a session can do nothing, and send only small frames"
 
 test.skipIf(lacksProgram("openssl", "version"))("TLS carries a session and its resumption", async () => {
   const cwd = folder({ password: "sesame\n" });
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=rti -keyout key -out cert";
+  const request =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=rti -keyout key -out cert";
   execFileSync("openssl", request.split(" "), { cwd, stdio: "ignore" });
   const flags = ["cert", "key", "password"].map((name) => [`fedpro-${name}`, join(cwd, name)]);
   const { server, session, log } = await serve(readAccess({ fedpro: "0", ...Object.fromEntries(flags) }));

@@ -40,24 +40,29 @@ const call = fc
     fc.tuple(...fields.map(({ type }) => byType[type] ?? small)).map((args) => field(number, args)),
   );
 
-test("any call, whole or damaged, gets an answer, and no answer shows a fault", { timeout: 60_000 * scale }, async () => {
-  const { join, log } = await serve();
-  const calls = sample(fc.tuple(call, fc.option(damage, { nil: undefined, freq: 2 })), 2000);
-  const outcomes = new Set();
-  for (let round = 0; calls.length > 0; round++) {
-    const client = await join(`fuzz ${round}`);
-    await client.call("publish", client.Animal, set(client.position, client.mood));
-    const requests = calls.splice(0, 100).map(([bytes, how]) => (how ? damaged(bytes, how) : bytes));
-    for (const response of await Promise.all(requests.map((bytes) => client.request(bytes)))) {
-      const [[number, body]] = fieldsOf(response);
-      outcomes.add(number === 1 ? String(get(body, 1)) : number);
-      if (number === 1) expect(String(get(body, 2))).not.toMatch(/is not (a function|iterable)|Cannot read| needs an? /);
+test(
+  "any call, whole or damaged, gets an answer, and no answer shows a fault",
+  { timeout: 60_000 * scale },
+  async () => {
+    const { join, log } = await serve();
+    const calls = sample(fc.tuple(call, fc.option(damage, { nil: undefined, freq: 2 })), 2000);
+    const outcomes = new Set();
+    for (let round = 0; calls.length > 0; round++) {
+      const client = await join(`fuzz ${round}`);
+      await client.call("publish", client.Animal, set(client.position, client.mood));
+      const requests = calls.splice(0, 100).map(([bytes, how]) => (how ? damaged(bytes, how) : bytes));
+      for (const response of await Promise.all(requests.map((bytes) => client.request(bytes)))) {
+        const [[number, body]] = fieldsOf(response);
+        outcomes.add(number === 1 ? String(get(body, 1)) : number);
+        if (number === 1)
+          expect(String(get(body, 2))).not.toMatch(/is not (a function|iterable)|Cannot read| needs an? /);
+      }
+      await client.terminate();
     }
-    await client.terminate();
-  }
-  expect(outcomes.size).toBeGreaterThan(60);
-  expect(log.filter((line) => /\n\s+at /.test(line))).toEqual([]);
-});
+    expect(outcomes.size).toBeGreaterThan(60);
+    expect(log.filter((line) => /\n\s+at /.test(line))).toEqual([]);
+  },
+);
 
 test("damaged frames harm no other session", { timeout: 60_000 * scale }, async () => {
   const { server, join, session, log } = await serve({ resumeWithin: 0 });

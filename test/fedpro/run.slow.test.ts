@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { pond } from "../rti/pond.js";
 import { fusim, launch, startFusim } from "../support/cli.js";
 import { folder, root } from "../support/files.js";
 import { logsOf, recordOf, rowsOf } from "../support/runs.js";
-import { Client, get, set, unicode, valuesOf } from "./client.mjs";
+import { Client, fileModule, get, set, unicode, valuesOf } from "./client.mjs";
 
 vi.setConfig({ testTimeout: 180_000 });
 
@@ -41,7 +42,9 @@ function expectWholeHunt(out, steps = 10) {
 }
 
 test("a command joins a run in seconds, is logged, and is resigned at the end", async () => {
-  const { cwd, out, code, stdout, stderr } = await run(`${pike("synchronizes 'a b;' {fish.count} {pike.size} {{x}")} size="big"`);
+  const { cwd, out, code, stdout, stderr } = await run(
+    `${pike("synchronizes 'a b;' {fish.count} {pike.size} {{x}")} size="big"`,
+  );
   expect(code, stderr).toBe(0);
   expect(stdout).toContain('options ["synchronizes","a b;","3","big","{x}"]');
   expect(stdout).toContain("resigned: The run is over.");
@@ -52,14 +55,17 @@ test("a command joins a run in seconds, is logged, and is resigned at the end", 
   expect(logsOf(join(cwd, "apart"))).toEqual(logsOf(out));
 });
 
-test.each(["resigns", "events whole", "events", "2010 stays"])("the logs are whole with a federate that is told %s", async (words) => {
-  const { out, code, stdout, stderr } = await run(pike(words));
-  expect(code, stderr).toBe(0);
-  expectWholeHunt(out);
-  expect(stdout).toContain(words.includes("whole") ? "HLAinteger64Time" : "HLAfloat64Time");
-  expect(stdout.includes("connectionLost: The run is over.")).toBe(words.includes("2010"));
-  expect(() => process.kill(Number(/pid (\d+)/.exec(stdout)[1]), 0)).toThrow();
-});
+test.each(["resigns", "events whole", "events", "2010 stays"])(
+  "the logs are whole with a federate that is told %s",
+  async (words) => {
+    const { out, code, stdout, stderr } = await run(pike(words));
+    expect(code, stderr).toBe(0);
+    expectWholeHunt(out);
+    expect(stdout).toContain(words.includes("whole") ? "HLAinteger64Time" : "HLAfloat64Time");
+    expect(stdout.includes("connectionLost: The run is over.")).toBe(words.includes("2010"));
+    expect(() => process.kill(Number(/pid (\d+)/.exec(stdout)[1]), 0)).toThrow();
+  },
+);
 
 test.each([
   [pike("crashes"), 'Federate "pike" exited with code 7 before the run was over'],
@@ -152,12 +158,17 @@ test("a federate that knows no time, and never falls silent, talks to ours as it
 test("fusim rti serves the protocol, and tells its federates when it stops", async () => {
   const cwd = folder();
   const rti = startFusim(["rti", "--listen", "127.0.0.1:0", "--fedpro", "0"], { cwd });
+  const [, address] = await rti.prints(/listens at (\S+)/);
   const [, port] = await rti.prints(/Federate Protocol is served at 127.0.0.1:(\d+)/);
   const second = await fusim(["rti", "--listen", "127.0.0.1:0", "--fedpro", port], { cwd });
   expect([second.code, second.stderr]).toEqual([1, expect.stringContaining("another program uses that port")]);
   const client = new Client(Number(port));
   await client.start();
   await client.call("connect");
+  await client.call("create", "tank", set(fileModule(pond)));
+  await client.call("join", "ann", "guest", "tank", set());
+  const late = await fusim([...RUN, "--rti", address], { cwd: tank(pike()) });
+  expect([late.code, late.stderr]).toEqual([1, expect.stringContaining('running "tank" already')]);
   rti.child.kill("SIGTERM");
   expect(String(await client.hears("connectionLost"))).toContain("The RTI has shut down.");
   expect((await rti.done).code).toBe(0);

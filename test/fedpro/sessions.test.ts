@@ -32,7 +32,11 @@ test("a session is set up, answers heartbeats, and ends after its last call", as
   client.socket.write(client.frame(3));
   expect((await client.control(4)).readUInt32BE(24)).toBe(client.sent);
   await refused(client.call("objectClass", "Animal"), "NotConnected");
-  const calls = [client.call("connect"), refused(client.call("connect"), "AlreadyConnected"), client.call("disconnect")];
+  const calls = [
+    client.call("connect"),
+    refused(client.call("connect"), "AlreadyConnected"),
+    client.call("disconnect"),
+  ];
   await client.terminate();
   await Promise.all(calls);
   expect(await client.resume()).toBe(1);
@@ -159,7 +163,10 @@ test("the history replays across the wrap of its numbers, and knows what it has 
     history.add({ type: 22, number, session: 1n, lastReceived: NONE }, undefined, new Uint8Array(0));
     if (number % 2 === 0) history.seal();
   }
-  const numbers = (runs) => Buffer.concat(runs).swap32().filter((_, at) => at % 24 === 4);
+  const numbers = (runs) =>
+    Buffer.concat(runs)
+      .swap32()
+      .filter((_, at) => at % 24 === 4);
   expect([...numbers(history.after(0x7ffffffd))]).toEqual([0xfe, 0xff, 0, 1, 2]);
   expect([...numbers(history.after(0x7fffffff))]).toEqual([0, 1, 2]);
   history.trim(48);

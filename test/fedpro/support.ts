@@ -32,7 +32,8 @@ export async function serve(options = {}) {
     await client.call("create", "pond", set(fileModule(pond)), time).catch(() => {});
     client.admission = await client.call("join", name, "test", "pond", set());
     client.Animal = await client.call("objectClass", "Animal");
-    for (const each of ["position", "mood", "glint"]) client[each] = await client.call("attribute", client.Animal, each);
+    for (const each of ["position", "mood", "glint"])
+      client[each] = await client.call("attribute", client.Animal, each);
     client.Note = await client.call("interactionClass", "Note");
     client.text = await client.call("parameter", client.Note, "text");
     client.note = (text) => client.call("send", client.Note, set([client.text, text]));

@@ -10,7 +10,8 @@ const namesIn = (rows) => [...rows.values()].map(({ name }) => name);
 
 test("every service and callback of the core is mapped, with arguments that it has", () => {
   const unmapped = Object.keys(services).filter((name) => !namesIn(callRows).includes(name));
-  const ours = /^(noteFailure|registerNamedObjectInstance|updateBatch|joinTeam|transferObjectInstances|(en|dis)able\w+AdvisorySwitch)$/;
+  const ours =
+    /^(noteFailure|registerNamedObjectInstance|updateBatch|joinTeam|transferObjectInstances|(en|dis)able\w+AdvisorySwitch)$/;
   expect(unmapped.filter((name) => !ours.test(name))).toEqual([]);
   expect(Object.keys(signatures).filter((name) => !namesIn(callbackRows).includes(name))).toEqual(["serviceFailed"]);
 
@@ -64,7 +65,12 @@ test.skipIf(lacksShared("the protocol's messages"))("the tables agree with the p
       if (rows === callRows)
         expect(typesOf(typesOf("CallResponse")[index + 1]), message).toEqual(matching(result ? [result] : []));
       if (!/Switch$|WithMim|^requestAttributeValueUpdate$/.test(name))
-        expect(message.toLowerCase()).toContain(name.toLowerCase().replace(/with(regions)$/, "with").slice(0, 30));
+        expect(message.toLowerCase()).toContain(
+          name
+            .toLowerCase()
+            .replace(/with(regions)$/, "with")
+            .slice(0, 30),
+        );
     });
   }
 });

@@ -168,7 +168,8 @@ export const writers: Record<string, Writer> = {
   handle,
   handles: listOf(handle),
   setOfOne: (out, field, value: number, dialect) => listOf(handle)(out, field, [value], dialect),
-  producer: (out, field, value: number, { conveysProducer }) => conveysProducer && value !== 0 && handle(out, field, value),
+  producer: (out, field, value: number, { conveysProducer }) =>
+    conveysProducer && value !== 0 && handle(out, field, value),
   transportation: (out, field, value: number) => putData(out, field, TRANSPORTATIONS[value - 1]),
   values: listOf<[number, Uint8Array]>((out, field, [key, bytes]) => {
     handle(begin(out, field), 1, key);
