@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { serialize } from "node:v8";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { startRedis } from "../../src/bench/redis.js";
 import { Errand } from "../../src/experiment/cluster/errand.js";
 import { packFolder, unpackFolder } from "../../src/experiment/cluster/parcel.js";
 import { Inspector } from "../../src/launcher/hosts/conditions.js";
@@ -131,4 +132,10 @@ describe("a job that is done elsewhere", () => {
     const parcel = gzipSync(serialize([["../x", Buffer.alloc(1)]])).toString("base64");
     expect(() => unpackFolder(parcel, join(folder(), "run"))).toThrow(/outside its folder/);
   });
+});
+
+test("the benchmark learns that there is no redis-server", async () => {
+  vi.stubEnv("PATH", folder());
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await startRedis()).toBeUndefined();
 });

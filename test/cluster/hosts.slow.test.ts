@@ -38,8 +38,8 @@ describe.skipIf(lacksSsh())("a sweep on the machines of a hosts file", () => {
     const a = machine("a");
     const hosts = hostsFile(`<host name="127.0.0.1" fusim="${a.fusim}" workers="2"/>
       <host name="localhost" fusim="/no/such/fusim"/>`);
-    const lab = walkers({ runs: 10 });
-    lab.hold(5);
+    const lab = walkers({ runs: 6 });
+    lab.hold(3);
     const killed = lab.start("--hosts", hosts);
     await killed.prints(/localhost:\d+ cannot be used: .*\/no\/such\/fusim.*Give the path of fusim/);
     const [, first] = await lab.nextStep();

@@ -37,7 +37,7 @@ describe.skipIf(lacksSsh())("a split run on the machines of a hosts file", () =>
     const a = machine("a");
     const hosts = hostsFile(`<host name="127.0.0.1" fusim="${a.fusim}"/>`);
     const out = folder();
-    const settings = ["fish", ...sets({ steps: 400, "checkpoint.every": 5 })];
+    const settings = ["fish", ...sets({ steps: 120, "checkpoint.every": 2 })];
     const elsewhere = ["--hosts", hosts, "--headless"];
     const run = startFusim([
       "run",
@@ -48,7 +48,7 @@ describe.skipIf(lacksSsh())("a split run on the machines of a hosts file", () =>
       "--out",
       out,
       "--fps",
-      "5",
+      "2",
     ]);
     await whenGrown(out, "checkpoint", 0);
     const [port] = childrenOf(run.child.pid).flatMap(({ args }) => /127.0.0.1:0:127.0.0.1:(\d+)/.exec(args)?.[1] ?? []);

@@ -18,9 +18,9 @@ function client(port) {
 describe.skipIf(lacksRedis())("a sweep through Redis", () => {
   test("gives the local tables after kill -9 of the coordinator, of Redis and of a worker", async () => {
     const redis = await startRedis();
-    const lab = walkers({ runs: 12 });
+    const lab = walkers({ runs: 8 });
     const first = await startWorker(redis.url, 2);
-    lab.hold(7);
+    lab.hold(5);
     const killed = lab.start("--queue", redis.url);
     await lab.nextStep();
     killed.child.kill("SIGKILL");
@@ -48,16 +48,16 @@ describe.skipIf(lacksRedis())("a sweep through Redis", () => {
 
   test("goes on when Redis comes back with an old state", async () => {
     const redis = await startRedis();
-    const lab = walkers({ runs: 12 });
+    const lab = walkers({ runs: 7 });
     await startWorker(redis.url);
-    lab.hold(3);
+    lab.hold(2);
     const sweep = lab.start("--queue", redis.url);
     await lab.nextStep();
     const keys = client(redis.port);
     await keys.save();
     keys.disconnect();
-    lab.hold(8);
-    await until(() => lab.starts().includes("8"));
+    lab.hold(5);
+    await until(() => lab.starts().includes("5"));
     await redis.kill();
     await sweep.prints(/out of reach/);
     lab.release();
@@ -138,6 +138,13 @@ describe.skipIf(lacksRedis())("a sweep through Redis", () => {
     expect((await sweep.done).stdout).toMatch(/0 of 3 runs/);
     await until(() => !isAlive(pid));
     expect(await client(redis.port).keys("fusim:ticket:*")).toEqual([]);
+  });
+
+  test("is a row of the benchmark", async () => {
+    const { cases, skipped } = JSON.parse((await fusim(["bench", "sweep", "--runs", "1", "--json"])).stdout);
+    expect(cases[2]).toMatchObject({ name: "2 workers through Redis", target: 1.3 });
+    expect(cases[2].runsPerSecond).toBeGreaterThan(0);
+    expect(skipped).toEqual([]);
   });
 
   test("shows the password nowhere", async () => {

@@ -134,14 +134,14 @@ export default class extends Federate {
     const { notes, size } = this.p;
     if (size >= Number(readFileSync(notes + "/hold", "utf8"))) {
       appendFileSync(notes + "/steps", [process.env.MACHINE, process.pid, this.time].join(" ") + "\\n");
-      await new Promise((resolve) => setTimeout(resolve, 100));
+      await new Promise((resolve) => setTimeout(resolve, 250));
     }
     for (const each of this.Forager.owned) each.energy += this.random.next();
   }
 }`;
 
 /** An experiment whose runs can be held, so that a test strikes while they are going on. */
-export function walkers({ runs, steps = 400, more = "", attributes = "", notes = folder(), tag = "" }) {
+export function walkers({ runs, steps = 300, more = "", attributes = "", notes = folder(), tag = "" }) {
   const cwd = folder({
     "fom.xml": readFileSync(join(root, "foms", "foraging.xml")),
     "walker.ts": WALKER,

@@ -99,6 +99,7 @@ class Feeder {
   }
 
   async close(): Promise<void> {
+    this.#worker.pause(true).catch(this.report);
     await this.station.close();
     this.#stopTicks();
     // The last checkpoints are ahead of this on the connection.
