@@ -46,7 +46,7 @@ export const settingFlags = {
 
 const SEVERAL_MACHINES = "Several machines";
 
-export const keyFlag = Flags.string({
+const keyFlag = Flags.string({
   description: "This machine's secret key, from fusim keygen",
   helpValue: "FILE",
   helpGroup: SEVERAL_MACHINES,

@@ -21,7 +21,7 @@ export function addTypes(file: GeneratedFile): void {
 }
 
 /** A sentence for the doc comment of anything that has this shape. */
-export function unitsOf(plan: Plan, shape: Shape | undefined): string | undefined {
+function unitsOf(plan: Plan, shape: Shape | undefined): string | undefined {
   if (shape?.kind !== "alias") return undefined;
   const definition = plan.types.get(shape.name)?.definition;
   const units = definition?.kind === "simple" ? definition.units : undefined;

@@ -1,6 +1,7 @@
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { stopSignal } from "../diagnostics/signals.js";
 import { overridesOf, settingFlags } from "../run-command.js";
 
 export default class EmulatorCommand extends FusimCommand {
@@ -22,7 +23,7 @@ export default class EmulatorCommand extends FusimCommand {
     const { port = 0, device, baud, seed = 1, set } = (await this.parse(EmulatorCommand)).flags;
     const { emulatorFrom, standOnDevice, standOnPort } = await import("../federates/robot-line/stand-alone.js");
     const emulator = emulatorFrom(overridesOf({ set }), seed);
-    const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+    const interrupted = stopSignal();
     const stand = await (device ? standOnDevice(emulator, device, baud) : standOnPort(emulator, port));
     this.log(`The emulator listens at ${stand.place}`);
     const isLost = await Promise.race([interrupted.then(() => false), stand.lost.then(() => true)]);

@@ -1,5 +1,6 @@
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
+import { stopSignal } from "../diagnostics/signals.js";
 import { fedproAccess, fedproFlags, listenFlags } from "../run-command.js";
 
 const DEFAULT_ADDRESS = "127.0.0.1:15170";
@@ -44,7 +45,7 @@ export default class RtiCommand extends FusimCommand {
       import("../launcher/key-files.js"),
     ]);
     const say = (line: string): void => this.logToStderr(line);
-    const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+    const interrupted = stopSignal();
     const access = await fedproAccess(flags);
     const patience = {
       heartbeatTimeout: 1000 * flags["heartbeat-timeout"],

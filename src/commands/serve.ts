@@ -2,10 +2,9 @@ import { join, resolve } from "node:path";
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { stopSignal } from "../diagnostics/signals.js";
 import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
 import { projectRoot } from "../launcher/paths.js";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export default class ServeCommand extends FusimCommand {
   static override summary = "Serve a page on which to start, watch and explore this project's experiments.";
@@ -51,7 +50,7 @@ export default class ServeCommand extends FusimCommand {
     try {
       const out = resolve(flags.out ?? join(root, "runs", "experiments"));
       const site = await serveExperiments({ root, out, listen: flags["web-listen"], executor, say });
-      const stopped = new Promise((resolve) => SIGNALS.forEach((signal) => process.once(signal, resolve)));
+      const stopped = stopSignal();
       this.log(`The experiments are at ${site.url}`);
       say("Ctrl-C stops the server. Those that are running go on when it is started again.");
       await stopped;

@@ -2,9 +2,8 @@ import { availableParallelism } from "node:os";
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { onStopSignal } from "../diagnostics/signals.js";
 import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export default class WorkerCommand extends FusimCommand {
   static override summary = "Do the runs of the experiments in a queue.";
@@ -39,7 +38,7 @@ export default class WorkerCommand extends FusimCommand {
     ]);
     const station = new LocalStation(flags.workers ?? availableParallelism());
     const service = await serveQueue(flags.queue, [station], say);
-    const stopped = new Promise((resolve) => SIGNALS.forEach((signal) => process.on(signal, resolve)));
+    const stopped = new Promise<void>(onStopSignal);
     say(`Working for ${service.name}. Ctrl-C hands back the runs and leaves.`);
     reportChanges(station, say);
     await stopped;

@@ -20,6 +20,18 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   return best;
 }
 
+/** `Did you mean "Fish"?`, if a candidate is close. */
+export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {
+  const guess = nearest(name, candidates);
+  return guess && `Did you mean "${guess}"?`;
+}
+
+/** A sentence that refuses `name`, and then `didYouMean` if it has a guess. */
+export function withGuess(refusal: string, name: string, candidates: Iterable<string>): string {
+  const guess = didYouMean(name, candidates);
+  return guess ? `${refusal.replace(/\.$/, "")}. ${guess}` : refusal;
+}
+
 /** Insertions, deletions, changes and swaps of neighbours. It gives up once past `limit`. */
 function editDistance(a: string, b: string, limit: number): number {
   let twoBack: number[] = [];

@@ -1,5 +1,5 @@
 import { UserError } from "../diagnostics/diagnostic.js";
-import { nearest } from "../diagnostics/suggest.js";
+import { withGuess } from "../diagnostics/suggest.js";
 import type { ObjectModel } from "../omt/model.js";
 import type { Codec } from "./codec.js";
 import { dynamicCodecs } from "./dynamic.js";
@@ -9,8 +9,7 @@ import { decode, encode } from "./values.js";
 function codecNamed(model: ObjectModel, typeName: string): Codec<unknown> {
   const names = model.dataTypes.map(({ name }) => name);
   if (names.includes(typeName)) return { ...dynamicCodecs(model)(typeName), name: typeName };
-  const suggestion = nearest(typeName, names);
-  throw new UserError(`There is no data type "${typeName}".${suggestion ? ` Did you mean "${suggestion}"?` : ""}`);
+  throw new UserError(withGuess(`There is no data type "${typeName}".`, typeName, names));
 }
 
 /** The bytes, in hex, of a value that is given as JSON text. */

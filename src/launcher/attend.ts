@@ -1,4 +1,5 @@
 import { UserError } from "../diagnostics/diagnostic.js";
+import { onStopSignal } from "../diagnostics/signals.js";
 import { describeFailure } from "../federate/run/failure.js";
 import { startingCode } from "../federates/master/commands.js";
 import { readCommands } from "./command-log.js";
@@ -7,7 +8,6 @@ import { prepare } from "./prepare.js";
 import { Printer } from "./printer.js";
 import { recordedRun, type RunOptions, type RunResult } from "./run.js";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 /** npm and terminals can pass on one Ctrl-C twice. */
 const SAME_SIGNAL_MILLISECONDS = 300;
 const PROGRESS_MILLISECONDS = 500;
@@ -34,6 +34,7 @@ export async function attendedRun(outline: Outline, options: Omit<RunOptions, "s
     process.exitCode ||= 1;
   };
   let progress: NodeJS.Timeout | undefined;
+  let releaseSignals: (() => void) | undefined;
   let stopWatching: (() => void) | undefined;
 
   try {
@@ -42,7 +43,7 @@ export async function attendedRun(outline: Outline, options: Omit<RunOptions, "s
     const prepared = await prepare(outline, undefined, startingCode(commands));
     const isWatched = frontEnds.length > 0 || Boolean(options.frameRate);
     const swaps = isWatched ? await import("./swaps.js") : undefined;
-    for (const signal of SIGNALS) process.on(signal, interrupt);
+    releaseSignals = onStopSignal(interrupt);
     return await recordedRun(prepared, {
       ...options,
       say: printer.say,
@@ -63,7 +64,7 @@ export async function attendedRun(outline: Outline, options: Omit<RunOptions, "s
     clearInterval(progress);
     stopWatching?.();
     printer.close();
-    for (const signal of SIGNALS) process.off(signal, interrupt);
+    releaseSignals?.();
     process.off("uncaughtException", crash).off("exit", exit);
   }
 }

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { nearest } from "../diagnostics/suggest.js";
+import { stopSignal } from "../diagnostics/signals.js";
+import { didYouMean } from "../diagnostics/suggest.js";
 import { describeFailure, shortPath } from "../federate/run/failure.js";
 import type { Plan } from "../federate/run/plan.js";
 import { RunEnded } from "../federate/run/run-watcher.js";
@@ -26,10 +27,8 @@ export async function joinRun(
   const section = name.replace(/\.\d+$/, "");
   const names = outline.federates.map((each) => each.name);
   if (!names.includes(section)) {
-    const guess = nearest(section, names);
-    throw new UserError(
-      `The scenario has no federate "${name}". ${guess ? `Did you mean "${guess}"?` : `It has ${names.join(", ")}.`}`,
-    );
+    const advice = didYouMean(section, names) ?? `It has ${names.join(", ")}.`;
+    throw new UserError(`The scenario has no federate "${name}". ${advice}`);
   }
   const prepared = await prepare(outline);
   if (prepared.foreigners.has(section))
@@ -51,11 +50,8 @@ export async function joinRun(
     return folder;
   };
   const runner = new Runner({ link, federation: federation ?? outline.run.name, name, ...loaded, chooseOut, say });
-  const interrupt = (): void => runner.fail(new UserError("It was interrupted."));
-  process
-    .once("SIGINT", interrupt)
-    .once("SIGTERM", interrupt)
-    .on("uncaughtException", (error) => runner.fail(error));
+  void stopSignal().then(() => runner.fail(new UserError("It was interrupted.")));
+  process.on("uncaughtException", (error) => runner.fail(error));
   await runner.run().catch((error: unknown) => {
     throw error instanceof RunEnded ? error : new UserError(`Federate "${name}" failed: ${describeFailure(error)}`);
   });

@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { packageRoot } from "../diagnostics/installation.js";
-import { nearest } from "../diagnostics/suggest.js";
+import { didYouMean } from "../diagnostics/suggest.js";
 
 export const SCENARIO_FILE = "scenario.xml";
-export const DEFAULT_SCENARIO = "fish";
+const DEFAULT_SCENARIO = "fish";
 
 export function version(): string {
   return (JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")) as { version: string }).version;
@@ -66,8 +66,7 @@ export function findScenario(given?: string): string {
   if (inside && inside.size > 0) return resolve(defaultOf(given, inside));
   if (found) throw new UserError(`${given} is a folder with no ${SCENARIO_FILE} in it.`);
   const names = [...new Set([...own.keys(), ...bundled.keys()])];
-  const guess = nearest(basename(given), names);
-  const advice = guess ? `Did you mean "${guess}"?` : `The scenarios here are: ${names.join(", ")}.`;
+  const advice = didYouMean(basename(given), names) ?? `The scenarios here are: ${names.join(", ")}.`;
   throw new UserError(`There is no scenario "${given}". ${advice}`);
 }
 

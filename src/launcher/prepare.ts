@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { DiagnosticError, UserError, type Source } from "../diagnostics/diagnostic.js";
 import { packageRoot } from "../diagnostics/installation.js";
 import { readSource } from "../diagnostics/source.js";
-import { nearest } from "../diagnostics/suggest.js";
+import { didYouMean } from "../diagnostics/suggest.js";
 import type { FederateClass } from "../federate/federate.js";
 import { construct, Context } from "../federate/run/context.js";
 import { withFixedPaths } from "../federate/run/data-files.js";
@@ -173,10 +173,9 @@ async function programsOf(
     if (!file && count > 1 && builtInFederates.has(type))
       settings.reject(`${name}.federates`, `the ${type} cannot be split`);
     if (file || builtInFederates.has(type)) continue;
-    const guess = nearest(type, builtInFederates.keys());
-    const hint = guess
-      ? `Did you mean "${guess}"?`
-      : `Name its code: file="${name}.ts". Built in are ${[...builtInFederates.keys()].join(", ")}.`;
+    const hint =
+      didYouMean(type, builtInFederates.keys()) ??
+      `Name its code: file="${name}.ts". Built in are ${[...builtInFederates.keys()].join(", ")}.`;
     settings.reject(`${name}.type`, `fusim has no federate "${type}"`, hint);
   }
   if (settings.badValues.length > 0) throw new DiagnosticError(settings.badValues);

@@ -1,3 +1,5 @@
+import { onStopSignal } from "../diagnostics/signals.js";
+
 /**
  * Ends a run's processes when its launcher is gone, even those that are stuck in a loop and cannot notice.
  * The launcher writes "+PID", "+PID group" and "-PID" lines. The end of that input is the sign that it has ended.
@@ -7,7 +9,7 @@ const GRACE_MILLISECONDS = 500;
 const pids = new Map<number, number>();
 let rest = "";
 
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
+onStopSignal(() => {});
 
 process.stdin.setEncoding("utf8").on("data", (text: string) => {
   const lines = (rest + text).split("\n");

@@ -2,16 +2,16 @@ import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { packageRoot } from "../diagnostics/installation.js";
 import { readSource } from "../diagnostics/source.js";
+import { writeXml, type XmlTree } from "../diagnostics/write-xml.js";
 import { shortPath } from "../federate/run/failure.js";
 import { logHeader, logsAmong, type Log } from "../federates/player/logs/log.js";
 import { SAME_TIME } from "../federates/player/playback.js";
 import { isRun, tablesIn } from "../federates/player/recordings.js";
 import { READING, SCALING } from "../federates/player/settings.js";
 import { TextFile } from "../federates/player/table/text-file.js";
-import { gcd } from "../federates/player/tracks/clock.js";
 import { flippedOrigin, placedExtent } from "../federates/player/tracks/track-playback.js";
 import { openTracks } from "../federates/player/tracks/tracks.js";
-import { chooseTicksPerSecond } from "../federate/run/timeline.js";
+import { chooseTicksPerSecond, gcd } from "../federate/run/timeline.js";
 import { buildModel } from "../omt/index.js";
 import type { Values as Settled } from "../settings/parameters.js";
 import { parseScenario } from "../settings/scenario.js";
@@ -79,7 +79,7 @@ export function replayOutline(replay: Replay): Outline {
     ),
     ...others,
   ]);
-  return readOutline({ file: "replay.xml", text: `${toXml(scenario)}\n` }, replay.overrides);
+  return readOutline({ file: "replay.xml", text: writeXml(treeOf(scenario)) }, replay.overrides);
 }
 
 /** The run that the paths are, or are logs of. A setting for tracks makes a log a table like any other. */
@@ -269,10 +269,7 @@ function element(
   return { name, entries: given.map(([key, value]) => ({ name: key, text: String(value) })), children };
 }
 
-function toXml({ name, entries, children }: Section, indent = ""): string {
-  const escape = (text: string): string =>
-    text.replace(/[&<>"\t\r\n]/g, (character) => `&#${character.charCodeAt(0)};`);
-  const tag = `${indent}<${name}${entries.map((entry) => ` ${entry.name}="${escape(entry.text)}"`).join("")}`;
-  if (children.length === 0) return `${tag}/>`;
-  return [`${tag}>`, ...children.map((child) => toXml(child, `${indent}  `)), `${indent}</${name}>`].join("\n");
+function treeOf({ name, entries, children }: Section): XmlTree {
+  const attributes = Object.fromEntries(entries.map((entry) => [entry.name, entry.text]));
+  return { name, attributes, children: children.map(treeOf) };
 }

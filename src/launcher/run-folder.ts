@@ -8,7 +8,6 @@ import {
   readdirSync,
   readFileSync,
   readSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -16,7 +15,7 @@ import {
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { readSource } from "../diagnostics/source.js";
+import { readStored, writeStored } from "../diagnostics/stored-files.js";
 import { shortPath } from "../federate/run/failure.js";
 
 export const RUN_FORMAT = 1;
@@ -105,13 +104,7 @@ function hasEnded(lock: string): boolean {
 }
 
 export function writeRecord(folder: string, record: RunRecord): void {
-  const path = join(folder, RECORD_FILE);
-  try {
-    writeFileSync(`${path}.tmp`, `${JSON.stringify(record, undefined, 2)}\n`, { flush: true });
-    renameSync(`${path}.tmp`, path);
-  } finally {
-    rmSync(`${path}.tmp`, { force: true });
-  }
+  writeStored(join(folder, RECORD_FILE), record);
 }
 
 export function isRunFolder(folder: string): boolean {
@@ -126,15 +119,8 @@ export function lengthUnitOf({ scenario: { settings = {} } }: RunRecord): string
 export function readRecord(folder: string): RunRecord {
   const path = join(folder, RECORD_FILE);
   if (!existsSync(path)) throw new UserError(`${folder} is not the folder of a run: it has no ${RECORD_FILE}.`);
-  let record: Partial<RunRecord> | null;
-  try {
-    record = JSON.parse(readSource(path).text) as typeof record;
-  } catch (error) {
-    throw new UserError(`${path} is damaged: ${(error as Error).message}`);
-  }
-  if (Number(record?.format) > RUN_FORMAT)
-    throw new UserError(`${path} was written by the newer fusim ${record!.fusim}. Upgrade fusim.`);
-  const { file, text, overrides } = record?.scenario ?? {};
+  const record = readStored<RunRecord>(path, RUN_FORMAT);
+  const { file, text, overrides } = record.scenario ?? {};
   if (
     typeof file !== "string" ||
     typeof text !== "string" ||

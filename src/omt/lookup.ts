@@ -1,5 +1,5 @@
 import { UserError } from "../diagnostics/diagnostic.js";
-import { nearest } from "../diagnostics/suggest.js";
+import { withGuess } from "../diagnostics/suggest.js";
 import type { ClassDefinition, Member } from "./model.js";
 
 type Classes = readonly ClassDefinition[];
@@ -53,8 +53,7 @@ export function findClass(classes: Classes, name: string): ClassDefinition {
     throw new UserError(`The ${kind} name "${name}" is ambiguous. Write ${candidates}.`);
   }
   const spellings = classes.flatMap(({ name }) => [leafName(name), withoutRoot(name), name]);
-  const suggestion = nearest(name, spellings);
-  throw new UserError(`There is no ${kind} "${name}".${suggestion ? ` Did you mean "${suggestion}"?` : ""}`);
+  throw new UserError(withGuess(`There is no ${kind} "${name}".`, name, spellings));
 }
 
 function indexOf(classes: Classes): Index {

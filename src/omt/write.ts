@@ -1,3 +1,4 @@
+import { escapeXml } from "../diagnostics/write-xml.js";
 import { leafName } from "./lookup.js";
 import type { ClassDefinition, DataType, Delivery, ObjectModel } from "./model.js";
 
@@ -10,13 +11,12 @@ const TABLES = {
   variant: ["variantRecordDataTypes", "variantRecordData"],
 } as const;
 
-const escape = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 const group = (name: string, ...parts: (string | string[])[]): string => `<${name}>${parts.flat().join("")}</${name}>`;
 
 /** One element per value that is present. */
 function cells(values: Record<string, string | number | undefined>): string[] {
   return Object.entries(values).flatMap(([name, value]) =>
-    value === undefined ? [] : group(name, escape(String(value))),
+    value === undefined ? [] : group(name, escapeXml(String(value))),
   );
 }
 
@@ -31,7 +31,7 @@ export function writeModel({
 }: ObjectModel): string {
   const settings = Object.entries(switches).map(
     ([name, value]) =>
-      `<${name} ${name === "automaticResignAction" ? "resignAction" : "isEnabled"}="${escape(value)}"/>`,
+      `<${name} ${name === "automaticResignAction" ? "resignAction" : "isEnabled"}="${escapeXml(value)}"/>`,
   );
   const tables = Object.entries(TABLES).map(([kind, [table, row]]) =>
     group(

@@ -1,5 +1,6 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { UserError, type Source } from "../diagnostics/diagnostic.js";
+import { replaceFile } from "../diagnostics/stored-files.js";
 import { attributePlace, parseXml, type XmlElement } from "../diagnostics/xml.js";
 import { sameName } from "../settings/section.js";
 
@@ -62,8 +63,7 @@ export function saveScenario({ file, text }: Source, original: Source): void {
   ];
   const form = forms.find((each) => each(original.text).equals(before));
   if (!form) throw new UserError(`${file} is in an encoding that fusim cannot write. Save it as UTF-8.`);
-  writeFileSync(`${file}.tmp`, form(text));
-  renameSync(`${file}.tmp`, file);
+  replaceFile(file, form(text));
 }
 
 export function escapeXml(text: string): string {

@@ -1,5 +1,5 @@
 import { DiagnosticError, UserError, type Place } from "../diagnostics/diagnostic.js";
-import { nearest } from "../diagnostics/suggest.js";
+import { didYouMean } from "../diagnostics/suggest.js";
 import { attributePlace, type XmlElement } from "../diagnostics/xml.js";
 import { parseValue, type Parameter, type Parameters, type Values } from "./parameters.js";
 import { sameName } from "./section.js";
@@ -83,6 +83,5 @@ export function fail(message: string, place: Place, hint?: string): never {
 }
 
 function advice(written: string, known: readonly string[]): string | undefined {
-  const guess = nearest(written, known);
-  return guess ? `Did you mean "${guess}"?` : known.length > 0 ? `It takes: ${known.join(", ")}.` : undefined;
+  return didYouMean(written, known) ?? (known.length > 0 ? `It takes: ${known.join(", ")}.` : undefined);
 }

@@ -2,7 +2,7 @@ import { DiagnosticError, fileAndLine, type Diagnostic, type Place, type Source 
 import { attributePlace, parseXml, type XmlElement } from "../diagnostics/xml.js";
 import { entryNamed, sameName, setEntry, type Entry, type Section } from "./section.js";
 
-export const SCENARIO_FORMAT = 1;
+const SCENARIO_FORMAT = 1;
 const MAX_ELEMENTS = 100_000;
 const FEDERATE_NAME = /^[A-Za-z][\w-]{0,63}$/;
 const RESERVED_NAMES = ["master", "fom", "checkpoint", "connection", "view", "dashboard", "visualizer"];

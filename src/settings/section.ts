@@ -73,3 +73,8 @@ export function setEntry(root: Section, key: string, text: string): boolean {
 export function withoutPlaces({ name, entries, children }: Section): Section {
   return { name, entries: entries.map(({ name, text }) => ({ name, text })), children: children.map(withoutPlaces) };
 }
+
+/** The items of a list that is written with spaces, commas or semicolons between them. */
+export function wordsOf(text = ""): string[] {
+  return text.split(/[\s,;]+/).filter(Boolean);
+}

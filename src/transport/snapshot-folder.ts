@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { replaceFile } from "../diagnostics/stored-files.js";
 
 /** Where the RTI core keeps its part of a saved federation. */
 export interface SnapshotFolder {
@@ -29,40 +30,22 @@ export function snapshotFolder(folder: string): SnapshotFolder {
 }
 
 /** Readable, and safe on every system. The hash tells apart names that differ only in case or in what was cut. */
-export function snapshotFileName(federation: string, label: string): string {
+function snapshotFileName(federation: string, label: string): string {
   const readable = [federation, label].map((name) => name.slice(0, 40).replace(/[^\w-]/g, "_")).join("-");
   const hash = createHash("sha256").update(JSON.stringify([federation, label]));
   return `${readable}-${hash.digest("hex").slice(0, 16)}.snapshot`;
 }
 
-function replaceFile(path: string, bytes: Uint8Array): void {
-  const temporary = `${path}.${process.pid}.tmp`;
-  try {
-    withFile(temporary, "w", (file) => {
-      writeFileSync(file, bytes);
-      fsyncSync(file);
-    });
-    renameSync(temporary, path);
-  } catch (error) {
-    rmSync(temporary, { force: true });
-    throw error;
-  }
-}
-
 /** Makes a rename outlast a power cut. Windows and some network file systems cannot, and the file is whole anyway. */
 function syncFolder(folder: string): void {
   try {
-    withFile(folder, "r", fsyncSync);
+    const file = openSync(folder, "r");
+    try {
+      fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
   } catch (error) {
     if (!["EPERM", "EISDIR", "EINVAL", "ENOTSUP"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
-  }
-}
-
-function withFile(path: string, flags: string, use: (file: number) => void): void {
-  const file = openSync(path, flags);
-  try {
-    use(file);
-  } finally {
-    closeSync(file);
   }
 }

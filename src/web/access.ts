@@ -1,7 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-
-const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
+import { isLocalHost } from "../transport/zeromq/address.js";
 
 export type Admission = { readonly path: string; readonly token?: string } | { readonly refusal: string };
 
@@ -17,7 +16,7 @@ export function admit({ headers, url = "/" }: IncomingMessage, tokens: readonly 
   const [path] = url.split("?", 1);
   if (tokens.length === 0) {
     // Any site can point a name of its own at this machine. The port is free, for tunnels.
-    return LOOPBACK_HOST.test(host) ? { path } : { refusal: "Open this page as localhost or 127.0.0.1." };
+    return isLocalHost(host.replace(/:\d+$/, "")) ? { path } : { refusal: "Open this page as localhost or 127.0.0.1." };
   }
   const [, given = ""] = path.split("/", 2);
   const mark = digest(given);

@@ -8,7 +8,7 @@ import { checked, sightOf, replaceState, type Engine, type ForeignBehaviour, typ
 import { commandFor } from "./programs.js";
 
 /** The version of the exchange that docs/behaviours.md describes. */
-export const EXCHANGE_VERSION = 1;
+const EXCHANGE_VERSION = 1;
 const START_SECONDS = 120;
 
 /** A child's first line. Only its version has been checked. */

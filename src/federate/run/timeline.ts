@@ -52,6 +52,6 @@ function denominator(value: number): number {
   return current;
 }
 
-function gcd(a: number, b: number): number {
+export function gcd(a: number, b: number): number {
   return b === 0 ? a : gcd(b, a % b);
 }

@@ -8,7 +8,7 @@ import { Regions } from "../sets/regions.js";
 import type { SavedObjects } from "../store/table.js";
 import type { Census } from "./borders.js";
 
-export const BORDER_CLASS = "HLAinteractionRoot.FusimBorder";
+const BORDER_CLASS = "HLAinteractionRoot.FusimBorder";
 const CENSUS_CLASS = "HLAinteractionRoot.FusimCensus";
 
 /** What one part tells another of their border. */

@@ -1,11 +1,10 @@
+import { onStopSignal } from "../../diagnostics/signals.js";
 import { lookOn, type Visit } from "../onlooker/onlooker.js";
 import { Controller } from "./controller.js";
 import { Dashboard } from "./dashboard.js";
 import { Display } from "./display.js";
 import { press } from "./input/keys.js";
 import { Terminal } from "./terminal.js";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** Joins the run, and takes the terminal from the first frame until the end. */
 export async function visitRun(visit: Visit): Promise<void> {
@@ -32,8 +31,7 @@ function show(controller: Controller, { launched, say }: Visit): () => void {
     display.hurry();
   }, dashboard.picture.wantsMouse);
   const display = new Display(dashboard, terminal);
-  const onSignal = (): void => quit(false);
-  for (const signal of SIGNALS) process.on(signal, onSignal);
+  const releaseSignals = onStopSignal(() => quit(false));
   process.on("exit", close);
 
   function quit(interrupt: boolean): void {
@@ -52,7 +50,7 @@ function show(controller: Controller, { launched, say }: Visit): () => void {
     if (!terminal.isOpen) return;
     display.close();
     terminal.close();
-    for (const signal of SIGNALS) process.off(signal, onSignal);
+    releaseSignals();
     process.off("exit", close);
     if (!launched || process.connected) for (const line of dashboard.partingWords) say(line);
   }

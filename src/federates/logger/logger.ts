@@ -4,6 +4,7 @@ import { Federate, type Timing } from "../../federate/federate.js";
 import { currentContext } from "../../federate/run/context.js";
 import { findClass, withoutRoot } from "../../omt/lookup.js";
 import type { ClassDefinition, ObjectModel } from "../../omt/model.js";
+import { wordsOf } from "../../settings/section.js";
 import { ownClasses } from "../own-classes.js";
 import { cell, layoutOf, partOf, textCell, type MemberLayout } from "./layout.js";
 import { LogFile } from "./log-file.js";
@@ -78,7 +79,7 @@ export default class Logger extends Federate {
   }
 
   private chooseClasses(): [name: string, definition: ClassDefinition][] {
-    const names = this.parameters.classes.split(/[\s,;]+/).filter(Boolean);
+    const names = wordsOf(this.parameters.classes);
     const chosen = names.length > 0 ? names.flatMap((name) => this.find(name)) : loggableClasses(this.fom);
     const unique = [...new Set(chosen)];
     // A file is named after its class, with as many of its parents as tell it from the others on any file system.

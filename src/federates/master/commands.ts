@@ -1,5 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { nearest } from "../../diagnostics/suggest.js";
+import { withGuess } from "../../diagnostics/suggest.js";
 import { encode, EncodeError, fromJson } from "../../encoding/index.js";
 import { SWAP_CLASS } from "../../federate/behaviours/mind.js";
 import type { Plan } from "../../federate/run/plan.js";
@@ -62,11 +62,8 @@ export function encodeInteraction(
   const values = Object.entries(parameters).map(([key, json]) => {
     const index = members.findIndex((member) => member.name === key);
     if (index < 0) {
-      const guess = nearest(
-        key,
-        members.map((member) => member.name),
-      );
-      throw new UserError(`${leafName(name)} has no parameter "${key}".${guess ? ` Did you mean "${guess}"?` : ""}`);
+      const names = members.map((member) => member.name);
+      throw new UserError(withGuess(`${leafName(name)} has no parameter "${key}".`, key, names));
     }
     try {
       return [key, encode(members[index].codec, fromJson(model, definitions[index].dataType, json))] as const;

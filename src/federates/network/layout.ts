@@ -4,10 +4,11 @@ import type { Detour } from "../../federate/run/plan.js";
 import { isKindOf } from "../../federate/store/classes.js";
 import { findClass, withoutRoot } from "../../omt/lookup.js";
 import type { Values } from "../../settings/parameters.js";
+import { wordsOf } from "../../settings/section.js";
 import { parseQuantity } from "../../settings/units.js";
 import { ownClasses } from "../own-classes.js";
 import type { Nodes } from "./nodes.js";
-import { NETWORK, WIFI_RATES, wordsOf, type NetworkSettings, type WIFI } from "./settings.js";
+import { NETWORK, WIFI_RATES, type NetworkSettings, type WIFI } from "./settings.js";
 
 /** Checks a network's settings against the FOM and each other, declares its nodes, and returns what it carries. */
 export function readLayout(context: Context, values: NetworkSettings, wifi: Values<typeof WIFI>, nodes: Nodes): Detour {

@@ -5,10 +5,10 @@ import type { HlaObject, MemberInfo } from "../../federate/store/classes.js";
 import { dynamicObjectClass, type Untyped } from "../../federate/store/dynamic-classes.js";
 import { membersOf, withoutRoot } from "../../omt/lookup.js";
 import type { ObjectModel } from "../../omt/model.js";
-import { sameName } from "../../settings/section.js";
+import { sameName, wordsOf } from "../../settings/section.js";
 import { parseQuantity } from "../../settings/units.js";
 import type { Place } from "./medium.js";
-import { wordsOf, type NetworkSettings } from "./settings.js";
+import { type NetworkSettings } from "./settings.js";
 
 type Objects = ObjectSet<Untyped<HlaObject>, never, string>;
 

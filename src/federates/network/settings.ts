@@ -41,7 +41,3 @@ export const WIFI = {
 export const WIFI_RATES = [6, 9, 12, 18, 24, 36, 48, 54];
 
 export type NetworkSettings = Values<typeof NETWORK & typeof LINK>;
-
-export function wordsOf(text: string): string[] {
-  return text.split(/[\s,;]+/).filter(Boolean);
-}

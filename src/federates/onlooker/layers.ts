@@ -1,10 +1,10 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { nearest } from "../../diagnostics/suggest.js";
+import { withGuess } from "../../diagnostics/suggest.js";
 import type { MemberInfo } from "../../federate/store/classes.js";
 import { classInfo } from "../../federate/store/dynamic-classes.js";
 import { leafName } from "../../omt/lookup.js";
 import type { ObjectModel } from "../../omt/model.js";
-import { sameName } from "../../settings/section.js";
+import { sameName, wordsOf } from "../../settings/section.js";
 import type { Click } from "./clicks.js";
 
 export const SHAPES = ["arrow", "fish", "circle", "square"] as const;
@@ -117,17 +117,10 @@ function guess(members: readonly MemberInfo[], name: string, lanes: readonly num
 export function attribute(members: readonly MemberInfo[], name: string, lanes?: readonly number[]): string {
   const member = members.find((each) => sameName(each.name, name));
   if (!member) {
-    const near = nearest(
-      name,
-      members.map((each) => each.name),
-    );
-    throw new UserError(`the class has no attribute "${name}"${near ? `. Did you mean "${near}"?` : ""}`);
+    const names = members.map((each) => each.name);
+    throw new UserError(withGuess(`the class has no attribute "${name}"`, name, names));
   }
   if (lanes && !lanes.includes(member.codec.packed?.lanes ?? 0))
     throw new UserError(`"${name}" must hold ${lanes.join(" or ")} numbers`);
   return member.property;
-}
-
-export function wordsOf(text = ""): string[] {
-  return text.split(/[\s,;]+/).filter(Boolean);
 }

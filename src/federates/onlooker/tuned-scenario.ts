@@ -1,6 +1,8 @@
 import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { UserError, type Place, type Source } from "../../diagnostics/diagnostic.js";
+import { packageRoot } from "../../diagnostics/installation.js";
+import { escapeXml } from "../../diagnostics/write-xml.js";
 import type { Plan } from "../../federate/run/plan.js";
 import { formatValue } from "../../settings/parameters.js";
 import { parseScenario } from "../../settings/scenario.js";
@@ -13,7 +15,6 @@ const PATH_ATTRIBUTE = /^(file|som)$/i;
 /** Moving about in a recording is no tuning. */
 const PLAYHEAD = /\.seek$/i;
 const MARKUP = /<!--[^]*?-->|<!\[CDATA\[[^]*?\]\]>|<\?[^]*?\?>|<(?:"[^"]*"|'[^']*'|[^"'>])*>/g;
-const installation = resolve(import.meta.dirname, "..", "..", "..");
 
 /** The scenario's own text with the command line's and the live values written into it, for a file in `folder`. */
 export function tunedScenario(plan: Tunable, liveSettings: readonly DeclaredSetting[], folder: string): string {
@@ -51,7 +52,7 @@ function freePath(scenarioFile: string): string {
 }
 
 function canSaveBeside(file: string): boolean {
-  const isInstalled = (path: string): boolean => `${path}${sep}`.startsWith(`${installation}${sep}`);
+  const isInstalled = (path: string): boolean => `${path}${sep}`.startsWith(`${packageRoot}${sep}`);
   if (file.split(sep).includes("node_modules") || (isInstalled(file) && !isInstalled(process.cwd()))) return false;
   try {
     accessSync(dirname(file), constants.W_OK);
@@ -122,6 +123,7 @@ function spliced({ file, text }: Source, offset: number, length: number, by: str
   return { file, text: text.slice(0, offset) + by + text.slice(offset + length) };
 }
 
+/** The reader trims a value, but not of spaces that are written as references. */
 function escaped(value: string): string {
-  return value.replace(/[&<>"'\t\r\n]|^ | $/g, (character) => `&#${character.charCodeAt(0)};`);
+  return escapeXml(value).replace(/^ | $/g, "&#32;");
 }

@@ -3,20 +3,11 @@ import { Polygon } from "../../agents/arena-shapes.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { classInfo } from "../../federate/store/dynamic-classes.js";
 import type { ObjectModel } from "../../omt/model.js";
-import { sameName } from "../../settings/section.js";
+import { sameName, wordsOf } from "../../settings/section.js";
 import { suggestKey, type Settings } from "../../settings/settings.js";
 import { ownClasses } from "../own-classes.js";
 import { readClick } from "./clicks.js";
-import {
-  attribute,
-  guessPosition,
-  layerOf,
-  lineLayerOf,
-  SHAPES,
-  wordsOf,
-  type Layer,
-  type LineLayer,
-} from "./layers.js";
+import { attribute, guessPosition, layerOf, lineLayerOf, SHAPES, type Layer, type LineLayer } from "./layers.js";
 
 /** What the front ends draw of a run. It is plain JSON. Lengths are in the unit of the model's positions. */
 export interface View {

@@ -3,6 +3,7 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import { readArena } from "../../federate/read-arena.js";
 import { Federate } from "../../federate/federate.js";
 import { currentContext } from "../../federate/run/context.js";
+import { wordsOf } from "../../settings/section.js";
 import { isCensus, LogPlayback, type Channel } from "./logs/log-playback.js";
 import { logsAmong, type Log } from "./logs/log.js";
 import { SAME_TIME, type Playback } from "./playback.js";
@@ -138,7 +139,7 @@ export default class Player extends Federate {
     if (readsTank) readArena();
     // Only the view reads these: they stand for the scenery that the run's own federates declared.
     this.settingsList(`${this.context.member.section}.landmark`, { x: PLACE, y: PLACE, radius: PLACE });
-    const wanted = classes.split(/[\s,;]+/).filter(Boolean);
+    const wanted = wordsOf(classes);
     const logs = logsAmong(this.fom, tablesIn(folder));
     const missing = wanted.find((name) => !logs.some((log) => log.name === name));
     if (missing) this.reject("classes", `the run has no log ${missing}.csv of a class of this FOM`);

@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 import { Federate } from "../../federate/federate.js";
 import { currentContext } from "../../federate/run/context.js";
 import { shortPath } from "../../federate/run/failure.js";
+import { isLocalHost } from "../../transport/zeromq/address.js";
 import { Classes } from "./classes.js";
 import { rosKinds, timeOf, type Fields } from "./kinds.js";
 import type { LinkReports, RosLink } from "./link.js";
@@ -187,8 +188,7 @@ export default class RosBridge extends Federate {
       const { RosbridgeLink } = await import("./rosbridge.js");
       return new RosbridgeLink({ url: rosbridge, version: this.#version, clock }, this.#kindOf, this.#reports);
     }
-    const isLocal = (name: string): boolean => /^(localhost|127\.[\d.]+|\[?::1\]?)$/.test(name);
-    if (isLocal(host) && !isLocal(new URL(this.#master).hostname))
+    if (isLocalHost(host) && !isLocalHost(new URL(this.#master).hostname))
       this.#reports.warn("host", `only this machine's nodes can reach the bridge. For others, set ${this.name}.host.`);
     const { Ros1Link } = await import("./ros1.js");
     const name = (node || `fusim_${this.name.replace(/\W/g, "_")}`).replace(/^\/?/, "/");

@@ -6,7 +6,7 @@ import type { Fields, Kind, ListKind, RecordKind } from "./kinds.js";
 export type Converter = (value: unknown, base?: unknown) => unknown;
 
 /** `frame_id` and `frameId` are the same name, and so are `id` and the `id$` that code calls it by. */
-export const looseName = (name: string): string => name.replace(/[_$]/g, "").toLowerCase();
+const looseName = (name: string): string => name.replace(/[_$]/g, "").toLowerCase();
 
 /** The field of a record that a name means. */
 export function fieldNamed(kind: RecordKind, name: string): string | undefined {

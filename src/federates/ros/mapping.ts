@@ -1,10 +1,11 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Values } from "../../settings/parameters.js";
+import { wordsOf } from "../../settings/section.js";
 import type { Classes, Interactions, Objects } from "./classes.js";
 import { FieldMap, ID } from "./field-map.js";
 import { NUMBER, TEXT, type Kind, type RecordKind } from "./kinds.js";
 import { plainTypeName } from "./msg/definition.js";
-import { wordsOf, type SUBSCRIBE } from "./settings.js";
+import { type SUBSCRIBE } from "./settings.js";
 import { topicName, type Topics } from "./topics.js";
 
 /** What routes are made with. */
@@ -65,7 +66,14 @@ export function readMapping(
   const { kind, name } = (interactions ?? objects)!;
   const members = interactions && direction === "publish" ? withTimeAndSender(kind) : kind;
   const fields = about("fields", () => new FieldMap(element.fields, message, members, name, direction));
-  return { type, objects, interactions, ids: wordsOf(element.ids), fields, perId: element.topic.includes(ID) };
+  return {
+    type,
+    objects,
+    interactions,
+    ids: [...new Set(wordsOf(element.ids))],
+    fields,
+    perId: element.topic.includes(ID),
+  };
 }
 
 function withTimeAndSender({ fields }: RecordKind): RecordKind {

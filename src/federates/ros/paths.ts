@@ -1,5 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { nearest } from "../../diagnostics/suggest.js";
+import { didYouMean } from "../../diagnostics/suggest.js";
 import { fieldNamed } from "./convert.js";
 import { emptyValue, type Fields, type Kind, type RecordKind } from "./kinds.js";
 
@@ -86,7 +86,6 @@ function walk(root: unknown, steps: readonly Step[], each: number): unknown {
 }
 
 function noField(owner: string, name: string, names: string[]): UserError {
-  const guess = nearest(name, names);
-  const advice = guess ? `. Did you mean "${guess}"?` : names.length > 0 ? `. It has ${names.join(", ")}.` : "";
-  return new UserError(`${owner} has no field "${name}"${advice}`);
+  const advice = didYouMean(name, names) ?? (names.length > 0 && `It has ${names.join(", ")}.`);
+  return new UserError(`${owner} has no field "${name}"${advice ? `. ${advice}` : ""}`);
 }

@@ -59,5 +59,3 @@ export const STAGE = {
   watchdog: { default: 0.2, unit: "s", range: [0, 1e9], description: "Robots stop so long after the last command" },
   laserHeight: { default: 0.2, unit: "m", fixed: true, description: "Of base_laser_link above base_link" },
 } as const satisfies Parameters;
-
-export const wordsOf = (list: string): string[] => [...new Set(list.split(/[\s,;]+/).filter(Boolean))];

@@ -1,11 +1,12 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { nearest } from "../../diagnostics/suggest.js";
 import type { Values } from "../../settings/parameters.js";
+import { wordsOf } from "../../settings/section.js";
 import { need, type Interactions, type Objects } from "./classes.js";
 import { FieldMap } from "./field-map.js";
 import { quaternionOf, timeOf, yawOf, type Fields, type RecordKind } from "./kinds.js";
 import { about, type Workshop } from "./mapping.js";
-import { wordsOf, type STAGE } from "./settings.js";
+import { type STAGE } from "./settings.js";
 import { topicName, type Route, type Topics } from "./topics.js";
 
 const ODOMETRY = "nav_msgs/Odometry";
@@ -79,7 +80,7 @@ export class StageRoute implements Route {
     need(command, "publish", []);
     this.#topics = workshop.topics;
     this.#directed = classes.directs(command, robots);
-    this.#driven = wordsOf(element.drive);
+    this.#driven = [...new Set(wordsOf(element.drive))];
   }
 
   post(time: number): void {

@@ -6,7 +6,7 @@ export const MAX_TYPE_DEPTH = 100;
 
 type Types = ReadonlyMap<string, DataType>;
 
-export function hasUnknownEncoding(type: DataType): boolean {
+function hasUnknownEncoding(type: DataType): boolean {
   return "encoding" in type && !ENCODINGS[type.kind]?.has(loosely(type.encoding));
 }
 

@@ -61,7 +61,7 @@ function finish(federation: Federation, { label, time, federates }: Save): void 
   federation.releaseHeld();
 }
 
-export function saveStatusOf({ save }: Federation, member: Member): SaveStatus {
+function saveStatusOf({ save }: Federation, member: Member): SaveStatus {
   if (!save || isOnlooker(member)) return "NO_SAVE_IN_PROGRESS";
   if (save.federates.has(member.handle)) return "FEDERATE_WAITING_FOR_FEDERATION_TO_SAVE";
   return save.begun.has(member) ? "FEDERATE_SAVING" : "FEDERATE_INSTRUCTED_TO_SAVE";

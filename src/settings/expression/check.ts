@@ -1,4 +1,4 @@
-import { nearest } from "../../diagnostics/suggest.js";
+import { didYouMean } from "../../diagnostics/suggest.js";
 import { measureOf } from "../units.js";
 import { standardOperations, type Operation } from "./operators.js";
 import { ExpressionError, type Syntax } from "./syntax.js";
@@ -98,7 +98,6 @@ function hintFor<Scope>(terms: readonly Term<Scope>[], { hints }: Vocabulary<Sco
 }
 
 function unknown(what: string, name: string, syntax: Syntax, known: readonly string[]): ExpressionError {
-  const guess = nearest(name, known);
-  const hint = guess ? `Did you mean "${guess}"?` : `The ${what}s are: ${known.slice(0, LISTED_NAMES).join(", ")}.`;
+  const hint = didYouMean(name, known) ?? `The ${what}s are: ${known.slice(0, LISTED_NAMES).join(", ")}.`;
   return new ExpressionError(`unknown ${what} "${name}"`, syntax, hint);
 }

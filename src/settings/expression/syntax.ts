@@ -1,8 +1,8 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { nearest } from "../../diagnostics/suggest.js";
 
-export const MAX_EXPRESSION_LENGTH = 1000;
-export const MAX_EXPRESSION_DEPTH = 50;
+const MAX_EXPRESSION_LENGTH = 1000;
+const MAX_EXPRESSION_DEPTH = 50;
 
 /** A stretch of an expression's text. */
 export interface Span {

@@ -1,3 +1,4 @@
+import { isIPv4 } from "node:net";
 import { UserError } from "../../diagnostics/diagnostic.js";
 
 /** A host, without brackets, and a port. Port 0 stands for any free one. */
@@ -23,7 +24,11 @@ export function parseAddress(text: string): Address {
 export const isIpv6 = ({ host }: Address): boolean => host.includes(":");
 
 /** Only addresses count: a name could come to mean another machine. */
-export const isLoopback = ({ host }: Address): boolean => /^(127(\.\d{1,3}){3}|::1)$/.test(host);
+export const isLoopback = ({ host }: Address): boolean => host === "::1" || (isIPv4(host) && host.startsWith("127."));
+
+/** Whether a URL's host is this machine: a loopback address, or "localhost". */
+export const isLocalHost = (name: string): boolean =>
+  name.toLowerCase() === "localhost" || isLoopback({ host: name.replace(/^\[(.*)\]$/, "$1"), port: 0 });
 
 export function endpointOf(address: Address): string {
   return `tcp://${isIpv6(address) ? `[${address.host}]` : address.host}:${address.port || "*"}`;

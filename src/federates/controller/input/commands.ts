@@ -1,5 +1,5 @@
 import { UserError } from "../../../diagnostics/diagnostic.js";
-import { nearest } from "../../../diagnostics/suggest.js";
+import { didYouMean } from "../../../diagnostics/suggest.js";
 import type { ClassInfo } from "../../../federate/store/classes.js";
 import { classInfo } from "../../../federate/store/dynamic-classes.js";
 import { leafName, withoutRoot } from "../../../omt/lookup.js";
@@ -93,11 +93,8 @@ export function runCommand(dashboard: Dashboard, line: string): void {
   const [name, text] = firstWord(line);
   const command = commandNamed(name);
   if (!command) {
-    const guess = nearest(
-      name,
-      COMMANDS.map((each) => each.name),
-    );
-    throw new UserError(`There is no command "${name}". ${guess ? `Did you mean "${guess}"?` : "Press ? for help."}`);
+    const names = COMMANDS.map((each) => each.name);
+    throw new UserError(`There is no command "${name}". ${didYouMean(name, names) ?? "Press ? for help."}`);
   }
   const isMissing = !text && /^[A-Z]/.test(command.arguments ?? "");
   if (isMissing || (text && !command.arguments)) throw new UserError(`Write: ${usageOf(command)}`);

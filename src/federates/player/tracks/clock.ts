@@ -93,7 +93,3 @@ function simplestRate(frames: number, duration: number, tolerance: number): numb
     Math.ceil(exact * MAX_DENOMINATOR) / MAX_DENOMINATOR
   );
 }
-
-export function gcd(a: number, b: number): number {
-  return b === 0 ? a : gcd(b, a % b);
-}

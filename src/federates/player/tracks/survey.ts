@@ -1,5 +1,6 @@
+import { gcd } from "../../../federate/run/timeline.js";
 import { RowError, shown } from "../table/cells.js";
-import { Clock, gcd } from "./clock.js";
+import { Clock } from "./clock.js";
 import type { Sighting, Spot } from "./layout.js";
 
 const MAX_ANIMALS = 1_000_000;
