@@ -1,5 +1,7 @@
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
+import { START_LINE } from "../../src/federate/run/control.js";
+import { GLIMPSE_TAG } from "../../src/federate/run/glimpses.js";
 import { limits } from "../../src/fedpro/limits.js";
 import { columnOf } from "../../src/rti/batch.js";
 import { pond } from "../rti/pond.js";
@@ -238,6 +240,19 @@ test("a default order and transportation hold for attributes that are registered
 
   expect(await ann.call(155, second)).toBe(await bob.call(155, second));
   expect(await ann.call(155, second)).not.toBe(await ann.call(155, bobs));
+});
+
+test("a run's start line, and its answers to viewers, never reach a foreign federate", async () => {
+  const { ann, bob, animal, native } = await pair();
+  await ann.call("update", animal, set([ann.mood, "next"]), GLIMPSE_TAG);
+  let federationSynchronized;
+  const crossed = new Promise((resolve) => (federationSynchronized = resolve));
+  const master = await native("master", { federationSynchronized });
+  await master.registerFederationSynchronizationPoint(START_LINE);
+  await master.synchronizationPointAchieved(START_LINE);
+  await crossed;
+  await ann.call("update", animal, set([ann.mood, "now"]));
+  expect(valuesOf(get(await bob.hears("reflect"), 2)).map(String)).toEqual(["now"]);
 });
 
 test("a handle in a MOM value is the federate's handle", async () => {
