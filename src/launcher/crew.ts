@@ -86,7 +86,7 @@ export class Crew {
       detached: HAS_GROUPS,
     });
     this.#adopt(name, child, HAS_GROUPS);
-    this.#grace = COMMAND_GRACE_MILLISECONDS;
+    child.once("spawn", () => (this.#grace = COMMAND_GRACE_MILLISECONDS));
     const end = new Promise<Parameters<typeof ended>>((resolve) => {
       child.on("error", ({ code, message }: NodeJS.ErrnoException) =>
         resolve([`could not be started: ${code === "ENOENT" ? `there is no program "${program}".` : message}`]),
