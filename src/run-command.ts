@@ -117,6 +117,11 @@ export function overridesOf({
   return Object.fromEntries([...pairs, ...numbers.map(([key, value]) => [key, String(value)])]);
 }
 
+/** The steps per second of a run that is watched: real time, unless that would look like standing still. */
+function watchedRate(stepSeconds: number): number {
+  return stepSeconds <= 1 ? 1 / stepSeconds : 10;
+}
+
 export interface RunJson {
   readonly status: string;
   readonly steps: number;
@@ -147,7 +152,7 @@ export abstract class RunCommand extends FusimCommand {
     const result = await attendedRun(outline, {
       out: flags.out,
       inProcess: flags["in-process"],
-      frameRate: flags.fps ?? (flags.headless ? 0 : 1 / outline.run.step),
+      frameRate: flags.fps ?? (flags.headless ? 0 : watchedRate(outline.run.step)),
       output: this.jsonEnabled() ? 2 : 1,
       frontEnds: [
         ...(flags.web || flags["web-listen"] ? [{ kind: "visualizer", listen: flags["web-listen"] } as const] : []),

@@ -1,3 +1,4 @@
+import { notShared } from "./not-shared.js";
 import type { Identified } from "./object-set.js";
 import { listenThroughRelays } from "./relay/listener.js";
 import type { Context } from "./run/context.js";
@@ -63,8 +64,7 @@ export class InteractionSet<T extends HlaInteraction> {
 
   /** Sends one at the end of this step. Returns a ticket for `retract`. */
   send(parameters: ParametersOf<T> = {}, { from, delay = 0, to, area }: SendOptions = {}): number {
-    if (!this.#interactions.publishes)
-      throw new TypeError(`This federate's SOM does not publish ${this.type.fom.name}.`);
+    if (!this.#interactions.publishes) throw notShared("publish", this.type.fom.name);
     const sender = from?.id ?? this.#context.member.name;
     return this.#interactions.queue(parameters, { sender, delay, target: to as HlaObject | undefined, area });
   }
@@ -80,8 +80,7 @@ export class InteractionSet<T extends HlaInteraction> {
   }
 
   get #subscribed(): Interactions {
-    if (!this.#interactions.subscribes)
-      throw new TypeError(`This federate's SOM does not subscribe to ${this.type.fom.name}.`);
+    if (!this.#interactions.subscribes) throw notShared("subscribe to", this.type.fom.name);
     return this.#interactions;
   }
 }

@@ -1,5 +1,6 @@
 import { nearest } from "../diagnostics/suggest.js";
 import type { NumberArray } from "../encoding/codec.js";
+import { notShared } from "./not-shared.js";
 import type { Context } from "./run/context.js";
 import { KnownObjects } from "./sets/known-objects.js";
 import { OwnedObjects } from "./sets/owned-objects.js";
@@ -170,12 +171,12 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
   }
 
   get #owned(): OwnedObjects {
-    if (!this.#ownedSide) throw new TypeError(`This federate's SOM does not publish ${this.type.fom.name}.`);
+    if (!this.#ownedSide) throw notShared("publish", this.type.fom.name);
     return this.#ownedSide;
   }
 
   get #known(): KnownObjects {
-    if (!this.#knownSide) throw new TypeError(`This federate's SOM does not subscribe to ${this.type.fom.name}.`);
+    if (!this.#knownSide) throw notShared("subscribe to", this.type.fom.name);
     return this.#knownSide;
   }
 }

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { shortPath } from "../federate/run/failure.js";
+import { timeUnit } from "../web/clock.js";
 import type { RunResult } from "./run.js";
 
 const STATISTICS_FILE = "SwarmStatistics.csv";
@@ -9,8 +10,10 @@ const ROW_BYTES = 4096;
 
 /** A few lines on how a run went, its last statistics and its files. `step` is in seconds. */
 export function summarize({ status, steps, stepsTaken, seconds, seed, out, lost }: RunResult, step: number): string {
-  const pace = `${seconds.toFixed(2)} s, ${Math.round(stepsTaken / seconds)} steps/s`;
-  const simulated = `${Number((steps * step).toPrecision(9))} s simulated`;
+  const rate = stepsTaken / seconds;
+  const pace = `${seconds.toFixed(2)} s, ${rate < 10 ? Number(rate.toPrecision(2)) : Math.round(rate)} steps/s`;
+  const unit = timeUnit(steps * step);
+  const simulated = `${Number(((steps * step) / unit.seconds).toPrecision(unit.seconds > 1 ? 4 : 9))} ${unit.name} simulated`;
   const lines = [
     `${status === "stopped" ? "Stopped after" : "Finished"} ${steps} steps (${simulated}) with seed ${seed} in ${pace}.`,
   ];

@@ -33,6 +33,7 @@ describe("expressions", () => {
 
   test.each([
     ["elapsd > 3", 'unknown name "elapsd"', 0, 'Did you mean "elapsed"?'],
+    ["kind = pike", 'unknown name "pike"', 7, expect.stringContaining("in single quotes: 'pike'.")],
     ["elapsed abov 3", '"abov" is not understood', 8, 'Did you mean "above"?'],
     ["1 < sqr(4)", 'unknown function "sqr"', 4, 'Did you mean "sqrt"?'],
     ["tank.width > 3 s", "a number (length) and a number (time)", 0],

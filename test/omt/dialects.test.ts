@@ -113,6 +113,11 @@ describe("XML", () => {
     expect(model).toEqual(clean.model);
   });
 
+  test("a programming language's type is answered with the standard's", () => {
+    const [error] = check([edited(modern, /dataType>Call/, "dataType>double")]).diagnostics;
+    expect(error.hint).toBe('Did you mean "HLAfloat64BE"?');
+  });
+
   test.each([modern, from2000])("an unknown type in $file is underlined", (source) => {
     const [error] = check([edited(source, /(dataType(>|="))Call/, "$1Cal")]).diagnostics;
     expect([error.message, underlined(error)]).toEqual(['Croak.call has the unknown type "Cal"', "Cal"]);

@@ -153,6 +153,21 @@ describe.skipIf(lacksProgram("unshare", "--map-root-user", "--mount", "true"))("
   });
 });
 
+test("a field that holds a model's object is not sent to this.state, which would refuse it", async () => {
+  const scenario = fishWith({
+    keeper: `export default class extends Federate {
+      Fish = this.objects(this.objectClass("Fish"), { subscribe: ["position"] });
+      step() { this.favourite = this.Fish.all[0]; if (this.time > 0.1) this.Fish.create({}); }
+    }`,
+  });
+  const args = ["run", scenario, "--headless", "--in-process", "--set", "checkpoint.every=1"];
+  const { stderr } = await fusim(args, { cwd: folder() });
+  expect(stderr).toContain('field "favourite", which no checkpoint keeps. Find that object again in resumed().');
+  expect(stderr).toMatch(
+    /failed: This federate's SOM does not publish \S+Fish\. Make its sharing there PublishSubscribe/,
+  );
+});
+
 test("what a checkpoint would lose, or cannot hold, is named", async () => {
   const scenario = fishWith({
     forgetful: `export default class extends Federate {

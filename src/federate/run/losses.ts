@@ -20,9 +20,12 @@ export function lossWatch(federate: Federate): () => void {
     // A federate with a `resumed` hook builds its other fields again by itself.
     for (const [name, value] of federate.resumed ? [] : fields()) {
       if (Object.is(markOf(value), first.get(name))) continue;
-      warn(`changes its field "${name}", which no checkpoint keeps. Put it in this.state.`);
+      const advice = value instanceof HlaObject ? "Find that object again in resumed()." : "Put it in this.state.";
+      warn(`changes its field "${name}", which no checkpoint keeps. ${advice}`);
     }
     for (const part of [federate.state, ...Object.values(federate.state ?? {})]) {
+      // Saving refuses a model's object, and says what to do.
+      if (part instanceof HlaObject) continue;
       if (typeof part !== "object" || ArrayBuffer.isView(part) || KEPT_KINDS.includes(part?.constructor)) continue;
       warn(`has a ${part!.constructor.name} in this.state. A checkpoint keeps its fields, but not its methods.`);
     }

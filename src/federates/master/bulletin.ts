@@ -24,6 +24,8 @@ export class Bulletin {
   constructor(
     private readonly session: Session,
     readonly values: RunValues,
+    /** Whether every front end that the run starts with is there. Notices wait for that, since each is sent once. */
+    private readonly isAudienceIn: () => boolean,
   ) {}
 
   async open(): Promise<void> {
@@ -79,7 +81,7 @@ export class Bulletin {
     if (Object.keys(this.#unsent).length > 0)
       rti.updateAttributeValues(this.#instance, this.#run!.encode(this.#unsent));
     this.#unsent = {};
-    if (!this.#isHeard) return;
+    if (!this.#isHeard || this.#notices.length === 0 || !this.isAudienceIn()) return;
     for (const notice of this.#notices.splice(0))
       rti.sendInteraction(this.#notice!.handle, this.#notice!.encode(notice));
   }

@@ -66,15 +66,19 @@ export class Master {
     );
     this.#steering = new Steering(session.rti, plan, script);
     this.roll = new Roll(session, plan.members, (line) => this.say(line));
-    this.bulletin = new Bulletin(session, {
-      plan: JSON.stringify(plan),
-      status: "Waiting",
-      finalStep: plan.steps,
-      currentStep: 0,
-      allowedStep: 0,
-      frameRate,
-      liveSettings: "{}",
-    });
+    this.bulletin = new Bulletin(
+      session,
+      {
+        plan: JSON.stringify(plan),
+        status: "Waiting",
+        finalStep: plan.steps,
+        currentStep: 0,
+        allowedStep: 0,
+        frameRate,
+        liveSettings: "{}",
+      },
+      () => this.roll.onlookersPresent,
+    );
     session.keep({ save: () => this.step, load: (step) => void (this.step = step) });
   }
 

@@ -5,6 +5,7 @@ import type { Session } from "../../federate/run/session.js";
 
 const LOST_CLASS = "HLAinteractionRoot.HLAmanager.HLAfederate.HLAreport.HLAreportFederateLost";
 const REMINDER_MILLISECONDS = 10_000;
+const LISTED_NAMES = 8;
 
 /** The master's list of who has arrived, finished or been lost. It applies the scenario's rule for a loss. */
 export class Roll {
@@ -21,6 +22,10 @@ export class Roll {
 
   get allDone(): boolean {
     return ![...this.#states.values()].includes("running");
+  }
+
+  get onlookersPresent(): boolean {
+    return this.members.every(({ name, onlooker, late }) => !onlooker || late || this.#states.has(name));
   }
 
   async listen(): Promise<void> {
@@ -55,12 +60,13 @@ export class Roll {
   /** Waits for every federate that the run starts with, and says which are missing. */
   async waitUntilReady(): Promise<void> {
     const missing = (): Member[] => this.members.filter(({ name, late }) => !late && !this.#states.has(name));
-    const names = (members: Member[]): string => members.map(({ name }) => name).join(", ");
     for (let overdue = false; missing().length > 0;) {
       const shown = (): Member[] => missing().filter(({ external }) => external || overdue);
       const before = shown();
       if (before.length > 0) this.say(`Waiting for ${names(before)} to join.`);
-      const changed = (): boolean => missing().length === 0 || shown().length !== before.length;
+      // A long list is told again only at the next reminder.
+      const changed = (): boolean =>
+        missing().length === 0 || (shown().length !== before.length && shown().length <= LISTED_NAMES);
       await this.session.within(REMINDER_MILLISECONDS, changed);
       overdue ||= !changed();
     }
@@ -84,4 +90,9 @@ export class Roll {
   close(): void {
     this.#closed = true;
   }
+}
+
+function names(members: readonly Member[]): string {
+  const listed = members.slice(0, LISTED_NAMES).map(({ name }) => name);
+  return listed.join(", ") + (members.length > listed.length ? ` and ${members.length - listed.length} more` : "");
 }

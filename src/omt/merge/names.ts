@@ -7,6 +7,20 @@ import type { Report, Severity } from "../report.js";
 
 type Table = "type" | "dimension" | "transportation";
 
+/** What programmers write for the standard's types. */
+const STANDARD_TYPE_FOR = new Map([
+  ["int", "HLAinteger32BE"],
+  ["integer", "HLAinteger32BE"],
+  ["long", "HLAinteger64BE"],
+  ["float", "HLAfloat64BE"],
+  ["double", "HLAfloat64BE"],
+  ["number", "HLAfloat64BE"],
+  ["bool", "HLAboolean"],
+  ["boolean", "HLAboolean"],
+  ["string", "HLAunicodeString"],
+  ["text", "HLAunicodeString"],
+]);
+
 /** The names that a set of modules defines, for checking the names that they use. */
 export class Names {
   /** What is built in, or has no place worth naming, maps to undefined. */
@@ -48,10 +62,13 @@ export class Names {
     if (known.has(word.text)) return true;
     if (!this.complete) return false;
     const { place } = word;
-    const hint = this.report.suggest(word.text, known.keys(), (name) => {
-      const definition = known.get(name);
-      return definition && fileAndLine(definition.place);
-    });
+    const standard = table === "type" ? STANDARD_TYPE_FOR.get(word.text.toLowerCase()) : undefined;
+    const hint = standard
+      ? `Did you mean "${standard}"?`
+      : this.report.suggest(word.text, known.keys(), (name) => {
+          const definition = known.get(name);
+          return definition && fileAndLine(definition.place);
+        });
     const missing = this.missingFor(place.source);
     const cause = missing.length
       ? `; its module depends on ${missing.join(" and ")}, which ${missing.length > 1 ? "are" : "is"} not given`

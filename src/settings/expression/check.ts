@@ -65,7 +65,7 @@ function lookUp<Scope>(syntax: Syntax, name: string, { names }: Vocabulary<Scope
 
 function call<Scope>(syntax: Extract<Syntax, { kind: "call" }>, vocabulary: Vocabulary<Scope>): Term<Scope> {
   const { name } = syntax;
-  const operands = syntax.operands.map((operand) => checkExpression(operand, vocabulary));
+  const operands = checkOperands(syntax.operands, vocabulary);
   const operations = [...(vocabulary.operations ?? []), ...standardOperations(operands)];
   const meanings = operations.filter((each) => each.name === name);
   if (meanings.length === 0) {
@@ -81,6 +81,20 @@ function call<Scope>(syntax: Extract<Syntax, { kind: "call" }>, vocabulary: Voca
   const given = operands.map(({ type }) => describeType(type)).join(" and ") || "nothing";
   const takes = `It takes ${meanings[0].takes.map(describeType).join(" and ") || "nothing"}.`;
   throw new ExpressionError(`"${name}" does not go with ${given}`, syntax, hintFor(operands, vocabulary) ?? takes);
+}
+
+function checkOperands<Scope>(operands: readonly Syntax[], vocabulary: Vocabulary<Scope>): Term<Scope>[] {
+  const terms: Term<Scope>[] = [];
+  for (const operand of operands) {
+    try {
+      terms.push(checkExpression(operand, vocabulary));
+    } catch (error) {
+      if (!(error instanceof ExpressionError) || operand.kind !== "name" || terms.at(-1)?.type !== "text") throw error;
+      const quotes = `If it is text, put it in single quotes: '${operand.text}'.`;
+      throw new ExpressionError(error.message, operand, `${quotes} ${error.hint ?? ""}`.trim());
+    }
+  }
+  return terms;
 }
 
 function fit<Scope>(term: Term<Scope>, type: Type, { operations }: Vocabulary<Scope>): Term<Scope> | undefined {

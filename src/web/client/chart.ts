@@ -1,4 +1,5 @@
 import uPlot from "uplot";
+import { timeUnit } from "../clock.js";
 import type { History } from "../protocol.js";
 import { brief, make, setText } from "./dom.js";
 import { colours, FONT, onThemeChange } from "./theme.js";
@@ -11,6 +12,7 @@ export class Chart {
   readonly #value = make("output");
   readonly #plot: uPlot;
   readonly #stops: (() => void)[];
+  #unit = timeUnit(0);
 
   /** Without a `colour` it has the theme's. */
   constructor(title: string, colour?: string) {
@@ -27,7 +29,12 @@ export class Chart {
       cursor: { y: false, drag: { x: false } },
       scales: { x: { time: false } },
       axes: [
-        { ...axis, size: 20, grid: { show: false }, values: (_, ticks) => ticks.map((tick) => `${brief(tick)} s`) },
+        {
+          ...axis,
+          size: 20,
+          grid: { show: false },
+          values: (_, ticks) => ticks.map((tick) => `${brief(tick)} ${this.#unit.name}`),
+        },
         {
           ...axis,
           size: 36,
@@ -45,8 +52,9 @@ export class Chart {
     this.#stops = [onThemeChange(() => plot.redraw()), () => observer.disconnect(), () => plot.destroy()];
   }
 
-  show(history: History): void {
-    this.#plot.setData(history);
+  show([times, values]: History): void {
+    const { seconds } = (this.#unit = timeUnit(times.at(-1) ?? 0));
+    this.#plot.setData([times.map((time) => time / seconds), values]);
     this.#showValue();
   }
 
@@ -57,7 +65,7 @@ export class Chart {
   #showValue(): void {
     const { data, cursor } = this.#plot;
     const pointed = cursor.idx ?? -1;
-    const when = pointed < 0 ? "" : ` at ${brief(data[0].at(pointed))} s`;
+    const when = pointed < 0 ? "" : ` at ${brief(data[0].at(pointed))} ${this.#unit.name}`;
     setText(this.#value, `${brief(data[1].at(pointed))}${when}`);
   }
 }

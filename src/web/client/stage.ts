@@ -1,3 +1,4 @@
+import { calendarText } from "../clock.js";
 import { nearestLine } from "../lines.js";
 import type { Columns, Picture, Scene, Topics } from "../protocol.js";
 import { byId, toggle } from "./dom.js";
@@ -118,7 +119,7 @@ export class Stage {
       ...lines.map(({ count, tints }, index) => ({ count, ...tints, ...scene.lines[index] })),
     ];
     const decimals = Math.min(6, Math.max(0, Math.ceil(-Math.log10(scene.stepSeconds))));
-    const clock = `${time.toFixed(decimals)} s`;
+    const clock = calendarText(time, scene.stepSeconds) ?? `${time.toFixed(decimals)} s`;
     Object.assign(context, { fillStyle: colours.text, font: `600 15px ${FONT}`, textAlign: "left" });
     context.fillText(clock, 16, 22);
 

@@ -1,4 +1,5 @@
 import { leafName } from "../../../omt/lookup.js";
+import { calendarText } from "../../../web/clock.js";
 import type { Controller } from "../controller.js";
 import { PAGES, type Dashboard, type Page } from "../dashboard.js";
 import type { Prompt } from "../input/prompt.js";
@@ -56,9 +57,10 @@ function statusLine({ controller }: Dashboard, width: number): Line {
   const real = run.status === "Running" ? pace.perSecond : 0;
   const rate = `${real.toFixed(real < 100 ? 1 : 0)} of ${run.frameRate ? brief(run.frameRate) : "max"} steps/s`;
   const step = `step ${run.currentStep}${playhead ? "" : ` of ${run.finalStep}`}`;
+  const clock = calendarText(seconds, controller.stepSeconds) ?? `${secondsText(controller, seconds)} s`;
   const parts: Span[] = [
     { text: `● ${status}`, colour: STATUS_COLOURS[status] ?? COLOUR.warning, bold: true },
-    { text: `  ${secondsText(controller, seconds)} s`, bold: true },
+    { text: `  ${clock}`, bold: true },
     { text: `  ${step}` },
     { text: `  ${rate}` },
   ];
