@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UserError, type Source } from "./diagnostics/diagnostic.js";
 import { readSource } from "./diagnostics/source.js";
+import { escapeXml } from "./diagnostics/write-xml.js";
 import type { FederateClass } from "./federate/federate.js";
 import { shortPath } from "./federate/run/failure.js";
 import { recorder, type Recording } from "./federates/recorder.js";
@@ -12,7 +13,7 @@ import { readOutline } from "./launcher/outline.js";
 import { findScenario } from "./launcher/paths.js";
 import { prepare } from "./launcher/prepare.js";
 import { refreshCode } from "./project/refresh.js";
-import { addElement, escapeXml } from "./project/scenario-edits.js";
+import { addElement } from "./project/scenario-edits.js";
 
 export type { Recording, Row } from "./federates/recorder.js";
 

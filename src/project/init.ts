@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { packageRoot } from "../diagnostics/installation.js";
 import { readSource } from "../diagnostics/source.js";
-import { nearest } from "../diagnostics/suggest.js";
+import { didYouMean } from "../diagnostics/suggest.js";
 import { readOutline } from "../launcher/outline.js";
 import { SCENARIO_FILE, scenariosOf, version } from "../launcher/paths.js";
 import { refreshCode } from "./refresh.js";
@@ -15,8 +15,7 @@ export async function initProject(folder: string, example: string): Promise<void
   const examples = scenariosOf(packageRoot);
   const scenario = examples.get(example);
   if (!scenario) {
-    const guess = nearest(example, examples.keys());
-    const advice = guess ? `Did you mean "${guess}"?` : `The examples are: ${[...examples.keys()].join(", ")}.`;
+    const advice = didYouMean(example, examples.keys()) ?? `The examples are: ${[...examples.keys()].join(", ")}.`;
     throw new UserError(`There is no example "${example}". ${advice}`, 2);
   }
 

@@ -2,16 +2,13 @@ import { readFileSync } from "node:fs";
 import { UserError, type Source } from "../diagnostics/diagnostic.js";
 import { replaceFile } from "../diagnostics/stored-files.js";
 import { attributePlace, parseXml, type XmlElement } from "../diagnostics/xml.js";
+import { extentOf, spliced } from "../settings/edits.js";
 import { sameName } from "../settings/section.js";
 
-/** Edits a scenario as text, so that the user's comments and layout stay. Each returns the new source. */
+/** The edits by which `fusim new` and tests add to a scenario. */
 
 const named = (parent: XmlElement, name: string): XmlElement[] =>
   parent.children.filter((child) => sameName(child.name, name));
-
-function replaced({ file, text }: Source, offset: number, length: number, by: string): Source {
-  return { file, text: text.slice(0, offset) + by + text.slice(offset + length) };
-}
 
 /** Adds a line to the scenario: after the last element of the same name if `beside`, and otherwise at the end. */
 export function addElement(source: Source, line: string, beside?: string): Source {
@@ -21,7 +18,7 @@ export function addElement(source: Source, line: string, beside?: string): Sourc
   const next = beside ? root.children[last ? root.children.indexOf(last) + 1 : 0] : undefined;
   const before = source.text.lastIndexOf(next ? "<" : "</", next ? next.place.offset : Infinity);
   const after = source.text.slice(0, before).trimEnd().length;
-  return replaced(source, after, 0, `${end}  ${line}`);
+  return spliced(source, after, 0, `${end}  ${line}`);
 }
 
 /** Adds a class to each logger that lists its classes. One with no list logs them all. */
@@ -31,7 +28,7 @@ export function addLoggedClass(source: Source, className: string): Source {
   );
   return loggers.reduceRight((edited, logger) => {
     const { offset, length } = attributePlace(logger, "classes").value;
-    return replaced(edited, offset + length, 0, ` ${className}`);
+    return spliced(edited, offset + length, 0, ` ${className}`);
   }, source);
 }
 
@@ -41,9 +38,9 @@ export function useBehaviour(source: Source, file: string): Source | undefined {
     named(parent, "behaviour")[0] ?? parent.children.map(find).find(Boolean);
   const element = find(parseXml(source));
   if (!element) return undefined;
-  const start = source.text.lastIndexOf("<", element.place.offset);
-  const [old] = /^<(?:"[^"]*"|'[^']*'|[^"'>])*?(?:\/>|>[^]*?<\/behaviour\s*>)/i.exec(source.text.slice(start))!;
-  return replaced(
+  const { start, end } = extentOf(element.place);
+  const old = source.text.slice(start, end);
+  return spliced(
     source,
     start,
     old.length,

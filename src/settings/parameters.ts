@@ -1,5 +1,5 @@
 import { UserError } from "../diagnostics/diagnostic.js";
-import { nearest } from "../diagnostics/suggest.js";
+import { withGuess } from "../diagnostics/suggest.js";
 import { parseQuantity } from "./units.js";
 
 interface Described {
@@ -92,6 +92,5 @@ function parseText(text: string, { choices }: TextParameter): string {
   if (!choices) return text;
   const choice = choices.find((each) => each.toLowerCase() === text.trim().toLowerCase());
   if (choice !== undefined) return choice;
-  const guess = nearest(text, choices);
-  throw new UserError(`"${text}" is not one of ${choices.join(", ")}${guess ? `. Did you mean "${guess}"?` : ""}`);
+  throw new UserError(withGuess(`"${text}" is not one of ${choices.join(", ")}`, text, choices));
 }

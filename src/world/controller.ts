@@ -3,12 +3,12 @@ import { InteractionSet } from "../federate/interaction-set.js";
 import type { Context } from "../federate/run/context.js";
 import { dynamicInteractionClass } from "../federate/store/dynamic-classes.js";
 import type { Parameters } from "../settings/parameters.js";
+import { wordsOf } from "../settings/section.js";
 import type { Draft } from "./draft.js";
 import { CHANGE } from "./manager.js";
 import { CREATE, DESTROY } from "./names.js";
 import { parseOrder, type Tree } from "./order.js";
 import { entityOf, isRecord } from "./plain.js";
-import { wordsOf } from "./range-sensor.js";
 import { readScript, type Script } from "./script.js";
 import type { Entity } from "./vocabulary.js";
 

@@ -1,5 +1,5 @@
 import { UserError } from "../diagnostics/diagnostic.js";
-import { nearest } from "../diagnostics/suggest.js";
+import { didYouMean } from "../diagnostics/suggest.js";
 import { sameName } from "../settings/section.js";
 
 /** Rule modules one after another, or as branches that all start from the same state. */
@@ -18,8 +18,7 @@ export function parseOrder(text: string, modules: readonly string[]): Tree<strin
   const moduleNamed = (word: string): Tree<string> => {
     const module = modules.find((each) => sameName(each, word));
     if (!module) {
-      const guess = nearest(word, modules);
-      const hint = guess ? `Did you mean "${guess}"?` : `There are: ${modules.join(", ") || "none"}`;
+      const hint = didYouMean(word, modules) ?? `There are: ${modules.join(", ") || "none"}`;
       throw new UserError(`there is no rule module "${word}". ${hint}`);
     }
     if (used.has(module)) throw new UserError(`it names "${module}" twice`);

@@ -1,11 +1,8 @@
 import type { Random } from "../agents/random.js";
 import { distance, type Point } from "../agents/vector.js";
+import { wordsOf } from "../settings/section.js";
 import { isRecord } from "./plain.js";
 import { sensor, type Entity, type Fields } from "./vocabulary.js";
-
-export function wordsOf(text: string): string[] {
-  return text.match(/[^\s,]+/g) ?? [];
-}
 
 /** The sensor of an element that names no file. */
 export const rangeSensor = sensor({

@@ -3,10 +3,11 @@ import { UserError } from "../diagnostics/diagnostic.js";
 import type { Context } from "../federate/run/context.js";
 import { describeFailure } from "../federate/run/failure.js";
 import type { Parameters, Values } from "../settings/parameters.js";
+import { wordsOf } from "../settings/section.js";
 import { Entities } from "./entities.js";
 import { entityOf, plain } from "./plain.js";
 import { namesIn, Plugin, SENSOR } from "./plugins.js";
-import { rangeSensor, wordsOf } from "./range-sensor.js";
+import { rangeSensor } from "./range-sensor.js";
 import type { Entity, Sensor } from "./vocabulary.js";
 
 const FITTING = {

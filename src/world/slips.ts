@@ -1,4 +1,4 @@
-import { nearest } from "../diagnostics/suggest.js";
+import { didYouMean } from "../diagnostics/suggest.js";
 import type { View } from "./vocabulary.js";
 
 const MAX_SHOWN = 5;
@@ -26,8 +26,8 @@ export class Slips {
   warn(truth: View): void {
     const kinds = [...new Set(truth.all().map(({ kind }) => kind))];
     for (const [kind, key] of this.#kinds) {
-      const guess = nearest(kind, kinds);
-      if (guess) console.warn(`warning: ${key}: no entity ever had the kind "${kind}". Did you mean "${guess}"?`);
+      const guess = didYouMean(kind, kinds);
+      if (guess) console.warn(`warning: ${key}: no entity ever had the kind "${kind}". ${guess}`);
     }
     if (this.#agents.size === 0) return;
     const ids = [...this.#agents].slice(0, MAX_SHOWN).join(", ") + (this.#agents.size > MAX_SHOWN ? ", ..." : "");

@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { Braille } from "../../src/federates/controller/braille.js";
 import { parseParameters } from "../../src/federates/controller/input/interaction-text.js";
 import { Prompt } from "../../src/federates/controller/input/prompt.js";
+import { Statistics } from "../../src/federates/controller/panels/statistics.js";
 import { fit, printed, wrap } from "../../src/federates/controller/text.js";
 
 describe("text from a model", () => {
@@ -22,6 +23,13 @@ describe("text from a model", () => {
       { seed: 1, numRuns: 300 },
     );
   });
+});
+
+it("keeps a statistic's range apart from a long value", () => {
+  const trend = { name: "turn", unit: "rad", latest: 0.0241, samples: [0.00415, 0.0207] };
+  const dashboard = { controller: { trends: { all: [trend] } } };
+  const [caption] = Statistics({ dashboard, width: 40, height: 8 }).props.lines;
+  expect(caption.map(({ text }) => text).join("")).toMatch(/^turn +0\.00415\.\.0\.0207 0\.0241 rad$/);
 });
 
 describe("the canvas", () => {

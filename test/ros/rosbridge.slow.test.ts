@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { startFusim } from "../support/cli.js";
+import { freePort } from "../support/ports.js";
 import { logsOf } from "../support/runs.js";
 import { rosbridgeServer } from "./rosbridge-server.js";
-import { bridged, freePort, startRun } from "./support.js";
+import { bridged, startRun } from "./support.js";
 
 const run = (scenario, ...args) => startRun(scenario, {}, "--in-process", ...args);
 const seconds = ({ sec, nanosec }) => sec + nanosec / 1e9;

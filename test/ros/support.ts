@@ -1,22 +1,13 @@
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { launch, startFusim } from "../support/cli.js";
 import { folder, root } from "../support/files.js";
+import { freePort } from "../support/ports.js";
 import { logsOf, rowsOf, sets } from "../support/runs.js";
 
 /** Debian's own, which has the ROS packages. */
 export const PYTHON = "/usr/bin/python3";
 export const ROBOTS = join(root, "scenarios", "robots");
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await new Promise((closed) => server.close(closed));
-  return port;
-}
 
 /** A ROS system of the test's own: a free loopback port, and a home folder. Nothing runs until `startCore`. */
 export async function rosSystem() {

@@ -1,8 +1,7 @@
 import { EventEmitter } from "node:events";
-import { renameSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { readSource } from "../../diagnostics/source.js";
+import { readStored, writeStored } from "../../diagnostics/stored-files.js";
 import { shortPath } from "../../federate/run/failure.js";
 import type { ExperimentView, Status } from "../../web/experiments/protocol.js";
 import type { Experiment } from "../file/read.js";
@@ -32,14 +31,8 @@ export interface Surroundings {
 
 export function readSaved(folder: string): Saved {
   const path = shortPath(join(folder, SUBMISSION_FILE));
-  let saved: Partial<Saved> | null;
-  try {
-    saved = JSON.parse(readSource(path).text) as typeof saved;
-  } catch (error) {
-    throw new UserError(`${path} is damaged: ${(error as Error).message}`);
-  }
-  if (Number(saved?.format) > SUBMISSION_FORMAT) throw new UserError(`${path} is from a newer fusim. Upgrade fusim.`);
-  const { name, file, submitted, status, priority, runs, done, failed } = saved ?? {};
+  const saved = readStored<Saved>(path, SUBMISSION_FORMAT);
+  const { name, file, submitted, status, priority, runs, done, failed } = saved;
   const hasTexts = [name, file, submitted].every((each) => typeof each === "string");
   if (!hasTexts || ![priority, runs, done, failed].every(Number.isInteger) || !STATUSES.includes(status!))
     throw new UserError(`${path} is damaged: it does not describe an experiment.`);
@@ -129,9 +122,7 @@ export class Submission extends EventEmitter<{ change: [] }> {
   save(changes: Partial<Saved> = {}): void {
     const { runs, done, failed } = this.view;
     const saved = { ...this.#saved, runs, done, failed, ...changes };
-    const path = join(this.folder, SUBMISSION_FILE);
-    writeFileSync(`${path}.tmp`, `${JSON.stringify(saved, undefined, 2)}\n`, { flush: true });
-    renameSync(`${path}.tmp`, path);
+    writeStored(join(this.folder, SUBMISSION_FILE), saved);
     this.#saved = saved;
     this.emit("change");
   }

@@ -1,7 +1,6 @@
+import { keepConnected } from "../client/socket.js";
 import type { Calls, Overview, Refusal, ServerMessage } from "./protocol.js";
 
-const LEAST_WAIT_MILLISECONDS = 250;
-const MOST_WAIT_MILLISECONDS = 3000;
 /** The server closes a socket that sends more. */
 const MAX_CALL_BYTES = 64 * 1024;
 const LOST: Refusal = { message: "The server cannot be reached." };
@@ -26,22 +25,20 @@ let socket: WebSocket | undefined;
 let calls = 0;
 
 /** Keeps a WebSocket to the server open. */
-export function connect(listener: Listener, wait = LEAST_WAIT_MILLISECONDS): void {
-  socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
-  socket.onopen = () => {
-    wait = LEAST_WAIT_MILLISECONDS;
-    listener.opened();
-  };
-  socket.onmessage = ({ data }: MessageEvent<string>) => {
-    const message = JSON.parse(data) as ServerMessage;
-    if ("overview" in message) listener.overview(message.overview);
-    else awaited.get(message.number)?.(message);
-  };
-  socket.onclose = () => {
-    for (const settle of awaited.values()) settle({ refusal: LOST });
-    listener.lost();
-    setTimeout(() => connect(listener, Math.min(2 * wait, MOST_WAIT_MILLISECONDS)), wait);
-  };
+export function connect(listener: Listener): void {
+  keepConnected((next) => {
+    socket = next;
+    socket.onopen = () => listener.opened();
+    socket.onmessage = ({ data }: MessageEvent<string>) => {
+      const message = JSON.parse(data) as ServerMessage;
+      if ("overview" in message) listener.overview(message.overview);
+      else awaited.get(message.number)?.(message);
+    };
+    socket.onclose = () => {
+      for (const settle of awaited.values()) settle({ refusal: LOST });
+      listener.lost();
+    };
+  });
 }
 
 /** Rejects with `Refused`. */

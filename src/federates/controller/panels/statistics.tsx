@@ -32,7 +32,7 @@ export function Statistics({ dashboard, width, height }: PageProps): ReactNode {
 function caption(trend: Trend, width: number): Line {
   const shown = trend.samples.slice(-width);
   const [least, most] = rangeOf(shown.length, (index) => shown[index]);
-  const value = valueText(trend).padStart(VALUE_WIDTH - 1);
+  const value = ` ${valueText(trend)}`.padStart(VALUE_WIDTH - 1);
   const range = least < most ? ` ${brief(least)}..${brief(most)}` : "";
   const room = width - widthOf(value);
   const note = widthOf(trend.name + range) <= room ? range : "";
