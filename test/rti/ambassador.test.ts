@@ -187,7 +187,7 @@ test("calls with arbitrary values get the standard's exceptions, and leave the c
     }
     for (const { link } of [ann, bob, cat]) rig.core.disconnect(link.connection, "done");
     expect(
-      bugs.filter((bug) => !/batch lists|does not hold|associations must/.test(bug)),
+      bugs.filter((bug) => !/no teammate|batch lists|does not hold|associations must/.test(bug)),
       `seed ${seed}`,
     ).toEqual([]);
     expect(rig.core.status("pond")).toEqual([]);

@@ -107,7 +107,9 @@ export class Mirror {
     const { instances, instancesByName } = this.state;
     instances.set(instance.handle, instance);
     if (instance.name === undefined) return;
-    instance.namesake = instancesByName.get(instance.name);
+    const namesake = instancesByName.get(instance.name);
+    // Setting it costs memory, even to nothing.
+    if (namesake !== instance.namesake) instance.namesake = namesake;
     instancesByName.set(instance.name, instance.handle);
   }
 

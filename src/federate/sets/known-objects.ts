@@ -80,7 +80,7 @@ export class KnownObjects {
 
   discover(handle: number, className: string, name: string): void {
     if (!isKindOf(className, this.table.type.fom.name) || this.#instances.has(handle)) return;
-    this.#instances.set(handle, { name });
+    this.#instances.set(handle, { name, object: undefined });
     this.#listsVersion = -1;
   }
 

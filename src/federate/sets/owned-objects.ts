@@ -72,7 +72,7 @@ export class OwnedObjects {
     const { table } = this;
     if (this.#byId.has(id)) throw new RangeError(`There is a ${table.name} with the id "${id}" already.`);
     const object = table.add(instanceName(this.#prefix, id), 0);
-    this.#byId.set(id, object);
+    this.#byId.set(object.id, object);
     this.#created.push(object);
     this.#touch(object);
     for (const [property, value] of Object.entries(values)) {

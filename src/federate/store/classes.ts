@@ -73,7 +73,7 @@ export class HlaObject implements Agent {
   }
 
   get state(): Record<string, unknown> {
-    return ((this.$memory ??= {}).state ??= {});
+    return ((this.$memory ??= { state: {} }).state ??= {});
   }
 
   get random(): Random {

@@ -18,7 +18,7 @@ export function addInstance({ state }: Federation, instance: Instance): void {
 /** Frees the name at once. The instance itself stays until its last knower has been told. */
 export function markDeleted(federation: Federation, instance: Instance): void {
   instance.deleted = true;
-  instance.transfers = undefined;
+  instance.transfers = instance.abandoned = undefined;
   if (instance.name !== undefined) federation.state.names.delete(instance.name);
   dropIfUnknown(federation, instance);
 }

@@ -1,7 +1,7 @@
 import { makerOf, NO_TAG } from "../vocabulary.js";
 import { type Federation, nameOf } from "./federation.js";
 import { know } from "./instances.js";
-import type { Instance, Member, Subscription } from "./state.js";
+import type { Instance, Member, Subscription, Transfer } from "./state.js";
 import { areTeammates, isTeamOwned } from "./teams.js";
 
 /** The attributes that another federate owns and that reach the member, if it knows the instance as this class. */
@@ -45,14 +45,24 @@ export function askOwners(
   }
 }
 
+/** The instance's transfers, written out in full. */
+export function transfersOf(instance: Instance): Map<number, Transfer> {
+  const transfers = (instance.transfers ??= new Map<number, Transfer>());
+  for (const attribute of instance.abandoned ?? [])
+    transfers.set(attribute, { acquirers: [], offer: { tag: NO_TAG, asked: new Set(), confirmable: false } });
+  instance.abandoned &&= undefined;
+  return transfers;
+}
+
 /** Asks the member to take the attributes that are on offer, if it could and has not been asked. */
 export function offer(federation: Federation, instance: Instance, member: Member): void {
-  if (!instance.transfers) return;
+  if (!instance.transfers && !instance.abandoned) return;
   const published = member.publications.get(instance.knownAs[member.slot]);
-  const offered = [...instance.transfers].filter(
+  if (!published) return;
+  const offered = [...transfersOf(instance)].filter(
     ([attribute, transfer]) =>
       transfer.offer?.asked.has(member.handle) === false &&
-      published?.has(attribute) &&
+      published.has(attribute) &&
       !transfer.acquirers.some(({ federate }) => federate === member.handle),
   );
   for (const [tag, group] of groupBy(offered, ([, transfer]) => transfer.offer!.tag)) {

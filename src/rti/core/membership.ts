@@ -17,7 +17,7 @@ import type { Line } from "./line.js";
 import { fddOf } from "./modules.js";
 import { federateInstance, registerManagementInstance } from "./mom/objects.js";
 import { deleteInstance, isAcquiring } from "./objects.js";
-import { divest, dropAcquirers } from "./ownership.js";
+import { abandoning, dropAcquirers } from "./ownership.js";
 import { failRestore } from "./restore.js";
 import { checkIdle, failSave } from "./save.js";
 import type { Instance, Member, Switch } from "./state.js";
@@ -164,6 +164,7 @@ export function leave(federation: Federation, member: Member, action: ResignActi
   const line = lines[member.slot];
   const deletes = (resignActions[action].steps as string[]).includes("delete");
   const removal = { sentOrder: RECEIVE, overtakes: true, behind: lastQueued(federation, member) };
+  const abandon = abandoning(federation, member);
 
   member.leaving = true;
   members.splice(members.indexOf(member), 1);
@@ -174,11 +175,12 @@ export function leave(federation: Federation, member: Member, action: ResignActi
   for (const instance of state.instances.values()) {
     if (instance.marks) instance.marks[member.slot] = 0;
     if (!instance.knownAs[member.slot]) continue;
-    dropAcquirers(instance, [...(instance.transfers?.keys() ?? [])], ({ federate }) => federate === member.handle);
+    if (instance.transfers)
+      dropAcquirers(instance, [...instance.transfers.keys()], ({ federate }) => federate === member.handle);
     if (deletes && mayDelete(federation, instance, member)) {
       deleteInstance(federation, { ...FROM_RTI, sender: member }, instance, removal);
     } else {
-      divest(federation, instance, ownedBy(instance.holdings, member.handle), member);
+      abandon(instance);
       forget(federation, instance, member);
     }
   }

@@ -239,7 +239,8 @@ export const objectHandlers = {
 
 /** Whether the member waits for any of these attributes, or for any at all. */
 export function isAcquiring({ transfers }: Instance, member: Member, attributes?: readonly number[]): boolean {
-  return [...(transfers ?? [])].some(
+  if (!transfers) return false;
+  return [...transfers].some(
     ([attribute, { acquirers }]) =>
       (attributes?.includes(attribute) ?? true) && acquirers.some(({ federate }) => federate === member.handle),
   );

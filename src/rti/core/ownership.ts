@@ -1,14 +1,14 @@
 import { type ExceptionName, refuse } from "../exceptions.js";
-import { publicationOf, without, withOwner } from "../shared/holdings.js";
+import { type Holdings, ownedBy, publicationOf, without, withOwner } from "../shared/holdings.js";
 import { NO_TAG, RTI } from "../vocabulary.js";
 import { type Federation, type Handlers, nameOf } from "./federation.js";
 import { setHoldings } from "./instances.js";
-import { groupBy, offer, review } from "./interest.js";
+import { groupBy, offer, review, transfersOf } from "./interest.js";
 import { isAcquiring, knownAttributes, ownedAttributes } from "./objects.js";
 import type { Instance, Member, Transfer } from "./state.js";
 
 function transferOf(instance: Instance, attribute: number): Transfer {
-  const transfers = (instance.transfers ??= new Map<number, Transfer>());
+  const transfers = transfersOf(instance);
   if (!transfers.has(attribute)) transfers.set(attribute, { acquirers: [] });
   return transfers.get(attribute)!;
 }
@@ -90,6 +90,25 @@ export function divest(
     else assign(federation, instance, group, federation.member(heir)!, tag);
   }
   review(federation, [instance]);
+}
+
+/** Returns what divests all that a leaving member owns of an instance. It is cheap, for there may be millions. */
+export function abandoning(federation: Federation, member: Member): (instance: Instance) => void {
+  let last: { held: Holdings; owned: number[]; left: Holdings } | undefined;
+  return (instance) => {
+    const held = instance.holdings;
+    if (last?.held !== held) {
+      const owned = ownedBy(held, member.handle);
+      last = { held, owned, left: without(held, owned) };
+    }
+    if (last.owned.length === 0) return;
+    if (instance.transfers || instance.abandoned || instance.wanted || instance.deleted)
+      return divest(federation, instance, last.owned, member);
+    setHoldings(federation, instance, last.left);
+    instance.abandoned = last.owned;
+    for (const other of federation.members) offer(federation, instance, other);
+    review(federation, [instance]);
+  };
 }
 
 function putOnOffer(federation: Federation, instance: Instance, group: number[], owner: Member, tag: Uint8Array): void {

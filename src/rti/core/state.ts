@@ -126,6 +126,8 @@ export interface Instance {
   /** Whether an attribute has ever changed its owner. */
   transferred: boolean;
   transfers?: Map<number, Transfer>;
+  /** Stands for the transfers of attributes that a leaver has put on offer, until somebody could take them. */
+  abandoned?: readonly number[];
   /** By slot, whether each member has updated (1) or reflected (2) it. */
   marks?: number[];
   /** By slot, the attributes last advised to be in scope. */
