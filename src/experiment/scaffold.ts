@@ -12,6 +12,7 @@ import { leafName } from "../omt/lookup.js";
 import { refreshCode } from "../project/refresh.js";
 import { checkName, type Scaffolded } from "../project/scaffold.js";
 import { escapeXml } from "../project/scenario-edits.js";
+import { missingSchemas, withSchema } from "../project/schemas.js";
 import { render, writeNew } from "../project/templates.js";
 import type { NumberParameter } from "../settings/parameters.js";
 import { splitKey } from "../settings/section.js";
@@ -46,8 +47,9 @@ export async function newExperiment(name: string, scenario?: string): Promise<Sc
     measures,
     example: measures[0],
   });
-  writeNew(new Map([[file, text]]));
-  return { written: [file], next: `fusim sweep ${name}` };
+  const files = new Map([[file, withSchema(text, file, root)], ...missingSchemas(root)]);
+  writeNew(files);
+  return { written: [...files.keys()], next: `fusim sweep ${name}` };
 }
 
 /** A number that the scenario spells out, and best one that may change during a run: such a one is a true parameter. */
