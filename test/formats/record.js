@@ -19,8 +19,8 @@ cpSync(samples, cwd, { recursive: true });
 // Repeating a run gives it live commands with nobody at the controls.
 fusim("run --headless --out draft --set checkpoint.every=8");
 const commands = [
-  { step: 4, set: "frogs.hop", value: "5 cm" },
-  { step: 9, send: "Croak", parameters: { loudness: 100 } },
+  { step: 4, set: "shoal.hop", value: "5 cm" },
+  { step: 9, send: "Splash", parameters: { loudness: 100 } },
 ];
 writeFileSync(join(cwd, "draft", "commands.jsonl"), commands.map((each) => `${JSON.stringify(each)}\n`).join(""));
 fusim("run draft --headless --out run");

@@ -41,7 +41,7 @@ describe.each(releases)("of release %s", (release) => {
   test("the scenario runs, and gives the recorded logs up to the first live command", async () => {
     const { succeeds, logs } = project();
     await succeeds("run --headless --in-process --steps 3 --out new");
-    expect(rowsOf(logs("new")["Frog.csv"])).toEqual(rowsOf(recorded["Frog.csv"]).filter(({ time }) => time <= 1.5));
+    expect(rowsOf(logs("new")["Fish.csv"])).toEqual(rowsOf(recorded["Fish.csv"]).filter(({ time }) => time <= 1.5));
   });
 
   test("the run is repeated with its live commands", async () => {
@@ -53,14 +53,14 @@ describe.each(releases)("of release %s", (release) => {
   test("the run is replayed and analysed", async () => {
     const { succeeds, logs } = project();
     await succeeds("replay run --headless --in-process --out replayed");
-    expect(logs("replayed")["Frog.csv"]).toBe(recorded["Frog.csv"]);
-    expect((await succeeds("analyse run --out report")).stdout).toContain("Frog");
+    expect(logs("replayed")["Fish.csv"]).toBe(recorded["Fish.csv"]);
+    expect((await succeeds("analyse run --out report")).stdout).toContain("mean speed");
   });
 
   test("the checkpoint resumes to the recorded logs", async () => {
     const { succeeds, edit, logs } = project();
-    edit("scenarios/pond/frogs.js", "start() {", 'start() { throw new Error("It has started again.");');
-    edit("run/Frog.csv", /wake[^]*/, "");
+    edit("scenarios/pond/shoal.js", "start() {", 'start() { throw new Error("It has started again.");');
+    edit("run/Fish.csv", /wake[^]*/, "");
     await succeeds("run --headless --resume run");
     expect(logs("run")).toEqual(recorded);
   });
@@ -100,9 +100,9 @@ describe.each(releases)("of release %s", (release) => {
 
   test("the hosts file and the keys are read", () => {
     expect(readHosts(join(samples, "hosts.xml"))).toMatchObject([
-      { label: "frog@one.invalid", workers: 2, conditions: { hours: "Mon-Fri 19:00-07:00", megabytes: 1024 } },
+      { label: "ada@one.invalid", workers: 2, conditions: { hours: "Mon-Fri 19:00-07:00", megabytes: 1024 } },
       {
-        options: ["User=frog", "Port=2222", "Compression=yes"],
+        options: ["User=ada", "Port=2222", "Compression=yes"],
         program: ["/opt/node", "./fusim/bin/run.js"],
         conditions: { load: 4, nobodyLoggedIn: true },
       },

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<hosts version="1" user="frog" workers="2">
+<hosts version="1" user="ada" workers="2">
   <when hours="Mon-Fri 19:00-07:00" freeMemory="1 GB"/>
   <host name="one.invalid"/>
   <host name="two.invalid" port="2222" node="/opt/node" fusim="~/fusim/bin/run.js">

@@ -2,9 +2,10 @@
 <objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
   <objects><objectClass><name>HLAobjectRoot</name>
     <objectClass>
-      <name>Frog</name>
+      <name>Fish</name>
       <sharing>PublishSubscribe</sharing>
       <attribute><name>position</name><dataType>Place</dataType></attribute>
+      <attribute><name>speed</name><dataType>HLAfloat64BE</dataType></attribute>
       <attribute><name>mood</name><dataType>HLAunicodeString</dataType></attribute>
     </objectClass>
     <objectClass>
@@ -15,7 +16,7 @@
   </objectClass></objects>
   <interactions><interactionClass><name>HLAinteractionRoot</name>
     <interactionClass>
-      <name>Croak</name>
+      <name>Splash</name>
       <sharing>PublishSubscribe</sharing>
       <parameter><name>loudness</name><dataType>HLAinteger32BE</dataType></parameter>
     </interactionClass>

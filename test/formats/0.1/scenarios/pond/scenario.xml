@@ -8,10 +8,10 @@
   <rules>
     <climbing file="climbing.js"/>
   </rules>
-  <federate name="frogs" file="frogs.js" count="3" hop="0.2 m"/>
+  <federate name="shoal" file="shoal.js" count="3" hop="0.2 m"/>
   <federate name="world" file="world.js"/>
   <federate name="logger"/>
   <view width="100" height="100" unit="cm">
-    <draw class="Frog" position="position" shape="circle" colour="green"/>
+    <draw class="Fish" position="position" shape="circle" colour="green"/>
   </view>
 </scenario>
