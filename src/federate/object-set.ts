@@ -1,4 +1,4 @@
-import { nearest } from "../diagnostics/suggest.js";
+import { withGuess } from "../diagnostics/suggest.js";
 import type { NumberArray } from "../encoding/codec.js";
 import { notShared } from "./not-shared.js";
 import type { Context } from "./run/context.js";
@@ -132,8 +132,7 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
     const { plan, member } = this.#context;
     const names = plan.members.map(({ name }) => name);
     if (!names.includes(federate)) {
-      const guess = nearest(federate, names);
-      throw new RangeError(`The run has no federate "${federate}".${guess ? ` Did you mean "${guess}"?` : ""}`);
+      throw new RangeError(withGuess(`The run has no federate "${federate}".`, federate, names));
     }
     if (this.#context.split?.owned === this.#owned)
       throw new TypeError("Objects that are split by space move by themselves.");

@@ -1,6 +1,7 @@
 import { fork, spawn, spawnSync, type ChildProcess } from "node:child_process";
 import { createInterface } from "node:readline";
 import { builtFile } from "../diagnostics/installation.js";
+import { Reaper } from "../diagnostics/reaper.js";
 import { describeFailure } from "../federate/run/failure.js";
 import { RunEnded } from "../federate/run/run-watcher.js";
 import { Runner, type Placement } from "../federate/run/runner.js";
@@ -32,7 +33,7 @@ export interface CrewListener {
 export class Crew {
   readonly #ends: Promise<void>[] = [];
   readonly #children = new Set<ChildProcess>();
-  #reaper?: ChildProcess;
+  #reaper?: Reaper;
   #grace = GRACE_MILLISECONDS;
 
   constructor(private readonly listener: CrewListener) {}
@@ -109,19 +110,13 @@ export class Crew {
     for (const input of [child.stdout, child.stderr]) {
       if (input) createInterface({ input }).on("line", (line) => printed!(name, line, input === child.stderr));
     }
-    // Node reads extra certificates at every start, and the reaper has no use for them or for any other option.
-    this.#reaper ??= spawn(process.execPath, [builtFile("reaper-process")], {
-      stdio: ["pipe", "ignore", "ignore"],
-      env: { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined },
-    });
-    if (this.#children.size === 0) this.#reaper.stdin!.on("error", () => {});
     this.#children.add(child);
-    this.#reaper.stdin!.write(`+${child.pid}${isGroup ? " group" : ""}\n`);
+    (this.#reaper ??= new Reaper()).guard(child.pid, isGroup);
   }
 
   #release(child: ChildProcess): void {
     this.#children.delete(child);
-    this.#reaper!.stdin!.write(`-${child.pid}\n`);
+    this.#reaper!.release(child.pid);
   }
 
   /** Waits a little for the federates to end by themselves, and kills the processes that do not. */
@@ -129,7 +124,7 @@ export class Crew {
     let timer: NodeJS.Timeout | undefined;
     await Promise.race([Promise.all(this.#ends), new Promise((resolve) => (timer = setTimeout(resolve, this.#grace)))]);
     clearTimeout(timer);
-    const processes = [...this.#children, ...(this.#reaper ? [this.#reaper] : [])];
+    const processes = [...this.#children, ...(this.#reaper ? [this.#reaper.process] : [])];
     await Promise.all(processes.map(kill));
   }
 }

@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { federateClassName } from "../codegen/names.js";
 import { UserError, type Source } from "../diagnostics/diagnostic.js";
 import { readSource } from "../diagnostics/source.js";
+import { escapeXml } from "../diagnostics/write-xml.js";
 import { shortPath } from "../federate/run/failure.js";
 import { readOutline } from "../launcher/outline.js";
 import { findScenario, projectRoot, SCENARIO_FILE, scenariosOf } from "../launcher/paths.js";
@@ -11,7 +12,7 @@ import { parseScenario } from "../settings/scenario.js";
 import { importPath } from "./generate.js";
 import { stemOf } from "./jobs.js";
 import { refreshCode } from "./refresh.js";
-import { addElement, addLoggedClass, escapeXml, saveScenario, useBehaviour } from "./scenario-edits.js";
+import { addElement, addLoggedClass, saveScenario, useBehaviour } from "./scenario-edits.js";
 import { missingSchemas, withSchema } from "./schemas.js";
 import { render, writeNew } from "./templates.js";
 

@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { readLines } from "../../src/diagnostics/lines.js";
 import { Emulator, EMULATOR } from "../../src/federates/robot-line/emulator.js";
 import { RobotLink } from "../../src/federates/robot-line/link.js";
-import { readLines } from "../../src/federates/robot-line/protocol.js";
+import { LINES } from "../../src/federates/robot-line/protocol.js";
 import { openSocket } from "../../src/federates/robot-line/wires.js";
 
 const DEFAULTS = Object.fromEntries(Object.entries(EMULATOR).map(([name, each]) => [name, each.default]));
@@ -42,7 +43,7 @@ describe("a link over a socket", () => {
   async function linkTo(reply, timeout = 60) {
     const server = createServer((socket) => {
       socket.on("error", () => {});
-      readLines(socket, (line) => reply(line.split(" ")[0], socket, line));
+      readLines(socket, LINES, (line) => reply(line.split(" ")[0], socket, line));
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
     const wire = await openSocket(`127.0.0.1:${server.address().port}`, 60);

@@ -2,7 +2,8 @@ import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { builtFile } from "../../diagnostics/installation.js";
+import { readLines } from "../../diagnostics/lines.js";
+import { Reaper } from "../../diagnostics/reaper.js";
 
 const MAX_LINE_LENGTH = 256 * 2 ** 20;
 const KEPT_OUTPUT = 16_000;
@@ -24,7 +25,6 @@ export class Child {
   readonly #process: ChildProcessWithoutNullStreams;
   readonly #ended: Promise<void>;
   readonly #lines: string[] = [];
-  #unfinishedLine = "";
   #output = "";
   /** Completes a sentence about the behaviour. */
   #fate?: string;
@@ -44,19 +44,21 @@ export class Child {
     const options = { cwd, detached: process.platform !== "win32", windowsHide: true };
     const child = (this.#process = spawn(program, args, options));
     child.stdin.on("error", () => {});
-    child.stdout.setEncoding("utf8").on("data", (text: string) => this.#hear(text));
+    const tooLong = (): void => void this.#stop(`wrote a line of over ${MAX_LINE_LENGTH / 2 ** 20} MiB.`);
+    readLines(child.stdout, { limit: MAX_LINE_LENGTH, tooLong }, (line) => this.#hear(line));
     child.stderr.setEncoding("utf8").on("data", (text) => (this.#output = (this.#output + text).slice(-KEPT_OUTPUT)));
     child.on("error", ({ message }) => (this.#fate ??= `could not be started (${message}). ${advice}`));
     // A process that the child has left behind may hold its output open.
     child.on("exit", () => {
       setTimeout(() => [child.stdout, child.stderr].forEach((each) => each.destroy()), GRACE_MILLISECONDS).unref();
     });
-    const release = child.pid === undefined ? undefined : guard(child.pid);
+    const reaper = child.pid === undefined ? undefined : new Reaper();
+    reaper?.guard(child.pid);
     this.#ended = new Promise<void>((resolve) =>
       child.on("close", (code, signal) => {
         this.#fate ??= signal ? `was killed by ${signal}.` : `exited with code ${code}.`;
         this.#hasEnded = true;
-        release?.();
+        reaper?.process.kill("SIGKILL");
         this.#wake();
         resolve();
       }),
@@ -113,27 +115,9 @@ export class Child {
     clearTimeout(timer);
   }
 
-  #hear(text: string): void {
-    const parts = text.split("\n");
-    parts[0] = this.#unfinishedLine + parts[0];
-    this.#unfinishedLine = parts.pop()!;
-    for (const line of parts) if (line.trim()) this.#lines.push(line);
-    if (this.#lines.length > 0) this.#wake();
-    if (this.#unfinishedLine.length <= MAX_LINE_LENGTH) return;
-    this.#unfinishedLine = "";
-    void this.#stop(`wrote a line of over ${MAX_LINE_LENGTH / 2 ** 20} MiB.`);
+  #hear(line: string): void {
+    if (!line.trim()) return;
+    this.#lines.push(line);
+    this.#wake();
   }
-}
-
-/** Has a process killed if this one dies first, even if it is stuck in a loop. Returns what calls that off. */
-function guard(pid: number): () => void {
-  const env = { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined };
-  const reaper = spawn(process.execPath, [builtFile("reaper-process")], {
-    stdio: ["pipe", "ignore", "ignore"],
-    env,
-    windowsHide: true,
-  });
-  reaper.on("error", () => {});
-  reaper.stdin.on("error", () => {}).write(`+${pid}\n`);
-  return () => void reaper.kill("SIGKILL");
 }

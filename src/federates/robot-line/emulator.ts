@@ -1,8 +1,9 @@
 import type { Duplex } from "node:stream";
 import { Random } from "../../agents/random.js";
 import { wrapAngle } from "../../agents/vector.js";
+import { readLines } from "../../diagnostics/lines.js";
 import type { Parameters, Values } from "../../settings/parameters.js";
-import { formatLine, numbersOf, parseLine, readLines, VERSION, type Line } from "./protocol.js";
+import { formatLine, LINES, numbersOf, parseLine, VERSION, type Line } from "./protocol.js";
 
 const SIDE = { default: 0, unit: "cm", range: [0, 1e5], fixed: true } as const;
 
@@ -42,7 +43,7 @@ export class Emulator {
 
   /** Answers the requests that come over a stream. */
   serve(stream: Duplex): void {
-    readLines(stream, (text) => {
+    readLines(stream, LINES, (text) => {
       const answer = this.answer(text);
       if (answer && !stream.write(answer)) stream.pause();
     });

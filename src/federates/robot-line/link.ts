@@ -1,6 +1,7 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { readLines } from "../../diagnostics/lines.js";
 import type { Pose } from "../robot-driver.js";
-import { formatLine, numbersOf, parseLine, readLines, VERSION, type Line } from "./protocol.js";
+import { formatLine, LINES, numbersOf, parseLine, VERSION, type Line } from "./protocol.js";
 import type { Wire } from "./wires.js";
 
 /** Many boards restart when their port is opened, and miss what is sent meanwhile. */
@@ -20,7 +21,7 @@ export class RobotLink {
     private readonly robot: string,
     private readonly timeoutSeconds: number,
   ) {
-    readLines(wire.stream, (text) => {
+    readLines(wire.stream, LINES, (text) => {
       this.#lastHeard = text;
       const line = parseLine(text);
       // A line that echoes gives the request back, with the right number.

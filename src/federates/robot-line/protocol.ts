@@ -1,8 +1,8 @@
-import type { Readable } from "node:stream";
+import type { LineOptions } from "../../diagnostics/lines.js";
 
 /** The line protocol of docs/robots.md. */
 export const VERSION = 1;
-export const MAX_LINE_LENGTH = 256;
+const MAX_LINE_LENGTH = 256;
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
@@ -31,12 +31,5 @@ export function numbersOf({ words }: Line, count: number): number[] | undefined 
   return good ? words.map(Number) : undefined;
 }
 
-/** Calls `hear` with each line. One that is too long is dropped as it comes, so that noise cannot fill the memory. */
-export function readLines(stream: Readable, hear: (text: string) => void): void {
-  let rest = "";
-  stream.on("data", (chunk: Buffer) => {
-    const lines = (rest + chunk.toString("latin1")).split(/[\r\n]/);
-    rest = lines.pop()!.slice(0, MAX_LINE_LENGTH + 1);
-    for (const line of lines) if (line !== "" && line.length <= MAX_LINE_LENGTH) hear(line);
-  });
-}
+/** Any line end will do, and noise on the wire is no reason to fail. */
+export const LINES: LineOptions = { limit: MAX_LINE_LENGTH, end: /[\r\n]/, encoding: "latin1" };

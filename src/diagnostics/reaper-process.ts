@@ -1,15 +1,13 @@
-import { onStopSignal } from "../diagnostics/signals.js";
-
 /**
- * Ends a run's processes when its launcher is gone, even those that are stuck in a loop and cannot notice.
- * The launcher writes "+PID", "+PID group" and "-PID" lines. The end of that input is the sign that it has ended.
+ * The far end of a `Reaper`. It starts with every run, so it imports nothing.
+ * Its parent writes "+PID", "+PID group" and "-PID" lines. The end of that input is the sign that it has ended.
  */
 const GRACE_MILLISECONDS = 500;
 /** By process, what to kill: a negative number is the group that it leads. */
 const pids = new Map<number, number>();
 let rest = "";
 
-onStopSignal(() => {});
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
 
 process.stdin.setEncoding("utf8").on("data", (text: string) => {
   const lines = (rest + text).split("\n");
