@@ -184,3 +184,10 @@ test("a frozen visualizer holds back neither the steps nor the checkpoints, and 
   resumed.child.kill("SIGINT");
   await succeeded(resumed);
 });
+
+test("a long list of missing federates is cut short", async () => {
+  const args = ["--headless", "--in-process", "--set", "subscriber.federates=12", "--set", "subscriber.external=true"];
+  const run = startFusim(["run", "lockstep", ...args], { cwd: folder() });
+  const [, names] = await run.prints(/Waiting for (.*) to join/);
+  expect(names).toMatch(/^subscriber\.1, .*, subscriber\.8 and 4 more$/);
+});
