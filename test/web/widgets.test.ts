@@ -123,7 +123,7 @@ test("a history stays short, and covers a long run evenly", () => {
 
 test("an attribute colours by measure, by category or as it says", () => {
   const coloured = (values) => {
-    const { palette, places, legend } = new Colouring().colour(values);
+    const { palette, places, legend } = new Colouring([]).colour(values);
     return { colours: Array.from(places, (place) => palette[place]), legend: legend.map(({ text }) => text) };
   };
   expect(coloured([0.5, 1.5, NaN, Infinity])).toEqual({
