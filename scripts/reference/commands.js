@@ -26,7 +26,7 @@ function sectionOf(command) {
     ...flags.map((flag) => `| \`${written(flag).replaceAll("|", "\\|")}\` | ${meaningOf(flag)} |`),
   ];
   const examples = (command.examples ?? []).map((each) =>
-    (each.command ? `${each.command}    # ${each.description}` : each).replaceAll("<%= config.bin %>", "fusim"),
+    (each.command ? `# ${each.description}\n${each.command}` : each).replaceAll("<%= config.bin %>", "fusim"),
   );
   return [
     `## ${titleOf(command)}`,

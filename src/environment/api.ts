@@ -10,6 +10,7 @@ export interface Task<Observation extends Sample = number[], Action extends Samp
   act(action: Action): void;
 }
 
+/** What a `Task` tells the learner about one state. */
 export interface Report<Observation> {
   readonly observation: Observation;
   /** What the last action earned. */

@@ -21,6 +21,7 @@ import { dynamicInteractionClass, dynamicObjectClass, type Untyped } from "./sto
  */
 export type Timing = "stepped" | "events" | "observer" | "free";
 
+/** A subclass of `Federate`. */
 export interface FederateClass {
   new (): Federate;
   readonly timing: Timing;
