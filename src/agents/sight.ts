@@ -8,8 +8,6 @@ import { Vector } from "./vector.js";
 const SMALL_CROWD = 768;
 /** Keeps rounding in the search from deciding who is at the very edge of a zone. */
 const MARGIN = 1 + 1e-9;
-/** Added to a squared distance: nothing for one in view, and for one out of view what no zone holds. */
-const HIDDEN = Float64Array.of(0, NaN);
 
 /** How far one may look, and who says so. */
 export interface Limit {
@@ -38,18 +36,19 @@ export class Sight implements Neighbours {
   readonly bodies = new Bodies();
   /** The body that looks. */
   readonly eye = new Float64Array(BODY);
-  /** Who is in each zone of this look, one zone after another, by where they start in the finder's values. */
-  members = new Int32Array(64);
-  /** Whether this look reaches over an edge of periodic space. */
-  wraps = false;
   limit = NO_LIMIT;
 
   readonly #bands = new Bands();
   readonly #buckets = new Buckets();
   #finder: Finder = this.#bands;
-  /** How many the finder found, their squared distances, and the least of those. */
-  #total = 0;
-  #squares = new Float64Array(64);
+  /** A slot for each neighbour of this look: its offset and squared distance, and where it starts in the finder's values. */
+  #offsets = new Float64Array(0);
+  #starts = new Int32Array(0);
+  /** The slots of each zone of this look, one zone after another. All that a search has kept are a zone too. */
+  #members = new Int32Array(0);
+  /** The slots that the last search has filled, and the least of their squared distances. */
+  #first = 0;
+  #end = 0;
   #least = Infinity;
   #used = 0;
   #self = 0;
@@ -88,74 +87,59 @@ export class Sight implements Neighbours {
     if (outer > this.#asked) this.#asked = outer;
     if (outer > this.#gathered) this.#gather(Math.max(this.#asked, this.#reach));
 
+    if (inner < 0 && outer === this.#gathered) return new Ring(this, this.#first, this.#end);
     const start = this.#used;
     if (outer * outer >= this.#least) this.#pick(inner < 0 ? -1 : inner * inner, outer * outer);
     return new Ring(this, start, this.#used);
   }
 
   indexOf(member: number): number {
-    return this.#finder.values[this.members[member] + INDEX];
+    return this.#finder.values[this.#starts[this.#members[member]] + INDEX];
   }
 
   sumOfHeadings(start: number, end: number): Vector {
-    const { members } = this;
+    const members = this.#members;
+    const starts = this.#starts;
     const { values } = this.#finder;
     let x = 0;
     let y = 0;
     let z = 0;
     for (let i = start; i < end; i++) {
-      const at = members[i];
+      const at = starts[members[i]];
       x += values[at + 3];
-      y += values[at + 4];
-      z += values[at + 5];
+      y += values[(at + 4) | 0];
+      z += values[(at + 5) | 0];
     }
     return new Vector(x, y, z);
   }
 
   sumOfOffsets(start: number, end: number, units: boolean): Vector {
-    const { members, wraps, eye } = this;
-    const { values } = this.#finder;
-    const { sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = this.bodies;
-    const eyeX = eye[0];
-    const eyeY = eye[1];
-    const eyeZ = eye[2];
+    const members = this.#members;
+    const offsets = this.#offsets;
     let x = 0;
     let y = 0;
     let z = 0;
     for (let i = start; i < end; i++) {
-      const at = members[i];
-      let dx = values[at] - eyeX;
-      let dy = values[at + 1] - eyeY;
-      let dz = values[at + 2] - eyeZ;
-      if (wraps) {
-        dx = shortest(dx, sizeX, inverseX);
-        dy = shortest(dy, sizeY, inverseY);
-        dz = shortest(dz, sizeZ, inverseZ);
-      }
+      const at = members[i] << 2;
       // One that is on the very same spot lies in no direction.
-      const weight = units ? 1 / (Math.sqrt(dx * dx + dy * dy + dz * dz) || 1) : 1;
-      x += dx * weight;
-      y += dy * weight;
-      z += dz * weight;
+      const weight = units ? 1 / (Math.sqrt(offsets[at | 3]) || 1) : 1;
+      x += offsets[at] * weight;
+      y += offsets[at | 1] * weight;
+      z += offsets[at | 2] * weight;
     }
     return new Vector(x, y, z);
   }
 
   #pick(above: number, upTo: number): void {
-    const total = this.#total;
+    const end = this.#end;
+    this.#makeRoom(end - this.#first);
+    const members = this.#members;
+    const offsets = this.#offsets;
     let used = this.#used;
-    if (this.members.length < used + total) {
-      const larger = new Int32Array(2 * (used + total));
-      larger.set(this.members);
-      this.members = larger;
-    }
-    const { members } = this;
-    const { found } = this.#finder;
-    const squares = this.#squares;
-    for (let i = 0; i < total; i++) {
-      const square = squares[i];
-      members[used] = found[i];
-      used += +(square > above) & +(square <= upTo);
+    for (let slot = this.#first; slot < end; slot++) {
+      const square = offsets[(slot << 2) | 3];
+      members[used] = slot;
+      used = (used + (+(square > above) & +(square <= upTo))) | 0;
     }
     this.#used = used;
   }
@@ -164,12 +148,14 @@ export class Sight implements Neighbours {
     const { bodies, eye } = this;
     // Building moves the bodies, so it must wait while this look has zones.
     if (radius > 2 * this.#built && this.#used === 0) this.#finder.build(bodies, (this.#built = radius));
-    const total = (this.#total = this.#finder.search(eye, radius * MARGIN));
-    if (this.#squares.length < total) this.#squares = new Float64Array(2 * total);
+    const total = this.#finder.search(eye, radius * MARGIN);
+    this.#makeRoom(total);
 
     const { found, values } = this.#finder;
     const { period, sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = bodies;
-    const squares = this.#squares;
+    const offsets = this.#offsets;
+    const starts = this.#starts;
+    const members = this.#members;
     const self = this.#self;
     const index = INDEX;
     const deep = bodies.dimensions === 3;
@@ -178,26 +164,45 @@ export class Sight implements Neighbours {
     const x = eye[0];
     const y = eye[1];
     const z = eye[2];
-    const wraps = (this.wraps =
-      reachesEdge(x, radius, period[0]) || reachesEdge(y, radius, period[1]) || reachesEdge(z, radius, period[2]));
+    const wraps =
+      reachesEdge(x, radius, period[0]) || reachesEdge(y, radius, period[1]) || reachesEdge(z, radius, period[2]);
+    const most = radius * radius;
     let least = Infinity;
+    let slot = (this.#first = this.#used);
     for (let i = 0; i < total; i++) {
       const at = found[i];
+      if (values[(at + index) | 0] === self) continue;
       let dx = values[at] - x;
-      let dy = values[at + 1] - y;
-      let dz = deep ? values[at + 2] - z : 0;
+      let dy = values[(at + 1) | 0] - y;
+      let dz = deep ? values[(at + 2) | 0] - z : 0;
       if (wraps) {
         dx = shortest(dx, sizeX, inverseX);
         dy = shortest(dy, sizeY, inverseY);
         if (deep) dz = shortest(dz, sizeZ, inverseZ);
       }
-      let square = values[at + index] === self ? NaN : dx * dx + dy * dy + dz * dz;
+      const square = dx * dx + dy * dy + dz * dz;
       if (square < least) least = square;
-      if (narrow) square += HIDDEN[+(signedSquare(dx * eye[3] + dy * eye[4] + dz * eye[5]) < edge * square)];
-      squares[i] = square;
+      offsets[slot << 2] = dx;
+      offsets[(slot << 2) | 1] = dy;
+      offsets[(slot << 2) | 2] = dz;
+      offsets[(slot << 2) | 3] = square;
+      starts[slot] = at;
+      members[slot] = slot;
+      let seen = +(square <= most);
+      if (narrow) seen &= 1 ^ +(signedSquare(dx * eye[3] + dy * eye[4] + dz * eye[5]) < edge * square);
+      slot = (slot + seen) | 0;
     }
+    this.#used = this.#end = slot;
     this.#least = least;
     this.#gathered = radius;
+  }
+
+  #makeRoom(more: number): void {
+    if (this.#used + more <= this.#members.length) return;
+    const slots = 2 * (this.#used + more);
+    this.#offsets = enlarged(this.#offsets, new Float64Array(4 * slots));
+    this.#starts = enlarged(this.#starts, new Int32Array(slots));
+    this.#members = enlarged(this.#members, new Int32Array(slots));
   }
 }
 
@@ -255,6 +260,11 @@ function refuse(radius: number, limit: Limit): never {
   if (!(radius >= 0)) throw new RangeError(`A radius must be a number from 0 up, not ${radius}.`);
   const { distance, whose } = radius > promised.distance ? promised : limit;
   throw new RangeError(`An agent looked ${radius} far, but ${whose} declares a sight of ${distance}.`);
+}
+
+function enlarged<T extends Float64Array | Int32Array>(old: T, larger: T): T {
+  larger.set(old);
+  return larger;
 }
 
 function signedSquare(value: number): number {
