@@ -5,10 +5,12 @@ import typescript from "typescript-eslint";
 /** The folders of src/, lowest first. Each may import only from those before it. */
 const layers = [
   "diagnostics",
+  "system",
   "omt",
   "encoding",
   "codegen",
   "settings",
+  "tables",
   "agents",
   "rti",
   "transport",
@@ -50,5 +52,18 @@ export default typescript.config(
       `${layer}/ may import only from the layers below it (see docs/architecture.md).`,
     ),
   })),
+  {
+    files: ["src/**"],
+    ignores: ["src/diagnostics/installation.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "MemberExpression[object.meta.name='import'][property.name=/^(dirname|filename)$/]",
+          message: "A module lies elsewhere in the bundle. Use packageRoot or builtFile.",
+        },
+      ],
+    },
+  },
   { files: ["scenarios/**"], rules: forbid("/(src|dist)/", 'A model imports only "fusim" and generated code.') },
 );

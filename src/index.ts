@@ -23,7 +23,7 @@ export type { Area } from "./federate/sets/regions.js";
 export type { Reach } from "./federate/split/split.js";
 export type { Agent } from "./federate/store/classes.js";
 
-export { readPopulation, type Founder } from "./federates/population/index.js";
+export { readPopulation, type Founder } from "./federates/population.js";
 export { servePage, type PageOptions, type PrivatePage } from "./federates/private-page.js";
 export { Panel } from "./federates/widgets/panel.js";
 export type { Pen } from "./federates/widgets/pen.js";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { FusimCommand } from "./command.js";
-import { shortPath } from "./federate/run/failure.js";
+import { shortPath } from "./diagnostics/short-path.js";
 import type { Scaffolded } from "./project/scaffold.js";
 
 export const nameArgument = {

@@ -1,8 +1,8 @@
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { stopSignal } from "../diagnostics/signals.js";
 import { overridesOf, settingFlags } from "../run-command.js";
+import { stopSignal } from "../system/signals.js";
 
 export default class EmulatorCommand extends FusimCommand {
   static override summary = "Emulate a two-wheeled robot that speaks the line protocol.";

@@ -4,7 +4,7 @@ import { Args, Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
 import { DiagnosticError, UserError } from "../diagnostics/diagnostic.js";
 import { counted, formatDiagnostics } from "../diagnostics/print.js";
-import { shortPath } from "../federate/run/failure.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import type { Job } from "../project/jobs.js";
 
 export default class Gen extends FusimCommand {

@@ -1,7 +1,7 @@
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
-import { stopSignal } from "../diagnostics/signals.js";
 import { fedproAccess, fedproFlags, listenFlags } from "../run-command.js";
+import { stopSignal } from "../system/signals.js";
 
 const DEFAULT_ADDRESS = "127.0.0.1:15170";
 

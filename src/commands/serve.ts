@@ -2,9 +2,9 @@ import { join, resolve } from "node:path";
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { stopSignal } from "../diagnostics/signals.js";
 import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
 import { projectRoot } from "../launcher/paths.js";
+import { stopSignal } from "../system/signals.js";
 
 export default class ServeCommand extends FusimCommand {
   static override summary = "Serve a page on which to start, watch and explore this project's experiments.";

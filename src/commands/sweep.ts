@@ -1,12 +1,12 @@
 import { join, resolve } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import type { Experiment } from "../experiment/file/read.js";
 import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
 import { FAILURES_FILE, RESULTS_FILE } from "../experiment/format.js";
 import type { Shard } from "../experiment/results/results.js";
 import type { Progress } from "../experiment/sweep.js";
-import { shortPath } from "../federate/run/failure.js";
 import { RunCommand, runFlags, type RunJson } from "../run-command.js";
 
 const ONE_RUN = { dependsOn: ["only"], helpGroup: "One run" };

@@ -2,8 +2,8 @@ import { availableParallelism } from "node:os";
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { onStopSignal } from "../diagnostics/signals.js";
 import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
+import { onStopSignal } from "../system/signals.js";
 
 export default class WorkerCommand extends FusimCommand {
   static override summary = "Do the runs of the experiments in a queue.";

@@ -1,9 +1,9 @@
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import { readSource } from "../diagnostics/source.js";
 import { construct, Context } from "../federate/run/context.js";
-import { shortPath } from "../federate/run/failure.js";
 import { Settings } from "../settings/settings.js";
 import { refreshCode } from "../project/refresh.js";
 import { readOutline } from "../launcher/outline.js";

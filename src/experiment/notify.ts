@@ -1,5 +1,7 @@
 import { UserError } from "../diagnostics/diagnostic.js";
 import { TEXT, type Element } from "../settings/element.js";
+import { wordsOf } from "../settings/section.js";
+import { isLocalHost } from "../transport/zeromq/address.js";
 
 const OCCASIONS = ["end", "failure"] as const;
 const PATIENCE_MILLISECONDS = 15_000;
@@ -29,9 +31,8 @@ export interface Notice {
 
 export function readRecipient(element: Element): Recipient {
   const { on, mail, webhook } = element.leaf({ on: { default: "end failure" }, mail: TEXT, webhook: TEXT });
-  const words = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean);
   if (!mail && !webhook) element.fail('<notify> needs "mail" or "webhook"');
-  const stray = words(mail).find((address) => !ADDRESS.test(address));
+  const stray = wordsOf(mail).find((address) => !ADDRESS.test(address));
   if (stray) element.fail(`"${stray}" is not a mail address`, "mail");
   if (webhook && !VARIABLE.test(webhook)) {
     const hint = 'Keep an address with a secret in a variable whose name starts with FUSIM_: webhook="$FUSIM_WEBHOOK".';
@@ -39,10 +40,10 @@ export function readRecipient(element: Element): Recipient {
     if (!url || url.username || url.password)
       element.fail("this must be an http or https address with no password", "webhook", hint);
   }
-  const occasions = words(on.toLowerCase()).map(
+  const occasions = wordsOf(on.toLowerCase()).map(
     (word) => OCCASIONS.find((each) => each === word) ?? element.fail(`"${word}" is neither end nor failure`, "on"),
   );
-  return { on: occasions, mail: words(mail), webhook };
+  return { on: occasions, mail: wordsOf(mail), webhook };
 }
 
 /** A missing variable should show before the runs, not after them. */
@@ -81,7 +82,7 @@ async function sendMail(to: readonly string[], { experiment, event, text, out }:
     secure: protocol === "smtps:",
     auth: username ? { user: decodeURIComponent(username), pass: decodeURIComponent(password) } : undefined,
     // A password never crosses a network in the clear.
-    requireTLS: username !== "" && !/^(localhost|127\.[\d.]+|::1)$/.test(host),
+    requireTLS: username !== "" && !isLocalHost(host),
     connectionTimeout: PATIENCE_MILLISECONDS,
     greetingTimeout: PATIENCE_MILLISECONDS,
     socketTimeout: PATIENCE_MILLISECONDS,

@@ -1,7 +1,8 @@
 import { dirname, join } from "node:path";
 import { packageRoot } from "../diagnostics/installation.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import { readSource } from "../diagnostics/source.js";
-import { shortPath } from "../federate/run/failure.js";
+import { escapeXml } from "../diagnostics/write-xml.js";
 import { MEMBER_KEYS } from "../federate/run/plan.js";
 import { classInfo } from "../federate/store/dynamic-classes.js";
 import { ownClasses } from "../federates/own-classes.js";
@@ -11,7 +12,6 @@ import { prepare, type Prepared } from "../launcher/prepare.js";
 import { leafName } from "../omt/lookup.js";
 import { refreshCode } from "../project/refresh.js";
 import { checkName, type Scaffolded } from "../project/scaffold.js";
-import { escapeXml } from "../project/scenario-edits.js";
 import { missingSchemas, withSchema } from "../project/schemas.js";
 import { render, writeNew } from "../project/templates.js";
 import type { NumberParameter } from "../settings/parameters.js";

@@ -1,10 +1,10 @@
+import { onStopSignal } from "../system/signals.js";
 import type { Progress, Sweep } from "./sweep.js";
 
 const BAR_WIDTH = 24;
 /** Without a terminal, a line is added this often. */
 const LINE_SECONDS = 30;
 const SHOWN_FAILURES = 3;
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export function formatDuration(seconds: number): string {
   if (seconds < 100) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
@@ -37,12 +37,11 @@ export async function attendedSweep(sweep: Sweep): Promise<Progress> {
     if (isLive) stderr.write(`${clear}${line.slice(0, (stderr.columns || 80) - 1)}`);
     else if (progress.seconds >= LINE_SECONDS * lines && ++lines) say(describe(progress));
   });
-  const stop = (): void => sweep.cancel();
-  for (const signal of SIGNALS) process.on(signal, stop);
+  const releaseSignals = onStopSignal(() => sweep.cancel());
   try {
     return await sweep.run();
   } finally {
-    for (const signal of SIGNALS) process.off(signal, stop);
+    releaseSignals();
     stderr.write(clear);
   }
 }

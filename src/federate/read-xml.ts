@@ -1,10 +1,10 @@
 import { DiagnosticError, UserError, type Source } from "../diagnostics/diagnostic.js";
 import { readPackedSource } from "../diagnostics/packed-source.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import { attributePlace, parseXml, type XmlElement } from "../diagnostics/xml.js";
 import { splitKey } from "../settings/section.js";
 import { currentContext } from "./run/context.js";
 import { dataPath } from "./run/data-files.js";
-import { shortPath } from "./run/failure.js";
 
 /** A few kilobytes of gzip can hold more tiny elements than a heap can. A character stands for each kind. */
 const LIMITS = [

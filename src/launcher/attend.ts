@@ -1,7 +1,7 @@
 import { UserError } from "../diagnostics/diagnostic.js";
-import { onStopSignal } from "../diagnostics/signals.js";
 import { describeFailure } from "../federate/run/failure.js";
 import { startingCode } from "../federates/master/commands.js";
+import { onStopSignal } from "../system/signals.js";
 import { readCommands } from "./command-log.js";
 import type { Outline } from "./outline.js";
 import { prepare } from "./prepare.js";

@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { DiagnosticError } from "../diagnostics/diagnostic.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import { readSource } from "../diagnostics/source.js";
-import { shortPath } from "../federate/run/failure.js";
 import type { TimedCommand } from "../federates/master/commands.js";
 
 /** One line of JSON per live command. The format is that of the run.json beside it. */

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { build, type BuildFailure, type Message, type Plugin } from "esbuild";
 import { DiagnosticError, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { builtFile } from "../diagnostics/installation.js";
-import { shortPath } from "../federate/run/failure.js";
+import { shortPath } from "../diagnostics/short-path.js";
 
 const ENTRY_POINTS = new Map([
   ["fusim", "index"],

@@ -1,10 +1,10 @@
 import { fork, spawn, spawnSync, type ChildProcess } from "node:child_process";
 import { createInterface } from "node:readline";
 import { builtFile } from "../diagnostics/installation.js";
-import { Reaper } from "../diagnostics/reaper.js";
 import { describeFailure } from "../federate/run/failure.js";
 import { RunEnded } from "../federate/run/run-watcher.js";
 import { Runner, type Placement } from "../federate/run/runner.js";
+import { Reaper } from "../system/reaper.js";
 import type { Assignment, Word } from "./federate-process.js";
 
 /** How long a federate gets to close its files after the run has ended, before it is killed. */

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import { readSource } from "../diagnostics/source.js";
 import type { ForeignBehaviour, ForeignProgram } from "../federate/behaviours/engine.js";
 import { startChild, type Declaration } from "../federate/behaviours/foreign.js";
-import { shortPath } from "../federate/run/failure.js";
 import type { Parameters } from "../settings/parameters.js";
 import type { Compiled } from "./compile.js";
 import { CPP_FILE, PYTHON_FILE } from "./outline.js";

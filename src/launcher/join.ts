@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { stopSignal } from "../diagnostics/signals.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import { didYouMean } from "../diagnostics/suggest.js";
-import { describeFailure, shortPath } from "../federate/run/failure.js";
+import { describeFailure } from "../federate/run/failure.js";
 import type { Plan } from "../federate/run/plan.js";
 import { RunEnded } from "../federate/run/run-watcher.js";
 import { Runner } from "../federate/run/runner.js";
+import { stopSignal } from "../system/signals.js";
 import { connect } from "../transport/zeromq-client.js";
 import type { LaunchOptions } from "./launch.js";
 import type { Outline } from "./outline.js";

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { shortPath } from "../federate/run/failure.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import { timeUnit } from "../web/clock.js";
 import type { RunResult } from "./run.js";
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import { readSource } from "../diagnostics/source.js";
-import { shortPath } from "../federate/run/failure.js";
 import { readOutline, type Outline } from "../launcher/outline.js";
 import { projectRoot, scenariosOf } from "../launcher/paths.js";
 

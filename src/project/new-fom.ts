@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { shortPath } from "../federate/run/failure.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import { MessageLibrary } from "../federates/ros/msg/library.js";
 import { messagesToFom } from "../federates/ros/msg/to-fom.js";
 import { projectRoot } from "../launcher/paths.js";

@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { shortPath } from "../federate/run/failure.js";
+import { shortPath } from "../diagnostics/short-path.js";
 import type { Outline } from "../launcher/outline.js";
 import { generate, isStale } from "./generate.js";
 import { jobForScenario } from "./jobs.js";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { UserError, type Source } from "../diagnostics/diagnostic.js";
-import { replaceFile } from "../diagnostics/stored-files.js";
 import { attributePlace, parseXml, type XmlElement } from "../diagnostics/xml.js";
 import { extentOf, spliced } from "../settings/edits.js";
 import { sameName } from "../settings/section.js";
+import { replaceFile } from "../system/stored-files.js";
 
 /** The edits by which `fusim new` and tests add to a scenario. */
 
@@ -61,8 +61,4 @@ export function saveScenario({ file, text }: Source, original: Source): void {
   const form = forms.find((each) => each(original.text).equals(before));
   if (!form) throw new UserError(`${file} is in an encoding that fusim cannot write. Save it as UTF-8.`);
   replaceFile(file, form(text));
-}
-
-export function escapeXml(text: string): string {
-  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

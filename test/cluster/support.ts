@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
@@ -28,14 +27,6 @@ export function childrenOf(parent) {
   const listing = execFileSync("ps", ["-A", "-ww", "-o", "ppid=,pid=,args="], { encoding: "utf8" });
   const rows = [...listing.matchAll(/^ *(\d+) +(\d+) (.*)/gm)];
   return rows.flatMap(([, ppid, pid, args]) => (Number(ppid) === parent ? { pid: Number(pid), args } : []));
-}
-
-async function freePort() {
-  const server = createServer();
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
 }
 
 /** A redis-server of the test's own. */
@@ -119,6 +110,7 @@ export async function startSshd(...settings) {
 const WALKER = `
 import { appendFileSync, readFileSync } from "node:fs";
 import { Federate } from "fusim";
+import { freePort } from "../support/ports.js";
 
 /** It notes each start. A run whose size is at least the number in the file "hold" takes its steps slowly. */
 export default class extends Federate {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { readLines } from "../../src/diagnostics/lines.js";
+import { readLines } from "../../src/system/lines.js";
 import { Emulator, EMULATOR } from "../../src/federates/robot-line/emulator.js";
 import { RobotLink } from "../../src/federates/robot-line/link.js";
 import { LINES } from "../../src/federates/robot-line/protocol.js";

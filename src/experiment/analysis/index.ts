@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { shortPath } from "../../federate/run/failure.js";
+import { shortPath } from "../../diagnostics/short-path.js";
 import { isRunFolder } from "../../launcher/run-folder.js";
 import { RECORD_FILE, RESULTS_FILE } from "../format.js";
 import { exportsOf } from "./export/files.js";

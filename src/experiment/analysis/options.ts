@@ -1,5 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { nearest } from "../../diagnostics/suggest.js";
+import { didYouMean } from "../../diagnostics/suggest.js";
 import { parseQuantity } from "../../settings/units.js";
 import type { Named } from "./report.js";
 import type { Correction } from "./stats/correction.js";
@@ -38,8 +38,7 @@ export function named<T extends Named>(flag: string, name: string, among: readon
     among.find((each) => each.name.toLowerCase() === wanted.toLowerCase());
   if (found) return found;
   const names = among.map((each) => each.name);
-  const guess = nearest(wanted, names);
-  const advice = guess ? `Did you mean "${guess}"?` : `The choices are: ${names.join(", ") || "none"}.`;
+  const advice = didYouMean(wanted, names) ?? `The choices are: ${names.join(", ") || "none"}.`;
   throw new UserError(`--${flag}: there is no "${wanted}". ${advice}`, 2);
 }
 

@@ -1,3 +1,4 @@
+import { escapeXml } from "../../diagnostics/write-xml.js";
 import type { Figure } from "./plot/figure.js";
 
 /** A table for people to read. The first `labels` columns are text, and the others numbers. */
@@ -39,8 +40,8 @@ export const labelOf = ({ name, unit }: Named): string => (unit ? `${name} (${un
 /** Line breaks and other control characters would end a string in a script, or steer a terminal. */
 export const oneLine = (text: string): string => text.replace(/[\p{Cc}\p{Cs}\u2028\u2029\ufffe\uffff]/gu, " ");
 
-export const escapeXml = (text: string): string =>
-  oneLine(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+/** Text for a page or a picture. */
+export const markupText = (text: string): string => escapeXml(oneLine(text));
 
 export function rounded(value: number, digits = 4): string {
   if (!Number.isFinite(value)) return MISSING;

@@ -3,6 +3,7 @@ import { Line } from "../../launcher/hosts/line.js";
 import { PartsDuty, type Casting, type PartsCall, type PartsWord } from "../../launcher/hosts/parts-duty.js";
 import type { Greeting } from "../../launcher/hosts/ssh.js";
 import { version } from "../../launcher/paths.js";
+import { onStopSignal } from "../../system/signals.js";
 import type { Answer, Command, Enlistment } from "./ssh-station.js";
 import { SweepDuty } from "./sweep-duty.js";
 
@@ -28,8 +29,7 @@ export async function answerCall(): Promise<void> {
     );
     line.send({ fusim: version() });
     process.stderr.on("error", () => {});
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
-      process.on(signal, () => void Promise.resolve(sweep?.handBack()).then(() => ended(undefined)));
+    onStopSignal(() => void Promise.resolve(sweep?.handBack()).then(() => ended(undefined)));
   });
   if (fault) process.stderr.write(`It leaves its caller: ${fault}.\n`);
   await Promise.all([sweep?.close(), parts?.close()]);

@@ -1,15 +1,12 @@
-import { splitCells } from "../../federates/player/table/cells.js";
-import { TextFile } from "../../federates/player/table/text-file.js";
-import { columnsOf } from "../../federates/player/tracks/header.js";
-import { readTable } from "../../federates/population/table.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { parseValue, type Parameters } from "../../settings/parameters.js";
 import { sameName } from "../../settings/section.js";
 import { suggestKey, type DeclaredSetting } from "../../settings/settings.js";
+import { splitCells } from "../../tables/cells.js";
+import { readTable } from "../../tables/declared-table.js";
+import { columnsOf, MAX_TITLE_LINES, SEPARATORS } from "../../tables/header.js";
+import { TextFile } from "../../tables/text-file.js";
 import { MAX_LISTED, type Row } from "../axes.js";
-
-const SEPARATORS = ["\t", ";", ",", "|"];
-const MAX_TITLE_LINES = 100;
 
 /** Reads chosen settings: a column for each key, and a row for each setting. */
 export function readSettingsTable(
@@ -48,7 +45,7 @@ function columnsIn(file: TextFile, declared: readonly DeclaredSetting[]): Declar
   for (const { line, text } of file.lines()) {
     if (line > MAX_TITLE_LINES) break;
     if (/^sep=.\s*$/i.test(text)) continue;
-    for (const separator of SEPARATORS) {
+    for (const separator of SEPARATORS.filter((each) => each !== " ")) {
       const columns = columnsOf(splitCells(text, separator) ?? []).filter(({ name }) => name !== "");
       if (columns.length > 0) first ??= { line, name: columns[0].title.split(/[,;|]/)[0] };
       if (!columns.some(({ name }) => settingOf(name))) continue;

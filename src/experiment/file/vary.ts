@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { Random } from "../../agents/random.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { writeXml } from "../../diagnostics/write-xml.js";
 import { formatValue, parseValue, type NumberParameter, type ParameterValue } from "../../settings/parameters.js";
-import { sameName } from "../../settings/section.js";
+import { sameName, wordsOf } from "../../settings/section.js";
 import { suggestKey, type DeclaredSetting } from "../../settings/settings.js";
 import { parseQuantity } from "../../settings/units.js";
 import { along, latinShares, listAxis, MAX_LISTED, pointsAxis, rangeAxis, type Axis, type Interval } from "../axes.js";
 import type { Changes } from "../job/job.js";
-import { writeXml } from "../job/variant.js";
 import type { Factor, Side } from "../space.js";
 import { TEXT, type Element } from "../../settings/element.js";
 import { readSettingsTable } from "./table.js";
@@ -91,10 +91,7 @@ function sampled(element: Element, parts: readonly Varied[], seed: number): Para
 function readVary(element: Element, { declared }: VaryContext): Varied {
   if (element.xml.children.length > 0) return readOptions(element);
   const { name, key, values, from, to, by, points, scale } = element.read(VARY, "key");
-  const settings = key
-    .split(/[\s,;]+/)
-    .filter(Boolean)
-    .map((each) => settingNamed(each, declared, element));
+  const settings = wordsOf(key).map((each) => settingNamed(each, declared, element));
   if (settings.length === 0) element.fail('<vary> needs "key"', "key");
   const factor = factorOf(element, name || settings[0].key, settings);
   const { parameter, value: usual } = settings[0];

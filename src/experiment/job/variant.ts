@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { UserError, type Source } from "../../diagnostics/diagnostic.js";
+import { writeXml } from "../../diagnostics/write-xml.js";
 import { parseXml, type XmlElement } from "../../diagnostics/xml.js";
 import { readOutline, type Outline } from "../../launcher/outline.js";
 import { sameName } from "../../settings/section.js";
@@ -52,11 +53,4 @@ function replaceAt(root: XmlElement, path: string, elements: readonly XmlElement
 function keyOf({ name, attributes }: XmlElement): string {
   const own = sameName(name, "federate") && Object.keys(attributes).find((each) => sameName(each, "name"));
   return own ? attributes[own] : name;
-}
-
-export function writeXml({ name, attributes, children }: XmlElement, indent = ""): string {
-  const escape = (text: string): string => text.replace(/[&<"\r\n\t]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-  const tag = [name, ...Object.entries(attributes).map(([key, text]) => `${key}="${escape(text)}"`)].join(" ");
-  if (children.length === 0) return `${indent}<${tag}/>\n`;
-  return `${indent}<${tag}>\n${children.map((child) => writeXml(child, `${indent}  `)).join("")}${indent}</${name}>\n`;
 }

@@ -1,5 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { nearest } from "../../diagnostics/suggest.js";
+import { didYouMean, nearest } from "../../diagnostics/suggest.js";
 import { cell } from "../../federates/logger/layout.js";
 import type { ObjectModel } from "../../omt/model.js";
 import {
@@ -77,8 +77,7 @@ export class Formulas {
     const where: Syntax = { kind: "name", text: name, from: 0, to: name.length };
     const { kind, rest } = this.subjects.split(name, where) ?? {};
     if (kind && !rest && !kind.isInteraction) return kind;
-    const guess = nearest(name, this.subjects.spellings);
-    throw new ExpressionError(`there is no object class "${name}"`, where, guess && `Did you mean "${guess}"?`);
+    throw new ExpressionError(`there is no object class "${name}"`, where, didYouMean(name, this.subjects.spellings));
   }
 
   /** With `within`, that class's name means `scope.subject`. */

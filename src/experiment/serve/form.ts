@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { DiagnosticError, locate, UserError } from "../../diagnostics/diagnostic.js";
+import { shortPath } from "../../diagnostics/short-path.js";
 import { escapeXml } from "../../diagnostics/write-xml.js";
-import { shortPath } from "../../federate/run/failure.js";
 import { formatValue, parseValue, type Parameter } from "../../settings/parameters.js";
 import type { DeclaredSetting } from "../../settings/settings.js";
 import { EXPERIMENT_FORMAT, type Experiment } from "../file/read.js";

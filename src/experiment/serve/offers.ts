@@ -1,5 +1,5 @@
+import { shortPath } from "../../diagnostics/short-path.js";
 import { readSource } from "../../diagnostics/source.js";
-import { shortPath } from "../../federate/run/failure.js";
 import { MEMBER_KEYS } from "../../federate/run/plan.js";
 import { classInfo } from "../../federate/store/dynamic-classes.js";
 import { ownClasses } from "../../federates/own-classes.js";

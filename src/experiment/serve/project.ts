@@ -1,9 +1,9 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { shortPath } from "../../diagnostics/short-path.js";
 import { readSource } from "../../diagnostics/source.js";
 import { parseXml } from "../../diagnostics/xml.js";
-import { shortPath } from "../../federate/run/failure.js";
 import { findScenario, SCENARIO_FILE, scenariosOf } from "../../launcher/paths.js";
 import { Element } from "../../settings/element.js";
 import { EXPERIMENTS_FOLDER, scenarioFrom } from "../file/find.js";

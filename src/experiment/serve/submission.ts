@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
 import { basename, join, resolve } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { readStored, writeStored } from "../../diagnostics/stored-files.js";
-import { shortPath } from "../../federate/run/failure.js";
+import { shortPath } from "../../diagnostics/short-path.js";
+import { readStored, writeStored } from "../../system/stored-files.js";
 import type { ExperimentView, Status } from "../../web/experiments/protocol.js";
 import type { Experiment } from "../file/read.js";
 import type { Executor } from "../job/job.js";

@@ -2,8 +2,8 @@ import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { readLines } from "../../diagnostics/lines.js";
-import { Reaper } from "../../diagnostics/reaper.js";
+import { readLines } from "../../system/lines.js";
+import { Reaper } from "../../system/reaper.js";
 
 const MAX_LINE_LENGTH = 256 * 2 ** 20;
 const KEPT_OUTPUT = 16_000;

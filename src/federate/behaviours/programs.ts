@@ -6,7 +6,7 @@ import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { packageRoot } from "../../diagnostics/installation.js";
-import { shortPath } from "../run/failure.js";
+import { shortPath } from "../../diagnostics/short-path.js";
 import type { Command } from "./child.js";
 import type { ForeignProgram } from "./engine.js";
 

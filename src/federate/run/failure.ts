@@ -1,8 +1,9 @@
 import { SourceMap, type SourceMapping } from "node:module";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { isAbsolute, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { packageRoot } from "../../diagnostics/installation.js";
+import { shortPath } from "../../diagnostics/short-path.js";
 
 const OWN_CODE = ["dist", "src"].map((folder) => join(packageRoot, folder, sep));
 const BUNDLED_MODELS = /[\\/]node_modules[\\/]fusim[\\/]scenarios[\\/]/;
@@ -50,10 +51,4 @@ function original(frame: Frame): Frame {
   const { originalSource, originalLine, originalColumn } = entry as SourceMapping;
   if (!originalSource) return frame;
   return { file: new URL(originalSource, frame.file).href, line: originalLine + 1, column: originalColumn + 1 };
-}
-
-/** A path as the user would type it: relative if it lies below the working folder. */
-export function shortPath(path: string): string {
-  const below = relative(process.cwd(), path);
-  return below.startsWith("..") || isAbsolute(below) ? path : below || ".";
 }

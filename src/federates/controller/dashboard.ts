@@ -1,5 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { shortPath } from "../../federate/run/failure.js";
+import { shortPath } from "../../diagnostics/short-path.js";
 import { sendClick, type Click } from "../onlooker/clicks.js";
 import { saveTunedScenario } from "../onlooker/tuned-scenario.js";
 import type { Controller } from "./controller.js";

@@ -1,4 +1,4 @@
-import { onStopSignal } from "../../diagnostics/signals.js";
+import { onStopSignal } from "../../system/signals.js";
 import { lookOn, type Visit } from "../onlooker/onlooker.js";
 import { Controller } from "./controller.js";
 import { Dashboard } from "./dashboard.js";

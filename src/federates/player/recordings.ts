@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { shortPath } from "../../diagnostics/short-path.js";
 import { UnreadableFile } from "../../diagnostics/source.js";
-import { shortPath } from "../../federate/run/failure.js";
 import { compareIds } from "../../federate/store/ids.js";
 
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;

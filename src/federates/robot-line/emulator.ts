@@ -1,8 +1,8 @@
 import type { Duplex } from "node:stream";
 import { Random } from "../../agents/random.js";
 import { wrapAngle } from "../../agents/vector.js";
-import { readLines } from "../../diagnostics/lines.js";
 import type { Parameters, Values } from "../../settings/parameters.js";
+import { readLines } from "../../system/lines.js";
 import { formatLine, LINES, numbersOf, parseLine, VERSION, type Line } from "./protocol.js";
 
 const SIDE = { default: 0, unit: "cm", range: [0, 1e5], fixed: true } as const;

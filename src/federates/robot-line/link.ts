@@ -1,5 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { readLines } from "../../diagnostics/lines.js";
+import { readLines } from "../../system/lines.js";
 import type { Pose } from "../robot-driver.js";
 import { formatLine, LINES, numbersOf, parseLine, VERSION, type Line } from "./protocol.js";
 import type { Wire } from "./wires.js";

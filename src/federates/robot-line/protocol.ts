@@ -1,4 +1,4 @@
-import type { LineOptions } from "../../diagnostics/lines.js";
+import type { LineOptions } from "../../system/lines.js";
 
 /** The line protocol of docs/robots.md. */
 export const VERSION = 1;

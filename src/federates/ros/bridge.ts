@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
+import { shortPath } from "../../diagnostics/short-path.js";
 import { Federate } from "../../federate/federate.js";
 import { currentContext } from "../../federate/run/context.js";
-import { shortPath } from "../../federate/run/failure.js";
 import { isLocalHost } from "../../transport/zeromq/address.js";
 import { Classes } from "./classes.js";
 import { rosKinds, timeOf, type Fields } from "./kinds.js";

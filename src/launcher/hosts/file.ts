@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { readSource } from "../../diagnostics/source.js";
-import { nearest } from "../../diagnostics/suggest.js";
+import { didYouMean } from "../../diagnostics/suggest.js";
 import { parseXml } from "../../diagnostics/xml.js";
 import { Element, TEXT } from "../../settings/element.js";
 import { sameName } from "../../settings/section.js";
@@ -10,7 +10,7 @@ import { parseMegabytes } from "../../settings/units.js";
 import type { Conditions } from "./conditions.js";
 import { parseHours } from "./hours.js";
 
-export const HOSTS_FORMAT = 1;
+const HOSTS_FORMAT = 1;
 const MAX_WORKERS = 1024;
 const MAX_HOSTS = 256;
 
@@ -142,8 +142,7 @@ function readOption(element: Element, folder: string): string {
   const names = Object.keys(OPTIONS);
   const name = names.find((each) => sameName(each, written));
   if (!name) {
-    const guess = nearest(written, names);
-    const hint = guess ? `Did you mean "${guess}"?` : `It can set ${names.join(", ")}. Put others in ~/.ssh/config.`;
+    const hint = didYouMean(written, names) ?? `It can set ${names.join(", ")}. Put others in ~/.ssh/config.`;
     return element.fail(`a hosts file cannot set the option "${written}"`, "name", hint);
   }
   const form = OPTIONS[name];

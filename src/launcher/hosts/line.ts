@@ -1,9 +1,12 @@
 import type { Readable, Writable } from "node:stream";
+import { readLines } from "../../system/lines.js";
 
 /** Tells our lines from whatever a login script prints. */
 const MARK = "\x1efusim ";
 const BEAT_MILLISECONDS = 2000;
 const SILENT_BEATS = 30;
+/** A little less than a string can hold. */
+const MAX_LINE_LENGTH = 500 * 2 ** 20;
 
 export interface LineListener<Heard> {
   hear(message: Heard): void;
@@ -22,15 +25,9 @@ export class Line<Said, Heard> {
     private readonly output: Writable,
     private readonly listener: LineListener<Heard>,
   ) {
-    let pieces: Buffer[] = [];
-    input.on("data", (chunk: Buffer) => {
-      this.#silence = 0;
-      for (let end; (end = chunk.indexOf("\n")) >= 0; chunk = chunk.subarray(end + 1)) {
-        this.#take(Buffer.concat([...pieces, chunk.subarray(0, end)]).toString());
-        pieces = [];
-      }
-      pieces.push(chunk);
-    });
+    input.on("data", () => (this.#silence = 0));
+    const tooLong = (): void => this.#end(`it sent a message of over ${MAX_LINE_LENGTH / 2 ** 20} MiB`);
+    readLines(input, { limit: MAX_LINE_LENGTH, tooLong }, (line) => this.#take(line));
     input.on("close", () => this.#end()).on("end", () => this.#end());
     for (const stream of [input, output]) stream.on("error", () => {});
     // It counts beats and reads no clock, so that a laptop's own sleep is not taken for the other's silence.

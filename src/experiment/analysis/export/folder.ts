@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UserError } from "../../../diagnostics/diagnostic.js";
+import { replaceFile } from "../../../system/stored-files.js";
 
 const FORMAT = 1;
 /** Lists what the analysis wrote, so that the next one replaces that and nothing else. */
@@ -31,8 +32,7 @@ export function writeAnalysis(folder: string, files: ReadonlyMap<string, string>
   const write = (path: string, content: string): void => {
     const target = join(folder, path);
     mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(`${target}.${process.pid}.tmp`, content);
-    renameSync(`${target}.${process.pid}.tmp`, target);
+    replaceFile(target, content, { flush: false });
   };
   const record = (written: Written): void => write(MANIFEST, `${JSON.stringify({ format: FORMAT, written })}\n`);
   // Until all is written the list has both versions, so an interrupted analysis can be run again.

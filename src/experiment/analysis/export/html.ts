@@ -1,7 +1,7 @@
 import { render } from "../../../project/templates.js";
 import { draw } from "../plot/draw.js";
 import type { Figure } from "../plot/figure.js";
-import { escapeXml as escape, type Report, type Section, type Table } from "../report.js";
+import { markupText as escape, type Report, type Section, type Table } from "../report.js";
 
 const each = <T>(items: readonly T[], markup: (item: T, index: number) => string): string =>
   items.map(markup).join("\n");

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { lengthUnitOf, readRecord } from "../../../launcher/run-folder.js";
-import { CsvTable } from "../csv-table.js";
+import { CsvTable } from "../../../tables/csv-table.js";
 import type { Point } from "../plot/figure.js";
 import { Moments } from "../stats/describe.js";
 

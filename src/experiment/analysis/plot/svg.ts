@@ -1,4 +1,4 @@
-import { escapeXml } from "../report.js";
+import { markupText } from "../report.js";
 
 type Attributes = Readonly<Record<string, string | number | undefined>>;
 export type Place = readonly [x: number, y: number];
@@ -11,15 +11,15 @@ const short = (value: number): number => Number(value.toFixed(1));
 /** `content` is markup. */
 export function element(name: string, attributes: Attributes, content = ""): string {
   const given = Object.entries(attributes).flatMap(([key, value]) =>
-    value === undefined ? [] : [` ${key}="${typeof value === "number" ? short(value) : escapeXml(value)}"`],
+    value === undefined ? [] : [` ${key}="${typeof value === "number" ? short(value) : markupText(value)}"`],
   );
   return `<${name}${given.join("")}${content ? `>${content}</${name}>` : "/>"}`;
 }
 
-export const tooltip = (words: string): string => element("title", {}, escapeXml(words));
+export const tooltip = (words: string): string => element("title", {}, markupText(words));
 
 export const text = (x: number, y: number, words: string, more: Attributes = {}): string =>
-  element("text", { x, y, ...more }, escapeXml(words));
+  element("text", { x, y, ...more }, markupText(words));
 
 export const turned = (x: number, y: number, words: string, degrees: number, more: Attributes = {}): string =>
   text(0, 0, words, { transform: `translate(${short(x)} ${short(y)}) rotate(${degrees})`, ...more });

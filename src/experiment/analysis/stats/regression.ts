@@ -2,7 +2,7 @@ import { MAX_COLUMNS, upperF } from "./anova.js";
 import { critical, twoSided } from "./describe.js";
 import { NormalEquations, widthOf, type Predictor } from "./least-squares.js";
 
-export const INTERCEPT = "(intercept)";
+const INTERCEPT = "(intercept)";
 
 export interface Coefficient {
   readonly term: string;

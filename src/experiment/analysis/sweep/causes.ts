@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { cellText, CsvTable } from "../../../tables/csv-table.js";
 import { FAILURES_FILE } from "../../format.js";
-import { cellText, CsvTable } from "../csv-table.js";
 import { clipped } from "../plot/svg.js";
 import { whole, type Table } from "../report.js";
 import { groupBy, type Design } from "./design.js";

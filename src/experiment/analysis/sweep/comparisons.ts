@@ -11,15 +11,13 @@ const ALL_PAIRS = 6;
 /** Combinations of several factors are compared unasked only where they are this few. */
 const FEW_COMBINATIONS = 6;
 
-export const TESTS = ["welch", "paired", "mann-whitney"] as const;
-
 /** One test of `group` against `versus`. */
 export interface Comparison {
   readonly measure: string;
   readonly by: string;
   readonly group: string;
   readonly versus: string;
-  readonly test: (typeof TESTS)[number];
+  readonly test: "welch" | "paired" | "mann-whitney";
   /** The values in both groups, or the pairs. */
   readonly n: number;
   readonly difference: number;

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { CsvTable } from "../../../tables/csv-table.js";
 import { EVENTS_FILE, SERIES_FILE } from "../../format.js";
-import { CsvTable } from "../csv-table.js";
-import { colourOf, MAX_LINES, type Figure, type Series } from "../plot/figure.js";
 import { density, densityMap } from "../plot/density.js";
+import { colourOf, MAX_LINES, type Figure, type Series } from "../plot/figure.js";
 import { labelOf, percent, spread, whole, type Named, type Section } from "../report.js";
 import { extent, Moments } from "../stats/describe.js";
 import type { Design, Factor } from "./design.js";

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../../diagnostics/diagnostic.js";
-import { readSource } from "../../../diagnostics/source.js";
-import { RowError, shown } from "../../../federates/player/table/cells.js";
+import { readStored } from "../../../system/stored-files.js";
+import { RowError, shown } from "../../../tables/cells.js";
+import { cellText, CsvTable } from "../../../tables/csv-table.js";
 import {
   RECORD_FILE,
   RESULTS_FILE,
@@ -12,7 +13,6 @@ import {
   type Column,
   type ExperimentRecord,
 } from "../../format.js";
-import { cellText, CsvTable } from "../csv-table.js";
 import { parseCondition } from "../options.js";
 import { labelOf } from "../report.js";
 
@@ -63,20 +63,12 @@ export function readSweeps(folders: readonly string[], names: readonly string[])
 
 function readExperiment(folder: string): ExperimentRecord {
   const path = join(folder, RECORD_FILE);
-  const { text } = readSource(path);
-  let record: ExperimentRecord | null;
-  try {
-    record = JSON.parse(text) as typeof record;
-  } catch (error) {
-    throw new UserError(`${path} is damaged: ${(error as Error).message}`);
-  }
-  if (Number(record?.format) > RESULTS_FORMAT)
-    throw new UserError(`${path} was written by a newer fusim, in format ${record!.format}. Upgrade fusim.`);
+  const record = readStored<ExperimentRecord>(path, RESULTS_FORMAT);
   const isColumn = (each?: Column): boolean => typeof each?.name === "string" && typeof (each.unit ?? "") === "string";
-  const lists = [record?.parameters, record?.measures, record?.series ?? [], record?.events ?? []];
-  if (typeof record?.name !== "string" || !lists.every((list) => Array.isArray(list) && list.every(isColumn)))
+  const lists = [record.parameters, record.measures, record.series ?? [], record.events ?? []];
+  if (typeof record.name !== "string" || !lists.every((list) => Array.isArray(list) && list.every(isColumn)))
     throw new UserError(`${path} is damaged: it does not give the experiment's name, parameters and measures.`);
-  return { ...record, series: record.series ?? seriesIn(folder) };
+  return { ...(record as ExperimentRecord), series: record.series ?? seriesIn(folder) };
 }
 
 /** For a record that does not list them. */

@@ -1,5 +1,5 @@
+import type { Reel } from "../../../tables/reel.js";
 import { SAME_TIME } from "../playback.js";
-import type { Reel } from "../table/reel.js";
 import type { LogRow } from "./log.js";
 
 /** Moves forward through one log. Each group is the rows of one time. */

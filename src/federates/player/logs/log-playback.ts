@@ -1,5 +1,6 @@
 import { toJson } from "../../../encoding/index.js";
 import { isKindOf } from "../../../federate/store/classes.js";
+import type { Reel } from "../../../tables/reel.js";
 import {
   publish,
   SAME_TIME,
@@ -8,7 +9,6 @@ import {
   type PlayedInteractions,
   type PlayedObjects,
 } from "../playback.js";
-import type { Reel } from "../table/reel.js";
 import { LogHead } from "./log-head.js";
 import type { Log, LogRow, LogSurvey } from "./log.js";
 

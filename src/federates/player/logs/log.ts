@@ -2,11 +2,11 @@ import { basename } from "node:path";
 import { classInfo } from "../../../federate/store/dynamic-classes.js";
 import type { ClassDefinition, ObjectModel } from "../../../omt/model.js";
 import { sameName } from "../../../settings/section.js";
+import { checkWidth, isBlank, RowError, shown, splitCells } from "../../../tables/cells.js";
+import { Reel } from "../../../tables/reel.js";
+import { TextFile } from "../../../tables/text-file.js";
 import { layoutOf } from "../../logger/layout.js";
 import { ownClasses } from "../../own-classes.js";
-import { checkWidth, isBlank, RowError, shown, splitCells } from "../table/cells.js";
-import { Reel } from "../table/reel.js";
-import { TextFile } from "../table/text-file.js";
 import { readNumber, readText, valuesReader } from "./values.js";
 
 /** One object at one time, or one interaction, whose `id` is its sender's. */

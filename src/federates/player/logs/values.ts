@@ -4,8 +4,8 @@ import { shapesOf } from "../../../encoding/shapes.js";
 import type { ClassInfo } from "../../../federate/store/classes.js";
 import { membersOf } from "../../../omt/lookup.js";
 import type { ClassDefinition, ObjectModel } from "../../../omt/model.js";
+import { RowError, shown } from "../../../tables/cells.js";
 import { layoutOf, type MemberLayout } from "../../logger/layout.js";
-import { RowError, shown } from "../table/cells.js";
 
 type Reader<T = unknown> = (cells: readonly string[]) => T;
 type Path = MemberLayout["paths"][number];

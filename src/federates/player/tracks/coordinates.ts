@@ -1,5 +1,5 @@
-import { RowError, shown } from "../table/cells.js";
-import { listed, type Column } from "./header.js";
+import { RowError, shown } from "../../../tables/cells.js";
+import { listed, type Column } from "../../../tables/header.js";
 
 /** The x and y columns of one body part of one animal. */
 export interface Pair {

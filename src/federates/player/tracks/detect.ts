@@ -1,17 +1,14 @@
 import { UnreadableFile } from "../../../diagnostics/source.js";
-import { isBlank, shown, splitCells } from "../table/cells.js";
-import { numberReader } from "../table/numbers.js";
-import type { Sheet } from "../table/reel.js";
-import type { Line, TextFile } from "../table/text-file.js";
-import { filledWidth, listed } from "./header.js";
+import { isBlank, shown, splitCells } from "../../../tables/cells.js";
+import { filledWidth, isComment, listed, MAX_TITLE_LINES, SEPARATORS } from "../../../tables/header.js";
+import { numberReader } from "../../../tables/numbers.js";
+import type { Sheet } from "../../../tables/reel.js";
+import type { Line, TextFile } from "../../../tables/text-file.js";
 import type { Detector, Layout, Mapping, Sighting } from "./layout.js";
 import { plainTable } from "./plain-table.js";
 import { roboFish } from "./robofish.js";
 import { bioTracker, deepLabCut } from "./trackers.js";
 
-const SEPARATORS = ["\t", ";", ",", "|", " "];
-/** The header must be among the first filled lines. As many again show how the file writes numbers. */
-const MAX_TITLE_LINES = 100;
 const HEAD_CHARACTERS = 1 << 20;
 const STATED_RATE = /\b(?:fps|frame ?rate)["\s]*[:=]["\s]*(\d+(?:[.,]\d+)?)/i;
 
@@ -40,7 +37,6 @@ export function detectSheet(file: TextFile, mapping: Mapping): TrackSheet {
     width: usualWidth(reading),
     number: numberReader(reading.rows.flat()),
   }));
-  // Spaces also stand in titles and names, and commas in numbers, so a separator earlier in the list goes first.
   const widest = tables.find(({ width }) => width > 1);
 
   for (const { separator, rows, number, width } of tables.filter(
@@ -70,6 +66,7 @@ export function detectSheet(file: TextFile, mapping: Mapping): TrackSheet {
   throw notUnderstood(file, head, widest, mapping);
 }
 
+/** The lines that may hold the header, and as many again to show how the file writes numbers. */
 function headOf(file: TextFile): Line[] {
   const head: Line[] = [];
   let characters = 0;
@@ -94,8 +91,7 @@ function rowReader(layout: Layout, header: readonly string[][]): TrackSheet["rea
         ? { at: index, seconds: NaN, spots: [] }
         : undefined;
     }
-    const isComment = cells[0].startsWith("#") && (filledWidth(cells) === 1 || /^#[\s#]/.test(cells[0]));
-    if (isComment || header.some((row) => row.every((cell, at) => cell === cells[at]))) return undefined;
+    if (isComment(cells) || header.some((row) => row.every((cell, at) => cell === cells[at]))) return undefined;
     return layout.read(cells, index);
   };
 }

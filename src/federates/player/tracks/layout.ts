@@ -1,4 +1,4 @@
-import type { NumberReader } from "../table/numbers.js";
+import type { NumberReader } from "../../../tables/numbers.js";
 
 /** What the user says of a file, where its header does not. An empty text leaves the choice to the reader. */
 export interface Mapping {

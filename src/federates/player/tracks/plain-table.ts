@@ -1,7 +1,17 @@
-import { checkWidth, isBlank, RowError, shown } from "../table/cells.js";
-import { isNumberLike, type NumberReader } from "../table/numbers.js";
+import { checkWidth, isBlank, RowError, shown } from "../../../tables/cells.js";
+import {
+  columnsOf,
+  firstOf,
+  isNo,
+  isYes,
+  listed,
+  namedColumns,
+  readFrame,
+  readId,
+  type Column,
+} from "../../../tables/header.js";
+import { isNumberLike, type NumberReader } from "../../../tables/numbers.js";
 import { choosePart, findPairs, type Pair } from "./coordinates.js";
-import { columnsOf, firstOf, isNo, isYes, listed, namedColumns, readFrame, readId, type Column } from "./header.js";
 import type { Candidate, Layout, Mapping, Spot } from "./layout.js";
 
 /** Column names by their letters and digits, best first. */

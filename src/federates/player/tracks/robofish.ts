@@ -1,6 +1,6 @@
-import { isBlank, RowError } from "../table/cells.js";
-import { isNumberLike, type NumberReader } from "../table/numbers.js";
-import { filledWidth, readFrame, readId } from "./header.js";
+import { isBlank, RowError } from "../../../tables/cells.js";
+import { filledWidth, readFrame, readId } from "../../../tables/header.js";
+import { isNumberLike, type NumberReader } from "../../../tables/numbers.js";
 import type { Candidate, Layout, Sighting, Spot } from "./layout.js";
 
 /** Each animal has an id, x, y, degrees and radians. */

@@ -1,5 +1,5 @@
 import { gcd } from "../../../federate/run/timeline.js";
-import { RowError, shown } from "../table/cells.js";
+import { RowError, shown } from "../../../tables/cells.js";
 import { Clock } from "./clock.js";
 import type { Sighting, Spot } from "./layout.js";
 

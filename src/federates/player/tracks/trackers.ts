@@ -1,6 +1,6 @@
-import { checkWidth } from "../table/cells.js";
+import { checkWidth } from "../../../tables/cells.js";
+import { columnsOf, filledWidth, firstOf, isNo, readFrame, readId } from "../../../tables/header.js";
 import { choosePart, type Pair } from "./coordinates.js";
-import { columnsOf, filledWidth, firstOf, isNo, readFrame, readId } from "./header.js";
 import type { Candidate, Layout, Spot } from "./layout.js";
 
 /** Header rows for the scorer, the individuals if there are several, the body parts and the coordinates. */

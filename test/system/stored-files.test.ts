@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readStored, replaceFile } from "../../src/diagnostics/stored-files.js";
+import { readStored, replaceFile } from "../../src/system/stored-files.js";
 import { folder } from "../support/files.js";
 
 describe("replaceFile", () => {

@@ -1,7 +1,11 @@
-import { isBlank, RowError, shown } from "../table/cells.js";
-import { isNoValue, type NumberReader } from "../table/numbers.js";
+import { isBlank, RowError, shown } from "./cells.js";
+import { isNoValue, type NumberReader } from "./numbers.js";
 
 const UNIT = /(?:[([]\s*([^()[\]]*?)\s*[)\]]|[\s_]in[\s_](\w+)|[\s_.-](px|pixels?|[cm]m|ms|s|secs?|seconds))$/;
+/** Spaces also stand in titles and names, and commas in numbers, so a separator earlier in the list goes first. */
+export const SEPARATORS = ["\t", ";", ",", "|", " "];
+/** A header must be among the first lines. */
+export const MAX_TITLE_LINES = 100;
 const LISTED_COLUMNS = 30;
 const MAX_NAME_LENGTH = 200;
 
@@ -32,6 +36,10 @@ export function filledWidth(cells: readonly string[]): number {
   while (width > 0 && isBlank(cells[width - 1])) width--;
   return width;
 }
+
+/** A note such as `# filmed in May`, and not a row whose id is `#3`. */
+export const isComment = (cells: readonly string[]): boolean =>
+  cells[0].startsWith("#") && (filledWidth(cells) === 1 || /^#[\s#]/.test(cells[0]));
 
 /** The column that has the earliest of `keys`. */
 export function firstOf(columns: readonly Column[], keys: readonly string[]): Column | undefined {

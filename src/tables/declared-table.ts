@@ -1,13 +1,11 @@
-import { UserError } from "../../diagnostics/diagnostic.js";
-import { parseValue, type Parameter, type Parameters, type Values } from "../../settings/parameters.js";
-import { checkWidth, isBlank, RowError, shown, splitCells } from "../player/table/cells.js";
-import { isNoValue, numberReader, type NumberReader } from "../player/table/numbers.js";
-import { Reel } from "../player/table/reel.js";
-import type { TextFile } from "../player/table/text-file.js";
-import { columnsOf, filledWidth, listed, type Column } from "../player/tracks/header.js";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { parseValue, type Parameter, type Parameters, type Values } from "../settings/parameters.js";
+import { checkWidth, isBlank, RowError, shown, splitCells } from "./cells.js";
+import { columnsOf, filledWidth, isComment, listed, MAX_TITLE_LINES, SEPARATORS, type Column } from "./header.js";
+import { isNoValue, numberReader, type NumberReader } from "./numbers.js";
+import { Reel } from "./reel.js";
+import type { TextFile } from "./text-file.js";
 
-const SEPARATORS = ["\t", ";", ",", "|", " "];
-const MAX_TITLE_LINES = 100;
 const SUMMARY = /^\s*(total|sum|mean|average)s?:?\s*$/i;
 const MAX_ROWS = 2_000_000;
 
@@ -80,9 +78,7 @@ function columnsNamed(cells: readonly string[], name: string): Column[] {
 
 function rowsOf(file: TextFile, header: Header): Row[] {
   const isNoData = (cells: readonly string[]): boolean =>
-    cells.every(isBlank) ||
-    (cells[0].startsWith("#") && (filledWidth(cells) === 1 || /^#[\s#]/.test(cells[0]))) ||
-    header.cells.every((cell, index) => cell === cells[index]);
+    cells.every(isBlank) || isComment(cells) || header.cells.every((cell, index) => cell === cells[index]);
   const read = (cells: string[], at: number): { at: number; cells: string[] } | undefined =>
     isNoData(cells) ? undefined : { at, cells };
 

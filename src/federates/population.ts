@@ -1,13 +1,13 @@
 import { dirname, resolve } from "node:path";
-import type { Arena } from "../../agents/arena.js";
-import { Vector } from "../../agents/vector.js";
-import { UserError } from "../../diagnostics/diagnostic.js";
-import { currentContext } from "../../federate/run/context.js";
-import type { Parameters, Values } from "../../settings/parameters.js";
-import { shown } from "../player/table/cells.js";
-import { TextFile } from "../player/table/text-file.js";
-import { readId } from "../player/tracks/header.js";
-import { readTable } from "./table.js";
+import type { Arena } from "../agents/arena.js";
+import { Vector } from "../agents/vector.js";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { currentContext } from "../federate/run/context.js";
+import type { Parameters, Values } from "../settings/parameters.js";
+import { shown } from "../tables/cells.js";
+import { readTable } from "../tables/declared-table.js";
+import { readId } from "../tables/header.js";
+import { TextFile } from "../tables/text-file.js";
 
 const MAX_ID_LENGTH = 100;
 const FULL_TURN = 6.3;

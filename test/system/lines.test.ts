@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { readLines } from "../../src/diagnostics/lines.js";
+import { readLines } from "../../src/system/lines.js";
 
 it("hears the same lines however the bytes are cut, and drops each long one whole", () => {
   const texts = fc.string({ unit: fc.constantFrom(..."ab魚é\n"), maxLength: 40 });

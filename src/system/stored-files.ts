@@ -1,6 +1,6 @@
 import { realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { UserError } from "./diagnostic.js";
-import { readSource } from "./source.js";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { readSource } from "../diagnostics/source.js";
 
 /**
  * Writes a file in one step, so that a reader or a crash meets the old content or the new. It keeps the file's

@@ -1,10 +1,11 @@
-import { UserError } from "../../diagnostics/diagnostic.js";
-import { checkWidth, isBlank, splitCells } from "../../federates/player/table/cells.js";
-import { numberReader, type NumberReader } from "../../federates/player/table/numbers.js";
-import { MAX_ROW_BYTES, TextFile } from "../../federates/player/table/text-file.js";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { checkWidth, isBlank, splitCells } from "./cells.js";
+import { MAX_TITLE_LINES } from "./header.js";
+import { numberReader, type NumberReader } from "./numbers.js";
+import { MAX_ROW_BYTES, TextFile } from "./text-file.js";
 
+/** The comma that fusim writes goes first. */
 const SEPARATORS = [",", ";", "\t", "|"];
-const HEADER_WITHIN = 100;
 const SAMPLED_ROWS = 2000;
 const TRUTHS = new Map([
   ["true", 1],
@@ -84,7 +85,7 @@ export class CsvTable {
 function findHeader(file: TextFile, known: readonly string[]): [string[], string, number] {
   let open = "";
   for (const { text, line } of file.lines()) {
-    if (line > HEADER_WITHIN) break;
+    if (line > MAX_TITLE_LINES) break;
     // A quoted name may hold a line break, and a title may hold a lone quotation mark.
     const candidates = open ? [open + text, text] : [text];
     open = candidates[0].split('"').length % 2 === 0 && candidates[0].length < MAX_ROW_BYTES ? candidates[0] : "";

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { UserError } from "../../../diagnostics/diagnostic.js";
-import { decodeSource, UnreadableFile } from "../../../diagnostics/source.js";
-import { shortPath } from "../../../federate/run/failure.js";
+import { UserError } from "../diagnostics/diagnostic.js";
+import { shortPath } from "../diagnostics/short-path.js";
+import { decodeSource, UnreadableFile } from "../diagnostics/source.js";
 import { RowError } from "./cells.js";
 
 const BLOCK_BYTES = 1 << 16;
