@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { launch, startFusim } from "../support/cli.js";
 import { folder, lacksProgram, root } from "../support/files.js";
+import { freePort } from "../support/ports.js";
 
 const SSHD = "/usr/sbin/sshd";
 
@@ -110,7 +111,6 @@ export async function startSshd(...settings) {
 const WALKER = `
 import { appendFileSync, readFileSync } from "node:fs";
 import { Federate } from "fusim";
-import { freePort } from "../support/ports.js";
 
 /** It notes each start. A run whose size is at least the number in the file "hold" takes its steps slowly. */
 export default class extends Federate {
