@@ -143,7 +143,7 @@ describe.each(releases)("of release %s", (release) => {
     const { cwd, edit } = project();
     edit(`${RESULTS}/submission.json`, ...RECORD);
     const server = await served(cwd, "--out", "served");
-    await server.prints(/submission.json was written by a newer fusim/);
     expect(await (await visitor(server.url)).experiments()).toEqual([]);
+    expect((await server.stop()).stderr).toMatch(/submission\.json .*Upgrade fusim/);
   });
 });
