@@ -20,9 +20,11 @@ export function benchStartup(): StartupTimes {
     [entry, "--help"],
     [entry, "run", "--headless", "--steps", "1"],
   ];
+  // Extra certificates would slow every start of Node, and flatter the ratios.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
   const time = (args: string[]): number => {
     const began = performance.now();
-    execFileSync(process.execPath, args, { cwd, stdio: "ignore" });
+    execFileSync(process.execPath, args, { cwd, env, stdio: "ignore" });
     return performance.now() - began;
   };
   try {

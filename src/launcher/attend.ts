@@ -2,9 +2,11 @@ import { UserError } from "../diagnostics/diagnostic.js";
 import { describeFailure } from "../federate/run/failure.js";
 import { startingCode } from "../federates/master/commands.js";
 import { onStopSignal } from "../system/signals.js";
+import { isForeign } from "./command-line.js";
 import { readCommands } from "./command-log.js";
+import { Nursery } from "./nursery.js";
 import type { Outline } from "./outline.js";
-import { prepare } from "./prepare.js";
+import { namesOf, prepare } from "./prepare.js";
 import { Printer } from "./printer.js";
 import { recordedRun, type RunOptions, type RunResult } from "./run.js";
 
@@ -36,16 +38,20 @@ export async function attendedRun(outline: Outline, options: Omit<RunOptions, "s
   let progress: NodeJS.Timeout | undefined;
   let releaseSignals: (() => void) | undefined;
   let stopWatching: (() => void) | undefined;
+  const isWatched = frontEnds.length > 0 || Boolean(options.frameRate);
+  const local = outline.federates.filter((each) => !each.external && !each.late && !isForeign(each));
+  const isPlain = !options.inProcess && !options.masterOnly && !options.hosts;
+  const nursery = new Nursery(isWatched ? "pipe" : output, isPlain ? local.flatMap(namesOf) : []);
 
   try {
     const commands = options.resume ? readCommands(options.out!) : (options.commands ?? []);
     const preparedAt = Date.now();
     const prepared = await prepare(outline, undefined, startingCode(commands));
-    const isWatched = frontEnds.length > 0 || Boolean(options.frameRate);
     const swaps = isWatched ? await import("./swaps.js") : undefined;
     releaseSignals = onStopSignal(interrupt);
     return await recordedRun(prepared, {
       ...options,
+      nursery,
       say: printer.say,
       uncovered: printer.uncover,
       printed: isWatched ? printer.printed : undefined,
@@ -61,6 +67,7 @@ export async function attendedRun(outline: Outline, options: Omit<RunOptions, "s
       },
     });
   } finally {
+    nursery.close();
     clearInterval(progress);
     stopWatching?.();
     printer.close();

@@ -1,11 +1,11 @@
-import { fork, spawn, spawnSync, type ChildProcess } from "node:child_process";
+import { spawn, spawnSync, type ChildProcess } from "node:child_process";
 import { createInterface } from "node:readline";
-import { builtFile } from "../diagnostics/installation.js";
 import { describeFailure } from "../federate/run/failure.js";
 import { RunEnded } from "../federate/run/run-watcher.js";
 import { Runner, type Placement } from "../federate/run/runner.js";
 import { Reaper } from "../system/reaper.js";
 import type { Assignment, Word } from "./federate-process.js";
+import { Nursery } from "./nursery.js";
 
 /** How long a federate gets to close its files after the run has ended, before it is killed. */
 const GRACE_MILLISECONDS = 2000;
@@ -36,7 +36,10 @@ export class Crew {
   #reaper?: Reaper;
   #grace = GRACE_MILLISECONDS;
 
-  constructor(private readonly listener: CrewListener) {}
+  constructor(
+    private readonly listener: CrewListener,
+    private readonly nursery = new Nursery(listener.printed ? "pipe" : listener.output),
+  ) {}
 
   startInProcess(placement: Placement): void {
     const end = new Runner(placement).run().catch((error: unknown) => {
@@ -47,12 +50,9 @@ export class Crew {
 
   startProcess(assignment: Assignment): void {
     const { name, program } = assignment;
-    const { lost, say, printed, output, uncovered } = this.listener;
+    const { lost, say, uncovered } = this.listener;
     const ownsTerminal = "kind" in program && program.kind === "dashboard";
-    const piped = printed ? (["pipe", "pipe"] as const) : [output, 2];
-    const child = fork(builtFile("federate-process"), [name], {
-      stdio: ownsTerminal ? "inherit" : ["ignore", ...piped, "ipc"],
-    });
+    const child = this.nursery.start(name, ownsTerminal);
     this.#adopt(name, child);
     child.send(assignment, () => {});
 

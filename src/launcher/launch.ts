@@ -13,6 +13,7 @@ import type { Assignment } from "./federate-process.js";
 import type { Foreigners } from "./foreigners.js";
 import type { FrontEnd } from "./front-ends.js";
 import type { Host } from "./hosts/file.js";
+import type { Nursery } from "./nursery.js";
 import type { Prepared } from "./prepare.js";
 import { membersToResume } from "./resume.js";
 import { explainStalls } from "./stalls.js";
@@ -45,6 +46,8 @@ export interface LaunchOptions {
   readonly output?: number;
   /** Gets those lines instead. */
   readonly printed?: CrewListener["printed"];
+  /** Has some of the processes ready. They print as it was told. */
+  readonly nursery?: Nursery;
   readonly uncovered?: CrewListener["uncovered"];
   /** Each gets a process of its own, so that its drawing never slows the run. */
   readonly frontEnds?: readonly FrontEnd[];
@@ -84,7 +87,7 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
     output,
     uncovered: options.uncovered,
   };
-  const crew = new Crew(listener);
+  const crew = new Crew(listener, options.nursery);
   const remote = options.hosts && new (await import("./hosts/parts.js")).RemoteParts(prepared, timed.members, listener);
   const venue = await openVenue(prepared, plan, options, () => master);
   try {

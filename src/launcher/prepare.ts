@@ -148,11 +148,16 @@ function planOf({ run, federates, root, settings, source, overrides }: Outline):
   };
 }
 
+/** The names under which a federate's parts join. */
+export function namesOf({ name, federates: count }: OutlinedFederate): string[] {
+  return Array.from({ length: count }, (_, index) => (count === 1 ? name : `${name}.${index + 1}`));
+}
+
 function membersOf(federate: OutlinedFederate, ticksPerSecond: number): Member[] {
-  const { name, federates: count, external, late, onLoss, resignAction } = federate;
-  return Array.from({ length: count }, (_, index) => ({
-    name: count === 1 ? name : `${name}.${index + 1}`,
-    section: name,
+  const { federates: count, external, late, onLoss, resignAction } = federate;
+  return namesOf(federate).map((name, index) => ({
+    name,
+    section: federate.name,
     part: { index, count },
     step: Math.round(federate.step * ticksPerSecond),
     external: external || late,
