@@ -8,7 +8,9 @@ import { note, upTo } from "./support/relay.js";
 import { remote, serve } from "./support/setup.js";
 
 test("frames arrive whole, however the stream is cut into chunks", () => {
-  const part = fc.oneof(fc.nat(20), fc.integer({ min: 3990, max: 4020 })).map((size) => Buffer.alloc(size, size));
+  const part = fc
+    .oneof(fc.nat(20), fc.integer({ min: 3990, max: 4020 }), fc.integer({ min: 65_480, max: 65_540 }))
+    .map((size) => Buffer.alloc(size, size));
   const frames = fc.array(fc.array(part, { minLength: 1, maxLength: 3 }), { maxLength: 6 });
   const sizes = fc.array(fc.oneof(fc.integer({ min: 1, max: 12 }), fc.integer({ min: 1, max: 9000 })), {
     minLength: 1,
@@ -16,12 +18,16 @@ test("frames arrive whole, however the stream is cut into chunks", () => {
   const property = fc.property(frames, sizes, (frames, sizes) => {
     const [written, heard] = [[], []];
     const socket = Object.assign(new EventEmitter(), { write: (bytes) => written.push(bytes), cork() {}, uncork() {} });
-    const lane = new Lane(socket);
+    let reader;
+    const lane = new Lane((onread) => ((reader = onread), socket));
     lane.listener = { receive: (frame) => heard.push(frame.map((bytes) => bytes.toString("hex"))) };
     for (const frame of frames) lane.send(frame);
     const stream = Buffer.concat(written);
-    for (let at = 0, i = 0; at < stream.length; i++)
-      socket.emit("data", stream.subarray(at, (at += sizes[i % sizes.length])));
+    for (let at = 0, i = 0; at < stream.length; i++) {
+      const count = stream.copy(reader.buffer(), 0, at, at + sizes[i % sizes.length]);
+      at += count;
+      reader.callback(count);
+    }
     expect(heard).toEqual(frames.map((frame) => frame.map((bytes) => bytes.toString("hex"))));
   });
   fc.assert(property, { seed: 1 });

@@ -3,7 +3,7 @@
  * passes each message through a thread at either end, and those two wake-ups cost more than the rest of a step.
  * It still opens the session, beats its heart, and takes over if the lane breaks.
  */
-import { connect, createServer, type AddressInfo, type Socket } from "node:net";
+import { connect, createServer, Socket, type AddressInfo, type OnReadOpts } from "node:net";
 import { MAX_FRAME_BYTES, MAX_SESSIONS } from "../limits.js";
 import type { Frame } from "../wire/codec.js";
 import { ignore, SESSION_ID_LENGTH } from "./sockets.js";
@@ -11,10 +11,13 @@ import { ignore, SESSION_ID_LENGTH } from "./sockets.js";
 const LOOPBACK = "127.0.0.1";
 /** Before each part: its length, and whether the frame goes on. Parts are padded to this size too, to stay aligned. */
 const PREFIX = 8;
-const padded = (length: number): number => (length + PREFIX - 1) & -PREFIX;
+const padded = (length: number): number => length + (-length & (PREFIX - 1));
 const PADDING = Buffer.alloc(PREFIX);
 /** A smaller part is copied behind its prefix, which is quicker than writing the two apart. */
 const COPIED_BYTES = 4000;
+/** Parts are read into slabs, one after another, and handed over in place. */
+const SLAB_BYTES = 64 * 1024;
+const SPARE_BYTES = 4096;
 
 export interface LaneListener {
   receive(frame: Frame): void;
@@ -28,16 +31,16 @@ export class Lane {
 
   #parts: Frame = [];
   #frameBytes = 0;
-  /** A prefix that was cut in two, and the part that is still arriving. */
-  #stub: Buffer | undefined;
-  #part: Buffer | undefined;
+  /** What is read goes to `#filled`, and what lies from `#at` on is not yet handed over. */
+  #memory = Buffer.allocUnsafeSlow(SLAB_BYTES);
   #filled = 0;
-  #length = 0;
-  #goesOn = false;
+  #at = 0;
+  readonly socket: Socket;
 
-  constructor(private readonly socket: Socket) {
-    socket.on("data", (chunk: Buffer) => this.#read(chunk));
-    socket.on("error", ignore).on("close", () => this.listener.closed());
+  /** Node would otherwise allocate 64 kB for every read, which keeps the garbage collector busy. */
+  constructor(open: (onread: OnReadOpts) => Socket) {
+    this.socket = open({ buffer: () => this.#memory.subarray(this.#filled), callback: (count) => this.#read(count) });
+    this.socket.on("error", ignore).on("close", () => this.listener.closed());
   }
 
   send(frame: Frame): void {
@@ -71,37 +74,37 @@ export class Lane {
     socket.uncork();
   }
 
-  #read(arrived: Buffer): void {
-    const chunk = this.#stub ? Buffer.concat([this.#stub, arrived]) : arrived;
-    this.#stub = undefined;
-    for (let at = 0; at < chunk.length && !this.socket.destroyed;) {
-      if (this.#part) {
-        const copied = chunk.copy(this.#part, this.#filled, at);
-        at += copied;
-        if ((this.#filled += copied) === this.#part.length) this.#finish(this.#part, 0);
-        continue;
+  #read(count: number): true {
+    const memory = this.#memory;
+    const filled = (this.#filled += count);
+    let wanted = PREFIX;
+    while (filled - this.#at >= PREFIX && !this.socket.destroyed) {
+      const at = this.#at;
+      const length = memory.readUInt32LE(at);
+      if (this.#frameBytes + PREFIX + length > this.limit) {
+        this.socket.destroy();
+        return true;
       }
-      if (chunk.length - at < PREFIX) return void (this.#stub = chunk.subarray(at));
-      this.#length = chunk.readUInt32LE(at);
-      this.#goesOn = chunk[at + 4] !== 0;
-      at += PREFIX;
-      if ((this.#frameBytes += PREFIX + this.#length) > this.limit) return void this.socket.destroy();
-      const size = padded(this.#length);
-      if (at + size <= chunk.length) {
-        this.#finish(chunk, at);
-        at += size;
-      } else {
-        this.#part = Buffer.allocUnsafeSlow(size);
-        this.#filled = 0;
-      }
+      wanted = PREFIX + padded(length);
+      if (at + wanted > filled) break;
+      this.#at += wanted;
+      wanted = PREFIX;
+      this.#take(memory.subarray(at + PREFIX, at + PREFIX + length), memory[at + 4] !== 0);
     }
+    if (this.#at + wanted > memory.length) {
+      // The room behind a large part is for the small frames that follow it.
+      this.#memory = Buffer.allocUnsafeSlow(Math.max(SLAB_BYTES, wanted + SPARE_BYTES));
+      this.#filled = memory.copy(this.#memory, 0, this.#at, filled);
+      this.#at = 0;
+    }
+    return true;
   }
 
-  #finish(bytes: Buffer, at: number): void {
+  #take(part: Buffer, goesOn: boolean): void {
     const frame = this.#parts;
-    frame.push(bytes.subarray(at, at + this.#length));
-    this.#part = undefined;
-    if (this.#goesOn) return;
+    frame.push(part);
+    this.#frameBytes += PREFIX + part.length;
+    if (goesOn) return;
     this.#parts = [];
     this.#frameBytes = 0;
     this.listener.receive(frame);
@@ -110,7 +113,7 @@ export class Lane {
 
 /** Its first frame is the session's id, which is proof of the session. */
 export function openLane(port: number, session: string): Lane {
-  const lane = new Lane(connect({ host: LOOPBACK, port, noDelay: true }));
+  const lane = new Lane((onread) => connect({ host: LOOPBACK, port, noDelay: true, onread }));
   lane.send([Buffer.from(session, "latin1")]);
   return lane;
 }
@@ -123,9 +126,11 @@ export interface LaneServer {
 /** `claim` gives a lane to the session with that id, and says whether there is one. */
 export async function serveLanes(claim: (session: string, lane: Lane) => boolean): Promise<LaneServer> {
   const sockets = new Set<Socket>();
-  const server = createServer({ noDelay: true }, (socket) => {
+  const server = createServer({ noDelay: true, pauseOnConnect: true }, (accepted) => {
+    const lane = new Lane((onread) => withOnRead(accepted, onread));
+    const { socket } = lane;
     sockets.add(socket.on("close", () => sockets.delete(socket)));
-    const lane = new Lane(socket);
+    if (sockets.size > MAX_SESSIONS) return lane.close();
     lane.limit = PREFIX + SESSION_ID_LENGTH;
     const receive = ([id]: Frame): void => {
       lane.limit = MAX_FRAME_BYTES;
@@ -133,11 +138,19 @@ export async function serveLanes(claim: (session: string, lane: Lane) => boolean
     };
     lane.listener = { receive, closed: ignore };
   });
-  server.maxConnections = MAX_SESSIONS;
   await new Promise<void>((resolve, reject) => server.on("error", reject).listen(0, LOOPBACK, resolve));
   const close = (): void => {
     server.close();
     for (const socket of sockets) socket.destroy();
   };
   return { port: (server.address() as AddressInfo).port, close };
+}
+
+/** A server has no `onread` option, so a new socket takes over the handle, as when one is passed to a child process. */
+function withOnRead(accepted: Socket, onread: OnReadOpts): Socket {
+  const holder = accepted as unknown as { _handle: unknown };
+  const options = { handle: holder._handle, onread, allowHalfOpen: false };
+  holder._handle = null;
+  accepted.destroy();
+  return new Socket(options);
 }
