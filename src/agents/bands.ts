@@ -38,6 +38,10 @@ export class Bands implements Finder {
     }
   }
 
+  startOf(index: number): number {
+    return BODY * index;
+  }
+
   search(place: Float64Array, radius: number): number {
     const { dimensions, count } = this.#bodies;
     const { found } = this;

@@ -56,6 +56,8 @@ export interface Finder {
   readonly found: Int32Array;
   /** Readies it for the bodies as they now are, and for searches of about this radius. */
   build(bodies: Bodies, radius: number): void;
+  /** Where in `values` the body with this index starts. */
+  startOf(index: number): number;
   /** Finds all within `radius` of the place, and perhaps others. Returns how many it found. */
   search(place: Float64Array, radius: number): number;
 }

@@ -49,6 +49,10 @@ export class Buckets implements Finder {
     }
   }
 
+  startOf(index: number): number {
+    return BODY * this.#places[index];
+  }
+
   search(place: Float64Array, radius: number): number {
     const { count, dimensions, period } = this.#bodies;
     const span = 2 * radius * this.#scale + 2;

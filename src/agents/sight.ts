@@ -44,7 +44,7 @@ export class Sight implements Neighbours {
   /** A slot for each neighbour of this look: its offset and squared distance, and where it starts in the finder's values. */
   #offsets = new Float64Array(0);
   #starts = new Int32Array(0);
-  /** The slots of each zone of this look, one zone after another. All that a search has kept are a zone too. */
+  /** A zone is the slots that a search has filled, or else a stretch of this list of slots. */
   #members = new Int32Array(0);
   /** The slots that the last search has filled, and the least of their squared distances. */
   #first = 0;
@@ -87,45 +87,45 @@ export class Sight implements Neighbours {
     if (outer > this.#asked) this.#asked = outer;
     if (outer > this.#gathered) this.#gather(Math.max(this.#asked, this.#reach));
 
-    if (inner < 0 && outer === this.#gathered) return new Ring(this, this.#first, this.#end);
+    if (inner < 0 && outer === this.#gathered) return new Ring(this, this.#first, this.#end, undefined);
     const start = this.#used;
     if (outer * outer >= this.#least) this.#pick(inner < 0 ? -1 : inner * inner, outer * outer);
-    return new Ring(this, start, this.#used);
+    return new Ring(this, start, this.#used, this.#members);
   }
 
-  indexOf(member: number): number {
-    return this.#finder.values[this.#starts[this.#members[member]] + INDEX];
+  indexOf(slot: number): number {
+    return this.#finder.values[this.#starts[slot] + INDEX];
   }
 
-  sumOfHeadings(start: number, end: number): Vector {
-    const members = this.#members;
+  sumOfHeadings(start: number, end: number, members?: Int32Array): Vector {
     const starts = this.#starts;
     const { values } = this.#finder;
+    const deep = this.bodies.dimensions === 3;
     let x = 0;
     let y = 0;
     let z = 0;
     for (let i = start; i < end; i++) {
-      const at = starts[members[i]];
-      x += values[at + 3];
+      const at = starts[members === undefined ? i : members[i]];
+      x += values[(at + 3) | 0];
       y += values[(at + 4) | 0];
-      z += values[(at + 5) | 0];
+      if (deep) z += values[(at + 5) | 0];
     }
     return new Vector(x, y, z);
   }
 
-  sumOfOffsets(start: number, end: number, units: boolean): Vector {
-    const members = this.#members;
+  sumOfOffsets(start: number, end: number, units: boolean, members?: Int32Array): Vector {
     const offsets = this.#offsets;
+    const deep = this.bodies.dimensions === 3;
     let x = 0;
     let y = 0;
     let z = 0;
     for (let i = start; i < end; i++) {
-      const at = members[i] << 2;
+      const at = (members === undefined ? i : members[i]) << 2;
       // One that is on the very same spot lies in no direction.
       const weight = units ? 1 / (Math.sqrt(offsets[at | 3]) || 1) : 1;
       x += offsets[at] * weight;
       y += offsets[at | 1] * weight;
-      z += offsets[at | 2] * weight;
+      if (deep) z += offsets[at | 2] * weight;
     }
     return new Vector(x, y, z);
   }
@@ -155,9 +155,7 @@ export class Sight implements Neighbours {
     const { period, sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = bodies;
     const offsets = this.#offsets;
     const starts = this.#starts;
-    const members = this.#members;
-    const self = this.#self;
-    const index = INDEX;
+    const self = this.#self < 0 ? -1 : this.#finder.startOf(this.#self);
     const deep = bodies.dimensions === 3;
     const narrow = this.#fieldOfView < 2 * Math.PI;
     const edge = this.#edge;
@@ -171,7 +169,7 @@ export class Sight implements Neighbours {
     let slot = (this.#first = this.#used);
     for (let i = 0; i < total; i++) {
       const at = found[i];
-      if (values[(at + index) | 0] === self) continue;
+      if (at === self) continue;
       let dx = values[at] - x;
       let dy = values[(at + 1) | 0] - y;
       let dz = deep ? values[(at + 2) | 0] - z : 0;
@@ -184,10 +182,9 @@ export class Sight implements Neighbours {
       if (square < least) least = square;
       offsets[slot << 2] = dx;
       offsets[(slot << 2) | 1] = dy;
-      offsets[(slot << 2) | 2] = dz;
+      if (deep) offsets[(slot << 2) | 2] = dz;
       offsets[(slot << 2) | 3] = square;
       starts[slot] = at;
-      members[slot] = slot;
       let seen = +(square <= most);
       if (narrow) seen &= 1 ^ +(signedSquare(dx * eye[3] + dy * eye[4] + dz * eye[5]) < edge * square);
       slot = (slot + seen) | 0;
@@ -210,8 +207,10 @@ class Ring implements Zone {
   declare private readonly sight: Sight;
   declare private readonly start: number;
   declare private readonly end: number;
+  declare private readonly members: Int32Array | undefined;
 
-  constructor(sight: Sight, start: number, end: number) {
+  constructor(sight: Sight, start: number, end: number, members: Int32Array | undefined) {
+    this.members = members;
     this.sight = sight;
     this.start = start;
     this.end = end;
@@ -236,20 +235,21 @@ class Ring implements Zone {
   sum(of: "offset" | "direction" | "heading"): Vector {
     if (this.start === this.end) return Vector.zero;
     return of === "heading"
-      ? this.sight.sumOfHeadings(this.start, this.end)
-      : this.sight.sumOfOffsets(this.start, this.end, of === "direction");
+      ? this.sight.sumOfHeadings(this.start, this.end, this.members)
+      : this.sight.sumOfOffsets(this.start, this.end, of === "direction", this.members);
   }
 
   [Symbol.iterator](): Iterator<Neighbour> {
     const { sight } = this;
     const list: Neighbour[] = [];
     for (let at = this.start; at < this.end; at++) {
-      const offset = sight.sumOfOffsets(at, at + 1, false);
+      const slot = this.members?.[at] ?? at;
+      const offset = sight.sumOfOffsets(slot, slot + 1, false);
       list.push({
-        index: sight.indexOf(at),
+        index: sight.indexOf(slot),
         offset,
         distance: offset.length,
-        heading: sight.sumOfHeadings(at, at + 1),
+        heading: sight.sumOfHeadings(slot, slot + 1),
       });
     }
     return list.values();
