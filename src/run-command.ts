@@ -148,8 +148,8 @@ export abstract class RunCommand extends FusimCommand {
       import("./launcher/attend.js"),
       import("./launcher/summary.js"),
     ]);
-    await refreshCode(outline, this.say);
     const result = await attendedRun(outline, {
+      first: () => refreshCode(outline, this.say),
       out: flags.out,
       inProcess: flags["in-process"],
       frameRate: flags.fps ?? (flags.headless ? 0 : watchedRate(outline.run.step)),

@@ -14,8 +14,13 @@ import { recordedRun, type RunOptions, type RunResult } from "./run.js";
 const SAME_SIGNAL_MILLISECONDS = 300;
 const PROGRESS_MILLISECONDS = 500;
 
+export interface AttendOptions extends Omit<RunOptions, "say"> {
+  /** Work that must come before the scenario is checked. The federates' processes load meanwhile. */
+  readonly first?: () => Promise<void>;
+}
+
 /** Prepares and runs a scenario for someone at a terminal: shows the progress, and takes Ctrl-C as a request to stop. */
-export async function attendedRun(outline: Outline, options: Omit<RunOptions, "say">): Promise<RunResult> {
+export async function attendedRun(outline: Outline, { first, ...options }: AttendOptions): Promise<RunResult> {
   const { output = 1, frontEnds = [] } = options;
   const printer = new Printer(
     output,
@@ -44,6 +49,7 @@ export async function attendedRun(outline: Outline, options: Omit<RunOptions, "s
   const nursery = new Nursery(isWatched ? "pipe" : output, isPlain ? local.flatMap(namesOf) : []);
 
   try {
+    await first?.();
     const commands = options.resume ? readCommands(options.out!) : (options.commands ?? []);
     const preparedAt = Date.now();
     const prepared = await prepare(outline, undefined, startingCode(commands));

@@ -1,12 +1,15 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { isBuiltin } from "node:module";
+import { createRequire, isBuiltin } from "node:module";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { build, type BuildFailure, type Message, type Plugin } from "esbuild";
+import type { BuildFailure, Message, Plugin, build as Build } from "esbuild";
 import { DiagnosticError, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { builtFile } from "../diagnostics/installation.js";
 import { shortPath } from "../diagnostics/short-path.js";
+
+// `import` would first scan this CommonJS package for its exports.
+const { build } = createRequire(import.meta.url)("esbuild") as { build: typeof Build };
 
 const ENTRY_POINTS = new Map([
   ["fusim", "index"],
