@@ -1,6 +1,6 @@
 /**
  * A lane is a plain TCP connection on loopback that carries a session's frames beside its ZeroMQ connection. ZeroMQ
- * passes each message through a thread at either end, and those two wake-ups cost more than the rest of a step.
+ * passes each message through a thread at either end, and those two wake-ups cost about as much as the rest of a step.
  * It still opens the session, beats its heart, and takes over if the lane breaks.
  */
 import { connect, createServer, Socket, type AddressInfo, type OnReadOpts } from "node:net";
