@@ -1,4 +1,4 @@
-import type { Point } from "fusim";
+import { power, type Point } from "fusim";
 
 /** Of the model and of the robot. */
 export const COLOURS = ["#2f9bdb", "#f2793d"];
@@ -78,6 +78,6 @@ function chart(left: number, width: number, x: Axis, y: Axis, lines: { colour: s
 
 /** The next length at which an axis has round quarters. */
 function roundUp(value: number): number {
-  const power = 10 ** Math.floor(Math.log10(value || 1));
-  return power * [1, 1.2, 1.6, 2, 2.4, 4, 6, 8, 10, 12].find((factor) => factor * power >= value)!;
+  const scale = power(10, Math.floor(Math.log10(value || 1)));
+  return scale * [1, 1.2, 1.6, 2, 2.4, 4, 6, 8, 10, 12].find((factor) => factor * scale >= value)!;
 }

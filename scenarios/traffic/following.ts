@@ -1,3 +1,4 @@
+import { power } from "fusim";
 import { along, type Driver, type Hold } from "./driver.js";
 import { CAR_LENGTH, JUNCTION_REACH, STANDING_GAP, type Lane } from "./lane.js";
 import type { Queues } from "./queues.js";
@@ -18,7 +19,7 @@ const CORNER_SPEED = 5;
 export function idm(style: Style, speed: number, wanted: number, gap = Infinity, closing = 0): number {
   const { acceleration, braking, headway } = style;
   const moving = speed * headway + (speed * closing) / (2 * Math.sqrt(acceleration * braking));
-  return acceleration * (1 - (speed / wanted) ** 4 - ((STANDING_GAP + Math.max(0, moving)) / gap) ** 2);
+  return acceleration * (1 - power(speed / wanted, 4) - ((STANDING_GAP + Math.max(0, moving)) / gap) ** 2);
 }
 
 /** From how far a driver heeds a stop line. */
