@@ -12,7 +12,9 @@ export default class extends Federate {
     count: { default: 60 }, colonies: { default: 3 }, sight: { default: 6 }, look: { default: 0 }, pace: { default: 1 },
     width: { default: 300 }, strayAt: { default: -1 },
   });
-  period = new Vector(this.p.width, 40);
+  get period() {
+    return new Vector(this.p.width, 40);
+  }
   crowd = new Crowd();
   tally = { grants: 0, most: 0, seen: 0 };
   callbacks = { timeAdvanceGrant: () => this.tally.grants++ };

@@ -60,3 +60,15 @@ test("directed messages find agents that change parts, and a live change of sigh
   const split = await run(out, { "ants.federates": 5 });
   expect(split.logs, split.stderr).toEqual(whole.logs);
 });
+
+test("space that wraps round may shrink and grow during a run", async () => {
+  const { out } = await run(antScenario(), { steps: 45, "ants.colonies": 12, "ants.count": 120 });
+  const commands = [130, 200].map((value, index) => ({ step: 5 + 25 * index, set: "ants.width", value: `${value}` }));
+  writeFileSync(join(out, "commands.jsonl"), commands.map((each) => `${JSON.stringify(each)}\n`).join(""));
+  const whole = await run(out, {});
+  expect(whole.logs).not.toEqual(logsOf(out));
+  for (const mode of ["lockstep", "async"]) {
+    const split = await run(out, { "ants.federates": 4, "split.mode": mode });
+    expect(split.logs["Ant.csv"] === whole.logs["Ant.csv"], `${mode}: ${split.stderr}`).toBe(true);
+  }
+});

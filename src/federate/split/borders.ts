@@ -25,9 +25,10 @@ export function ownerOf({ cuts }: Borders, coordinate: number): number {
   return part;
 }
 
-/** `period` is the length at which the axis wraps round, or 0. */
+/** `period` is the length at which the axis wraps round, or 0. If it has shrunk, cuts may lie beyond it. */
 export function slabOf({ cuts }: Borders, part: number, period: number): Span {
-  return [cuts[part - 1] ?? (period ? 0 : -Infinity), cuts[part] ?? (period || Infinity)];
+  const end = period || Infinity;
+  return [Math.min(end, cuts[part - 1] ?? (period ? 0 : -Infinity)), Math.min(end, cuts[part] ?? end)];
 }
 
 /** The least distance between a stretch of the axis and a slab, the short way round. */

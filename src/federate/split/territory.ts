@@ -21,6 +21,7 @@ export interface SavedTerritory {
   readonly part: number;
   readonly borders: Borders | undefined;
   readonly sight: number;
+  readonly period?: number;
   readonly guests: Set<number>;
   readonly given: number[];
   readonly censuses: Courier["censuses"];
@@ -44,8 +45,9 @@ export class Territory {
   readonly #courier: Courier;
   readonly #strips: Strips;
   #borders: Borders | undefined;
-  /** The sight for which the latest strips were cut. */
+  /** The sight and the period for which the latest strips were cut. */
   #sight = Infinity;
+  #period: number | undefined;
   /** The last tick at which it may step without a grant, and the last at which it has. */
   #freeUntil = -1;
   #ranAheadTo = -1;
@@ -126,6 +128,9 @@ export class Territory {
       const { table } = split.owned;
       this.#before = { objects: table.objects, positions: table.numbers(split.position).slice() };
     }
+    // Under a new period an agent may lie far outside its part's slab, so for one step every part gets them all.
+    if (this.#period !== undefined && this.#period !== this.#periodOn(this.#borders?.axis ?? 0))
+      return this.#widen(Infinity);
     return this.#reach.sight > this.#sight ? this.#widen() : undefined;
   }
 
@@ -170,13 +175,15 @@ export class Territory {
   save(): SavedTerritory {
     const { guests, given } = this.#strips;
     const part = this.context.member.part.index;
-    return { part, borders: this.#borders, sight: this.#sight, guests, given, censuses: this.#courier.censuses };
+    const { censuses } = this.#courier;
+    return { part, borders: this.#borders, sight: this.#sight, period: this.#period, guests, given, censuses };
   }
 
   /** A new part loads the checkpoint of an old one. It sees what that one sees, and owns none of it. */
-  load({ part, borders, sight, guests, given, censuses }: SavedTerritory = unsplit()): void {
+  load({ part, borders, sight, period, guests, given, censuses }: SavedTerritory = unsplit()): void {
     this.#borders = borders;
     this.#sight = sight;
+    this.#period = period;
     this.#courier.censuses = censuses;
     Object.assign(this.#strips, { guests, given });
     if (part === this.context.member.part.index) return;
@@ -217,16 +224,16 @@ export class Territory {
     if (censuses.length > 0) this.#borders = balance(censuses, part.count, this.#borders, wide, SLACK);
   }
 
-  #sendStrips(time: number, move: boolean): void {
+  #sendStrips(time: number, move: boolean, width = this.#reach.sight): void {
     const borders = this.#borders ?? { axis: 0, cuts: [] };
     this.#sight = this.#reach.sight;
-    const period = this.#periodOn(borders.axis);
-    this.#strips.send(borders, this.#coordinates(borders.axis), period, this.#sight, time, move);
+    this.#period = this.#periodOn(borders.axis);
+    this.#strips.send(borders, this.#coordinates(borders.axis), this.#period, width, time, move);
   }
 
-  async #widen(): Promise<void> {
+  async #widen(width?: number): Promise<void> {
     const time = at(this.context.tick, Phase.rewire);
-    this.#sendStrips(time, false);
+    this.#sendStrips(time, false, width);
     await this.session.advance(time);
     this.#strips.add(this.#courier.packets.splice(0));
   }
