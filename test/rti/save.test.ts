@@ -189,3 +189,32 @@ test("an onlooker is left out of a save and of its restore, and gets timestamped
   expect((await newAnn.heard()).slice(-2)).toEqual(["federationRestored", "timeAdvanceGrant @3"]);
   expect(newRig.core.status("pond").map(({ name }) => name)).toEqual(["ann"]);
 });
+
+test.each([false, true])("what a leaver has divested waits for a later publisher (restored: %s)", async (restores) => {
+  const snapshots = memorySnapshots();
+  const [ann, bob] = await federation("ann bob", { snapshots });
+  await Promise.all([ann.publish("Animal", "position mood"), bob.subscribe("Animal", "position mood")]);
+  for (const name of ["nemo", "dory"]) ann.register("Animal", name);
+  await ann.rti.resignFederationExecution("UNCONDITIONALLY_DIVEST_ATTRIBUTES");
+  await bob.hears("discoverObjectInstance nemo Animal", "discoverObjectInstance dory Animal");
+  savesWhenTold(bob, "bob's");
+  await bob.rti.requestFederationSave("s");
+  await bob.hears("initiateFederateSave s", "federationSaved");
+
+  const [heir] = restores ? await federation("bob", { snapshots }) : [bob];
+  if (restores) {
+    heir.on.initiateFederateRestore = () => heir.rti.federateRestoreComplete();
+    await heir.rti.requestFederationRestore("s");
+    expect(await heir.heard()).toContain("federationRestored");
+  }
+  const offers = (names, attributes) =>
+    names.map((name) => `requestAttributeOwnershipAssumption ${name} ${attributes}`);
+  await heir.publish("Animal", "mood");
+  await heir.hears(...offers(["nemo", "dory"], "HLAprivilegeToDeleteObject,mood"));
+  await heir.rti.attributeOwnershipAcquisitionIfAvailable(...heir.of("nemo", "mood"));
+  await heir.hears("attributeOwnershipAcquisitionNotification nemo mood");
+  await heir.publish("Animal", "position");
+  await heir.hears(...offers(["nemo", "dory"], "position"));
+  const owns = (name) => heir.rti.isAttributeOwnedByFederate(...heir.of(name, "mood").flat());
+  expect(["nemo", "dory"].map(owns)).toEqual([true, false]);
+});
