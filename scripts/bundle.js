@@ -1,7 +1,7 @@
 // Builds dist/ from src/. Node spends about a millisecond on each module that it loads, and every federate's process
 // pays that, so the hundreds of source files become a few chunks.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { rolldown } from "rolldown";
 
 const root = resolve(import.meta.dirname, "..");
@@ -16,7 +16,7 @@ const entries = [
   ...Object.values(manifest.exports).flatMap((path) => (path.endsWith(".js") ? `${basename(path, ".js")}.ts` : [])),
   "cli.ts",
   "internals.ts",
-  ...files.filter((path) => /-(process|thread)\.ts$/.test(path) && !path.endsWith("in-process.ts")),
+  ...files.filter((path) => /-(process|thread)\.ts$/.test(path) && basename(path) !== "in-process.ts"),
 ];
 
 /** oclif's table of commands, so that it need not search for them. */
@@ -35,15 +35,17 @@ const commandTable = {
   },
 };
 
-const COMMAND_FILES = /src[\\/](commands[\\/]|.*(command|flags)\.ts$)/;
+/** A test for the modules whose paths below src/ match. */
+const sources = (pattern) => (id) => pattern.test(relative(source("."), id).replaceAll(sep, "/"));
+const COMMAND_FILES = sources(/^(commands\/|\w.*(command|flags)\.ts$|command\.ts$)/);
 /** What a run loads. In this order, each chunk takes what is left of its modules and of all that they import. */
 const chunks = [
   { name: "oclif", test: /node_modules[\\/]@oclif[\\/]/ },
   { name: "commands", test: COMMAND_FILES, includeDependenciesRecursively: false },
   { name: "common", test: COMMAND_FILES },
-  { name: "federate", test: /src[\\/](index|runtime|federate[\\/]run[\\/]runner|launcher[\\/]load)\.ts$/ },
-  { name: "zeromq", test: /src[\\/]transport[\\/]zeromq-(client|server)\.ts$/ },
-  { name: "launcher", test: /src[\\/](launcher[\\/](attend|choose|key-files|summary)|project[\\/]refresh)\.ts$/ },
+  { name: "federate", test: sources(/^(index|runtime|federate\/run\/runner|launcher\/load)\.ts$/) },
+  { name: "zeromq", test: sources(/^transport\/zeromq-(client|server)\.ts$/) },
+  { name: "launcher", test: sources(/^(launcher\/(attend|choose|key-files|summary)|project\/refresh)\.ts$/) },
 ];
 
 const installed = Object.keys(manifest.dependencies);

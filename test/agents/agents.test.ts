@@ -73,7 +73,7 @@ test("ids sort with numbers by their value", () => {
   expect(ids.toReversed().sort(compareIds)).toEqual(ids);
 });
 
-test("the school's measures match figures worked out by hand", () => {
+test("the school's measures match figures worked out from their definitions", () => {
   const square = [1, 0, 0, 1, -1, 0, 0, -1];
   const circling = measureSchool(
     square,

@@ -28,7 +28,7 @@ function errorOf(work) {
   }
 }
 
-describe("bytes worked out by hand", () => {
+describe("bytes worked out from the definitions", () => {
   test.each([
     ["U16", 65535, "ffff"],
     ["U32", 4294967295, "ffffffff"],

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { lab, sweep, tableOf, textOf } from "./support.js";
 
-test("measures, series, deaths, events and an early end match what is worked out by hand", async () => {
+test("measures, series, deaths, events and an early end match what follows from the model", async () => {
   const measures = {
     steps: ["step", 4],
     alive: ["count(Forager)", 1],

@@ -53,7 +53,7 @@ export default class extends Federate {
   }
 }`;
 
-/** A folder with a model whose every number can be worked out by hand, and `e.xml`, an experiment on it. */
+/** A folder with a model whose every number is easy to work out, and `e.xml`, an experiment on it. */
 export function lab(body, attributes = "", files = {}) {
   return folder({
     "fom.xml": readFileSync(join(root, "foms", "foraging.xml")),

@@ -1,7 +1,7 @@
 /**
  * A lane is a plain TCP connection on loopback that carries a session's frames beside its ZeroMQ connection. ZeroMQ
- * passes each message through a thread at either end, and those two wake-ups cost about as much as the rest of a step.
- * It still opens the session, beats its heart, and takes over if the lane breaks.
+ * passes each message through a thread at either end, and a lane saves those two wake-ups.
+ * ZeroMQ still opens the session, beats its heart, and takes over if the lane breaks.
  */
 import { connect, createServer, Socket, type AddressInfo, type OnReadOpts } from "node:net";
 import { MAX_FRAME_BYTES, MAX_SESSIONS } from "../limits.js";
