@@ -107,7 +107,7 @@ export class Session {
         late = true;
         this.wake();
       },
-      Math.min(milliseconds, 2 ** 31 - 1),
+      Math.min(Math.max(0, milliseconds), 2 ** 31 - 1),
     );
     await this.until(() => late || done()).finally(() => clearTimeout(timer));
   }

@@ -28,7 +28,7 @@ export function lineDriver(path: string): RobotDriver {
   /** When the last order's step ends, by the wall clock. */
   let dueAt = -Infinity;
   const keepPace = async (): Promise<void> => {
-    while (dueAt > performance.now()) await sleep(dueAt - performance.now());
+    while (dueAt > performance.now()) await sleep(Math.max(0, dueAt - performance.now()));
   };
 
   return {
