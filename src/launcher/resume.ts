@@ -1,7 +1,7 @@
 import { UserError } from "../diagnostics/diagnostic.js";
 import type { Member } from "../federate/run/plan.js";
-import { groupBy } from "../rti/core/interest.js";
 import { unpackSnapshot } from "../rti/core/snapshot.js";
+import { groupBy } from "../system/group-by.js";
 import { snapshotFolder } from "../transport/snapshot-folder.js";
 
 /**

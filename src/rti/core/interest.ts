@@ -1,3 +1,4 @@
+import { groupBy } from "../../system/group-by.js";
 import { makerOf, NO_TAG } from "../vocabulary.js";
 import { type Federation, nameOf } from "./federation.js";
 import { know } from "./instances.js";
@@ -185,13 +186,4 @@ function tellChanges(
     if (now.has(handle) !== before.has(handle)) tell(handle, now.has(handle));
   }
   return now;
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }

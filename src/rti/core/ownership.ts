@@ -1,9 +1,10 @@
+import { groupBy } from "../../system/group-by.js";
 import { type ExceptionName, refuse } from "../exceptions.js";
 import { type Holdings, ownedBy, publicationOf, without, withOwner } from "../shared/holdings.js";
 import { NO_TAG, RTI } from "../vocabulary.js";
 import { type Federation, type Handlers, nameOf } from "./federation.js";
 import { setHoldings } from "./instances.js";
-import { groupBy, offer, review, transfersOf } from "./interest.js";
+import { offer, review, transfersOf } from "./interest.js";
 import { isAcquiring, knownAttributes, ownedAttributes } from "./objects.js";
 import type { Instance, Member, Transfer } from "./state.js";
 

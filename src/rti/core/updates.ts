@@ -1,3 +1,4 @@
+import { groupBy } from "../../system/group-by.js";
 import type { Batch } from "../batch.js";
 import { refuse } from "../exceptions.js";
 import { checkColumns, objectsAt, pickRows, sizeOf } from "../shared/batches.js";
@@ -5,7 +6,6 @@ import { type Holdings, NO_HOLDINGS, notKnown, notOwned } from "../shared/holdin
 import { type Range, RECEIVE, RTI, TIMESTAMP } from "../vocabulary.js";
 import { count, FROM_RTI, isStamped, post, receivedOrder, type Sending, startSending, wrap } from "./delivery.js";
 import { type Federation, nameOf } from "./federation.js";
-import { groupBy } from "./interest.js";
 import type { Instance, Member, Parcel } from "./state.js";
 
 const UPDATED = 1;

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { groupBy } from "../../../system/group-by.js";
 import { cellText, CsvTable } from "../../../tables/csv-table.js";
 import { FAILURES_FILE } from "../../format.js";
 import { clipped } from "../plot/svg.js";
 import { whole, type Table } from "../report.js";
-import { groupBy, type Design } from "./design.js";
+import type { Design } from "./design.js";
 import type { Sweep } from "./runs.js";
 
 const MAX_CAUSES = 10;

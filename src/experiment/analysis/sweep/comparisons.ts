@@ -1,8 +1,9 @@
+import { groupBy } from "../../../system/group-by.js";
 import type { Choices } from "../options.js";
 import { adjust } from "../stats/correction.js";
 import { Moments } from "../stats/describe.js";
 import { mannWhitney, pairedT, welch } from "../stats/two-samples.js";
-import { groupBy, MAX_LEVELS, type Design, type Measure } from "./design.js";
+import { MAX_LEVELS, type Design, type Measure } from "./design.js";
 import { sampleOf, valuesOf, type Grouping, type Sample } from "./groups.js";
 import type { Run } from "./runs.js";
 

@@ -1,4 +1,5 @@
 import { UserError } from "../../../diagnostics/diagnostic.js";
+import { groupBy } from "../../../system/group-by.js";
 import { chosen, parseCondition, type Choices } from "../options.js";
 import { rounded, type Named } from "../report.js";
 import { Moments, quantile, sortedValues } from "../stats/describe.js";
@@ -182,15 +183,4 @@ function settingMeans(runs: readonly Run[]): Run[] {
     ...own[0],
     measures: own[0].measures.map((_, index) => Moments.of(own.map(({ measures }) => measures[index])).mean),
   }));
-}
-
-export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }

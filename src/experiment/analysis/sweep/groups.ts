@@ -1,5 +1,6 @@
+import { groupBy } from "../../../system/group-by.js";
 import { Moments, sortedValues } from "../stats/describe.js";
-import { groupBy, type Design, type Factor, type Measure } from "./design.js";
+import type { Design, Factor, Measure } from "./design.js";
 import type { Run } from "./runs.js";
 
 export interface Group {

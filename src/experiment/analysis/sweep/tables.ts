@@ -1,6 +1,6 @@
+import { groupBy } from "../../../system/group-by.js";
 import { fixed, interval, labelOf, MISSING, percent, pValue, rounded, whole, type Table } from "../report.js";
 import type { Comparison } from "./comparisons.js";
-import { groupBy } from "./design.js";
 import type { Grouping } from "./groups.js";
 import type { FailureRow, Statistics } from "./statistics.js";
 

@@ -1,11 +1,12 @@
 import { buildModel } from "../../../omt/index.js";
 import { writeModel } from "../../../omt/write.js";
+import { groupBy } from "../../../system/group-by.js";
 import { reasonOf, refuse, RtiException } from "../../exceptions.js";
 import { DEFAULT_UPDATE_RATE } from "../../shared/catalogue.js";
 import { ownedBy, publicationOf } from "../../shared/holdings.js";
 import { NO_TAG, RTI } from "../../vocabulary.js";
 import type { Federation } from "../federation.js";
-import { groupBy, review } from "../interest.js";
+import { review } from "../interest.js";
 import { knownAttributes, ownedAttributes } from "../objects.js";
 import { assign, disown, divest } from "../ownership.js";
 import type { Member, Switch, Tally } from "../state.js";
