@@ -12,7 +12,7 @@ import { farewell, FrameType, greeting, mismatch, SESSION_GONE, sizeOf, typeOf }
 import { type Address, endpointOf, isIpv6, isLoopback, parseAddress } from "./zeromq/address.js";
 import { enforceAllowList } from "./zeromq/allow-list.js";
 import { serveLanes, type LaneServer } from "./zeromq/lane.js";
-import { Session, type SessionSettings } from "./zeromq/session.js";
+import { Session, type SessionSettings, whyUnreadable } from "./zeromq/session.js";
 import {
   deadline,
   fromPieces,
@@ -158,7 +158,7 @@ class ZeroMqServer implements Server {
   async offerLanes(): Promise<void> {
     this.lanes = await serveLanes((key, lane) => {
       const session = this.sessions.get(key);
-      session?.takeLane(lane, (frame) => this.pass(key, frame));
+      session?.takeLane(lane);
       return session !== undefined;
     });
   }
@@ -209,21 +209,14 @@ class ZeroMqServer implements Server {
     const session = this.sessions.get(key);
     if (parts.length === 1 && parts[0].length === 0) return this.connected(id, key, session);
     if (parts[0].length === this.gone.length && parts[0].equals(this.gone)) return this.disconnected(key, session);
-    this.pass(key, parts, id);
-  }
-
-  /** `id` comes with what ZeroMQ has brought, which is in pieces and may be from a stranger. */
-  private pass(key: string, parts: Frame, id?: Buffer): void {
-    const session = this.sessions.get(key);
     try {
       if (sizeOf(parts) > MAX_FRAME_BYTES) throw new WireError(`it is over the limit of ${megabytes(MAX_FRAME_BYTES)}`);
-      if (session) session.receive(id ? fromPieces(parts) : parts);
-      else if (id && this.strangers.has(key)) this.meet(id, key, parts);
+      if (session) session.receive(fromPieces(parts));
+      else if (this.strangers.has(key)) this.meet(id, key, parts);
     } catch (error) {
-      if (!(error instanceof WireError)) throw error;
-      const reason = `The RTI could not read a frame from this federate: ${error.message}.`;
+      const reason = whyUnreadable(error);
       if (session) session.fail(reason);
-      else if (id && this.strangers.has(key)) this.refuse(id, key, reason);
+      else if (this.strangers.has(key)) this.refuse(id, key, reason);
     }
   }
 

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
-import { connect } from "node:net";
+import { connect, createServer } from "node:net";
+import { pipeline } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Lane, openLane } from "../../src/transport/zeromq/lane.js";
@@ -44,6 +45,30 @@ test.each([0, 50, 5000, 300_000])("a lane that breaks after %i bytes loses and d
   for (const ear of ears) expect(ear.numbers).toEqual(upTo(1000));
   expect(line).toMatchObject({ connections: 1, cutAt: Infinity });
   expect(rti.core.reasons).toEqual([]);
+});
+
+test("a lane that opens late does not overtake what is still on its way by ZeroMQ", async () => {
+  const rti = await serve({ heartbeatTimeout: 600_000 });
+  const [slow, gate] = [await proxy(rti.address), createServer()];
+  await once(gate.listen(0, "127.0.0.1"), "listening");
+  const knock = once(gate, "connection");
+  const [ear, sender] = [
+    await remote(slow.address, { lane: gate.address().port, heartbeatTimeout: 600_000 }),
+    rti.local(),
+  ];
+  slow.set("silent");
+  sender.link.send([note(1)]);
+  await sender.roundTrip();
+
+  const [lane] = await knock;
+  gate.close();
+  pipeline(lane, connect(rti.server.lane, "127.0.0.1"), lane, () => {});
+  ear.link.send([note(-1)]);
+  await sender.hears(1);
+  sender.link.send([note(2)]);
+  await ear.hears(2);
+  expect(ear.numbers).toEqual([1, 2]);
+  await ear.link.close();
 });
 
 test("a lane is closed unless it names a session", async () => {

@@ -18,6 +18,12 @@ export interface SessionSettings {
   log(line: string): void;
 }
 
+/** What to tell a federate whose frame has raised a WireError. Any other error is our own, and is thrown on. */
+export function whyUnreadable(error: unknown): string {
+  if (!(error instanceof WireError)) throw error;
+  return `The RTI could not read a frame from this federate: ${error.message}.`;
+}
+
 /** The RTI's end of one federate's link. It outlives the TCP connections that carry it. */
 export class Session implements Peer {
   private readonly encoder = new Encoder(CALLBACKS, "reliable");
@@ -59,14 +65,23 @@ export class Session implements Peer {
   }
 
   /** Sends by the lane from now on, and by ZeroMQ again if it breaks. */
-  takeLane(lane: Lane, receive: (frame: Frame) => void): void {
+  takeLane(lane: Lane): void {
     this.lane?.close();
     this.lane = lane;
+    const receive = (frame: Frame): void => {
+      try {
+        if (!this.over) this.receive(frame);
+      } catch (error) {
+        this.fail(whyUnreadable(error));
+      }
+    };
     const closed = (): void => {
       this.lane = undefined;
       if (!this.over) this.channel.replay(FrameType.resume);
     };
     lane.listener = { receive, closed };
+    // What went by ZeroMQ may arrive after the lane's next frame, which would be dropped for coming out of turn.
+    this.channel.replay(FrameType.ack);
   }
 
   disconnected(): void {
