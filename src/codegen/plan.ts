@@ -1,10 +1,9 @@
 import { partsOf, type Shape } from "../encoding/shape.js";
 import { type Shapes, shapesOf } from "../encoding/shapes.js";
 import type { Som } from "../omt/index.js";
+import { PRIVILEGE } from "../omt/mim/classes.js";
 import type { ClassDefinition, DataType, Member, ObjectModel } from "../omt/model.js";
 import { byName, memberProperties, Names } from "./names.js";
-
-const PRIVILEGE = "HLAprivilegeToDeleteObject";
 
 export interface MemberPlan {
   readonly member: Member;

@@ -30,7 +30,7 @@ export function commentLines(text: string, width: number): string[] {
   const safe = text
     .replace(INVISIBLE, " ")
     .replaceAll("*/", "*\\/")
-    .replace(/(?<!\w)@/g, "\\@");
+    .replace(/(?<![\w\\])@/g, "\\@");
   const lines: string[] = [];
   for (const word of safe.trim().split(/\s+/)) {
     const last = lines.length - 1;

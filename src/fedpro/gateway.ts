@@ -1,6 +1,8 @@
 import { createHash, timingSafeEqual } from "node:crypto";
+import { encode, hla } from "../encoding/index.js";
 import { refuse } from "../rti/exceptions.js";
 import type { Link } from "../rti/messages.js";
+import type { Address } from "../transport/zeromq/address.js";
 import { limits } from "./limits.js";
 import { encodeCallback } from "./mapping/callbacks.js";
 import { type Arguments, type Call, decodeCall, encodeException, encodeResult } from "./mapping/calls.js";
@@ -37,7 +39,7 @@ export class Gateway implements Application, Dialect {
 
   constructor(
     private readonly session: Pick<Session, "callback" | "end" | "full">,
-    private readonly peer: string,
+    private readonly peer: Address,
     private readonly options: GatewayOptions,
   ) {
     this.trusted = options.password === undefined;
@@ -45,7 +47,7 @@ export class Gateway implements Application, Dialect {
 
   get who(): string {
     const name = this.#connected?.standIn.name;
-    return name === undefined ? `The federate at ${this.peer}` : `Federate "${name}"`;
+    return name === undefined ? `The federate at ${this.peer.host}:${this.peer.port}` : `Federate "${name}"`;
   }
 
   get wholeTime(): boolean {
@@ -104,6 +106,7 @@ export class Gateway implements Application, Dialect {
     const tell: Hear = (name, args) => void (messages.passes(name, args) && this.#tell(name, args));
     const standIn = new StandIn(
       link,
+      this.peer.host,
       (name, args) => (escort?.hear ?? tell).call(escort, name, args),
       (exception, message) =>
         exception === "RTIinternalError" ? this.session.end(message) : this.options.log(`${this.who}: ${message}`),
@@ -124,7 +127,8 @@ export class Gateway implements Application, Dialect {
     const { password, log } = this.options;
     if (password === undefined) return;
     const data = credentials?.text(1) === "HLAplainTextPassword" ? credentials.bytes(2) : undefined;
-    if (data && timingSafeEqual(digest(data), digest(unicodeString(password)))) return void (this.trusted = true);
+    if (data && timingSafeEqual(digest(data), digest(encode(hla.unicodeString, password))))
+      return void (this.trusted = true);
 
     const hint = this.is2010 ? ", and the 2010 API cannot pass one" : " as HLAplainTextPassword";
     const why = data ? "The password is wrong." : `This RTI needs a password${hint}.`;
@@ -161,9 +165,3 @@ function afterMicrotasks(work: () => void): void {
 }
 
 const digest = (bytes: Uint8Array): Buffer => createHash("sha256").update(bytes).digest();
-
-function unicodeString(text: string): Buffer {
-  const length = Buffer.alloc(4);
-  length.writeUInt32BE(text.length);
-  return Buffer.concat([length, Buffer.from(text, "utf16le").swap16()]);
-}

@@ -1,11 +1,12 @@
 import { RUN_CLASS, START_LINE } from "../federate/run/control.js";
 import { GLIMPSE_TAG } from "../federate/run/glimpses.js";
+import { PRIVILEGE } from "../omt/mim/classes.js";
 import type { Element } from "../rti/shared/catalogue.js";
 import { TIMESTAMP } from "../rti/vocabulary.js";
 import type { Arguments } from "./mapping/calls.js";
 import type { StandIn } from "./stand-in.js";
 
-const isStamped = ({ name, order }: Element): boolean => order === TIMESTAMP && name !== "HLAprivilegeToDeleteObject";
+const isStamped = ({ name, order }: Element): boolean => order === TIMESTAMP && name !== PRIVILEGE;
 
 /** Keeps the habits of fusim's own federates from a foreign one, which expects what the FOM says. */
 export class RunMessages {

@@ -5,7 +5,7 @@ import type { Link } from "../rti/messages.js";
 import { services } from "../rti/services.js";
 import type { Catalogue } from "../rti/shared/catalogue.js";
 import type { Clock } from "../rti/shared/clock.js";
-import type { AttributeRegions } from "../rti/vocabulary.js";
+import type { Admission, AttributeRegions } from "../rti/vocabulary.js";
 import { Defaults } from "./defaults.js";
 import { signatures } from "./mapping/callbacks.js";
 import type { Arguments } from "./mapping/calls.js";
@@ -47,11 +47,6 @@ const adapters: Record<string, Adapter | undefined> = {
 
   createWithMim: (standIn, { mim, modules, ...rest }: { mim: Source[]; modules: Source[] }) =>
     standIn.invoke("createFederationExecution", { ...rest, modules: [...mim, ...modules] }),
-  joinFederationExecution: async (standIn, args: Arguments) => {
-    const federate = await standIn.invoke("joinFederationExecution", args);
-    standIn.defaults = new Defaults(standIn);
-    return federate;
-  },
   changeDefault: (standIn, change: Parameters<Defaults["change"]>[0]) => standIn.defaults.change(change),
   normalizeObjectClassHandle: (standIn, { objectClass }: { objectClass: number }) =>
     standIn.getObjectClassName(objectClass) && objectClass,
@@ -74,7 +69,12 @@ export class StandIn extends RtiAmbassador implements Conduit {
   #registration: { failure?: Parameters<typeof refuse> } | undefined;
 
   /** `failed` hears of a call that was answered, and that the RTI then refused. */
-  constructor(link: Link, hear: Hear, failed: (exception: string, message: string) => void) {
+  constructor(
+    link: Link,
+    private readonly peerHost: string,
+    hear: Hear,
+    failed: (exception: string, message: string) => void,
+  ) {
     const callbacks: Record<string, Method> = {};
     super(link, callbacks as FederateAmbassador);
     for (const [name, { args }] of Object.entries(signatures)) {
@@ -116,6 +116,21 @@ export class StandIn extends RtiAmbassador implements Conduit {
   get name(): string | undefined {
     const state = this.session.mirror?.state;
     return state?.federates.get(state.federate);
+  }
+
+  /** The federate's host is where its connection came from, and not this machine. */
+  override async joinFederationExecution(
+    ...[name, type, federation, modules]: Parameters<RtiAmbassador["joinFederationExecution"]>
+  ): Promise<number> {
+    const admission = await this.session.ask("joinFederationExecution", [
+      name,
+      type,
+      federation,
+      modules,
+      this.peerHost,
+    ]);
+    this.defaults = new Defaults(this);
+    return (admission as Admission).federate;
   }
 
   call(name: string, args: Arguments): unknown {

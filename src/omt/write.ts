@@ -1,6 +1,7 @@
 import { escapeXml } from "../diagnostics/write-xml.js";
 import { leafName } from "./lookup.js";
 import type { ClassDefinition, DataType, Delivery, ObjectModel } from "./model.js";
+import { formatCardinality, MAX_COUNT } from "./read/cardinality.js";
 
 const TABLES = {
   basic: ["basicDataRepresentations", "basicData"],
@@ -33,6 +34,8 @@ export function writeModel({
     ([name, value]) =>
       `<${name} ${name === "automaticResignAction" ? "resignAction" : "isEnabled"}="${escapeXml(value)}"/>`,
   );
+  const travellers = [...objectClasses.flatMap(({ members }) => members), ...interactionClasses];
+  const transportations = [...new Set(travellers.map(({ transportation }) => transportation))];
   const tables = Object.entries(TABLES).map(([kind, [table, row]]) =>
     group(
       table,
@@ -48,6 +51,10 @@ export function writeModel({
     group(
       "dimensions",
       dimensions.map(({ name, upperBound }) => group("dimension", cells({ name, upperBound }))),
+    ),
+    group(
+      "transportations",
+      transportations.map((name) => group("transportation", cells({ name }))),
     ),
     group("switches", settings),
     group(
@@ -103,10 +110,9 @@ function describe(type: DataType): string[] {
       return [...cells({ representation: type.representation }), ...rows];
     }
     case "array": {
-      const sizes = type.cardinality.map(({ min, max }) =>
-        max === undefined ? "Dynamic" : min === max ? min : `[${min}..${max}]`,
-      );
-      return cells({ dataType: type.element, cardinality: sizes.join(), encoding: type.encoding });
+      // The standard's schema has no open range.
+      const sizes = formatCardinality(type.cardinality).replaceAll("..Dynamic", `..${MAX_COUNT}`);
+      return cells({ dataType: type.element, cardinality: sizes, encoding: type.encoding });
     }
     case "record":
       return [

@@ -236,10 +236,10 @@ export class Rti implements Core {
       else line.send(message("reportFederationExecutionDoesNotExist", federation));
       answer();
     },
-    joinFederationExecution: (line, answer, name, type, federation, modules) => {
+    joinFederationExecution: (line, answer, name, type, federation, modules, host = "") => {
       if (line.joined)
         refuse("FederateAlreadyExecutionMember", `This federate is in "${line.joined.federation.name}".`);
-      join(this.federation(federation), line, { name, type, modules: takeModules(modules ?? []) }, answer);
+      join(this.federation(federation), line, { name, type, host, modules: takeModules(modules ?? []) }, answer);
     },
   };
 }

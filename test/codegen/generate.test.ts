@@ -60,3 +60,10 @@ test("the benchmark relates its times to the parse", () => {
   expect(times.checkRatio).toBeCloseTo(times.checkMs / times.parseMs);
   expect(times.generateRatio).toBeCloseTo(times.generateMs / times.parseMs);
 });
+
+test("an @ in a member's semantics is escaped once", () => {
+  const files = generate({
+    "pond.xml": fom({ objects: [objectClass("Fish", [["depth", "HLAfloat64BE", "@ rest"]])] }),
+  });
+  expect(files.get("objects.ts")).toContain("/** \\@ rest */");
+});

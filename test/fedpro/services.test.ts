@@ -1,5 +1,6 @@
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
+import { decode, hla } from "../../src/encoding/index.js";
 import { START_LINE } from "../../src/federate/run/control.js";
 import { GLIMPSE_TAG } from "../../src/federate/run/glimpses.js";
 import { limits } from "../../src/fedpro/limits.js";
@@ -264,6 +265,16 @@ test("a handle in a MOM value is the federate's handle", async () => {
   const [value] = valuesOf(get(await ann.hears("reflect"), 2));
   expect(value).toEqual(get(ann.admission, 1, 1));
   expect(String(await ann.call("federateName", [value]))).toBe("ann");
+});
+
+test("the MOM gives the address that a federate came from as its host", async () => {
+  const ann = await (await serve()).join("ann");
+  const federate = await ann.call("objectClass", "HLAmanager.HLAfederate");
+  const attributes = set(await ann.call("attribute", federate, "HLAfederateHost"));
+  await ann.call("subscribe", federate, attributes);
+  await ann.call(71, get(await ann.hears("discover"), 1), attributes);
+  const [value] = valuesOf(get(await ann.hears("reflect"), 2));
+  expect(decode(hla.unicodeString, value)).toBe("127.0.0.1");
 });
 
 test("every call is answered, and one that fusim lacks says so", async () => {

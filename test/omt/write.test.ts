@@ -20,7 +20,7 @@ function essence({ objectClasses, interactionClasses, dataTypes, dimensions, swi
     switches,
   };
   return JSON.parse(
-    JSON.stringify(model, (key, value) => (["semantics", "sharing", "min", "max"].includes(key) ? undefined : value)),
+    JSON.stringify(model, (key, value) => (["semantics", "sharing"].includes(key) ? undefined : value)),
   );
 }
 
@@ -31,6 +31,20 @@ function expectRoundTrip(paths) {
 
 test("a written model reads back the same", () => {
   expectRoundTrip([join(root, "foms", "fish.xml"), join(root, "test", "federate", "harbour.xml")]);
+});
+
+test("a least length and a FOM's own transportation are written", () => {
+  const text = `<objectModel>
+    <objects><objectClass><name>HLAobjectRoot</name><objectClass><name>Fish</name>
+      <attribute><name>track</name><dataType>Track</dataType><transportation>Radio</transportation></attribute>
+    </objectClass></objectClass></objects>
+    <transportations><transportation><name>Radio</name></transportation></transportations>
+    <dataTypes><arrayDataTypes>
+      <arrayData><name>Track</name><dataType>HLAbyte</dataType><cardinality>[2..2147483647]</cardinality></arrayData>
+    </arrayDataTypes></dataTypes>
+  </objectModel>`;
+  const { model } = buildModel([{ file: "radio.xml", text }]);
+  expect(essence(buildModel([{ file: "fdd.xml", text: writeModel(model) }]).model)).toEqual(essence(model));
 });
 
 describe.skipIf(lacksShared("writing real FOMs"))("real FOMs", () => {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { columnOf } from "../../src/rti/batch.js";
+import { module, objectClass, objects, ordered, pond } from "./pond.js";
 import { bytes, federation, quiet, refused, text, timeManaged } from "./rig.js";
 
 async function school(names = "ann bob", options = {}) {
@@ -295,4 +296,20 @@ test("the removal at a resignation comes after the queued updates", async () => 
   await bob.hears("timeAdvanceGrant @2");
   bob.rti.timeAdvanceRequest(3);
   await bob.hears("reflectAttributeValues nemo position=last @3", "removeObjectInstance nemo", "timeAdvanceGrant @3");
+});
+
+test("an attribute that a subclass declares again is the inherited one", async () => {
+  const again = module("eel.xml", objects(objectClass("Animal", objectClass("Eel", ordered("position")))));
+  const [ann, bob] = await federation("ann bob", { modules: [pond, again] });
+  await Promise.all([ann.publish("Animal.Eel", "position"), bob.subscribe("Animal", "position")]);
+  ann.register("Animal.Eel", "slim");
+  ann.update("slim", { position: "1" });
+  await bob.hears("discoverObjectInstance slim Animal", "reflectAttributeValues slim position=1");
+});
+
+test("an attribute keeps its handle when a later module gives it to the superclass too", async () => {
+  const [ann, rig] = await federation("ann");
+  const before = ann.attributes("Animal.Fish", "fins");
+  await rig.join("bob", { modules: [module("more.xml", objects(objectClass("Animal", ordered("fins"))))] });
+  expect(ann.attributes("Animal.Fish", "fins")).toEqual(before);
 });

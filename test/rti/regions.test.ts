@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { RegionIndex } from "../../src/rti/core/region-index.js";
+import { module } from "./pond.js";
 import { federation, refused } from "./rig.js";
 
 test("a region has checked bounds, and cannot be deleted while in use", async () => {
@@ -97,4 +98,11 @@ test("the index finds exactly the regions that comparing all pairs finds", () =>
     expect([...index.overlapping(query)].sort()).toEqual(expected.sort());
   });
   fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+test("a range stays within the whole numbers that can be counted, whatever the FOM's upper bound", async () => {
+  const wide = `<dimension><name>X</name><upperBound>${2n ** 63n}</upperBound></dimension>`;
+  const [ann] = await federation("ann", { modules: [module("wide.xml", `<dimensions>${wide}</dimensions>`)] });
+  await refused(ann.region({ X: [2 ** 53, 2 ** 53 + 2] }), "InvalidRangeBound");
+  await ann.region({ X: [0, ann.rti.getDimensionUpperBound(ann.rti.getDimensionHandle("X"))] });
 });

@@ -218,3 +218,14 @@ test.each([false, true])("what a leaver has divested waits for a later publisher
   const owns = (name) => heir.rti.isAttributeOwnedByFederate(...heir.of(name, "mood").flat());
   expect(["nemo", "dory"].map(owns)).toEqual([true, false]);
 });
+
+test("a save is dropped when only onlookers are left to make it", async () => {
+  const [ann, rig] = await federation("ann", { snapshots: memorySnapshots() });
+  const guest = await rig.join("guest", { type: "fusim.onlooker" });
+  await timeManaged([ann]);
+  await ann.rti.requestFederationSave("pending", 2);
+  await ann.rti.resignFederationExecution("NO_ACTION");
+  await guest.rti.requestFederationSave("asked by the guest");
+  await rig.join("bob");
+  expect(rig.core.status("pond").map(({ name }) => name)).toEqual(["guest", "bob"]);
+});

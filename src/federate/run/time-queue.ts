@@ -1,3 +1,5 @@
+import * as heap from "../../system/heap.js";
+
 export interface Queued<T> {
   readonly time: number;
   readonly sequence: number;
@@ -22,28 +24,11 @@ export class TimeQueue<T> {
 
   /** Queues that are merged share one `sequence`. */
   add(time: number, item: T, sequence = this.#sequence++): void {
-    const heap = this.#heap;
-    const entry = { time, sequence, item };
-    let index = heap.length;
-    for (; index > 0 && isBefore(entry, heap[(index - 1) >> 1]); index = (index - 1) >> 1) {
-      heap[index] = heap[(index - 1) >> 1];
-    }
-    heap[index] = entry;
+    heap.push(this.#heap, { time, sequence, item }, isBefore);
   }
 
   pop(): T {
-    const heap = this.#heap;
-    const { item } = heap[0];
-    const last = heap.pop()!;
-    if (heap.length === 0) return item;
-    let index = 0;
-    for (let child = 1; child < heap.length; index = child, child = 2 * child + 1) {
-      if (child + 1 < heap.length && isBefore(heap[child + 1], heap[child])) child++;
-      if (!isBefore(heap[child], last)) break;
-      heap[index] = heap[child];
-    }
-    heap[index] = last;
-    return item;
+    return heap.pop(this.#heap, isBefore).item;
   }
 
   /** Removes and returns the items up to `time`. */

@@ -3,8 +3,7 @@ import { RtiException } from "../../rti/exceptions.js";
 /** An exception that only this protocol raises, by its name in IEEE 1516.1-2025. */
 export class Refusal extends Error {
   constructor(
-    override readonly name:
-      "AlreadyConnected" | "CouldNotOpenFOM" | "ErrorReadingFOM" | "InvalidCredentials" | "Unauthorized",
+    override readonly name: "AlreadyConnected" | "CouldNotOpenFOM" | "ErrorReadingFOM" | "Unauthorized",
     message: string,
   ) {
     super(message);
@@ -16,7 +15,6 @@ const FOR_BOTH: Record<string, string> = { ErrorReadingFDD: "ErrorReadingFOM" };
 const FOR_2010: Record<string, string> = {
   ...FOR_BOTH,
   InvalidObjectInstanceHandle: "ObjectInstanceNotKnown",
-  InvalidCredentials: "Unauthorized",
   ReportServiceInvocationsAreSubscribed: "RTIinternalError",
 };
 const FOR_2025: Record<string, string> = {

@@ -29,7 +29,7 @@ export interface ListenerOptions extends Timeouts {
 }
 
 /** An application that can say who it serves. */
-export type Open = (session: Session, peer: string) => Application & { readonly who: string };
+export type Open = (session: Session, peer: Address) => Application & { readonly who: string };
 
 /** Accepts connections, and gives each to a new session or to the one that it resumes. */
 export class Listener {
@@ -89,7 +89,7 @@ export class Listener {
   }
 
   #accept(socket: Socket): void {
-    const peer = `${socket.remoteAddress}:${socket.remotePort}`;
+    const peer = { host: socket.remoteAddress ?? "", port: socket.remotePort ?? 0 };
     const connection = { socket, reader: new FrameReader() };
     const timer = setTimeout(() => socket.destroy(), limits.setUpMilliseconds).unref();
     let firstByte: number | undefined;
@@ -104,14 +104,14 @@ export class Listener {
         this.#greet(connection, frame, peer);
       } catch (error) {
         const why = firstByte === TLS_HANDSHAKE ? "It wants TLS, which this port lacks." : (error as Error).message;
-        this.options.log(`The connection from ${peer} was refused. ${why}`);
+        this.options.log(`The connection from ${peer.host}:${peer.port} was refused. ${why}`);
         socket.destroy();
       }
     };
     socket.on("data", hear).on("error", () => {});
   }
 
-  #greet(connection: Connection, frame: Frame, peer: string): void {
+  #greet(connection: Connection, frame: Frame, peer: Address): void {
     const refuse = (type: number, ...words: number[]): void => {
       connection.socket.write(controlFrame({ type, number: 0, session: frame.session, lastReceived: NONE }, ...words));
       hangUp(connection.socket);
@@ -126,13 +126,15 @@ export class Listener {
     if (frame.type !== FrameType.newSession) throw new BadFrame("It neither starts a session nor resumes one.");
     if (wordOf(frame, 0) !== PROTOCOL_VERSION) return refuse(FrameType.sessionStatus, Status.badVersion);
     if (this.#sessions.size >= limits.sessions) {
-      this.options.log(`The connection from ${peer} was refused. The limit of ${limits.sessions} sessions is reached.`);
+      this.options.log(
+        `The connection from ${peer.host}:${peer.port} was refused. The limit of ${limits.sessions} sessions is reached.`,
+      );
       return refuse(FrameType.sessionStatus, Status.outOfResources);
     }
     this.#start(connection, peer);
   }
 
-  #start(connection: Connection, peer: string): void {
+  #start(connection: Connection, peer: Address): void {
     // Whoever knows the id can resume the session, so it must not be guessed.
     const id = (randomBytes(8).readBigUInt64BE() >> 1n) | 1n;
     let application: ReturnType<Open>;

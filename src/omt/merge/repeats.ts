@@ -1,16 +1,11 @@
 import { fileAndLine } from "../../diagnostics/diagnostic.js";
+import { groupBy } from "../../system/group-by.js";
 import type { Draft, Word } from "../read/module.js";
 import type { Report } from "../report.js";
 
 /** Everything that modules say under each name, in the order in which the names first appear. */
 export function byName<T extends { readonly name: Word }>(drafts: Iterable<T>): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const draft of drafts) {
-    const group = groups.get(draft.name.text);
-    if (group) group.push(draft);
-    else groups.set(draft.name.text, [draft]);
-  }
-  return groups;
+  return groupBy(drafts, (draft) => draft.name.text);
 }
 
 /** Leaves out the properties that are undefined, so that the model survives JSON unchanged. */

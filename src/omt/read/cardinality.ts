@@ -5,7 +5,7 @@ import { respell, type Word } from "./module.js";
 type Cardinality = ArrayType["cardinality"];
 
 /** The most that an array's 32-bit count can say. FOMs write it to mean "no limit". */
-const MAX_COUNT = 2 ** 31 - 1;
+export const MAX_COUNT = 2 ** 31 - 1;
 const MAX_ARRAY_DIMENSIONS = 32;
 
 /** Reads `3`, `Dynamic`, `[1..8]` or `(1..8)`, with commas between dimensions. */

@@ -1,3 +1,4 @@
+import * as heap from "../../system/heap.js";
 import type { Batch } from "../batch.js";
 import { refuse } from "../exceptions.js";
 import type { Message } from "../messages.js";
@@ -10,7 +11,6 @@ import { limits } from "../shared/limits.js";
 import { isRetractable, remember } from "../shared/retractions.js";
 import { BEST_EFFORT, makerOf, NO_TAG, RECEIVE, RTI, TIMESTAMP } from "../vocabulary.js";
 import type { Federation } from "./federation.js";
-import * as heap from "./heap.js";
 import { forget, setHoldings } from "./instances.js";
 import type { Member, Parcel, Retractable, Tally } from "./state.js";
 
@@ -115,13 +115,19 @@ export function wrap(federation: Federation, sending: Sending, contents: Content
   };
 }
 
+/** Timestamp order. Arrival plays no part in it, so runs repeat. */
+function isBefore(a: Parcel, b: Parcel): boolean {
+  if (a.time !== b.time) return a.time < b.time;
+  return a.sender === b.sender ? a.serial < b.serial : a.sender < b.sender;
+}
+
 /** Queues a parcel for its receiver, or delivers it if the receiver's time state allows. */
 export function post(federation: Federation, sending: Sending, receiver: Member, parcel: Parcel, order: number): void {
   const { clock } = receiver;
   if (order === TIMESTAMP) {
     // A federate at the end of time has no future to receive it in.
     if (clock.time === Infinity) return;
-    heap.push(receiver.queue, parcel);
+    heap.push(receiver.queue, parcel, isBefore);
     if (clock.request?.wakes) federation.unsettle();
   } else if (clock.constrained === "on" && !clock.asynchronous) {
     if (clock.request) return handOver(federation, receiver, parcel);
@@ -140,13 +146,13 @@ export function post(federation: Federation, sending: Sending, receiver: Member,
 /** The time of the member's first queued message, or Infinity. */
 export function earliest(member: Member): number {
   const { queue } = member;
-  while (queue.length > 0 && queue[0].retractable?.retracted) member.queuedBytes -= heap.pop(queue).bytes;
+  while (queue.length > 0 && queue[0].retractable?.retracted) member.queuedBytes -= heap.pop(queue, isBefore).bytes;
   return queue.length > 0 ? queue[0].time : Infinity;
 }
 
 export function deliverUpTo(federation: Federation, member: Member, time: number, order = TIMESTAMP): void {
   while (member.queue.length > 0 && member.queue[0].time <= time) {
-    const parcel = heap.pop(member.queue);
+    const parcel = heap.pop(member.queue, isBefore);
     member.queuedBytes -= parcel.bytes;
     handOver(federation, member, order === TIMESTAMP ? parcel : inReceiveOrder(parcel));
   }

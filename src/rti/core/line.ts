@@ -9,6 +9,8 @@ export class Line {
   /** Failed saves and restores that the federate has not yet heard of. What it says meanwhile is about those. */
   unheardFailures = 0;
   joined: { readonly federation: Federation; readonly member: Member } | undefined;
+  /** The machine that the federate runs on, as it said when it joined. */
+  host = "";
   reliable: Message[] = [];
   bestEffort: Message[] = [];
   /** Routes of the updates that it sends with a timestamp in force, and without. */

@@ -118,13 +118,14 @@ function newMember({ state }: Federation, name: string, type: string, modules: r
 export function join(
   federation: Federation,
   line: Line,
-  { name, type, modules }: { name: string | undefined; type: string; modules: readonly Source[] },
+  { name, type, host, modules }: { name: string | undefined; type: string; host: string; modules: readonly Source[] },
   answer: (admission: Admission) => void,
 ): void {
   const { state, members } = federation;
   name ??= `HLAfederate${state.lastFederate + 1}`;
   checkName(name, "A federate's name");
   checkName(type || "-", "A federate's type");
+  checkName(host || "-", "A federate's host");
   checkIdle(federation);
   checkRoom(members.length, "federates");
   if (members.some((member) => member.name === name)) {
@@ -137,6 +138,7 @@ export function join(
   members.push(member);
   federation.lines[member.slot] = line;
   line.joined = { federation, member };
+  line.host = host;
   const federates = members.map((other) => [other.handle, other.name] as const);
   answer({ federate: member.handle, fdd: state.fdd, timeImplementation: state.timeImplementation, federates });
   registerManagementInstance(federation, member);
@@ -202,7 +204,6 @@ export function leave(federation: Federation, member: Member, action: ResignActi
   if (members.some(({ switches }) => switches.has("AttributeRelevance")))
     review(federation, state.instances.values(), []);
   adviseClasses(federation);
-  if (members.length === 0) federation.nextSave = undefined;
   federation.unsettle();
 }
 

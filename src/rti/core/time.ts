@@ -60,6 +60,8 @@ function grantIfDue(federation: Federation, member: Member, bounds: Bounds, held
 export function settle(federation: Federation): void {
   if (!federation.unsettled || federation.save || federation.restore) return;
   federation.unsettled = false;
+  // With only onlookers, nobody would ever complete the save.
+  if (federation.nextSave && federation.savers.length === 0) federation.nextSave = undefined;
   const { members, nextSave } = federation;
   let bounds = new Bounds(members);
   if (nextSave && beginSaveIfDue(federation, nextSave, bounds)) return;

@@ -1,4 +1,4 @@
-import type { ClassDefinition, Delivery, ObjectModel } from "../../omt/model.js";
+import type { ClassDefinition, Delivery, Member, ObjectModel } from "../../omt/model.js";
 import { type ExceptionName, refuse } from "../exceptions.js";
 import { BEST_EFFORT, type Fdd, type HandleNames, RECEIVE, RELIABLE, TIMESTAMP } from "../vocabulary.js";
 
@@ -63,9 +63,14 @@ export class ClassTree {
     for (const definition of definitions) {
       const parent = this.byName.get(definition.parent ?? "");
       const handle = classes.handleOf(definition.name);
+      const qualified = ({ name }: Member): string => `${definition.name}.${name}`;
+      // A member that is declared again is the inherited one, unless it had a handle before the superclass gained it.
+      const own = definition.members.filter(
+        (member) => !parent?.membersByName.has(member.name) || members.handles.has(qualified(member)),
+      );
       const all = [
         ...(parent?.members.values() ?? []),
-        ...definition.members.map((member) => element(members.handleOf(`${definition.name}.${member.name}`), member)),
+        ...own.map((member) => element(members.handleOf(qualified(member)), member)),
       ];
       const entry: ClassEntry = {
         ...element(handle, definition),
@@ -173,7 +178,8 @@ export class Catalogue {
 
   upperBound(dimension: number): number {
     const name = this.dimensionName(dimension);
-    return this.model.dimensions.find((known) => known.name === name)?.upperBound ?? Number.MAX_SAFE_INTEGER;
+    const declared = this.model.dimensions.find((known) => known.name === name)?.upperBound;
+    return Math.min(declared ?? Infinity, Number.MAX_SAFE_INTEGER);
   }
 
   /** An update rate in hertz, where 0 means no limit. */

@@ -17,6 +17,7 @@ export const executionServices = {
     "federateType: text",
     "federation: text",
     "additionalModules: modules?",
+    "host: text?",
   ),
 } as const;
 

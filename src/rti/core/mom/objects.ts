@@ -25,7 +25,7 @@ const federateSettings: Readings<Member> = {
   HLAfederateHandle: ({ handle }) => handleBytes(handle),
   HLAfederateName: ({ name }) => name,
   HLAfederateType: ({ type }) => type,
-  HLAfederateHost: () => "",
+  HLAfederateHost: ({ slot }, { lines }) => lines[slot].host,
   HLARTIversion: () => RTI_VERSION,
   HLAFOMmoduleDesignatorList: ({ modules }) => modules.map(({ file }) => file),
   HLAtimeConstrained: ({ clock }) => clock.constrained === "on",
