@@ -14,10 +14,8 @@ export default class Judge extends JudgeFederate {
     const centre = school.reduce((sum, fish) => sum.plus(fish.position), Vector.zero).times(1 / school.length);
     if (this.state.centre) {
       const progress = this.Progress.owned[0] ?? this.Progress.create({}, { id: "school" });
-      progress.score = centre
-        .minus(this.state.centre)
-        .unit()
-        .dot(Vector.fromAngle(this.goal.direction * DEGREE));
+      const course = centre.minus(this.state.centre).unit();
+      progress.score = course.dot(Vector.fromAngle(this.goal.direction * DEGREE));
     }
     this.state.centre = { x: centre.x, y: centre.y };
   }

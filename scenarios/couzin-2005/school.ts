@@ -39,10 +39,8 @@ export default class School extends SchoolFederate {
       const heading = Vector.from(fish.heading);
       const social = this.want(this.crowd.around(this.Fish.indexOf(fish)), heading);
       const wanted = fish.informed ? social.plus(lean) : social;
-      const turned = heading.turnedTowards(
-        Vector.fromAngle(wanted.angle + fish.random.normal(0, noise)),
-        turningRate * dt,
-      );
+      const scattered = Vector.fromAngle(wanted.angle + fish.random.normal(0, noise));
+      const turned = heading.turnedTowards(scattered, turningRate * dt);
       fish.heading = turned;
       fish.position = turned.times(speed * dt).plus(fish.position);
     }

@@ -52,7 +52,7 @@ export default class Foragers extends ForagersFederate {
       return {
         id,
         position,
-        heading: new Vector(Math.cos(heading), Math.sin(heading)),
+        heading: Vector.fromAngle(heading),
         speed,
         neighbours: Sensed.nothing,
         sees: { food },
@@ -82,7 +82,7 @@ export default class Foragers extends ForagersFederate {
   /** It stops on an item that it would reach, and bounces off the world's edges. */
   private move(forager: Forager, length: number, food: Sensed): void {
     const { position, heading } = forager;
-    const way = new Vector(Math.cos(heading), Math.sin(heading));
+    const way = Vector.fromAngle(heading);
     if (food.distance <= length && way.dot(food.offset) > 0) {
       forager.position = this.Food.all[food.index].position;
       return;

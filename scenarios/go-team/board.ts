@@ -32,9 +32,14 @@ export function sideAt({ teams, sideOf }: Position, point: number): string | und
 /** The stones of one side that are joined to a point, or the empty region that it lies in. */
 export function groupAt(position: Position, start: number): Group {
   const side = sideAt(position, start);
-  const [points, border] = [new Set([start]), new Set<number>()];
-  for (const point of points)
-    for (const next of neighbours(position.size, point)) (sideAt(position, next) === side ? points : border).add(next);
+  const points = new Set([start]);
+  const border = new Set<number>();
+  for (const point of points) {
+    for (const next of neighbours(position.size, point)) {
+      if (sideAt(position, next) === side) points.add(next);
+      else border.add(next);
+    }
+  }
   return { points: [...points], border };
 }
 
@@ -81,7 +86,8 @@ export function areas(position: Position): Map<string, number> {
 }
 
 function groupsAt(position: Position, points: readonly number[]): Group[] {
-  const [groups, found] = [[] as Group[], new Set<number>()];
+  const groups: Group[] = [];
+  const found = new Set<number>();
   for (const point of points) {
     if (found.has(point)) continue;
     groups.push(groupAt(position, point));

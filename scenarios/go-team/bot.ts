@@ -12,7 +12,8 @@ export const BOTS = {
 
 /** Plays a seat from its agent's own view, which is all that a person in that seat would see. */
 export function playAsBot(agent: WorldAgent, time: number, { thinking, diplomacy }: Values<typeof BOTS>): void {
-  const [self, memory] = [agent.find<Player>(agent.id)!, memoryOf(agent)];
+  const self = agent.find<Player>(agent.id)!;
+  const memory = memoryOf(agent);
   const delay = (): number => thinking * agent.random.uniform(0.5, 1.5);
   if (time < self.readyAt || memory.actsAt === undefined) memory.actsAt = time + delay();
   if (time < memory.actsAt) return;
@@ -41,7 +42,8 @@ function negotiate(agent: WorldAgent, team: Team & { id: string }, diplomacy: nu
 }
 
 function bestPoint(agent: WorldAgent, team: string): string | undefined {
-  const [game, { refused }] = [gameIn(agent), memoryOf(agent)];
+  const game = gameIn(agent);
+  const { refused } = memoryOf(agent);
   let best = { worth: 0, name: undefined as string | undefined };
   for (const board of boardNumbers(game)) {
     const position = positionIn(agent, board);
@@ -59,7 +61,8 @@ function worthOf(position: Position, point: number, team: string): number {
   const outcome = play(position, point, team);
   if (outcome.refused) return 0;
   if (outcome.captured.length > 0) return 10 + outcome.captured.length;
-  const [{ size }, side] = [position, position.sideOf(team)];
+  const { size } = position;
+  const side = position.sideOf(team);
   const around = neighbours(size, point);
   const isEye = around.every((next) => sideAt(position, next) === side);
   if (isEye || libertiesOf(outcome.after, groupAt(outcome.after, point)) < 2) return 0;

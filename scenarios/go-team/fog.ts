@@ -12,11 +12,10 @@ export function sightsOf<T extends Stone>(stones: readonly T[], size: number): M
     const nearest = new Map([[stone.team, { squared: 0, players: new Set([stone.player]) }]]);
     for (const { board, point, team, player } of stones) {
       if (board !== stone.board) continue;
-      const [dx, dy] = [
-        (point % size) - (stone.point % size),
-        Math.floor(point / size) - Math.floor(stone.point / size),
-      ];
-      const [squared, best] = [dx * dx + dy * dy, nearest.get(team)];
+      const dx = (point % size) - (stone.point % size);
+      const dy = Math.floor(point / size) - Math.floor(stone.point / size);
+      const squared = dx * dx + dy * dy;
+      const best = nearest.get(team);
       if (!best || squared < best.squared) nearest.set(team, { squared, players: new Set([player]) });
       else if (squared === best.squared) best.players.add(player);
     }

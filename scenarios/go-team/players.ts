@@ -43,7 +43,8 @@ export default class Players extends Federate {
       this.master.send({ interaction: "GoCommand", parameters: JSON.stringify(command) });
 
     for (const agent of this.agents.all) {
-      const [game, self] = [agent.find<Game>("game"), agent.find<Player>(agent.id)];
+      const game = agent.find<Game>("game");
+      const self = agent.find<Player>(agent.id);
       if (!game || !self) continue;
       if (agent.changed) readMessages(agent, this.time);
       if (game.phase === "playing" && !self.seated) playAsBot(agent, this.time, this.bots);

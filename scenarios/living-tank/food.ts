@@ -28,8 +28,10 @@ export default class Food extends FoodFederate {
       const diners = [...school.from(placeOf(patch)).within(radius)];
       const offered = Math.min(capacity, patch.amount + regrowth * dt);
       const eaten = Math.min(offered, diners.length * bite * dt);
-      for (const { index } of eaten > 0 ? diners : [])
-        this.Meal.send({ fish: this.Fish.all[index].id, amount: eaten / diners.length }, { from: patch });
+      if (eaten > 0) {
+        const amount = eaten / diners.length;
+        for (const { index } of diners) this.Meal.send({ fish: this.Fish.all[index].id, amount }, { from: patch });
+      }
       if (offered - eaten === patch.amount) continue;
       patch.amount = offered - eaten;
       patch.diameter = 2 * radius * Math.sqrt(patch.amount / capacity);

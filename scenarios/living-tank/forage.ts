@@ -32,9 +32,10 @@ export default behaviour({
     const near = neighbours.between(p.repulsion, p.orientation);
     const align = near.count > 0 ? near.heading(heading) : Vector.zero;
     const school = align.plus(neighbours.between(p.orientation, p.attraction).towards()).unit();
-    const [food] =
-      feels.energy < p.hunger ? [...sees.food.within(p.smell)].sort((a, b) => a.distance - b.distance) : [];
-    if (food) return { steer: food.offset.unit().times(2).plus(school) };
+    if (feels.energy < p.hunger) {
+      const [food] = [...sees.food.within(p.smell)].sort((a, b) => a.distance - b.distance);
+      if (food) return { steer: food.offset.unit().times(2).plus(school) };
+    }
 
     const warmer = new Vector(feels.warmerX, feels.warmerY).unit();
     const comfort = warmer.times(p.fussiness * (p.warmth - feels.temperature));

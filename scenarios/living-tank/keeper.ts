@@ -89,9 +89,11 @@ export abstract class Keeper extends SwarmFederate {
   private select(list: string): OwnFish[] {
     const names = new Set(list.split(",").map((name) => name.trim()));
     // One part of several does not see every fish.
-    for (const name of this.part.count === 1 ? names : []) {
-      if (!this.Fish.find(name)?.species && !this.species.some((each) => each.name === name))
-        this.refuse(`the swarm has no fish or species "${name}"`);
+    if (this.part.count === 1) {
+      for (const name of names) {
+        if (!this.Fish.find(name)?.species && !this.species.some((each) => each.name === name))
+          this.refuse(`the swarm has no fish or species "${name}"`);
+      }
     }
     return this.Fish.owned.filter(({ id, species }) => names.has(id) || names.has(species));
   }

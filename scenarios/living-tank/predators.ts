@@ -27,7 +27,8 @@ export default class Predators extends PredatorsFederate {
     // The swarm is only now hearing of the last step's catches, so those fish are still there.
     const caught = new Set(this.Catch.received.map(({ fish }) => fish));
     const prey = this.Fish.all.filter(({ id }) => !caught.has(id));
-    const [school, pack] = [crowdOf(prey, tank), crowdOf(this.Predator.all, tank)];
+    const school = crowdOf(prey, tank);
+    const pack = crowdOf(this.Predator.all, tank);
     const view = radians(parameters.fieldOfView);
     const busyFor = ({ state }: { state: Record<string, unknown> }): number =>
       Math.max(0, Number(state.busyUntil ?? 0) - this.time);

@@ -27,8 +27,9 @@ export default class Swarm extends Keeper {
     const actions = new Map<OwnFish, Action>();
     for (const [name, mind] of this.minds) {
       const group = this.Fish.owned.filter(({ behaviour }) => behaviour === name);
-      if (group.length > 0)
-        (await mind.decide(group, perceive)).forEach((action, at) => actions.set(group[at], action));
+      if (group.length === 0) continue;
+      const decided = await mind.decide(group, perceive);
+      group.forEach((fish, index) => actions.set(fish, decided[index]));
     }
     for (const [fish, action] of actions) {
       swim(fish, action, this.bodies.get(fish.species)!, this.tank, flowAt(this.Current, fish.position), dt);
@@ -36,21 +37,17 @@ export default class Swarm extends Keeper {
     }
 
     this.obey();
-    if (this.life.on)
-      this.liveAndDie(
-        [...actions.keys()].filter(({ id }) => this.Fish.findOwned(id)),
-        dt,
-      );
+    if (!this.life.on) return;
+    const notRemoved = [...actions.keys()].filter(({ id }) => this.Fish.findOwned(id));
+    this.liveAndDie(notRemoved, dt);
   }
 
   /** What each fish perceives in this step. */
   private senses(): (fish: OwnFish) => Perception {
     const { tank } = this;
     const predators = crowdOf(this.Predator.all, tank);
-    const food = crowdOf(
-      this.Food.all.filter(({ amount }) => amount > 0),
-      tank,
-    );
+    const patches = this.Food.all.filter(({ amount }) => amount > 0);
+    const food = crowdOf(patches, tank);
     const schools = new Map(
       this.species.map(({ name }) => {
         // A fish of none of the species, such as a robot or a recorded one, passes for everybody's own kind.
@@ -64,7 +61,8 @@ export default class Swarm extends Keeper {
 
     return (fish) => {
       const { id, speed, energy, age, random, state } = fish;
-      const [position, heading] = [placeOf(fish), directionOf(fish)];
+      const position = placeOf(fish);
+      const heading = directionOf(fish);
       const { places, kin, strangers } = schools.get(fish.species)!;
       const view = radians(this.bodies.get(fish.species)!.fieldOfView);
       const { degrees, slope } = warmthAt(this.Temperature, fish.position, tank);

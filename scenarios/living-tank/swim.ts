@@ -69,7 +69,8 @@ export function crowdOf(things: readonly Thing[], { dimensions, period }: Arena)
 
 /** Turns an animal towards what it wants, unless a wall repels it, and moves it with the water's `drift`. */
 export function swim(animal: Swimmer, action: Action, body: Body, tank: Arena, drift: Point, dt: number): void {
-  const [place, direction] = [placeOf(animal), directionOf(animal)];
+  const place = placeOf(animal);
+  const direction = directionOf(animal);
   const steer = Vector.from(tank.repulsion(place, direction, body.wallDistance) ?? action.steer ?? direction);
   const level = Math.hypot(steer.x, steer.y);
   const noise = (): number => animal.random.normal(0, body.noise);

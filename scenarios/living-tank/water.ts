@@ -48,7 +48,8 @@ export function warmthAt(
 /** It reads the positions as a column, since every animal asks in every step. */
 function nearestSample<T>(samples: Samples<T>, { x, y }: Point): T | undefined {
   const positions = samples.read("position");
-  let [best, least] = [0, Infinity];
+  let best = 0;
+  let least = Infinity;
   for (let at = 0; at < positions.length; at += 2) {
     const square = (positions[at] - x) ** 2 + (positions[at + 1] - y) ** 2;
     if (square >= least) continue;

@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { policy, UNTRAINED } from "./policy.mjs";
 import { openTank, TRAINED_FILE, trial } from "./trial.mjs";
 
-const [FIRST_SEED, EPISODES] = [1001, 100];
+const FIRST_SEED = 1001;
+const EPISODES = 100;
 
 const environment = await openTank();
 const robots = {

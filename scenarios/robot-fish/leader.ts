@@ -42,10 +42,8 @@ export default class Leader extends Robot {
   /** The true mean distance of the other fish from the target. */
   private schoolDistance(): number {
     const others = this.Fish.all.filter(({ id }) => id !== this.name);
-    return others.reduce(
-      (sum, { position }) => sum + this.tank.offset(position, this.target).length / others.length,
-      0,
-    );
+    const distances = others.map(({ position }) => this.tank.offset(position, this.target).length);
+    return distances.reduce((mean, distance) => mean + distance / distances.length, 0);
   }
 }
 

@@ -6,11 +6,7 @@ export default robotDriver({
     const halfTurn = (((right - left) / axle) * dt) / 2;
     const arc = ((left + right) / 2) * dt;
     const chord = halfTurn === 0 ? arc : (arc * Math.sin(halfTurn)) / halfTurn;
-    return {
-      position: Vector.fromAngle(heading + halfTurn)
-        .times(chord)
-        .plus(position),
-      heading: wrapAngle(heading + 2 * halfTurn),
-    };
+    const way = Vector.fromAngle(heading + halfTurn).times(chord);
+    return { position: way.plus(position), heading: wrapAngle(heading + 2 * halfTurn) };
   },
 });

@@ -4,7 +4,10 @@ import { Random } from "fusim";
 import { PARAMETERS, policy, UNTRAINED } from "./policy.mjs";
 import { openTank, TRAINED_FILE, trial } from "./trial.mjs";
 
-const [ROUNDS, CANDIDATES, ELITE, EPISODES] = [8, 24, 6, 6];
+const ROUNDS = 8;
+const CANDIDATES = 24;
+const ELITE = 6;
+const EPISODES = 6;
 
 const each = (value) =>
   Object.fromEntries(Object.entries(PARAMETERS).map(([name, { range }]) => [name, value(name, range)]));

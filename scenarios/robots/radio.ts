@@ -29,7 +29,7 @@ export default class Radio extends RadioFederate {
     for (const { round } of this.PositionReport.receivedBy(answerer))
       this.PositionReport.send({ round, position: answerer.position, heading: answerer.heading }, { from: answerer });
     if (this.PositionReport.receivedBy(caller).some(({ round }) => round === this.state.round))
-      this.await(this.parameters.pause, { round: this.state.round, answered: true });
+      this.setAlarm(this.parameters.pause, { round: this.state.round, answered: true });
 
     const { round, answered } = this.state;
     if (!(this.due as Alarm[]).some((alarm) => alarm.round === round && alarm.answered === answered)) return;
@@ -38,10 +38,10 @@ export default class Radio extends RadioFederate {
     if (answered && conversation.rounds === this.parameters.rounds) return;
     const { position, heading } = caller;
     this.PositionReport.send({ round: round + 1, position, heading }, { from: caller });
-    this.await(this.parameters.patience, { round: round + 1, answered: false });
+    this.setAlarm(this.parameters.patience, { round: round + 1, answered: false });
   }
 
-  private await(seconds: number, alarm: Alarm): void {
+  private setAlarm(seconds: number, alarm: Alarm): void {
     this.state = alarm;
     this.schedule(seconds, alarm);
   }

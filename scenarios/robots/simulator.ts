@@ -4,6 +4,8 @@ import { ROBOT, robotId } from "./robot.js";
 import { fits, reach, type Room } from "./room.js";
 
 const STILL: PlanarTwist = { linear: 0, angular: 0 };
+/** Sums of steps are not exact. */
+const SAME_TIME = 1e-9;
 const SIDE = { unit: "m", range: [1, 10_000], fixed: true } as const;
 const PLACE = { unit: "m", fixed: true } as const;
 
@@ -51,9 +53,8 @@ export default class Simulator extends SimulatorFederate {
     const memory = robot.state as { command?: PlanarTwist & { time: number } };
     for (const { linear, angular, time } of this.VelocityCommand.receivedBy(robot))
       if (Number.isFinite(linear + angular)) memory.command = { linear, angular, time };
-    return memory.command && this.time - memory.command.time <= this.parameters.watchdog + 1e-9
-      ? memory.command
-      : STILL;
+    const { command } = memory;
+    return command && this.time - command.time <= this.parameters.watchdog + SAME_TIME ? command : STILL;
   }
 
   private drive(robot: Body, { linear, angular }: PlanarTwist, dt: number): void {

@@ -47,11 +47,7 @@ export default class Cars extends CarsFederate {
     if (this.state.drivers.length === 0) this.createCars(traffic.network);
     if (isNew || this.Road.changed)
       traffic.blocked = new Set(this.Road.all.filter(({ blocked }) => blocked).map(({ id }) => id));
-    for (const driver of this.RoadReport.received.length > 0 ? this.state.drivers : []) {
-      if (!driver.informed) continue;
-      for (const { road, blocked } of this.RoadReport.receivedBy(this.Car.findOwned(driver.id)!))
-        traffic.learn(driver, road, blocked, this.time);
-    }
+    if (this.RoadReport.received.length > 0) this.hearReports(traffic);
     traffic.step(this.time, dt);
     this.publishCars();
     this.publishStatistics();
@@ -66,7 +62,7 @@ export default class Cars extends CarsFederate {
       found: (driver, road, blocked) => {
         if (driver.informed) this.RoadReport.send({ road, blocked }, { from: driver });
       },
-      ended: (driver, trip, arrived) => this.report(driver, trip, arrived),
+      ended: (driver, trip, arrived) => this.reportTrip(driver, trip, arrived),
     });
   }
 
@@ -76,12 +72,22 @@ export default class Cars extends CarsFederate {
     for (let id = 0; id < count; id++) {
       const informed = Math.round(((id + 1) * share) / 100) > Math.round((id * share) / 100);
       const { random } = this.Car.create({ informed }, { id });
-      const [luck, kerb, setsOff] = [random.integer(0, 2 ** 48), random.pick(ends).index, random.uniform(0, spread)];
+      const luck = random.integer(0, 2 ** 48);
+      const kerb = random.pick(ends).index;
+      const setsOff = random.uniform(0, spread);
       this.state.drivers.push(newDriver(String(id), luck, informed, kerb, setsOff));
     }
   }
 
-  private report(driver: Driver, { began, barriers, pullOvers }: Trip, arrived: boolean): void {
+  private hearReports(traffic: Traffic): void {
+    for (const driver of this.state.drivers) {
+      if (!driver.informed) continue;
+      for (const { road, blocked } of this.RoadReport.receivedBy(this.Car.findOwned(driver.id)!))
+        traffic.learn(driver, road, blocked, this.time);
+    }
+  }
+
+  private reportTrip(driver: Driver, { began, barriers, pullOvers }: Trip, arrived: boolean): void {
     const { informed, odometer } = driver;
     const duration = this.next - began!;
     this.Trip.send({ duration, distance: odometer, informed, arrived, barriers, pullOvers }, { from: driver });

@@ -56,7 +56,8 @@ function allowedSpeed({ holds, speed }: Driver, lanes: readonly Lane[], style: S
   const stride = (speed + style.acceleration * dt) * dt;
   let allowed = Infinity;
   holds.forEach((hold, index) => {
-    const [lane, ahead] = [lanes[hold.lane], -along(hold)];
+    const lane = lanes[hold.lane];
+    const ahead = -along(hold);
     if (-ahead > lane.length) return;
     const corner =
       ahead > 0 && index > 0 ? (CORNER_SPEED * Math.PI) / 2 / lanes[holds[index - 1].lane].turnInto(lane) : Infinity;

@@ -11,7 +11,8 @@ export class Network {
   readonly ends: readonly Lane[];
 
   constructor(roads: readonly RoadPlan[]) {
-    const [leaving, coming] = [new Map<number, Lane[]>(), new Map<number, Lane[]>()];
+    const leaving = new Map<number, Lane[]>();
+    const coming = new Map<number, Lane[]>();
     const at = (lists: Map<number, Lane[]>, junction: number): Lane[] =>
       lists.get(junction) ?? lists.set(junction, []).get(junction)!;
     const entries: Lane[][] = [];
@@ -26,7 +27,10 @@ export class Network {
     };
     for (const road of roads) {
       const lane = add(road, true);
-      if (road.backwardLimit > 0) (lane.opposite = add(road, false)).opposite = lane;
+      if (road.backwardLimit > 0) {
+        lane.opposite = add(road, false);
+        lane.opposite.opposite = lane;
+      }
     }
     for (const [junction, lanes] of coming) {
       const out = at(leaving, junction);
@@ -62,20 +66,21 @@ function reachOf(coming: readonly Lane[], leaving: readonly Lane[]): number {
 /** The strongly connected components, by Kosaraju's method. `entries` has the lanes that lead into each lane. */
 function circuits(lanes: readonly Lane[], entries: readonly (readonly Lane[])[]): Lane[][] {
   const finished: Lane[] = [];
-  const left = new Set<Lane>();
+  const met = new Set<Lane>();
   for (const root of lanes) {
-    if (left.has(root)) continue;
-    left.add(root);
+    if (met.has(root)) continue;
+    met.add(root);
     for (const path = [root]; path.length > 0;) {
-      const next = path.at(-1)!.exits.find((lane) => !left.has(lane));
-      if (next) left.add(next);
-      if (next) path.push(next);
-      else finished.push(path.pop()!);
+      const next = path.at(-1)!.exits.find((lane) => !met.has(lane));
+      if (next) {
+        met.add(next);
+        path.push(next);
+      } else finished.push(path.pop()!);
     }
   }
   return finished.reverse().map((root) => {
-    const found = left.delete(root) ? [root] : [];
-    for (const lane of found) found.push(...entries[lane.index].filter((entry) => left.delete(entry)));
+    const found = met.delete(root) ? [root] : [];
+    for (const lane of found) found.push(...entries[lane.index].filter((entry) => met.delete(entry)));
     return found;
   });
 }

@@ -83,7 +83,8 @@ function runsOf(way: XmlNode, nodes: Map<string, MapNode>, refuse: RefuseXml): R
     const ref = element.attributes.ref || refuse("an nd needs a ref, the id of a node", element);
     // Overpass can write the places into the way, and leave the nodes out.
     if (!nodes.has(ref) && element.attributes.lat) nodes.set(ref, nodeOf(element, refuse));
-    const [node, part] = [nodes.get(ref), parts.at(-1)!];
+    const node = nodes.get(ref);
+    const part = parts.at(-1)!;
     if (!node) parts.push([]);
     else if (node !== part.at(-1)) part.push(node);
   }
@@ -94,19 +95,19 @@ function runsOf(way: XmlNode, nodes: Map<string, MapNode>, refuse: RefuseXml): R
 /** Metres east and north of the middle of the roads, to the centimetre. It holds across the date line. */
 function projection(runs: readonly Run[], refuse: RefuseXml): (node: MapNode) => Place {
   const [first] = runs[0].nodes;
-  const east = ({ lon }: MapNode): number => ((lon - first.lon + 540) % 360) - 180;
-  let [west, most, south, north] = [0, 0, first.lat, first.lat];
+  const eastOfFirst = ({ lon }: MapNode): number => ((lon - first.lon + 540) % 360) - 180;
+  let [west, east, south, north] = [0, 0, first.lat, first.lat];
   for (const { nodes, way } of runs) {
     for (const node of nodes) {
-      [west, most] = [Math.min(west, east(node)), Math.max(most, east(node))];
+      [west, east] = [Math.min(west, eastOfFirst(node)), Math.max(east, eastOfFirst(node))];
       [south, north] = [Math.min(south, node.lat), Math.max(north, node.lat)];
     }
-    if (METRES_PER_DEGREE * Math.max(north - south, (most - west) * cosine(first.lat)) > MAX_SPAN_METRES)
+    if (METRES_PER_DEGREE * Math.max(north - south, (east - west) * cosine(first.lat)) > MAX_SPAN_METRES)
       refuse(`with this way the map spans more than the limit of ${MAX_SPAN_METRES / 1000} km`, way);
   }
-  const [lat, lon] = [(south + north) / 2, (west + most) / 2];
+  const [lat, lon] = [(south + north) / 2, (west + east) / 2];
   const metres = (degrees: number): number => Math.round(100 * METRES_PER_DEGREE * degrees) / 100;
-  return (node) => ({ x: metres((east(node) - lon) * cosine(lat)), y: metres(node.lat - lat) });
+  return (node) => ({ x: metres((eastOfFirst(node) - lon) * cosine(lat)), y: metres(node.lat - lat) });
 }
 
 function cosine(degrees: number): number {
@@ -127,7 +128,8 @@ function cutAtJunctions(
     const { rank, forwardLimit, backwardLimit } = rules;
     for (let from = 0, to = 1; to < nodes.length; to++) {
       if (nodes[to].arms === 2 && !nodes[to].isEnd) continue;
-      const part = nodes.slice(from, (from = to) + 1);
+      const part = nodes.slice(from, to + 1);
+      from = to;
       // A one-way road always runs from its start to its end.
       if (forwardLimit === 0) part.reverse();
       roads.push({

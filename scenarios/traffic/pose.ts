@@ -36,7 +36,8 @@ function holdAt(holds: readonly Hold[], back: number): number {
 
 function pointOf(holds: readonly Hold[], lanes: readonly Lane[], back: number, side: number): Place {
   const index = holdAt(holds, back);
-  const [lane, at] = [lanes[holds[index].lane], along(holds[index]) - back];
+  const lane = lanes[holds[index].lane];
+  const at = along(holds[index]) - back;
   if (index > 0 && at < reachInto(lane)) return inJunction(lanes[holds[index - 1].lane], lane, at, side);
   if (index < holds.length - 1 && at > lane.length - reachInto(lane))
     return inJunction(lane, lanes[holds[index + 1].lane], at - lane.length, side);

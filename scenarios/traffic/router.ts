@@ -40,10 +40,15 @@ export class Router {
 
   /** The numbers of the lanes after `from` up to `to`, the last first. The keys of `blocked` are ids of roads. */
   route({ index: from }: Lane, { index: to }: Lane, blocked: { keys(): Iterable<string> }): number[] | undefined {
-    const [ends, firstExit, before] = [this.#ends, this.#firstExit, this.#before];
-    const [seconds, isBlocked, isDone] = [this.#seconds.fill(Infinity), this.#isBlocked.fill(0), this.#isDone.fill(0)];
+    const ends = this.#ends;
+    const firstExit = this.#firstExit;
+    const before = this.#before;
+    const seconds = this.#seconds.fill(Infinity);
+    const isBlocked = this.#isBlocked.fill(0);
+    const isDone = this.#isDone.fill(0);
     for (const road of blocked.keys()) for (const lane of this.#lanesOfRoad.get(road) ?? []) isBlocked[lane] = 1;
-    isBlocked[to] = seconds[from] = 0;
+    isBlocked[to] = 0;
+    seconds[from] = 0;
 
     const open = new Heap();
     for (let lane: number | undefined = from; lane !== undefined; lane = open.pop()) {

@@ -49,7 +49,8 @@ export class Traffic {
   }
 
   step(time: number, dt: number): void {
-    const [queues, { drivers }] = [this.#queues, this.state];
+    const queues = this.#queues;
+    const { drivers } = this.state;
     const approaches = drivers.flatMap((driver) => (driver.holds.length > 0 && this.#approach(driver, time, dt)) || []);
     giveWay(approaches, queues, time, this.habits.patience);
     const locked = gridlocked(approaches, queues, time);
@@ -112,7 +113,8 @@ export class Traffic {
   #plan(driver: Driver, time: number): Trip | undefined {
     const random = new Random(driver.luck, `trip ${driver.draws++}`);
     const { lanes, ends } = this.network;
-    const [from, to] = [lanes[driver.kerb], random.pick(ends)];
+    const from = lanes[driver.kerb];
+    const to = random.pick(ends);
     for (const [road, learnt] of driver.blocked) if (time - learnt > this.habits.memory) driver.blocked.delete(road);
     const route = from !== to && this.#router.route(from, to, driver.blocked);
     // On a map of one-way roads that lead nowhere, it has left the map and comes in again somewhere else.

@@ -44,7 +44,8 @@ export class Access {
     const newcomers = [];
     this.#seats = new Map();
     for (const agent of this.#agents.all) {
-      const [{ id }, handle] = [agent, handleOf(agent)];
+      const { id } = agent;
+      const handle = handleOf(agent);
       const seat = before.get(id)?.handle === handle ? before.get(id) : undefined;
       this.#seats.set(id, seat ?? { handle, backlog: new Map(), view: new Entities() });
       if (!seat) newcomers.push({ id, entity: fromBytes(agent.entity) });

@@ -2,8 +2,8 @@ import type { Entity, Fields } from "./vocabulary.js";
 
 const MAX_DEPTH = 64;
 const MAX_NAME_LENGTH = 1000;
-/** What `plain` has made. It is frozen, so it can be shared instead of copied again. */
-const made = new WeakSet<object>();
+/** What `plain` has made, with how many levels it has. It is frozen, so it can be shared instead of copied again. */
+const made = new WeakMap<object, number>();
 
 /** A frozen copy that JSON carries exactly, so that a value is the same here as in another federate. */
 export function plain<T>(value: T, label: string, depth = 0): T {
@@ -11,8 +11,10 @@ export function plain<T>(value: T, label: string, depth = 0): T {
   // Adding 0 turns -0 into 0, as JSON does.
   if (typeof value === "number" && Number.isFinite(value)) return (value + 0) as T;
   if (typeof value !== "object") return refuse(label, typeof value === "function" ? "a function" : String(value));
-  if (made.has(value)) return value;
-  if (depth >= MAX_DEPTH) throw new TypeError(`${label} is nested more than ${MAX_DEPTH} deep, or holds itself.`);
+  const known = made.get(value);
+  if (depth + (known ?? 1) > MAX_DEPTH)
+    throw new TypeError(`${label} is nested more than ${MAX_DEPTH} deep, or holds itself.`);
+  if (known) return value;
 
   let copy: unknown[] | Fields;
   if (Array.isArray(value)) copy = Array.from(value, (item) => plain(item, label, depth + 1));
@@ -25,7 +27,10 @@ export function plain<T>(value: T, label: string, depth = 0): T {
       if (field !== undefined) copy[key] = plain(field, depth === 0 ? `${label}.${key}` : label, depth + 1);
     }
   }
-  made.add(Object.freeze(copy));
+  let below = 0;
+  for (const part of Object.values(copy))
+    if (typeof part === "object" && part) below = Math.max(below, made.get(part)!);
+  made.set(Object.freeze(copy), below + 1);
   return copy as T;
 }
 

@@ -63,7 +63,9 @@ function fieldsOf({ entries }: Section, own: readonly string[]): Fields {
       record = record[key] ??= Object.create(null);
       if (Object.getPrototypeOf(record) !== null) throw new TypeError(`"${key}" is given both whole and in parts`);
     }
-    record[path.at(-1)!] = valueOf(text);
+    const last = path.at(-1)!;
+    if (last in record) throw new TypeError(`"${last}" is given both whole and in parts`);
+    record[last] = valueOf(text);
   }
   return fields;
 }

@@ -108,8 +108,8 @@ export class World extends Federate {
   }
 
   override saving(): void {
-    const [entities, { order }] = [this.#entities.all(), this.#controller];
-    const saved: Saved = { format: SAVE_FORMAT, entities, order, seats: this.#access.save() };
+    const { order } = this.#controller;
+    const saved: Saved = { format: SAVE_FORMAT, entities: this.#entities.all(), order, seats: this.#access.save() };
     // This leaves `this.state` to a subclass.
     this.#courier.memory.saved = saved;
   }

@@ -47,6 +47,15 @@ test("a rule cannot change an entity in place, or store what a token could not c
   expect(() => draft.destroy("b")).toThrow('no entity "b"');
 });
 
+test("a field that grows by one level at a time meets the limit, so a checkpoint or a token can always be read", () => {
+  const draft = new Draft("rule", new Entities(), occasion);
+  let jar = draft.create("Jar", { past: null });
+  const grow = () => (jar = draft.set(jar, { past: [jar.past] }));
+  for (let level = 1; level < 64; level++) grow();
+  expect(new Entities(structuredClone(draft.all())).all()).toEqual([jar]);
+  expect(grow).toThrow("rule-1-1.past is nested more than 64 deep");
+});
+
 test("the arbiter gives each claim the same chance", () => {
   const wins = { a: 0, b: 0, c: 0 };
   for (let time = 0; time < 3000; time++)

@@ -62,7 +62,8 @@ function show(): void {
   byId("stand").hidden = !mayAct;
   byId("pass").hidden = !mayAct || self.passed;
   byId<HTMLInputElement>("text").disabled = !isLive;
-  const [status, answer] = [statusOf(sight, self, own.stock!), answerOf(sight)];
+  const status = statusOf(sight, self, own.stock!);
+  const answer = answerOf(sight);
   refill("status", status, () => [status]);
   refill("answer", answer, () => [answer]);
   showBoards(sight, pending, play);

@@ -19,12 +19,8 @@ export default ruleModule({
       cycle.emit("Move", { player, point, outcome, captured });
     };
     // One move per player, or sending many would win the arbiter's draw.
-    const firsts = new Map(
-      cycle
-        .intentions<Detailed>("place")
-        .toReversed()
-        .map(({ agent, detail }) => [agent, detail]),
-    );
+    const latestFirst = cycle.intentions<Detailed>("place").toReversed();
+    const firsts = new Map(latestFirst.map(({ agent, detail }) => [agent, detail]));
     for (const [player, point] of cycle.arbitrate([...firsts])) {
       const result = place(cycle, player, point, coolingOff);
       if (typeof result === "number") answer(player, point, "placed", result);
@@ -39,8 +35,10 @@ export default ruleModule({
 
 /** Returns how many stones the move has captured, or why it is refused. */
 function place(cycle: Cycle, id: string, name: string, coolingOff: number): number | Refusal {
-  const [game, player] = [gameIn(cycle), cycle.find<Player>(id)!];
-  const [team, where] = [cycle.find<Team>(player.team)!, placeNamed(name, game)];
+  const game = gameIn(cycle);
+  const player = cycle.find<Player>(id)!;
+  const team = cycle.find<Team>(player.team)!;
+  const where = placeNamed(name, game);
   if (!where) return "nowhere";
   // These come first, so that a player who may not move learns nothing of the board by trying.
   if (cycle.time < player.readyAt - SAME_TIME) return "cooling";
