@@ -1,7 +1,9 @@
+import { deserialize } from "node:v8";
 import { withGuess } from "../diagnostics/suggest.js";
 import type { NumberArray } from "../encoding/codec.js";
 import { notShared } from "./not-shared.js";
 import type { Context } from "./run/context.js";
+import { pack } from "./run/pack.js";
 import { KnownObjects } from "./sets/known-objects.js";
 import { OwnedObjects } from "./sets/owned-objects.js";
 import type { Area } from "./sets/regions.js";
@@ -10,7 +12,10 @@ import { HlaObject, type Agent, type ObjectClass } from "./store/classes.js";
 import { childId, compareIds } from "./store/ids.js";
 
 /** One of the federate's own objects, with the attributes that it publishes. */
-export type Owned<T, Published extends keyof T> = Agent & Pick<T, Published>;
+export type Owned<T, Published extends keyof T, State = unknown> = Agent & { readonly state: State } & Pick<
+    T,
+    Published
+  >;
 
 /** Any federate's object, with the attributes that this one subscribes to. */
 export type Known<T, Subscribed extends keyof T> = Identified & Readonly<Pick<T, Subscribed>>;
@@ -30,7 +35,12 @@ export interface ObjectSharing<Published, Subscribed> {
 const MAX_ID_LENGTH = 1000;
 
 /** The objects of one class, as a federate sees them: `this.Fish`. */
-export class ObjectSet<T extends HlaObject, Published extends keyof T & string, Subscribed extends keyof T & string> {
+export class ObjectSet<
+  T extends HlaObject,
+  Published extends keyof T & string,
+  Subscribed extends keyof T & string,
+  State = unknown,
+> {
   readonly #context: Context;
   readonly #ownedSide?: OwnedObjects;
   readonly #knownSide?: KnownObjects;
@@ -54,13 +64,22 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
   }
 
   /** This federate's objects, in id order. What a step writes to them is the next state. */
-  get owned(): readonly Owned<T, Published>[] {
-    return this.#owned.table.objects as readonly T[];
+  get owned(): readonly Owned<T, Published, State>[] {
+    return this.#owned.table.objects as readonly (T & { state: State })[];
   }
 
   /** Whether anything in `all` was updated, added or removed since the last step. */
   get changed(): boolean {
     return this.#known.changed;
+  }
+
+  /**
+   * Gives `state` a type, and each new object a copy of `initial`. Returns this same set, so typed. Call it in a field
+   * initializer.
+   */
+  withState<S extends object>(initial: S): ObjectSet<T, Published, Subscribed, S> {
+    this.#owned.initialState = deserialize(pack(initial));
+    return this as ObjectSet<T, Published, Subscribed> as ObjectSet<T, Published, Subscribed, S>;
   }
 
   /** The place in `all` of the object that has this one's id, or -1. */
@@ -80,8 +99,8 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
   }
 
   /** The object in `owned` that has this id. */
-  findOwned(id: string): Owned<T, Published> | undefined {
-    return this.#owned.find(id) as T | undefined;
+  findOwned(id: string): Owned<T, Published, State> | undefined {
+    return this.#owned.find(id) as (T & { state: State }) | undefined;
   }
 
   /**
@@ -91,7 +110,7 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
   create(
     values: Partial<Pick<T, Published>> = {},
     { id, parent }: { readonly id?: string | number; readonly parent?: Agent } = {},
-  ): Owned<T, Published> {
+  ): Owned<T, Published, State> {
     const owned = this.#owned;
     if (id === undefined && parent) {
       const memory = ((parent as HlaObject).$memory ??= {});
@@ -99,7 +118,7 @@ export class ObjectSet<T extends HlaObject, Published extends keyof T & string, 
     }
     const text = String(id ?? `${this.#context.member.name}-${++this.#context.counters.ids}`);
     if (text === "" || text.length > MAX_ID_LENGTH) throw new RangeError(`An id has 1 to ${MAX_ID_LENGTH} characters.`);
-    return owned.create(text, values) as T;
+    return owned.create(text, values) as T & { state: State };
   }
 
   delete(object: Identified): void {

@@ -107,6 +107,27 @@ test("an object that is handed over keeps its state and its random stream", asyn
   expect(passed.objects("Boat")).toEqual(kept.objects("Boat"));
 });
 
+test("each object gets its own copy of the initial state, and a taker adds what is missing", async () => {
+  const seen = [];
+  class Giver extends sailor({}) {
+    boats = this.Boat.withState({ trips: 1, ports: [] });
+    start() {
+      for (const id of ["a", "b"]) this.boats.create({}, { id }).state.ports.push(id);
+    }
+    step() {
+      for (const boat of this.boats.owned) this.boats.handOver(boat, "taker");
+    }
+  }
+  class Taker extends sailor({}) {
+    boats = this.Boat.withState({ trips: 0, fuel: 5 });
+    finish() {
+      seen.push(...this.boats.owned.map(({ state }) => state));
+    }
+  }
+  await harbour({ giver: Giver, taker: Taker }, 2);
+  expect(seen).toEqual(["a", "b"].map((id) => ({ trips: 1, ports: [id], fuel: 5 })));
+});
+
 test("a federate that watches an area sees the objects that are placed there", async () => {
   const seen = [];
   const mover = sailor({

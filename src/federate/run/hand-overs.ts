@@ -77,7 +77,7 @@ export class HandOvers {
     await Promise.all(saved.handles.map((each) => rti.attributeOwnershipAcquisitionIfAvailable(each, attributes)));
     await this.session.until(() => this.#awaited.size === 0);
     await owned.order(saved.handles);
-    owned.adopt(saved);
+    for (const object of owned.adopt(saved)) owned.completeState(object);
   }
 
   #attributesOf({ objectClass, attributes }: OwnedObjects): number[] {

@@ -31,6 +31,7 @@ export class OwnedObjects {
   isWanted = true;
   /** What this step hands over, by the name of the new owner. */
   readonly leaving = new Map<string, Set<HlaObject>>();
+  initialState?: Readonly<Record<string, unknown>>;
 
   readonly #published: readonly Column[];
   readonly #byId = new Map<string, HlaObject>();
@@ -75,10 +76,20 @@ export class OwnedObjects {
     this.#byId.set(object.id, object);
     this.#created.push(object);
     this.#touch(object);
+    this.completeState(object);
     for (const [property, value] of Object.entries(values)) {
       if (value !== undefined) table.column(property).set(object.$row, value);
     }
     return object;
+  }
+
+  /** Gives an object those members of the initial state that it lacks. */
+  completeState(object: HlaObject): void {
+    for (const key in this.initialState) {
+      const value = this.initialState[key];
+      if (!Object.hasOwn(object.state, key))
+        object.state[key] = typeof value === "object" ? structuredClone(value) : value;
+    }
   }
 
   find(id: string): HlaObject | undefined {
