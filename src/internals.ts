@@ -17,7 +17,6 @@ export { launch } from "./launcher/launch.js";
 export { readOutline } from "./launcher/outline.js";
 export { findScenario } from "./launcher/paths.js";
 export { prepare } from "./launcher/prepare.js";
-export { packSnapshot, unpackSnapshot } from "./rti/core/snapshot.js";
 export { Hub } from "./transport/hub.js";
 export { snapshotFolder } from "./transport/snapshot-folder.js";
 export { connect } from "./transport/zeromq-client.js";

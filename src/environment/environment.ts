@@ -34,12 +34,13 @@ function withoutLoggers(prepared: Prepared): Prepared {
   return { ...prepared, plan: { ...prepared.plan, members } };
 }
 
-async function findTask({ plan, model, load }: Prepared): Promise<{ name: string; task: AnyTask }> {
+async function findTask({ plan, model, load, foreigners }: Prepared): Promise<{ name: string; task: AnyTask }> {
   const found = [];
   for (const member of plan.members) {
     const { name } = member;
     if (member.external)
       throw new UserError(`An episode runs in one process, so "${name}" cannot be external or late.`);
+    if (foreigners.has(member.section)) continue;
     const { type, plugins } = await load(member);
     const { task }: Tasked = construct(type, new Context(plan, member, model, new Settings(plan.settings), plugins));
     if (typeof task?.observe !== "function") continue;

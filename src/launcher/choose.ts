@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { UserError, type Source } from "../diagnostics/diagnostic.js";
+import { DiagnosticError, UserError, type Source } from "../diagnostics/diagnostic.js";
 import { shortPath } from "../diagnostics/short-path.js";
 import { readSource } from "../diagnostics/source.js";
 import { readCommands } from "./command-log.js";
 import { readOutline, type Outline } from "./outline.js";
+import { pastScenario } from "./past-scenario.js";
 import { findScenario, projectRoot } from "./paths.js";
-import { isRunFolder, readRecord, type RunRecord } from "./run-folder.js";
+import { isRunFolder, readRecord } from "./run-folder.js";
 import type { RunOptions } from "./run.js";
 
 type Overrides = Readonly<Record<string, string>>;
@@ -25,21 +26,21 @@ export function chooseOutline(
   if (resume !== undefined) {
     if (out !== undefined && resolve(out) !== resolve(resume))
       throw new UserError("A resumed run goes on in its own folder, so leave out --out.", 2);
-    const outline = outlineToResume(resume, overrides, given && findScenario(given));
+    const outline = outlineToResume(resume, overrides, given ? findScenario(given) : undefined);
     say(`Resuming ${resume} with the code beside ${outline.source.file}`);
     return { outline, resume: true, out: resume };
   }
   if (given !== undefined && isRunFolder(given)) {
     const { scenario, steps } = readRecord(given);
+    const { source, overrides: past } = pastScenario(given, scenario);
     const all = {
-      ...scenario.overrides,
+      ...past,
       paused: "false",
       ...(steps !== undefined && { steps: String(steps) }),
       ...overrides,
     };
-    const source = sourceOf(given, scenario);
     say(`Repeating ${given} with the code beside ${source.file}`);
-    return { outline: readOutline(source, all), commands: readCommands(given) };
+    return { outline: pastOutline(source, all, "Run this in the project that has it."), commands: readCommands(given) };
   }
   const file = findScenario(given);
   const outline = readOutline(readSource(shortPath(file)), overrides);
@@ -59,17 +60,20 @@ function outlineToResume(folder: string, overrides: Overrides, movedTo?: string)
       `A resumed run keeps its settings, so "${changed}" cannot change. Start a new run for that.`,
       2,
     );
-  const outline = readOutline(sourceOf(folder, scenario, movedTo), { ...scenario.overrides, ...overrides });
+  const { source, overrides: past } = pastScenario(folder, scenario, movedTo);
+  const advice = `Say where it is: fusim run SCENARIO --resume ${folder}`;
+  const outline = pastOutline(source, { ...past, ...overrides }, advice);
   if (outline.run.steps < steps)
     throw new UserError(`That run has taken ${steps} steps, and resuming cannot shorten it.`, 2);
   return outline;
 }
 
-function sourceOf(
-  folder: string,
-  { file, relativeFile = file, text }: RunRecord["scenario"],
-  movedTo?: string,
-): Source {
-  const near = resolve(folder, relativeFile);
-  return { file: shortPath(movedTo || (existsSync(near) ? near : file)), text };
+/** The scenario's own file may be gone, as long as those that it names are not. */
+function pastOutline(source: Source, overrides: Overrides, advice: string): Outline {
+  try {
+    return readOutline(source, overrides);
+  } catch (error) {
+    if (!(error instanceof DiagnosticError) || existsSync(source.file)) throw error;
+    throw new UserError(`${error.message}\nThe run's scenario is no longer at ${source.file}. ${advice}`);
+  }
 }

@@ -15,7 +15,7 @@ export function appendCommands(folder: string, commands: readonly TimedCommand[]
   });
 }
 
-/** A run's live commands in order of their steps. With `mend`, a last line that a crash cut off is removed. */
+/** A run's live commands in order of their steps. With `mend`, a last line that a crash cut off is removed or ended. */
 export function readCommands(folder: string, mend = false): TimedCommand[] {
   const path = join(folder, FILE);
   if (!existsSync(path)) return [];
@@ -23,8 +23,11 @@ export function readCommands(folder: string, mend = false): TimedCommand[] {
   const commands: TimedCommand[] = [];
   for (const { 0: line, index: offset } of source.text.matchAll(/\S[^\r\n]*/g)) {
     const command = parse(line);
-    if (command) commands.push(command);
-    else if (offset + line.length < source.text.length) {
+    const isUnended = offset + line.length === source.text.length;
+    if (command) {
+      commands.push(command);
+      if (mend && isUnended) appendFileSync(path, "\n");
+    } else if (!isUnended) {
       const place = { source, offset, length: line.length };
       throw new DiagnosticError([
         { severity: "error", message: 'this is no command: it needs a "step", and "set" or "send"', place },

@@ -4,6 +4,7 @@ import { Escort, type RunHost } from "../fedpro/escort.js";
 import { type Access, type FedproServer, serveFedpro } from "../fedpro/index.js";
 import type { Facts } from "./command-line.js";
 import { COMMAND_GRACE_MILLISECONDS, type Crew } from "./crew.js";
+import { timeOutsOf } from "./outline.js";
 import type { Prepared } from "./prepare.js";
 import type { Venue } from "./venue.js";
 
@@ -93,11 +94,9 @@ export class Foreigners {
   }
 
   async #serve(access: Access, seat?: Member): Promise<FedproServer> {
-    const { heartbeatTimeout, resumeWithin } = this.prepared.outline.connection;
     const server = await serveFedpro({
       ...access,
-      heartbeatTimeout: 1000 * heartbeatTimeout,
-      resumeWithin: 1000 * resumeWithin,
+      ...timeOutsOf(this.prepared.outline),
       link: this.venue.link,
       log: this.#host.say,
       // A command's connection drops when it dies, and the roll tells of that.

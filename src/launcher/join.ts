@@ -10,9 +10,9 @@ import { Runner } from "../federate/run/runner.js";
 import { stopSignal } from "../system/signals.js";
 import { connect } from "../transport/zeromq-client.js";
 import type { LaunchOptions } from "./launch.js";
-import type { Outline } from "./outline.js";
+import { timeOutsOf, type Outline } from "./outline.js";
 import { prepare } from "./prepare.js";
-import { newRunFolder } from "./run-folder.js";
+import { LOCK_FILE, newRunFolder } from "./run-folder.js";
 
 export interface JoinOptions extends Pick<Required<LaunchOptions>, "rti" | "say"> {
   readonly federation?: string;
@@ -35,16 +35,11 @@ export async function joinRun(
   if (prepared.foreigners.has(section))
     throw new UserError(`"${name}" is a foreign federate. Start its program yourself, and give the run --fedpro.`);
   const loaded = await prepared.load({ section, name });
-  const { heartbeatTimeout, resumeWithin } = outline.connection;
-  const link = await connect(rti.address, {
-    ...rti.connection,
-    heartbeatTimeout: 1000 * heartbeatTimeout,
-    resumeWithin: 1000 * resumeWithin,
-  });
+  const link = await connect(rti.address, { ...rti.connection, ...timeOutsOf(outline) });
 
   /** On the master's machine, or with its disk, files go to the run's own folder. */
   const chooseOut = (plan: Plan): string => {
-    if (out === undefined ? existsSync(join(plan.out, "run.lock")) : resolve(out) === plan.out) return plan.out;
+    if (out === undefined ? existsSync(join(plan.out, LOCK_FILE)) : resolve(out) === plan.out) return plan.out;
     if (plan.resume && out !== undefined) return resolve(out);
     const folder = newRunFolder(out, plan.name);
     say(`Its files go to ${shortPath(folder)}`);

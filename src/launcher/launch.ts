@@ -1,6 +1,4 @@
-import { createHash } from "node:crypto";
-import { hostname } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { onlookerMember, type Member, type Plan } from "../federate/run/plan.js";
 import { Master, type Outcome } from "../federates/master/master.js";
@@ -14,6 +12,7 @@ import type { Foreigners } from "./foreigners.js";
 import type { FrontEnd } from "./front-ends.js";
 import type { Host } from "./hosts/file.js";
 import type { Nursery } from "./nursery.js";
+import { timeOutsOf } from "./outline.js";
 import type { Prepared } from "./prepare.js";
 import { membersToResume } from "./resume.js";
 import { explainStalls } from "./stalls.js";
@@ -29,6 +28,8 @@ export interface LaunchOptions {
   readonly frameRate?: number;
   /** Goes on from the folder's checkpoint, or from the start if it has none yet. */
   readonly resume?: boolean;
+  /** Tells the checkpoint from those of other runs, on an RTI that keeps them all in one folder. */
+  readonly checkpointLabel?: string;
   /** Where to serve federates that others start. */
   readonly listen?: ListenOptions;
   /** Where to serve the Federate Protocol, to foreign federates that others start. */
@@ -66,10 +67,14 @@ export interface Launched extends Outcome {
 /** Runs a prepared scenario to its end: starts the RTI, the master and the federates, and leaves nothing running. */
 export async function launch(prepared: Prepared, options: LaunchOptions): Promise<Launched> {
   const { run, checkpoint } = prepared.outline;
-  const { out, federation = run.name, frontEnds = [], say = () => {}, printed, output = 1 } = options;
-  // An RTI elsewhere keeps the checkpoints of many runs in one folder.
-  const runId = createHash("sha256").update(`${hostname()} ${out}`).digest("hex").slice(0, 12);
-  const label = options.rti ? `checkpoint-${runId}` : "checkpoint";
+  const {
+    federation = run.name,
+    checkpointLabel: label = "checkpoint",
+    frontEnds = [],
+    say = () => {},
+    printed,
+    output = 1,
+  } = options;
   const timed = planFor(prepared, options, federation, label);
   const onlookers = frontEnds.map(({ kind }) => ({ ...onlookerMember(kind), late: timed.resume }));
   const plan = { ...timed, members: [...timed.members, ...onlookers] };
@@ -95,7 +100,8 @@ export async function launch(prepared: Prepared, options: LaunchOptions): Promis
     master = new Master({
       link,
       federation,
-      modules: prepared.modules,
+      // Checkpoints and the MOM hold these names, which should not depend on where the files lie.
+      modules: prepared.modules.map(({ file, text }) => ({ file: basename(file), text })),
       plan,
       frameRate: options.frameRate ?? 0,
       paused: run.paused,
@@ -162,19 +168,15 @@ async function openVenue(
   options: LaunchOptions,
   master: () => Master | undefined,
 ): Promise<Venue> {
-  const { heartbeatTimeout, resumeWithin, stallAfter } = outline.connection;
   const { rti, listen, say = () => {} } = options;
   const hasGuests = listen !== undefined || plan.members.some(({ external }) => external);
   // Between the processes of one launcher, a dropped connection means a dead process, so there is nothing to wait for.
-  const patience = {
-    heartbeatTimeout: 1000 * heartbeatTimeout,
-    resumeWithin: hasGuests || rti ? 1000 * resumeWithin : 500,
-  };
+  const patience = hasGuests || rti ? timeOutsOf(outline) : { ...timeOutsOf(outline), resumeWithin: 500 };
   if (rti) return remoteRti(rti.address, { ...rti.connection, ...patience });
 
   return hostRti({
     snapshots: join(options.out, CHECKPOINT_FOLDER),
-    stallAfter: 1000 * stallAfter,
+    stallAfter: 1000 * outline.connection.stallAfter,
     listen:
       hasGuests || !options.inProcess || outline.run.paused || options.frontEnds?.length
         ? { ...listen, ...patience, lanes: true, log: hasGuests ? say : undefined }

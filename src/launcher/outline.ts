@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { DiagnosticError, type Source } from "../diagnostics/diagnostic.js";
+import { pathFrom } from "../federate/run/data-files.js";
 import type { Parameters, Values } from "../settings/parameters.js";
 import { parseScenario } from "../settings/scenario.js";
 import { entryNamed, joinKey, sameName, type Section } from "../settings/section.js";
@@ -69,12 +70,16 @@ export interface OutlinedFederate extends Values<typeof FEDERATE> {
   readonly somPath?: string;
 }
 
+/** The scenario's time-outs in milliseconds, as links and servers take them. */
+export function timeOutsOf({ connection }: Outline): { heartbeatTimeout: number; resumeWithin: number } {
+  return { heartbeatTimeout: 1000 * connection.heartbeatTimeout, resumeWithin: 1000 * connection.resumeWithin };
+}
+
 export function readOutline(source: Source, overrides: Readonly<Record<string, string>> = {}): Outline {
   const { root, federates: names } = parseScenario(source, overrides);
   const folder = dirname(resolve(source.file));
   const settings = new Settings(root);
-  // A scenario that was written on Windows has its paths with backslashes.
-  const locate = (file: string): string => resolve(folder, file.trim().replaceAll("\\", "/"));
+  const locate = (file: string): string => pathFrom(folder, file);
   const existing = (key: string, file: string): string => {
     if (!file.trim()) settings.reject(key, "it must name a file");
     else if (!existsSync(locate(file))) settings.reject(key, `there is no file ${locate(file)}`);

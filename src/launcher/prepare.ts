@@ -15,6 +15,7 @@ import { builtInFederates } from "../federates/built-in.js";
 import { readView } from "../federates/onlooker/view.js";
 import { buildModel } from "../omt/index.js";
 import type { ObjectModel } from "../omt/model.js";
+import { fddOf } from "../rti/core/modules.js";
 import { withoutPlaces } from "../settings/section.js";
 import { isForeign, readCommandLine, type CommandLine } from "./command-line.js";
 import type { Compiled } from "./compile.js";
@@ -110,14 +111,14 @@ export async function prepare(
   };
 }
 
-/** An experiment prepares thousands of settings with the same FOM. */
-let lastBuilt: { readonly modules: readonly Source[]; readonly model: ObjectModel } | undefined;
-
+/** The RTI remembers the models that it has built, so each is built once for both. */
 function modelOf(modules: readonly Source[]): ObjectModel {
-  const last = lastBuilt?.modules;
-  const isSame = last?.length === modules.length && last.every(({ text }, index) => text === modules[index].text);
-  if (!isSame) lastBuilt = { modules, model: buildModel(modules).model };
-  return lastBuilt!.model;
+  try {
+    return fddOf(modules).model;
+  } catch {
+    // The RTI's refusal is only text. This throws the diagnostics.
+    return buildModel(modules).model;
+  }
 }
 
 function planOf({ run, federates, root, settings, source, overrides }: Outline): Plan {

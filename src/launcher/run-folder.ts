@@ -20,7 +20,7 @@ import { readStored, writeStored } from "../system/stored-files.js";
 
 export const RUN_FORMAT = 1;
 const RECORD_FILE = "run.json";
-const LOCK_FILE = "run.lock";
+export const LOCK_FILE = "run.lock";
 
 /** What run.json holds. */
 export interface RunRecord {
@@ -33,6 +33,8 @@ export interface RunRecord {
   readonly error?: string;
   /** The federates that the run went on without. */
   readonly lost?: readonly string[];
+  /** The label of its checkpoint, where an RTI elsewhere keeps that among those of other runs. */
+  readonly checkpoint?: string;
   readonly scenario: {
     readonly name: string;
     readonly file: string;

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { relative, resolve, sep } from "node:path";
 import type { TimedCommand } from "../federates/master/commands.js";
 import { appendCommands, readCommands } from "./command-log.js";
@@ -14,7 +15,7 @@ import {
   type RunRecord,
 } from "./run-folder.js";
 
-export interface RunOptions extends Omit<LaunchOptions, "out" | "script" | "onUnderway"> {
+export interface RunOptions extends Omit<LaunchOptions, "out" | "checkpointLabel" | "script" | "onUnderway"> {
   /** Default: a new folder under runs/. */
   readonly out?: string;
   /** The live commands of a run that this one repeats. */
@@ -34,10 +35,11 @@ export async function recordedRun(prepared: Prepared, options: RunOptions): Prom
   const unlock = lockFolder(out);
   /** A resume that fails before it has loaded anything leaves the run as it was. */
   let untouched = options.resume ? readRecord(out) : undefined;
+  const checkpoint = untouched?.checkpoint ?? (options.rti && `checkpoint-${randomUUID()}`);
   const relativeFile = relative(out, plan.scenario.file).replaceAll(sep, "/");
   const scenario = { name: plan.name, relativeFile, ...plan.scenario, settings: outline.settings.resolved };
   const record = (status: RunRecord["status"], more?: Partial<RunRecord>): void =>
-    writeRecord(out, { format: RUN_FORMAT, fusim: version(), status, seed: plan.seed, ...more, scenario });
+    writeRecord(out, { format: RUN_FORMAT, fusim: version(), status, seed: plan.seed, ...more, checkpoint, scenario });
 
   try {
     record("running");
@@ -46,7 +48,13 @@ export async function recordedRun(prepared: Prepared, options: RunOptions): Prom
       commands: readCommands(out, true),
       record: (each: TimedCommand): void => appendCommands(out, [each]),
     };
-    const launched = await launch(prepared, { ...options, out, script, onUnderway: () => (untouched = undefined) });
+    const launched = await launch(prepared, {
+      ...options,
+      out,
+      script,
+      checkpointLabel: checkpoint,
+      onUnderway: () => (untouched = undefined),
+    });
     const status = launched.steps < plan.steps ? "stopped" : "finished";
     if (launched.lost.length > 0) trimLogs(out);
     record(status, { steps: launched.steps, lost: launched.lost.length > 0 ? launched.lost : undefined });

@@ -3,10 +3,9 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { WebSocket } from "ws";
-import { packSnapshot, unpackSnapshot } from "../../dist/internals.js";
 
 const samples = process.argv[2];
 const cwd = mkdtempSync(join(tmpdir(), "fusim-samples-"));
@@ -29,11 +28,9 @@ const record = JSON.parse(readFileSync(recordFile, "utf8"));
 record.scenario.file = "/moved/scenarios/pond/scenario.xml";
 writeFileSync(recordFile, `${JSON.stringify(record, undefined, 2)}\n`);
 
-// A checkpoint names the files of fusim's own FOM modules, and is mostly their text.
+// A checkpoint is mostly the text of FOM modules.
 const [snapshot] = readdirSync(join(cwd, "run", "checkpoint")).map((name) => join(cwd, "run", "checkpoint", name));
-const saved = unpackSnapshot(readFileSync(snapshot));
-for (const module of saved.state.modules) module.file = basename(module.file);
-writeFileSync(`${snapshot}.gz`, gzipSync(packSnapshot(saved), { level: 9 }));
+writeFileSync(`${snapshot}.gz`, gzipSync(readFileSync(snapshot), { level: 9 }));
 rmSync(snapshot);
 keep("run");
 

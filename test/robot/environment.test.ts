@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { makeEnvironment } from "../../dist/index.js";
 import { simulate } from "../../dist/testing.js";
@@ -38,6 +38,14 @@ function counting(more = "") {
   </scenario>`;
   return folder({ "counter.ts": counter, "scenario.xml": scenario });
 }
+
+test("a scenario with a foreign federate opens", async () => {
+  const scenario = join(counting(), "scenario.xml");
+  const foreign = '<federate name="guest" command="guest"/></scenario>';
+  writeFileSync(scenario, readFileSync(scenario, "utf8").replace("</scenario>", foreign));
+  const environment = await open(scenario);
+  await expect(environment.reset()).rejects.toThrow('there is no program "guest"');
+});
 
 test("an episode is truncated at the scenario's last step, or ends when the task says so", async () => {
   const environment = await open(counting());

@@ -62,7 +62,9 @@ export async function build(
     }
     const output = join(workshop, "built.exe");
     const args = [...compilerFlags, ...FLAGS, `-I${join(HELPERS, "cpp")}`, copyOf(path), ...flags, "-o", output];
-    await promisify(execFile)(compiler, args, { cwd: dirname(path) }).catch(({ code, stderr, message }) => {
+    // A run that has moved, or a part on another machine, has the code but not its folder.
+    const cwd = existsSync(dirname(path)) ? dirname(path) : undefined;
+    await promisify(execFile)(compiler, args, { cwd }).catch(({ code, stderr, message }) => {
       if (code === "ENOENT")
         throw new UserError(`${shortPath(path)} needs a C++ compiler, and "${compiler}" is none. Name one in CXX.`);
       throw new UserError(`${shortPath(path)} did not compile:\n${(stderr || message).slice(0, SHOWN_OUTPUT).trim()}`);

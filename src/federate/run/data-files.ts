@@ -4,14 +4,17 @@ import { sameName, setEntry } from "../../settings/section.js";
 import type { DeclaredSetting } from "../../settings/settings.js";
 import type { Plan } from "./plan.js";
 
+/** The absolute form of a path in a scenario. One that was written on Windows has backslashes. */
+export function pathFrom(folder: string, text: string): string {
+  return resolve(folder, text.trim().replaceAll("\\", "/"));
+}
+
 /**
  * The data file that a setting's text names. A path in the scenario is relative to the scenario. One from the
  * command line is relative to the working folder, unless only the scenario's folder has such a file.
  */
 export function dataPath({ scenario }: Plan, key: string, text: string): string {
-  // A scenario that was written on Windows has its paths with backslashes.
-  const path = text.trim().replaceAll("\\", "/");
-  const [here, beside] = [resolve(path), resolve(dirname(scenario.file), path)];
+  const [here, beside] = [pathFrom(".", text), pathFrom(dirname(scenario.file), text)];
   const isTyped = Object.keys(scenario.overrides).some((each) => sameName(each, key));
   return isTyped && (existsSync(here) || !existsSync(beside)) ? here : beside;
 }

@@ -1,4 +1,4 @@
-import { valueAt, type Batch } from "../../rti/batch.js";
+import { valuesOfRow } from "../../rti/shared/batches.js";
 import type { FederateAmbassador } from "../ambassador/index.js";
 import { hearSwaps } from "../behaviours/mind.js";
 import { REPEAT_TAG } from "../sets/owned-objects.js";
@@ -60,11 +60,10 @@ export class Exchange {
     this.session.listen(callbacks);
     if (callbacks.reflectBatch || !callbacks.reflectAttributeValues) return;
     this.session.listen({
-      reflectBatch: ({ objects, columns }: Batch, ...rest) =>
-        objects.forEach((object, index) => {
-          const values = new Map(columns.map((column) => [column.attribute, valueAt(column, index, objects.length)]));
-          callbacks.reflectAttributeValues!(object, values, ...rest);
-        }),
+      reflectBatch: (batch, ...rest) =>
+        batch.objects.forEach((object, row) =>
+          callbacks.reflectAttributeValues!(object, valuesOfRow(batch, row), ...rest),
+        ),
     });
   }
 

@@ -1,5 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { valueAt } from "../../rti/batch.js";
+import { valuesOfRow } from "../../rti/shared/batches.js";
 import { ControlClass, REPORT_CLASS, RUN_CLASS, type Report, type RunValues, type Status } from "./control.js";
 import { PLAN_FORMAT, type Plan } from "./plan.js";
 import type { Session } from "./session.js";
@@ -33,13 +33,10 @@ export class RunWatcher {
         if (objectClass !== this.#run.handle) return;
         rti.requestAttributeValueUpdate(object, this.#attributes).catch((error: Error) => session.fail(error));
       },
-      reflectBatch: ({ objects, columns }) => {
-        if (!columns.some(({ attribute }) => this.#attributes.includes(attribute))) return;
-        [this.instance] = objects;
-        Object.assign(
-          this.values,
-          this.#run.decode(new Map(columns.map((each) => [each.attribute, valueAt(each, 0, 1)]))),
-        );
+      reflectBatch: (batch) => {
+        if (!batch.columns.some(({ attribute }) => this.#attributes.includes(attribute))) return;
+        [this.instance] = batch.objects;
+        Object.assign(this.values, this.#run.decode(valuesOfRow(batch, 0)));
         if (this.values.status === "Failed") session.fail(new RunEnded(true));
       },
       removeObjectInstance: (object) => {

@@ -159,7 +159,13 @@ class NumberColumn extends PackedColumn {
   override set(row: number, value: unknown): void {
     this.touch(row);
     if (typeof value === "number") this.values[row] = value;
-    if (this.values[row] !== value) labelled(this.label, () => encode(this.codec, value));
+    if (this.values[row] !== value) this.check(row, value);
+  }
+
+  /** A 32-bit float may round. Any other difference is for the codec to judge. */
+  private check(row: number, value: unknown): void {
+    if (this.values instanceof Float32Array && typeof value === "number" && Number.isFinite(this.values[row])) return;
+    labelled(this.label, () => encode(this.codec, value));
   }
 }
 

@@ -1,12 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { basename } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { portable } from "../../federate/behaviours/code.js";
-import { dataPath, namesDataFile } from "../../federate/run/data-files.js";
+import { dataPath, namesDataFile, pathFrom } from "../../federate/run/data-files.js";
 import type { Member } from "../../federate/run/plan.js";
 import { zeromq } from "../../transport/zeromq/sockets.js";
 import type { CrewListener } from "../crew.js";
 import type { Assignment } from "../federate-process.js";
+import { timeOutsOf } from "../outline.js";
 import type { Prepared } from "../prepare.js";
 import type { Venue } from "../venue.js";
 import type { Host } from "./file.js";
@@ -55,11 +56,10 @@ export class RemoteParts {
   async start(hosts: readonly Host[], venue: Venue, federation: string): Promise<void> {
     const parts = this.#parts;
     const files = dataFilesOf(this.prepared, parts);
-    const { heartbeatTimeout } = this.prepared.outline.connection;
     // The forwarded port is open to every user of a host, and to its network if sshd is set so.
     const way = await venue.serve!({
       keys: zeromq.curveKeyPair(),
-      heartbeatTimeout: 1000 * heartbeatTimeout,
+      ...timeOutsOf(this.prepared.outline),
       resumeWithin: 500,
     });
     if (this.#isClosed) return;
@@ -143,9 +143,7 @@ function dataFilesOf({ plan, outline }: Prepared, parts: readonly Member[]): Dat
     const [key, text] = [setting.key, String(setting.value)];
     const isData = namesDataFile(setting) || (/\.file$/i.test(key) && text.trim() !== "" && !outline.code.has(text));
     if (!isData || others.includes(key.toLowerCase().split(".")[0])) return [];
-    const path = namesDataFile(setting)
-      ? dataPath(plan, key, text)
-      : resolve(dirname(plan.scenario.file), text.trim().replaceAll("\\", "/"));
+    const path = namesDataFile(setting) ? dataPath(plan, key, text) : pathFrom(outline.folder, text);
     const found = statSync(path, { throwIfNoEntry: false });
     if (!found?.isFile()) return [];
     if ((bytes += found.size) > MAX_DATA_BYTES)
