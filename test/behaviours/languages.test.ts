@@ -1,11 +1,11 @@
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { setTimeout as pause } from "node:timers/promises";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { simulate } from "../../dist/testing.js";
 import { newBehaviour } from "../../src/project/scaffold.js";
 import { fusim, startFusim } from "../support/cli.js";
 import { folder, lacksProgram } from "../support/files.js";
+import { isAlive, until } from "../support/processes.js";
 import { fishWith, whenChanged } from "../support/runs.js";
 import { inPython, inTypeScript, meadow, rerun, withFile } from "./support.js";
 
@@ -19,14 +19,6 @@ const TWIN = inTypeScript(
   `{ reach: { default: 5, unit: "cm" } }`,
 );
 const twinBugs = () => bugsOf(withFile("twin.ts", TWIN, 'reach="0.09 m"'));
-
-function isAlive(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 
 describe.skipIf(lacksProgram("python3", "--version"))("a Python behaviour", () => {
   test("as scaffolded gives the fish the same logs as its TypeScript twin, byte for byte", async () => {
@@ -101,7 +93,7 @@ return {"speed": me.state["sum"]}`);
     await whenChanged(cwd, readPid);
     expect(isAlive(readPid())).toBe(true);
     child.kill("SIGKILL");
-    while (isAlive(readPid())) await pause(50);
+    await until(() => !isAlive(readPid()));
   });
 });
 

@@ -3,7 +3,8 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folder } from "../support/files.js";
-import { isAlive, lacksRedis, lacksSsh, startRedis, startSshd, until, walkers } from "./support.js";
+import { isAlive, until } from "../support/processes.js";
+import { lacksRedis, lacksSsh, startRedis, startSshd, walkers } from "./support.js";
 
 describe.skipIf(lacksSsh())("a sweep on the machines of a hosts file", () => {
   test("moves a run off a host that somebody logs in to, and uses that host again later", async () => {

@@ -4,8 +4,9 @@ import { describe, expect, test } from "vitest";
 import { connect } from "../../src/transport/zeromq-client.js";
 import { fusim, startFusim } from "../support/cli.js";
 import { folder } from "../support/files.js";
+import { isAlive, until } from "../support/processes.js";
 import { logsOf, recordOf, runLogs, sets, whenGrown } from "../support/runs.js";
-import { childrenOf, isAlive, lacksSsh, startSshd, until } from "./support.js";
+import { childrenOf, lacksSsh, startSshd } from "./support.js";
 
 describe.skipIf(lacksSsh())("a split run on the machines of a hosts file", () => {
   test("gives the logs of the unsplit run, and leaves out the hosts that cannot be used", async () => {

@@ -7,7 +7,8 @@ import { readExperiment, Sweep } from "../../dist/internals.js";
 import { openQueue } from "../../src/experiment/cluster/queue.js";
 import { fusim } from "../support/cli.js";
 import { folder } from "../support/files.js";
-import { isAlive, lacksRedis, startRedis, startWorker, until, walkers } from "./support.js";
+import { isAlive, until } from "../support/processes.js";
+import { lacksRedis, startRedis, startWorker, walkers } from "./support.js";
 
 function client(port) {
   const redis = new Redis(port, "127.0.0.1");

@@ -2,27 +2,18 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
-import { expect, vi } from "vitest";
+import { expect } from "vitest";
 import { launch, startFusim } from "../support/cli.js";
 import { folder, lacksProgram, root } from "../support/files.js";
 import { freePort } from "../support/ports.js";
+import { until } from "../support/processes.js";
 
 const SSHD = "/usr/sbin/sshd";
 
 export const lacksRedis = () => lacksProgram("redis-server", "--version");
 export const lacksSsh = () => lacksProgram("ssh", "-V") || lacksProgram("test", "-x", SSHD);
 
-export const until = (holds) => vi.waitUntil(holds, { timeout: 100_000, interval: 50 });
 export const linesOf = (path) => (existsSync(path) ? readFileSync(path, "utf8").split("\n").filter(Boolean) : []);
-
-export function isAlive(pid) {
-  try {
-    // Where nobody reaps orphans, one that has ended stays in the list.
-    return !execFileSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).startsWith("Z");
-  } catch {
-    return false;
-  }
-}
 
 export function childrenOf(parent) {
   const listing = execFileSync("ps", ["-A", "-ww", "-o", "ppid=,pid=,args="], { encoding: "utf8" });

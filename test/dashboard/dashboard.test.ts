@@ -15,8 +15,8 @@ const clearingIn = (raw) => CLEARING.filter((code) => raw.includes(code));
 describe.skipIf(lacksProgram("tmux", "-V"))("the dashboard", () => {
   it("shows the fish, obeys its keys, follows resizes and never clears the screen", async () => {
     const cwd = folder();
-    const terminal = openTerminal(["run", "fish", "--set", "paused=true", "--out", "out"], { cwd });
-    await terminal.shows(/Ready {2}0\.00 s {2}step 0 of 1500 {2}0\.0 of 25 steps\/s/);
+    const terminal = openTerminal(["run", "fish", "--steps", "9000", "--set", "paused=true", "--out", "out"], { cwd });
+    await terminal.shows(/Ready {2}0\.00 s {2}step 0 of 9000 {2}0\.0 of 25 steps\/s/);
     await terminal.shows(/25 Fish ─+ 100 x 100 cm/);
     const start = pictureOf(terminal.screen());
     terminal.press("n", "n", "n");

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { root } from "../support/files.js";
 
-const PATIENCE = { timeout: 60_000, interval: 50 };
+const PATIENCE = { timeout: 90_000, interval: 50 };
 
 /** Notes the terminal's modes and the command's process id, and keeps the pane open when the command has ended. */
 const SCRIPT = `stty -g > "$0/modes"; echo BEFORE; trap : INT

@@ -45,8 +45,10 @@ test("of two sweeps on one pool the higher priority goes first, and a sweep can 
   const sweep = new Sweep(await read("", 'replicates="1000000000"'), { out, executor });
   sweep.once("outcome", () => sweep.pause());
   const running = sweep.run();
-  for (let paused = 0; paused < 2;) if ((await once(sweep, "progress"))[0].status === "paused") paused++;
-  expect(executor.busy).toBe(0);
+  while (sweep.progress.status !== "paused" || executor.busy > 0) await once(sweep, "progress");
+  const { done: whenPaused } = sweep.progress;
+  await once(sweep, "progress");
+  expect([executor.busy, sweep.progress.done]).toEqual([0, whenPaused]);
   sweep.on("outcome", ({ run }) => run === 20 && sweep.cancel());
   sweep.resume();
   const { status, done } = await running;

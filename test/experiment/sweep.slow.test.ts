@@ -1,8 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { fusim, startFusim } from "../support/cli.js";
 import { folder } from "../support/files.js";
+import { isAlive, until } from "../support/processes.js";
 import { whenGrown } from "../support/runs.js";
 import { experiment, lab, sweep, tableOf, textOf } from "./support.js";
 
@@ -14,13 +15,6 @@ const RECORDED = `<measure name="y" value="timeMean(mean(Forager.position.y))"/>
 const grid = (drains = "1, 3, 5") =>
   `<vary key="c.drain" values="${drains}"/><vary key="c.count" from="1" to="2"/>${RECORDED}`;
 const tablesOf = (cwd, out) => ["results", "series", "events"].map((name) => textOf(cwd, out, `${name}.csv`));
-const isAlive = (pid) => {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-};
 
 test("the tables are the same with any workers, in shards, and after kills and torn lines", async () => {
   const cwd = lab(`<set key="c.nap" value="2"/>${grid()}`, 'replicates="10"');
@@ -113,7 +107,7 @@ test("a worker in an endless loop ends when its sweep is killed", async () => {
   const { child } = startFusim(["sweep", "e.xml"], { cwd });
   await whenGrown(marks, "m", "start\n1\n".length);
   child.kill("SIGKILL");
-  await vi.waitUntil(() => !isAlive(Number(textOf(marks, "m").split("\n")[1])), { timeout: 60_000 });
+  await until(() => !isAlive(Number(textOf(marks, "m").split("\n")[1])));
 });
 
 test.each(["false", "true"])(

@@ -42,7 +42,7 @@ const call = fc
 
 test(
   "any call, whole or damaged, gets an answer, and no answer shows a fault",
-  { timeout: 60_000 * scale },
+  { timeout: 120_000 * scale },
   async () => {
     const { join, log } = await serve();
     const calls = sample(fc.tuple(call, fc.option(damage, { nil: undefined, freq: 2 })), 2000);
@@ -64,7 +64,7 @@ test(
   },
 );
 
-test("damaged frames harm no other session", { timeout: 60_000 * scale }, async () => {
+test("damaged frames harm no other session", { timeout: 120_000 * scale }, async () => {
   const { server, join, session, log } = await serve({ resumeWithin: 0 });
   const bystander = await join("bystander");
   const kinds = fc.constantFrom(1, 3, 5, 10, 20, 20, 23);

@@ -1,13 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { pond } from "../rti/pond.js";
 import { fusim, launch, startFusim } from "../support/cli.js";
 import { folder, root } from "../support/files.js";
 import { logsOf, recordOf, rowsOf } from "../support/runs.js";
 import { Client, fileModule, get, set, unicode, valuesOf } from "./client.mjs";
-
-vi.setConfig({ testTimeout: 180_000 });
 
 const program = join(import.meta.dirname, "pike.mjs");
 const pike = (words = "") => `command="'${process.execPath}' '${program}' {port} ${words}"`;

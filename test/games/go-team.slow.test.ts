@@ -1,18 +1,16 @@
 import { once } from "node:events";
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
+import { eventually, openBrowser, openPage } from "../support/browser.js";
 import { fusim, startFusim } from "../support/cli.js";
 import { folder, lacksProgram, root } from "../support/files.js";
 import { logsOf, rowsOf, runLogs, sets } from "../support/runs.js";
 import { tap } from "../world/support.js";
 
-const PATIENCE = 90_000;
 const POINT = /\d:[A-T]\d+/g;
 const SMALL = { "game.teams": 2, "game.size": 7, "rules.moves.coolingOff": "0.2 s", "bots.thinking": "0.2 s" };
-const eventually = (read) => expect.poll(read, { timeout: PATIENCE });
 
 /** From the host's log alone, with none of the game's code: the stones that a seat could see at each time. */
 function permitted(out, seat) {
@@ -78,16 +76,12 @@ test.skipIf(lacksProgram("chromium", "--version"))(
   async () => {
     const seats = ["red-1", "red-2", "blue-1"];
     const run = await host("go-team", { "game.people": "all", "game.stock": 8 }, "--web");
-    const executablePath = process.env.PATH.split(delimiter)
-      .map((each) => join(each, "chromium"))
-      .find(existsSync);
-    const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
+    const browser = await openBrowser();
     onTestFinished(() => browser.close());
     const faults = [];
     const people = await Promise.all(
       seats.map(async (seat) => {
-        const [page, frames] = [await (await browser.newContext()).newPage(), []];
-        page.setDefaultTimeout(PATIENCE);
+        const [page, frames] = [await openPage(browser), []];
         page.on("pageerror", (error) => faults.push(error.message));
         page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => frames.push(String(payload))));
         await page.goto(await run.linkOf(seat));

@@ -8,23 +8,22 @@ import { fishWith, logsOf, recordOf, rowsOf, runLogs, sets, whenGrown } from "..
 const resume = (out, ...args) => fusim(["run", "--headless", "--resume", out, ...args]);
 
 test("after kill -9, a resumed run ends with the bytes of an unbroken one", async () => {
-  const common = ["--steps", "400", "--set", "swarm.federates=2"];
-  const unbroken = await runLogs(...common, "--in-process");
+  const split = ["--set", "swarm.federates=2"];
   const out = folder();
   const run = startFusim(
-    ["run", "--headless", "--out", out, ...common, "--set", "checkpoint.every=30", "--fps", "100"],
+    ["run", "--headless", "--out", out, ...split, "--steps", "1000000", "--set", "checkpoint.every=30", "--fps", "100"],
     { detached: true },
   );
   await whenGrown(out, "Fish.csv", 150_000);
   process.kill(-run.child.pid, "SIGKILL");
   await run.done;
   expect(recordOf(out).status).toBe("running");
-  expect(logsOf(out)).not.toEqual(unbroken);
 
-  const result = await resume(out, "--json");
+  const steps = Math.ceil(logsOf(out)["Fish.csv"].split("\n").length / 25) + 100;
+  const result = await resume(out, "--json", "--steps", String(steps));
   expect(result, result.stderr).toMatchObject({ code: 0, stderr: expect.not.stringContaining("no checkpoint") });
-  expect(logsOf(out)).toEqual(unbroken);
-  expect(recordOf(out)).toMatchObject({ status: "finished", steps: 400 });
+  expect(logsOf(out)).toEqual(await runLogs(...split, "--steps", String(steps), "--in-process"));
+  expect(recordOf(out)).toMatchObject({ status: "finished", steps });
 });
 
 /** Every kind of lasting state at once. The file `crash` makes it fail at a time, as a power cut would. */

@@ -114,6 +114,7 @@ test("a stall says who waits for whom, and a killed launcher leaves no process, 
   const out = join(folder(), "run");
   const run = startFusim(["run", scenario, ...ENDLESS, "--out", out, "--set", "connection.stallAfter=0.5 s"]);
   await run.prints(/swarm.* wait.* for stuck.*1\.04 s/);
+  for (const name of ["Fish.csv", "SwarmStatistics.csv"]) await whenGrown(out, name, 1000);
   run.child.kill("SIGKILL");
   expect((await run.done).signal).toBe("SIGKILL");
   expectWholeRows(out);

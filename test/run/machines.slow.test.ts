@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { fusim, launch, startFusim } from "../support/cli.js";
 import { folder, lacksProgram, root } from "../support/files.js";
-import { fishWith, logsOf, rowsOf, runLogs, sets, whenGrown } from "../support/runs.js";
+import { fishWith, logsOf, recordOf, rowsOf, runLogs, sets, whenGrown } from "../support/runs.js";
 
 const ADDRESS = /listens at (\S+)/;
 const succeeded = async (run) => {
@@ -121,7 +121,7 @@ describe.skipIf(lacksProgram("unshare", "--net", "ip", "link", "add", "type", "v
         "run",
         "--headless",
         "--steps",
-        "300",
+        "1000000",
         "--fps",
         "100",
         "--out",
@@ -146,13 +146,16 @@ describe.skipIf(lacksProgram("unshare", "--net", "ip", "link", "add", "type", "v
         ...patience,
       );
 
-      await whenGrown(join(cwd, "out"), "Fish.csv", 50_000);
+      const out = join(cwd, "out");
+      await whenGrown(out, "Fish.csv", 50_000);
       ip(`-n ${pc} link set cable down`);
       await run.prints(/dropped/i);
       ip(`-n ${pc} link set cable up`);
+      await run.prints(/It is back/);
+      await whenGrown(out, "Fish.csv", statSync(join(out, "Fish.csv")).size + 100_000);
+      run.child.kill("SIGINT");
       await Promise.all([run, swarm].map(succeeded));
-      expect(run.output.stderr).toMatch(/It is back/);
-      expect(logsOf(join(cwd, "out"))).toEqual(await runLogs("--steps", "300", "--in-process"));
+      expect(logsOf(out)).toEqual(await runLogs("--steps", String(recordOf(out).steps), "--in-process"));
     });
   },
 );
@@ -175,6 +178,7 @@ test("a frozen visualizer holds back neither the steps nor the checkpoints, and 
   const viewer = startFusim(["attach", "--web", "--rti", address]);
   await viewer.prints(/http:/);
   viewer.child.kill("SIGSTOP");
+  await whenGrown(out, "Fish.csv", 0);
   await whenGrown(out, "Fish.csv", statSync(join(out, "Fish.csv")).size + 3e6);
   run.child.kill("SIGINT");
   await succeeded(run);

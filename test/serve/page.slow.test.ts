@@ -1,19 +1,17 @@
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { eventually, openBrowser, openPage } from "../support/browser.js";
 import { lacksProgram } from "../support/files.js";
+import { freePort } from "../support/ports.js";
 import { project, resultOf, served, setGate } from "./support.js";
 
-const PATIENCE = 60_000;
 const MARKUP = `<img src=x onerror="document.title='run'">`;
 
 let browser;
 
 async function open(url) {
-  const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, colorScheme: null });
+  const page = await openPage(browser, { viewport: { width: 1200, height: 800 }, colorScheme: null });
   const faults = [];
-  page.setDefaultTimeout(PATIENCE);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
   page.on("console", (line) => line.text().includes("Content Security") && faults.push(line.text()));
@@ -25,7 +23,6 @@ async function open(url) {
   return page;
 }
 
-const eventually = (read) => expect.poll(read, { timeout: PATIENCE });
 const shows = (page, selector, text) => eventually(() => page.innerText(selector)).toContain(text);
 
 async function downloaded(page, selector) {
@@ -35,10 +32,7 @@ async function downloaded(page, selector) {
 
 describe.skipIf(lacksProgram("chromium", "--version"))("the experiments' page", () => {
   beforeAll(async () => {
-    const executablePath = process.env.PATH.split(delimiter)
-      .map((each) => join(each, "chromium"))
-      .find(existsSync);
-    browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
+    browser = await openBrowser();
   });
   afterAll(() => browser?.close());
 
@@ -97,7 +91,8 @@ describe.skipIf(lacksProgram("chromium", "--version"))("the experiments' page", 
   test("starts a file, steers it, and follows a server that is killed and started again", async () => {
     const home = project();
     setGate(home, 2);
-    const first = await served(home);
+    const listen = ["--web-listen", String(await freePort())];
+    const first = await served(home, ...listen);
     const page = await open(first.url);
     await page.click("#by-file");
     await shows(page, "#plan", "6 runs");
@@ -119,7 +114,7 @@ describe.skipIf(lacksProgram("chromium", "--version"))("the experiments' page", 
     await first.stop("SIGKILL");
     await shows(page, "#connection", "cannot be reached");
     setGate(home, 100);
-    await served(home, "--web-listen", new URL(first.url).port);
+    await served(home, ...listen);
     await shows(page, "#status", "Finished");
     await shows(page, "#place", "of 6");
   });

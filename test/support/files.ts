@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -28,7 +29,8 @@ export function lacksProgram(program, ...args) {
 /** A new folder that holds `files` (path to content) and goes away when the current test ends. */
 export function folder(files = {}) {
   const path = realpathSync(mkdtempSync(join(tmpdir(), "fusim-test-")));
-  onTestFinished(() => rmSync(path, { recursive: true, force: true }));
+  // The children of a program that has just been killed may still write their last files.
+  onTestFinished(() => rm(path, { recursive: true, force: true, maxRetries: 10 }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(path, name)), { recursive: true });
     writeFileSync(join(path, name), content);

@@ -1,15 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { openTerminal } from "../dashboard/terminal.js";
+import { eventually, openBrowser, openPage } from "../support/browser.js";
 import { folder, lacksProgram } from "../support/files.js";
 import { logsOf, runLogs, sets } from "../support/runs.js";
 import { commandsOf, served, viewer } from "../web/support.js";
 import { osm } from "./support.js";
 
 const RED = [0xe5, 0x56, 0x6d];
-const eventually = (read) => expect.poll(read, { timeout: 60_000 });
 const toggles = (out) => commandsOf(out).map(({ parameters }) => parameters.road);
 
 /** A square with a street across it. The middle of the picture is on that street, 2-1. */
@@ -52,10 +51,9 @@ test.skipIf(lacksProgram("chromium", "--version"))(
   "in a browser, a click blocks a road and the next opens it",
   async () => {
     const run = await served(...square(0).args);
-    const paths = process.env.PATH.split(delimiter).map((each) => join(each, "chromium"));
-    const browser = await chromium.launch({ executablePath: paths.find(existsSync) });
+    const browser = await openBrowser();
     onTestFinished(() => browser.close());
-    const page = await browser.newPage({ viewport: { width: 1100, height: 600 } });
+    const page = await openPage(browser, { viewport: { width: 1100, height: 600 } });
     await page.goto(run.url);
     const picture = page.locator("#picture");
     const middle = () =>

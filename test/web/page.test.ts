@@ -1,16 +1,15 @@
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { bundlePage } from "../../src/web/bundle.js";
 import { serve } from "../../src/web/server.js";
+import { eventually, openBrowser, openPage } from "../support/browser.js";
 import { fusim, startFusim } from "../support/cli.js";
 import { folder, lacksProgram } from "../support/files.js";
 import { recordOf } from "../support/runs.js";
 import { proxy } from "../transport/support/proxy.js";
 import { commandsOf, LINK, pond, served } from "./support.js";
 
-const PATIENCE = 60_000;
 const [ORANGE, MAGENTA] = [
   [242, 121, 61],
   [255, 0, 255],
@@ -20,9 +19,8 @@ const MARKUP = `<img src=x onerror="document.title='run'">`;
 let browser;
 
 async function open(url, options) {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 600 }, ...options });
+  const page = await openPage(browser, { viewport: { width: 1100, height: 600 }, ...options });
   const faults = [];
-  page.setDefaultTimeout(PATIENCE);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().includes(new URL(url).host) || faults.push(request.url()));
   page.on("console", (line) => line.text().includes("Content Security") && faults.push(line.text()));
@@ -34,7 +32,6 @@ async function open(url, options) {
   return page;
 }
 
-const eventually = (read) => expect.poll(read, { timeout: PATIENCE });
 const shows = (page, selector, text) => eventually(() => page.textContent(selector)).toContain(text);
 const labelled = (page, label, type) => page.locator(`[aria-label="${label}"]${type ? `[type=${type}]` : ""}`);
 
@@ -63,10 +60,7 @@ async function downloaded(page, button) {
 
 describe.skipIf(lacksProgram("chromium", "--version"))("the page", () => {
   beforeAll(async () => {
-    const executablePath = process.env.PATH.split(delimiter)
-      .map((each) => join(each, "chromium"))
-      .find(existsSync);
-    browser = await chromium.launch({ executablePath, args: ["--disable-quic", "--enable-unsafe-swiftshader"] });
+    browser = await openBrowser();
   });
   afterAll(() => browser?.close());
 
@@ -74,7 +68,7 @@ describe.skipIf(lacksProgram("chromium", "--version"))("the page", () => {
     const page = await open((await served("run", pond())).url, { colorScheme: "dark" });
     const duck = await visiblePatch(page, ORANGE);
     expect(Math.abs(duck.x)).toBeLessThan(2);
-    expect(await page.getAttribute("#picture", "aria-label")).toMatch(/^2 Duck, 0 Crumb at/);
+    await eventually(() => page.getAttribute("#picture", "aria-label")).toMatch(/^2 Duck, 0 Crumb at/);
     const dark = await patchOf(page, [0, 0, 0]);
     await page.keyboard.press("d");
     await eventually(async () => (await patchOf(page, [0, 0, 0])).area).toBeLessThan(dark.area / 10);
@@ -113,7 +107,7 @@ describe.skipIf(lacksProgram("chromium", "--version"))("the page", () => {
     await page.click("#play");
     await eventually(async () => Number(/\d+/.exec(await page.textContent("#steps")))).toBeGreaterThan(10);
     const video = await downloaded(page, "#record");
-    const player = await browser.newPage();
+    const player = await openPage(browser);
     const videoWidth = await player.evaluate(async (base64) => {
       const element = Object.assign(globalThis.document.createElement("video"), { muted: true });
       element.src = `data:video/mp4;base64,${base64}`;
@@ -130,7 +124,7 @@ describe.skipIf(lacksProgram("chromium", "--version"))("the page", () => {
     await Promise.all([one, two].map((page) => shows(page, "#status", "Paused")));
     await one.click("#step");
     await shows(two, "#steps", "Step 1 of");
-    expect(await two.locator("#charts .row > span").allTextContents()).toContain("Polarization");
+    await eventually(() => two.locator("#charts .row > span").allTextContents()).toContain("Polarization");
     await eventually(() => two.locator("#charts output").first().textContent()).toMatch(/^\d/);
 
     await labelled(one, "fish.speed", "range").fill("20");
@@ -194,7 +188,7 @@ describe.skipIf(lacksProgram("chromium", "--version"))("the page", () => {
     link.set("up");
     await shows(one, "#panels", "2 for the");
     await shows(one, "#log", `The ${MARKUP} has foul weather.`);
-    expect(await labelled(one, "keeper.weather").inputValue()).toBe("foul");
+    await eventually(() => labelled(one, "keeper.weather").inputValue()).toBe("foul");
     expect(await one.textContent("h1")).toBe(MARKUP);
     expect(await one.locator("img, b, i").count()).toBe(0);
 

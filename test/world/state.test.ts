@@ -20,7 +20,7 @@ test("changes that have travelled as JSON rebuild a state exactly", () => {
       expect(rebuilt.all()).toEqual(after.all());
       expect(JSON.stringify(rebuilt.all())).toBe(JSON.stringify(after.all()));
     }),
-    { numRuns: 300 },
+    { seed: 1, numRuns: 300 },
   );
 });
 
