@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { WebSocket } from "ws";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { rateLimit } from "../web/rate-limit.js";
 
 const MAX_VISITORS = 64;
 const MAX_TABS = 3;
@@ -40,11 +41,11 @@ export async function servePage({ folder, visitors, listen, onMessage }: PageOpt
   const missing = ["index.html", "main.ts"].map((name) => join(path, name)).find((file) => !existsSync(file));
   if (missing) throw new UserError(`The page needs a file ${missing}.`);
 
-  const [{ bundlePage }, { newToken, serve }] = await Promise.all([
+  const [{ bundleFolder }, { newToken, serve }] = await Promise.all([
     import("../web/bundle.js"),
     import("../web/server.js"),
   ]);
-  const assets = await bundlePage(path).catch((error: Error) => {
+  const assets = await bundleFolder(path).catch((error: Error) => {
     throw new UserError(`The page in ${path} could not be built. ${error.message}`);
   });
   const guests = visitors.map((name) => new Guest(name, newToken(), onMessage));
@@ -95,13 +96,11 @@ class Guest {
     const [oldest] = this.#tabs.add(tab);
     if (this.#tabs.size > MAX_TABS) this.#dismiss(oldest, REPLACED, "This link is open in other tabs.");
 
-    let [second, count] = [0, 0];
+    const isTooFast = rateLimit(MAX_MESSAGES_PER_SECOND);
     socket.on("close", () => this.#tabs.delete(tab));
     socket.on("message", (data) => {
       if (!this.#tabs.has(tab)) return;
-      const now = Math.floor(performance.now() / 1000);
-      [second, count] = [now, now === second ? count + 1 : 1];
-      if (count > MAX_MESSAGES_PER_SECOND) return this.#dismiss(tab, MISBEHAVED, "Too many messages.");
+      if (isTooFast()) return this.#dismiss(tab, MISBEHAVED, "Too many messages.");
       let message: unknown;
       try {
         message = JSON.parse(String(data));

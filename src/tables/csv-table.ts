@@ -2,6 +2,7 @@ import { UserError } from "../diagnostics/diagnostic.js";
 import { checkWidth, isBlank, splitCells } from "./cells.js";
 import { MAX_TITLE_LINES } from "./header.js";
 import { numberReader, type NumberReader } from "./numbers.js";
+import { withoutGuard } from "./spreadsheet.js";
 import { MAX_ROW_BYTES, TextFile } from "./text-file.js";
 
 /** The comma that fusim writes goes first. */
@@ -13,7 +14,7 @@ const TRUTHS = new Map([
 ]);
 
 /** A cell's text, less the quote mark that keeps a spreadsheet from running it. */
-export const cellText = (cell: string): string => cell.trim().replace(/^'(?=[=+\-@\t\r])/, "");
+export const cellText = (cell: string): string => withoutGuard(cell.trim());
 
 /** A table that fusim wrote, and that a spreadsheet may have saved again since. It is streamed. */
 export class CsvTable {

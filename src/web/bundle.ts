@@ -1,4 +1,5 @@
-import { basename, extname, join, resolve } from "node:path";
+import { readFile } from "node:fs/promises";
+import { basename, extname, join } from "node:path";
 import { packageRoot } from "../diagnostics/installation.js";
 
 export interface Asset {
@@ -14,16 +15,26 @@ const TYPES: Readonly<Record<string, string>> = {
   ".js": "text/javascript; charset=utf-8",
 };
 
-/**
- * Builds a folder that has an index.html and a main.ts: one of src/web, or any other by its absolute path.
- * Returns its files by the paths to serve them at.
- */
-export async function bundlePage(folder: string): Promise<Map<string, Asset>> {
+/** A page's files, by the paths to serve them at. */
+type Assets = Map<string, Asset>;
+
+/** Builds one of fusim's own pages: its main.ts, and its body.html inside the document that they share. */
+export async function bundlePage(name: "client" | "experiments"): Promise<Assets> {
+  const read = (...path: string[]): Promise<string> => readFile(join(SOURCES, ...path), "utf8");
+  const [frame, body] = await Promise.all([read("common", "index.html"), read(name, "body.html")]);
+  return bundle(join(SOURCES, name), Buffer.from(frame.replace("<body>", () => `<body>${body}`)));
+}
+
+/** Builds a folder that has an index.html and a main.ts. */
+export async function bundleFolder(folder: string): Promise<Assets> {
+  return bundle(folder, await readFile(join(folder, "index.html")));
+}
+
+async function bundle(folder: string, html: Uint8Array): Promise<Assets> {
   const { build } = await import("esbuild");
   const { outputFiles } = await build({
-    absWorkingDir: resolve(SOURCES, folder),
-    entryPoints: ["index.html", "main.ts"],
-    loader: { ".html": "copy" },
+    absWorkingDir: folder,
+    entryPoints: ["main.ts"],
     outdir: "page",
     write: false,
     bundle: true,
@@ -35,10 +46,8 @@ export async function bundlePage(folder: string): Promise<Map<string, Asset>> {
     tsconfigRaw: {},
     logLevel: "silent",
   });
-  return new Map(
-    outputFiles.map(({ path, contents }) => [
-      `/${basename(path).replace("index.html", "")}`,
-      { type: TYPES[extname(path)], body: contents },
-    ]),
-  );
+  const assets: Assets = new Map([["/", { type: TYPES[".html"], body: html }]]);
+  for (const { path, contents } of outputFiles)
+    assets.set(`/${basename(path)}`, { type: TYPES[extname(path)], body: contents });
+  return assets;
 }

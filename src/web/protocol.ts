@@ -59,10 +59,9 @@ export interface SettingForm {
   range?: readonly [number | null, number | null];
   integer?: boolean;
   choices?: readonly string[];
+  /** It is a position in a recording, in seconds. */
+  isSeek: boolean;
 }
-
-/** Such a setting is a position in a recording, in seconds. */
-export const isSeek = (key: string): boolean => /\.seek$/i.test(key);
 
 export interface RunState {
   status: "Waiting" | "Running" | "Paused" | "Finished" | "Failed";

@@ -26,11 +26,16 @@ const planOf = (overrides = {}, text = TEXT, file = join(home, "scenario.xml")) 
     { key: "swarm.speed", value: 8 },
     { key: "swarm.noise", value: 1 },
     { key: "player.seek", value: 0 },
+    { key: "player.atEnd", value: "pause" },
   ],
 });
 const live = (key, value) => ({ key, value, parameter: { unit: "cm/s" } });
 
 describe("a tuned scenario", () => {
+  it("keeps a setting of the model's own that is called seek", () => {
+    expect(tunedScenario(planOf(), [live("swarm.seek", 3)], home)).toContain('seek="3 cm/s"');
+  });
+
   it("changes nothing but the values that differ, and the paths", () => {
     const settings = [live("swarm.speed", 3), live("swarm.noise", 1), live("player.seek", 9)];
     const plan = planOf({ SEED: "7", "swarm.speed": "5", "logger.rock.1.x": "4" }, TEXT.replaceAll("\n", "\r\n"));

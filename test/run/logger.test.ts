@@ -1,5 +1,8 @@
 import { join } from "node:path";
+import { simulate } from "fusim/testing";
 import { expect, test } from "vitest";
+import { LogFile } from "../../src/federates/logger/log-file.js";
+import { guardFormula, withoutGuard } from "../../src/tables/spreadsheet.js";
 import { folder } from "../support/files.js";
 import { runLogs } from "../support/runs.js";
 
@@ -69,4 +72,34 @@ test("the logger flattens any class, keeps text as text, and tells like-named cl
     "Spare.probe.csv": "time,id,n\n",
     "Ping.csv": "time,id,pose.at.1,pose.at.2,pose.turn\n0.05,source,-0,0.30000000000000004,1e-7\n",
   });
+});
+
+test.each([
+  ["=1+1", "'=1+1"],
+  [" @x", "' @x"],
+  ["＝x", "'＝x"],
+  ["\tx", "'\tx"],
+  ["'=x", "''=x"],
+  ["'-5", "''-5"],
+  ["-5e3", "-5e3"],
+  ["'tis", "'tis"],
+  ["a-b", "a-b"],
+])("the text %j is the cell %j, and reads back", (text, cell) => {
+  expect([guardFormula(text), withoutGuard(cell)]).toEqual([cell, text]);
+});
+
+test("a log that has gone since the checkpoint is named", () => {
+  expect(() => new LogFile(join(folder(), "Fish.csv"), 10)).toThrow(/Fish\.csv is missing/);
+});
+
+test("two loggers may not write one file", async () => {
+  const cwd = folder({
+    "fom.xml": FOM,
+    "scenario.xml": `<scenario steps="1"><fom file="fom.xml"/><federate name="logger"/>
+      <federate name="pings" type="logger" classes="Ping"/></scenario>`,
+  });
+  const scenario = join(cwd, "scenario.xml");
+  await expect(simulate({ scenario })).rejects.toThrow('pings.classes: "logger" writes Ping.csv already');
+  await expect(simulate({ scenario, set: { "logger.classes": "Spare.probe" } })).resolves.toBeDefined();
+  await expect(simulate({ scenario, set: { "logger.federates": 0 } })).resolves.toBeDefined();
 });

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { Federate, Panel } from "fusim";
 import { simulate } from "fusim/testing";
 import { expect, test } from "vitest";
-import { Colouring } from "../../src/federates/visualizer/colouring.js";
 import { extend } from "../../src/federates/widgets/history.js";
 import { startFusim } from "../support/cli.js";
 import { logsOf, rowsOf, runLogs } from "../support/runs.js";
@@ -119,17 +118,4 @@ test("a history stays short, and covers a long run evenly", () => {
   expect(steps.length).toBeLessThanOrEqual(100);
   expect([steps[0], steps.at(-1) > 97_000]).toEqual([0, true]);
   expect(Math.max(...gaps)).toBeLessThan(1.5 * Math.min(...gaps));
-});
-
-test("an attribute colours by measure, by category or as it says", () => {
-  const coloured = (values) => {
-    const { palette, places, legend } = new Colouring([]).colour(values);
-    return { colours: Array.from(places, (place) => palette[place]), legend: legend.map(({ text }) => text) };
-  };
-  expect(coloured([0.5, 1.5, NaN, Infinity])).toEqual({
-    colours: Array(4).fill(expect.any(String)),
-    legend: ["0.5", "1", "1.5"],
-  });
-  expect(coloured([7, 2, 7])).toEqual({ colours: ["#2f9bdb", "#f2793d", "#2f9bdb"], legend: ["7", "2"] });
-  expect(coloured(["#123456"])).toEqual({ colours: ["#123456"], legend: [] });
 });

@@ -1,10 +1,11 @@
 import { isKindOf } from "../../federate/store/classes.js";
 import { commonestFirst, nearestLine, type Course, type Spot } from "../../web/lines.js";
+import { Colouring } from "../onlooker/colouring.js";
 import { courseOf } from "../onlooker/courses.js";
 import type { Layer, Look } from "../onlooker/layers.js";
 import type { AnyObject, AnyObjects, Onlooker } from "../onlooker/onlooker.js";
 import { Braille } from "./braille.js";
-import { headingLane, lanesOf, positionOf, rangeOf, stylesOf, type Lane } from "./lanes.js";
+import { headingLane, lanesOf, positionOf, rangeOf, type Lane } from "./lanes.js";
 import { clamp, COLOUR, type Line, type Size, type Style } from "./text.js";
 
 interface Box extends Size {
@@ -18,6 +19,8 @@ interface Projection {
   x(x: number): number;
   y(y: number): number;
 }
+
+type StyleOf = (index: number) => Style;
 
 const SCENERY: Style = { dim: true };
 const CHOSEN: Style = { colour: COLOUR.warning, bold: true };
@@ -37,6 +40,8 @@ export class Picture {
   /** The point of the world in the middle of a picture that is zoomed. */
   #centre: Spot = [0, 0];
   #drawn?: { readonly to: Projection; readonly size: Size };
+
+  readonly #colourings = new Map<Look, Colouring>();
 
   constructor(private readonly onlooker: Onlooker) {}
 
@@ -130,13 +135,14 @@ export class Picture {
       canvas.rectangle(to.x(box.x), to.y(box.y + box.height), box.width * to.scale, box.height * to.scale, SCENERY);
     for (const { x, y, radius } of view.scenery) canvas.circle(to.x(x), to.y(y), radius * to.scale, SCENERY);
     for (const { layer, objects, courses } of lines) {
-      const styleOf = stylesOf(layer, objects);
+      const styleOf = this.#stylesOf(layer, objects);
       for (const row of commonestFirst(courses.length, styleOf).flat())
         drawCourse(canvas, to, courses[row], styleOf(row));
     }
     const count = layers.reduce((sum, { objects }) => sum + objects.all.length, 0);
     const hasRoom = box.width * box.height * to.scale ** 2 > DOTS_FOR_A_TAIL * count;
-    for (const { layer, objects } of layers) drawLayer(canvas, to, layer, objects, hasRoom ? LEAST_TAIL : 0);
+    for (const { layer, objects } of layers)
+      drawLayer(canvas, to, layer, objects, this.#stylesOf(layer, objects), hasRoom ? LEAST_TAIL : 0);
 
     for (const { objects, position } of layers) {
       const index = indexIn(objects, chosen);
@@ -144,6 +150,15 @@ export class Picture {
     }
     for (const { objects, courses } of lines) drawCourse(canvas, to, courses[indexIn(objects, chosen)] ?? [], CHOSEN);
     return canvas.lines;
+  }
+
+  #stylesOf(look: Look, { all }: AnyObjects): StyleOf {
+    const fixed = { colour: look.colour };
+    if (look.colour.startsWith("#")) return () => fixed;
+    if (!this.#colourings.has(look)) this.#colourings.set(look, new Colouring(look.colours));
+    const { palette, places } = this.#colourings.get(look)!.colour(all.map((object) => object[look.colour]));
+    const styles = palette.map((colour) => ({ colour }));
+    return (index) => styles[places[index]];
   }
 
   #projection(size: Size): Projection {
@@ -195,12 +210,18 @@ function drawCourse(canvas: Braille, to: Projection, course: Course, style: Styl
   }
 }
 
-function drawLayer(canvas: Braille, to: Projection, layer: Layer, objects: AnyObjects, leastTail: number): void {
+function drawLayer(
+  canvas: Braille,
+  to: Projection,
+  layer: Layer,
+  objects: AnyObjects,
+  styleOf: StyleOf,
+  leastTail: number,
+): void {
   const { size, shape } = layer;
   const [xOf, yOf] = positionOf(layer, objects);
   const sizeOf = typeof size === "number" ? () => size : lanesOf(objects, size)[0];
   const headingOf = layer.heading ? headingLane(objects, layer.heading) : undefined;
-  const styleOf = stylesOf(layer, objects);
   for (let index = 0; index < objects.all.length; index++) {
     const [x, y, dots, style] = [to.x(xOf(index)), to.y(yOf(index)), sizeOf(index) * to.scale, styleOf(index)];
     if (headingOf && (shape === "fish" || shape === "arrow")) {

@@ -4,7 +4,6 @@ import type { DeclaredSetting } from "../../settings/settings.js";
 import { checkSetting } from "../master/commands.js";
 import type { Controller } from "./controller.js";
 import { clamp } from "./text.js";
-import { durationOf } from "./watch/playhead.js";
 
 /** How long a request is taken as granted while the master has not answered. */
 const TRUST_MILLISECONDS = 2000;
@@ -77,18 +76,17 @@ export class Steering {
   }
 
   seek(seconds: number): void {
-    const { playhead, plan } = this.controller;
+    const { playhead, playheads } = this.controller;
     if (!playhead) throw new UserError("This run plays no recording.");
-    for (const setting of plan.parameters.filter(({ key }) => playhead.keys.includes(key)))
-      this.set(setting.key, String(clamp(Number(seconds.toFixed(6)), 0, durationOf(setting))));
+    for (const { key, duration } of playheads) this.set(key, String(clamp(Number(seconds.toFixed(6)), 0, duration)));
     this.#ask("#position", clamp(seconds, 0, playhead.duration));
     // A paused run shows the new position only after a step.
     if (this.paused) this.step();
   }
 
   seekBy(seconds: number): void {
-    const { playhead } = this.controller;
-    const from = playhead?.position ?? playhead?.lastSought ?? 0;
+    const { playhead, now } = this.controller;
+    const from = playhead?.at(now) ?? 0;
     this.seek(this.#expected("#position", from) + seconds);
   }
 

@@ -3,6 +3,7 @@ import { toJson } from "../../encoding/index.js";
 import type { ClassInfo } from "../../federate/store/classes.js";
 import { leafName, membersOf } from "../../omt/lookup.js";
 import type { ClassDefinition, DataType, ObjectModel } from "../../omt/model.js";
+import { guardFormula } from "../../tables/spreadsheet.js";
 import { numberText } from "./decimal.js";
 
 /** A fixed array up to this long gets a column per element. Any other array is one cell of JSON. */
@@ -71,7 +72,7 @@ export function partOf(value: unknown, path: Path): unknown {
 export function textCell(text: string): string {
   return /^(\w[\w.-]*|-\d+(\.\d+)?)$/.test(text)
     ? text
-    : stringify([[text]], { eof: false, escape_formulas: true, quoted_match: /[\r\n]/ });
+    : stringify([[guardFormula(text)]], { eof: false, quoted_match: /[\r\n]/ });
 }
 
 export function cell(value: unknown): string {

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, fsyncSync, ftruncateSync, openSync, writeSync } from "node:fs";
+import { closeSync, fsyncSync, ftruncateSync, openSync, statSync, writeSync } from "node:fs";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { LONGEST_NUMBER, writeNumber } from "./decimal.js";
 
@@ -23,10 +23,10 @@ export class LogFile {
     private readonly path: string,
     length?: number,
   ) {
+    if (length !== undefined && (statSync(path, { throwIfNoEntry: false })?.size ?? -1) < length)
+      throw new UserError(`${path} is missing, or shorter than it was at the checkpoint.`);
     this.#descriptor = openSync(path, length === undefined ? "w" : "r+");
     if (length === undefined) return;
-    if (fstatSync(this.#descriptor).size < length)
-      throw new UserError(`${path} is shorter than it was at the checkpoint.`);
     ftruncateSync(this.#descriptor, length);
     this.#length = length;
   }

@@ -5,12 +5,16 @@ import { currentContext } from "../../federate/run/context.js";
 import { findClass, withoutRoot } from "../../omt/lookup.js";
 import type { ClassDefinition, ObjectModel } from "../../omt/model.js";
 import { wordsOf } from "../../settings/section.js";
+import type { Settings } from "../../settings/settings.js";
 import { ownClasses } from "../own-classes.js";
 import { cell, layoutOf, partOf, textCell, type MemberLayout } from "./layout.js";
 import { LogFile } from "./log-file.js";
 
 /** A run that is watched, or paused, should not keep its latest rows in memory. */
 const FLUSH_MILLISECONDS = 250;
+
+/** While a scenario is checked, its federates share its settings. By those, the logger that writes each file. */
+const writers = new WeakMap<Settings, Map<string, string>>();
 
 interface Log {
   readonly fileName: string;
@@ -36,18 +40,13 @@ export default class Logger extends Federate {
       description: "Logs objects every so many steps.",
     },
   });
-  private readonly clock = currentContext();
+  private readonly context = currentContext();
   private readonly logs = this.chooseClasses().map(([name, definition]) => this.declare(name, definition));
   private files: LogFile[] = [];
   private timer?: NodeJS.Timeout;
 
   start(): void {
     this.open();
-    this.logs.forEach(({ layout }, index) => {
-      const headers = ["time", "id", ...layout.flatMap(({ headers }) => headers)];
-      this.files[index].text(headers.map(textCell).join()).endRow();
-      this.files[index].flush();
-    });
   }
 
   resumed(): void {
@@ -70,11 +69,18 @@ export default class Logger extends Federate {
   /** A sample has every object, changed or not. */
   private isDue(changed: boolean): boolean {
     const { every } = this.parameters;
-    return every === 1 ? changed : this.clock.tick % (every * this.clock.plan.step) === 0;
+    return every === 1 ? changed : this.context.tick % (every * this.context.plan.step) === 0;
   }
 
+  /** A resumed run goes on with its files, and starts one for a class that the FOM has gained. */
   private open(): void {
-    this.files = this.logs.map(({ fileName }) => new LogFile(join(this.out, fileName), this.state[fileName]));
+    this.files = this.logs.map(({ fileName, layout }) => {
+      const file = new LogFile(join(this.out, fileName), this.state[fileName]);
+      if (this.state[fileName] !== undefined) return file;
+      file.text(["time", "id", ...layout.flatMap(({ headers }) => headers)].map(textCell).join()).endRow();
+      file.flush();
+      return file;
+    });
     this.timer = setInterval(() => this.files.forEach((file) => file.flushIfAble()), FLUSH_MILLISECONDS).unref();
   }
 
@@ -117,7 +123,18 @@ export default class Logger extends Federate {
   private declare(name: string, definition: ClassDefinition): Log {
     const isObject = this.fom.objectClasses.includes(definition);
     const { layout, write } = isObject ? this.logObjects(definition.name) : this.logInteractions(definition.name);
-    return { fileName: `${name}.csv`, layout, write };
+    return { fileName: this.claim(`${name}.csv`), layout, write };
+  }
+
+  private claim(fileName: string): string {
+    const { settings, plan, member } = this.context;
+    if (!plan.members.some(({ section }) => section === member.section)) return fileName;
+    const files = writers.get(settings) ?? new Map<string, string>();
+    const rival = files.get(fileName.toLowerCase()) ?? member.section;
+    if (rival !== member.section)
+      this.reject("classes", `"${rival}" writes ${fileName} already. Give each logger its own classes`);
+    writers.set(settings, files.set(fileName.toLowerCase(), rival));
+    return fileName;
   }
 
   private logObjects(className: string): Omit<Log, "fileName"> {

@@ -1,10 +1,13 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { withGuess } from "../../diagnostics/suggest.js";
-import type { MemberInfo } from "../../federate/store/classes.js";
+import { unaliased } from "../../encoding/shape.js";
+import { shapesOf } from "../../encoding/shapes.js";
+import type { ClassInfo, MemberInfo } from "../../federate/store/classes.js";
 import { classInfo } from "../../federate/store/dynamic-classes.js";
-import { leafName } from "../../omt/lookup.js";
+import { leafName, membersOf } from "../../omt/lookup.js";
 import type { ObjectModel } from "../../omt/model.js";
 import { sameName, wordsOf } from "../../settings/section.js";
+import { ownClasses } from "../own-classes.js";
 import type { Click } from "./clicks.js";
 
 export const SHAPES = ["arrow", "fish", "circle", "square"] as const;
@@ -18,7 +21,7 @@ export interface Look {
   readonly name: string;
   /** `#rrggbb`, or else the attribute whose value picks the colour. */
   readonly colour: string;
-  /** The colours that the scenario gives to some of that attribute's values. */
+  /** The colours of those of that attribute's values that the scenario or the FOM names. */
   readonly colours: readonly (readonly [value: string, colour: string])[];
   /** The length of an object or the width of a line, or the attribute that holds it. 0 leaves it to the front end. */
   readonly size: number | string;
@@ -45,8 +48,15 @@ type Draw = { class: string } & Partial<
   Record<"position" | "heading" | "points" | "shape" | "colour" | "colours" | "size", string>
 >;
 
+/** A class that the front ends have the objects of. */
+export function shownClass(model: ObjectModel, name: string): ClassInfo {
+  const info = classInfo(model, model.objectClasses, name);
+  if (ownClasses(model).objects.some((each) => each.name === info.name)) return info;
+  throw new UserError(`${name} is no class of the model, or has no attributes`);
+}
+
 export function layerOf(model: ObjectModel, draw: Draw, index: number): Layer {
-  const { members } = classInfo(model, model.objectClasses, draw.class);
+  const { members } = shownClass(model, draw.class);
   const axes = wordsOf(draw.position);
   const position =
     axes.length > 0
@@ -60,7 +70,7 @@ export function layerOf(model: ObjectModel, draw: Draw, index: number): Layer {
 }
 
 export function lineLayerOf(model: ObjectModel, draw: Draw, index: number): LineLayer {
-  const { members } = classInfo(model, model.objectClasses, draw.class);
+  const { members } = shownClass(model, draw.class);
   if (draw.position || draw.heading || draw.shape)
     throw new UserError("a line goes through its points, so it has no position, heading or shape");
   const points = wordsOf(draw.points).map((name) => {
@@ -73,7 +83,7 @@ export function lineLayerOf(model: ObjectModel, draw: Draw, index: number): Line
 }
 
 function lookOf(model: ObjectModel, draw: Draw, index: number): Look {
-  const { name: className, members } = classInfo(model, model.objectClasses, draw.class);
+  const { name: className, members } = shownClass(model, draw.class);
   const { size = "", colour = "" } = draw;
   const fixed = colour ? colourNamed(colour) : PALETTE[index % PALETTE.length];
   const colours = wordsOf(draw.colours).map((word): [string, string] => {
@@ -87,9 +97,24 @@ function lookOf(model: ObjectModel, draw: Draw, index: number): Look {
     className,
     name: leafName(className),
     colour: fixed ?? attribute(members, colour),
-    colours,
+    colours: fixed ? colours : withOthers(colours, valuesOf(model, className, colour)),
     size: Number(size) >= 0 ? Number(size) : attribute(members, size, [1]),
   };
+}
+
+/** All values of a boolean or an enumeration, in the FOM's order. */
+function valuesOf(model: ObjectModel, className: string, name: string): string[] {
+  const { dataType } = membersOf(model.objectClasses, className).find((each) => sameName(each.name, name))!;
+  const shape = dataType === undefined ? undefined : unaliased(shapesOf(model).of(dataType));
+  if (shape?.kind === "enumeration") return shape.enumerators.map(([name]) => name);
+  return shape?.kind === "builtin" && shape.value === "boolean" ? ["false", "true"] : [];
+}
+
+/** Hands the colours that are left to the values that have none. */
+function withOthers(given: Look["colours"], values: readonly string[]): Look["colours"] {
+  const others = values.filter((value) => !given.some(([each]) => each.toLowerCase() === value.toLowerCase()));
+  const free = PALETTE.filter((colour) => !given.some(([, each]) => each === colour));
+  return [...given, ...others.map((value, index) => [value, free[index % free.length] ?? GREY] as const)];
 }
 
 function colourNamed(name: string): string | undefined {

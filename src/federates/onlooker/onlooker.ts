@@ -2,7 +2,7 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import { Federate, type FederateClass, type Timing } from "../../federate/federate.js";
 import type { ObjectSet } from "../../federate/object-set.js";
 import { currentContext } from "../../federate/run/context.js";
-import type { Notice, RunValues } from "../../federate/run/control.js";
+import type { Notice, RunValues, Setting } from "../../federate/run/control.js";
 import { GLIMPSE_TAG } from "../../federate/run/glimpses.js";
 import type { Plan } from "../../federate/run/plan.js";
 import { Runner } from "../../federate/run/runner.js";
@@ -13,6 +13,8 @@ import { parseValue } from "../../settings/parameters.js";
 import type { DeclaredSetting } from "../../settings/settings.js";
 import type { Requests } from "../master/requests.js";
 import { ownClasses } from "../own-classes.js";
+import { isSeek, Playhead } from "./playhead.js";
+import { Rate } from "./rate.js";
 import type { View } from "./view.js";
 
 export type AnyObjects = ObjectSet<Untyped<HlaObject>, string, string>;
@@ -31,7 +33,8 @@ export interface Visit {
 }
 
 const REQUESTS = ["Start", "Pause", "Resume", "SingleStep", "Stop", "Checkpoint", "SetFrameRate", "Set", "Send"];
-const MAX_WAITING = 1000;
+/** How many requests may wait for one frame. */
+export const MAX_WAITING = 10_000;
 const FRAME_SECONDS = 1 / 30;
 /** Its updates may be dropped, so it asks for all values this often. */
 const REFRESH_MILLISECONDS = 5000;
@@ -46,6 +49,9 @@ export abstract class Onlooker extends Federate {
   readonly #context = currentContext();
   readonly plan: Plan = this.#context.plan;
   readonly view = this.plan.view as View;
+  readonly stepSeconds = this.plan.step / this.plan.ticksPerSecond;
+  /** Steps per second, as measured. */
+  readonly pace = new Rate();
   /** The objects of each of the model's classes, by qualified name. Those of a subclass are in its parents too. */
   readonly classes: ReadonlyMap<string, AnyObjects> = new Map(
     ownClasses(this.fom).objects.map(({ name }) => [name, this.watchClass(name)]),
@@ -55,6 +61,7 @@ export abstract class Onlooker extends Federate {
     subscribe: ["status", "finalStep", "currentStep", "frameRate", "liveSettings"],
   });
   readonly #notices = this.interactions(this.interactionClass("FusimNotice"), { subscribe: true });
+  readonly #settingChanges = this.interactions(this.interactionClass("FusimSetting"), { subscribe: true });
   readonly #requests = new Map(
     REQUESTS.map((name) => [
       `Fusim${name}`,
@@ -62,6 +69,7 @@ export abstract class Onlooker extends Federate {
     ]),
   );
   #refreshed = { at: -Infinity, status: "" };
+  #playheads?: Playhead[];
 
   /** Called up to 30 times a second once the run's values are known, and a last time when the run has finished. */
   abstract frame(): void;
@@ -74,6 +82,24 @@ export abstract class Onlooker extends Federate {
   /** The lines that came since the last frame. */
   get notices(): readonly Notice[] {
     return this.#notices.received as unknown as Notice[];
+  }
+
+  /** The settings that have taken a new value since the last frame. */
+  get settingChanges(): readonly (Setting & { readonly time: number })[] {
+    return this.#settingChanges.received as unknown as (Setting & { time: number })[];
+  }
+
+  /** The time of the newest state. The master tells its step a few times a second only, and updates have their own. */
+  get now(): number {
+    return Math.max(this.time, this.run.currentStep * this.stepSeconds);
+  }
+
+  /** One for each recording that the run plays. */
+  get playheads(): readonly Playhead[] {
+    const { parameters } = this.plan;
+    return (this.#playheads ??= this.liveSettings
+      .filter(({ key }) => isSeek(key, parameters))
+      .map((seek) => new Playhead(seek, parameters, this.stepSeconds, this.now)));
   }
 
   /** The settings that can be changed during the run, with their present values. */
@@ -100,7 +126,10 @@ export abstract class Onlooker extends Federate {
 
   step(): void {
     this.#refresh();
-    if (this.#run.all.length > 0) this.frame();
+    if (this.#run.all.length === 0) return;
+    this.pace.note(this.run.currentStep);
+    for (const playhead of this.playheads) for (const change of this.settingChanges) playhead.hear(change);
+    this.frame();
   }
 
   /** Subscribes to every attribute of a class. Call it in a field initializer. */

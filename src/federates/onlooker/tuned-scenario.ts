@@ -8,19 +8,19 @@ import { formatValue } from "../../settings/parameters.js";
 import { parseScenario } from "../../settings/scenario.js";
 import { type Entry, type Section } from "../../settings/section.js";
 import type { DeclaredSetting } from "../../settings/settings.js";
+import { isSeek } from "./playhead.js";
 
 type Tunable = Pick<Plan, "scenario" | "parameters">;
 
 const PATH_ATTRIBUTE = /^(file|som)$/i;
-/** Moving about in a recording is no tuning. */
-const PLAYHEAD = /\.seek$/i;
 
 /** The scenario's own text with the command line's and the live values written into it, for a file in `folder`. */
 export function tunedScenario(plan: Tunable, liveSettings: readonly DeclaredSetting[], folder: string): string {
   const { file, text, overrides } = plan.scenario;
   const starting = new Map(plan.parameters.map(({ key, value }) => [key, value]));
+  // Moving about in a recording is no tuning.
   const changed = liveSettings
-    .filter(({ key, value }) => value !== starting.get(key) && !PLAYHEAD.test(key))
+    .filter(({ key, value }) => value !== starting.get(key) && !isSeek(key, plan.parameters))
     .map(({ key, value, parameter }) => [key, formatValue(value, parameter)]);
   let source: Source = { file, text };
   for (const [key, value] of [...Object.entries(overrides), ...changed]) source = withValue(source, key, value);

@@ -7,7 +7,16 @@ import { sameName, wordsOf } from "../../settings/section.js";
 import { suggestKey, type Settings } from "../../settings/settings.js";
 import { ownClasses } from "../own-classes.js";
 import { readClick } from "./clicks.js";
-import { attribute, guessPosition, layerOf, lineLayerOf, SHAPES, type Layer, type LineLayer } from "./layers.js";
+import {
+  attribute,
+  guessPosition,
+  layerOf,
+  lineLayerOf,
+  SHAPES,
+  shownClass,
+  type Layer,
+  type LineLayer,
+} from "./layers.js";
 
 /** What the front ends draw of a run. It is plain JSON. Lengths are in the unit of the model's positions. */
 export interface View {
@@ -74,12 +83,8 @@ export function readView(settings: Settings, model: ObjectModel): View {
   const length = (text: string): number => {
     const value = Number.isFinite(Number(text)) ? Number(text) : valueOf(text);
     if (typeof value === "number") return value;
-    throw new UserError(
-      `"${text}" is neither a plain number nor a numeric setting. ${suggestKey(
-        text,
-        declared.map(({ key }) => key),
-      )}`,
-    );
+    const keys = declared.map(({ key }) => key);
+    throw new UserError(`"${text}" is neither a plain number nor a numeric setting. ${suggestKey(text, keys)}`);
   };
 
   const sides = ["x", "y", "width", "height", "depth"] as const;
@@ -146,7 +151,7 @@ function isRelated(a: string, b: string): boolean {
 }
 
 function seriesOf(model: ObjectModel, name: string, attributes: string): Series[] {
-  const { name: className, members } = classInfo(model, model.objectClasses, name);
+  const { name: className, members } = shownClass(model, name);
   const numeric = members
     .filter(({ codec }) => typeof codec.initial() === "number" && codec.packed)
     .map((each) => each.name);

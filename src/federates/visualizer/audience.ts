@@ -1,6 +1,7 @@
 import type { WebSocket } from "ws";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { encodeUpdate, parseRequest, type PageRequest, type Topics } from "../../web/protocol.js";
+import { rateLimit } from "../../web/rate-limit.js";
 
 /** How many updates may be on their way to a page. A slow page gets the next only when it has drawn one. */
 const WINDOW = 3;
@@ -93,12 +94,4 @@ export class Audience extends Board {
       viewer.post("answer", { text: error.message, failed: true }, []);
     }
   }
-}
-
-function rateLimit(perSecond: number): () => boolean {
-  let [since, count] = [-Infinity, 0];
-  return () => {
-    if (performance.now() > since + 1000) [since, count] = [performance.now(), 0];
-    return ++count > perSecond;
-  };
 }

@@ -5,7 +5,7 @@ import type { AnyObject, AnyObjects } from "../onlooker/onlooker.js";
 const MAX_TEXT_LENGTH = 500;
 const MAX_ROWS = 200;
 
-export function textOf(value: unknown): string {
+function textOf(value: unknown): string {
   if (typeof value === "number") return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
   const text =
     typeof value === "object" ? inspect(value, { breakLength: Infinity, maxArrayLength: 20 }) : String(value);

@@ -1,8 +1,8 @@
 import type { Courses, Tints } from "../../web/protocol.js";
+import { Colouring } from "../onlooker/colouring.js";
 import { courseOf } from "../onlooker/courses.js";
 import type { LineLayer } from "../onlooker/layers.js";
 import type { AnyObjects } from "../onlooker/onlooker.js";
-import { Colouring } from "./colouring.js";
 import { Keys } from "./keys.js";
 
 /** Describes the objects of a class that is drawn as lines. */

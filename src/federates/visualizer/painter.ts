@@ -1,8 +1,8 @@
 import type { Columns, LayerHead, Picture, Topics, Vector3 } from "../../web/protocol.js";
+import { Colouring } from "../onlooker/colouring.js";
 import type { Layer, Look } from "../onlooker/layers.js";
 import type { AnyObject, AnyObjects } from "../onlooker/onlooker.js";
 import type { View } from "../onlooker/view.js";
-import { Colouring } from "./colouring.js";
 import { describe } from "./inspection.js";
 import { Keys } from "./keys.js";
 import { LinePainter } from "./line-painter.js";

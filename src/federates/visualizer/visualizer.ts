@@ -1,24 +1,24 @@
 import { randomUUID } from "node:crypto";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import type { Notice, Setting } from "../../federate/run/control.js";
+import type { Notice } from "../../federate/run/control.js";
 import { leafName } from "../../omt/lookup.js";
-import { isSeek, type RunState, type Scene } from "../../web/protocol.js";
+import type { RunState, Scene } from "../../web/protocol.js";
 import { checkSetting } from "../master/commands.js";
 import { sendClick } from "../onlooker/clicks.js";
 import { PALETTE } from "../onlooker/layers.js";
 import { Onlooker } from "../onlooker/onlooker.js";
+import { isSeek } from "../onlooker/playhead.js";
 import { saveTunedScenario } from "../onlooker/tuned-scenario.js";
 import { WIDGET_CLASS, WIDGET_EVENT } from "../widgets/names.js";
 import type { Audience, Request, Viewer } from "./audience.js";
 import { Chart } from "./charts.js";
 import { Painter } from "./painter.js";
 import { panelsOf } from "./panels.js";
-import { Playhead, StepRate } from "./progress.js";
 
 export const LINK_LINE = "Watch the run at";
 const LOG_LINES = 100;
 const MAX_LINE_LENGTH = 2000;
-/** Charts and the log are read by eye, and are costly to send. */
+/** Charts, the rate and the log are read by eye, and are costly to send. */
 const SLOW_TOPICS_MILLISECONDS = 200;
 
 const CONTROLS = {
@@ -32,12 +32,9 @@ const CONTROLS = {
 /** The federate behind the page: it posts the run's state for the audience, and passes their requests to the master. */
 export class Visualizer extends Onlooker {
   readonly #widgets = this.watchClass(WIDGET_CLASS);
-  readonly #settingChanges = this.interactions(this.interactionClass("FusimSetting"), { subscribe: true });
   readonly #painter = new Painter(this.view, this.classes);
   readonly #charts = this.view.charts.map((series) => new Chart(series, this.classes.get(series.className)!));
-  readonly #stepSeconds = this.plan.step / this.plan.ticksPerSecond;
-  readonly #rate = new StepRate();
-  #playheads?: Playhead[];
+  #realRate = 0;
   #log: Notice[] = [];
   /** What has changed while no page was ready for it. */
   #stale = { picture: true, lines: true, panels: true };
@@ -46,11 +43,6 @@ export class Visualizer extends Onlooker {
   constructor(private readonly audience: Audience) {
     super();
     audience.post("scene", this.#scene());
-  }
-
-  /** The master tells its step a few times a second only, and the model's updates have the time of each. */
-  get #now(): number {
-    return Math.max(this.time, this.run.currentStep * this.#stepSeconds);
   }
 
   /** Tells the pages how the run has ended. */
@@ -72,25 +64,20 @@ export class Visualizer extends Onlooker {
     this.#stale.picture ||= this.#painter.changed;
     this.#stale.lines ||= this.#painter.linesChanged;
     this.#stale.panels ||= this.#widgets.changed;
-    for (const chart of this.#charts) chart.sample(this.#now);
+    for (const chart of this.#charts) chart.sample(this.now);
     // A page may be on a projector, and a link may hold a token.
     const lines = this.notices
       .filter(({ text }) => !text.startsWith(LINK_LINE))
       .map(({ source, text }) => ({ source, text: text.slice(0, MAX_LINE_LENGTH) }));
     this.#log = [...this.#log, ...lines].slice(-LOG_LINES);
-
-    this.#playheads ??= this.liveSettings
-      .filter(({ key }) => isSeek(key))
-      .map((seek) => new Playhead(seek, this.plan.parameters, this.#stepSeconds, this.#now));
-    for (const change of this.#settingChanges.received)
-      for (const playhead of this.#playheads) playhead.hear(change as unknown as Setting & { time: number });
   }
 
   #post(status: RunState["status"], slowTopics: boolean): void {
     const { audience } = this;
     const { currentStep: step, finalStep, frameRate } = this.run;
-    const realRate = this.#rate.measure(step, status === "Running");
-    const playheads = Object.fromEntries(this.#playheads!.map((each) => [each.seek.key, each.at(this.#now)]));
+    if (slowTopics) this.#realRate = this.pace.perSecond;
+    const realRate = status === "Running" ? this.#realRate : 0;
+    const playheads = Object.fromEntries(this.playheads.map((each) => [each.key, each.at(this.now)]));
     audience.post("run", { status, step, finalStep, frameRate, realRate, playheads });
     audience.post("settings", Object.fromEntries(this.liveSettings.map(({ key, value }) => [key, value])));
     if (this.#stale.lines) {
@@ -98,7 +85,7 @@ export class Visualizer extends Onlooker {
       audience.post("courses", courses);
       audience.post("tints", tints);
     }
-    if (this.#stale.picture || this.#stale.lines) audience.post("picture", ...this.#painter.paint(this.#now));
+    if (this.#stale.picture || this.#stale.lines) audience.post("picture", ...this.#painter.paint(this.now));
     if (this.#stale.panels) audience.post("panels", panelsOf(this.#widgets));
     this.#stale = { picture: false, lines: false, panels: false };
     for (const viewer of audience.viewers)
@@ -130,7 +117,9 @@ export class Visualizer extends Onlooker {
         const { set: key, value } = checkSetting(this.plan, request.key, request.value);
         this.request("FusimSet", { key, value });
         // A seek takes a step to show.
-        return isSeek(key) && this.run.status === "Paused" ? this.request("FusimSingleStep") : undefined;
+        return isSeek(key, this.plan.parameters) && this.run.status === "Paused"
+          ? this.request("FusimSingleStep")
+          : undefined;
       }
       case "widget": {
         const { widget, value, x, y } = request;
@@ -149,7 +138,7 @@ export class Visualizer extends Onlooker {
     return {
       session: randomUUID(),
       name: plan.name,
-      stepSeconds: this.#stepSeconds,
+      stepSeconds: this.stepSeconds,
       unit: view.unit,
       walled: view.world !== undefined,
       outline: view.outline,
@@ -168,7 +157,7 @@ export class Visualizer extends Onlooker {
         colour: PALETTE[index % PALETTE.length],
       })),
       settings: plan.parameters.flatMap(({ key, value, parameter }) =>
-        parameter.fixed ? [] : { ...parameter, key, value },
+        parameter.fixed ? [] : { ...parameter, key, value, isSeek: isSeek(key, plan.parameters) },
       ),
     };
   }

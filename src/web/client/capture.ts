@@ -1,4 +1,4 @@
-import { byId, make, toggle } from "./dom.js";
+import { byId, make, toggle } from "../common/dom.js";
 import type { Stage } from "./stage.js";
 
 /** Slide programs take H.264 best, so it comes first. */

@@ -1,8 +1,8 @@
 import uPlot from "uplot";
 import { timeUnit } from "../clock.js";
 import type { History } from "../protocol.js";
-import { brief, make, setText } from "./dom.js";
-import { colours, FONT, onThemeChange } from "./theme.js";
+import { brief, make, setText } from "../common/dom.js";
+import { colours, FONT, onThemeChange } from "../common/theme.js";
 
 const HEIGHT = 104;
 

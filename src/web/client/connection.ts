@@ -1,5 +1,5 @@
 import { decodeUpdate, type PageRequest, type Update } from "../protocol.js";
-import { keepConnected } from "./socket.js";
+import { keepConnected } from "../common/socket.js";
 
 export type Send = (request: PageRequest) => void;
 

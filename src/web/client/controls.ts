@@ -1,6 +1,6 @@
-import { isSeek, type RunState, type Scene, type SettingForm } from "../protocol.js";
+import type { RunState, Scene, SettingForm } from "../protocol.js";
 import type { Send } from "./connection.js";
-import { brief, byId, make, setText } from "./dom.js";
+import { brief, byId, make, setText } from "../common/dom.js";
 import { slider, type Slider } from "./slider.js";
 
 /** Times as fast as real time. 0 is as fast as possible. */
@@ -23,7 +23,7 @@ export class Controls {
     confirmed(byId("stop"), "Really stop?", () => send({ type: "stop" }));
     this.#pace.onchange = () => send({ type: "pace", frameRate: Number(this.#pace.value) });
     this.#seekBars = new Map(
-      scene.settings.filter(({ key }) => isSeek(key)).map((form) => [form.key, this.#seekBar(form)]),
+      scene.settings.filter(({ isSeek }) => isSeek).map((form) => [form.key, this.#seekBar(form)]),
     );
     byId("progress").hidden = this.#seekBars.size > 0;
   }

@@ -1,8 +1,8 @@
-import { brief } from "./dom.js";
+import { brief } from "../common/dom.js";
 import { multiples, roundLength, type Lens, type Pixel } from "./lens.js";
 import { fillShape } from "./shapes.js";
 import { STROKE, trailOpacity, type Layer, type Sight } from "./sight.js";
-import { colours, FONT } from "./theme.js";
+import { colours, FONT } from "../common/theme.js";
 
 const MARGIN = 44;
 const ZOOM_RANGE = [0.2, 10_000];

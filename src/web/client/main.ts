@@ -2,7 +2,7 @@ import "./style.css";
 import { connect } from "./connection.js";
 import { showStatus } from "./controls.js";
 import { Page } from "./page.js";
-import { setUpTheme } from "./theme.js";
+import { setUpTheme } from "../common/theme.js";
 
 let page: Page | undefined;
 

@@ -3,7 +3,7 @@ import { setUpCapture } from "./capture.js";
 import { Chart } from "./chart.js";
 import type { Send } from "./connection.js";
 import { Controls } from "./controls.js";
-import { byId, inWords, make, setText, tell } from "./dom.js";
+import { byId, inWords, make, setText, tell } from "../common/dom.js";
 import { Panels } from "./panels.js";
 import { setUpSettings } from "./settings.js";
 import { Stage, type Choice } from "./stage.js";

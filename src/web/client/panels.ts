@@ -1,9 +1,9 @@
 import type { Mark, PanelState, WidgetState } from "../protocol.js";
 import { Chart } from "./chart.js";
 import type { Send } from "./connection.js";
-import { brief, byId, make, setText } from "./dom.js";
+import { brief, byId, make, setText } from "../common/dom.js";
 import { slider } from "./slider.js";
-import { colours, FONT, onThemeChange } from "./theme.js";
+import { colours, FONT, onThemeChange } from "../common/theme.js";
 
 /** A canvas is drawn this wide, and scaled to its place. */
 const CANVAS_PIXELS = 720;

@@ -1,6 +1,6 @@
-import { isSeek, type SettingForm, type Topics, type Value } from "../protocol.js";
+import type { SettingForm, Topics, Value } from "../protocol.js";
 import type { Send } from "./connection.js";
-import { byId, inWords, make } from "./dom.js";
+import { byId, inWords, make } from "../common/dom.js";
 import { Echo, slider } from "./slider.js";
 
 /** A range that is this many times the starting value leaves a slider no room for fine moves. */
@@ -15,7 +15,7 @@ type Change = (text: string) => void;
 
 /** Builds a control for each live setting. Returns the function that shows their values. */
 export function setUpSettings(settings: readonly SettingForm[], send: Send): (values: Topics["settings"]) => void {
-  const forms = settings.filter(({ key }) => !isSeek(key));
+  const forms = settings.filter(({ isSeek }) => !isSeek);
   const groups = new Map<string, HTMLElement>();
   const fields = forms.map((form) => {
     const { key, description } = form;

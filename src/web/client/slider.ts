@@ -1,4 +1,4 @@
-import { make } from "./dom.js";
+import { make } from "../common/dom.js";
 
 const SEND_MILLISECONDS = 60;
 /** How long the user's own value stays in a control before the run's is shown again. */

@@ -3,7 +3,7 @@ import { multiples, roundLength, type Lens, type Pixel } from "./lens.js";
 import type { Sight } from "./sight.js";
 import { SpaceLayer } from "./space-layer.js";
 import { SpaceLines } from "./space-lines.js";
-import { colours } from "./theme.js";
+import { colours } from "../common/theme.js";
 
 const FIELD_OF_VIEW = 35;
 const SLOPE = Math.tan((FIELD_OF_VIEW * Math.PI) / 360);

@@ -1,12 +1,12 @@
 import { calendarText } from "../clock.js";
 import { nearestLine } from "../lines.js";
 import type { Columns, Picture, Scene, Topics } from "../protocol.js";
-import { byId, toggle } from "./dom.js";
+import { byId, toggle } from "../common/dom.js";
 import { FlatLens } from "./flat-lens.js";
 import { distance, listenForGestures } from "./gestures.js";
 import type { Lens, Pixel } from "./lens.js";
 import { Sight, type Layer } from "./sight.js";
-import { colours, FONT, onThemeChange } from "./theme.js";
+import { colours, FONT, onThemeChange } from "../common/theme.js";
 
 /** A click picks the nearest object within this distance, or within the object's own. */
 const PICK_PIXELS = 20;

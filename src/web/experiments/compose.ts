@@ -1,4 +1,4 @@
-import { byId, make, setText, tell } from "../client/dom.js";
+import { byId, make, setText, tell } from "../common/dom.js";
 import { call, latest, type Refused } from "./connection.js";
 import { readForm } from "./form.js";
 import type { Checked, Draft, Named } from "./protocol.js";

@@ -1,4 +1,4 @@
-import { keepConnected } from "../client/socket.js";
+import { keepConnected } from "../common/socket.js";
 import type { Calls, Overview, Refusal, ServerMessage } from "./protocol.js";
 
 /** The server closes a socket that sends more. */

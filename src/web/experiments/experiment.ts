@@ -1,4 +1,4 @@
-import { byId, setText, tell } from "../client/dom.js";
+import { byId, setText, tell } from "../common/dom.js";
 import { call } from "./connection.js";
 import { explore } from "./explore.js";
 import type { Action, ExperimentView } from "./protocol.js";

@@ -1,4 +1,4 @@
-import { byId, setText } from "../client/dom.js";
+import { byId, setText } from "../common/dom.js";
 import { latest } from "./connection.js";
 import { showFiles, showReport } from "./files.js";
 import { showPlot } from "./plot.js";

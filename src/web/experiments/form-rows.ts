@@ -1,4 +1,4 @@
-import { brief, inWords, make } from "../client/dom.js";
+import { brief, inWords, make } from "../common/dom.js";
 import type { Form, FormParameter, MeasureOffer, Offer } from "./protocol.js";
 import { option } from "./words.js";
 

@@ -1,4 +1,4 @@
-import { brief, byId, setText } from "../client/dom.js";
+import { brief, byId, setText } from "../common/dom.js";
 import { call } from "./connection.js";
 import {
   formulaRow,

@@ -1,4 +1,4 @@
-import { byId, make, setText } from "../client/dom.js";
+import { byId, make, setText } from "../common/dom.js";
 import type { ExperimentView, WorkerView } from "./protocol.js";
 import { STATUSES, whole } from "./words.js";
 

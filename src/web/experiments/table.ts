@@ -1,4 +1,4 @@
-import { byId, make, setText } from "../client/dom.js";
+import { byId, make, setText } from "../common/dom.js";
 import { call } from "./connection.js";
 import type { Panel } from "./explore.js";
 import { PAGE_ROWS } from "./protocol.js";

@@ -1,4 +1,4 @@
-import { make } from "../client/dom.js";
+import { make } from "../common/dom.js";
 import type { Named, Status } from "./protocol.js";
 
 export const STATUSES: Readonly<Record<Status, string>> = {

@@ -5,7 +5,7 @@
   <federate name="logger"/>
 
   <view width="100" height="100" depth="40" unit="m">
-    <draw class="Duck" position="place" heading="course" shape="arrow" colour="breed" size="10"/>
+    <draw class="Duck" position="place" heading="course" shape="arrow" colour="breed" colours="mallard=orange" size="10"/>
     <draw class="Crumb" position="x y" shape="circle" colour="#ff00ff" size="girth"/>
     <chart class="Crumb" attributes="girth"/>
   </view>

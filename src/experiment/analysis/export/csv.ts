@@ -1,12 +1,10 @@
 import { stringify } from "csv-stringify/sync";
+import { guardFormula } from "../../../tables/spreadsheet.js";
 import type { Figure } from "../plot/figure.js";
 import { oneLine } from "../report.js";
 
-/** Text that a spreadsheet would run as a formula gets a quote mark in front. Numbers stay as they are. */
-export function guarded(text: string): string {
-  const line = oneLine(text);
-  return /^\s*[=+\-@]/.test(line) && !Number.isFinite(Number(line)) ? `'${line}` : line;
-}
+/** Text as `csv` writes it. */
+export const guarded = (text: string): string => guardFormula(oneLine(text));
 
 /** Numbers keep every digit, and a missing one is empty. */
 export function csv(rows: readonly (readonly unknown[])[]): string {

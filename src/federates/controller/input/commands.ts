@@ -6,6 +6,7 @@ import { leafName, withoutRoot } from "../../../omt/lookup.js";
 import { formatValue, parseValue, type TextParameter } from "../../../settings/parameters.js";
 import { sameName } from "../../../settings/section.js";
 import { encodeInteraction } from "../../master/commands.js";
+import { MAX_WAITING } from "../../onlooker/onlooker.js";
 import { ownClasses } from "../../own-classes.js";
 import type { Dashboard } from "../dashboard.js";
 import { parameterPaths, parseParameters } from "./interaction-text.js";
@@ -20,8 +21,6 @@ interface Command {
   /** What may follow the `words` after the command's name. */
   offers?(dashboard: Dashboard, words: readonly string[]): readonly string[];
 }
-
-const MAX_SINGLE_STEPS = 10_000;
 
 export const COMMANDS: readonly Command[] = [
   { name: "set", arguments: "KEY VALUE", help: "Change a setting", run: set, offers: settingWords },
@@ -57,7 +56,7 @@ export const COMMANDS: readonly Command[] = [
     arguments: "[COUNT]",
     help: "Take steps, then pause",
     run: ({ steering }, text) => {
-      const count = parseValue(text || "1", { integer: true, range: [1, MAX_SINGLE_STEPS] }) as number;
+      const count = parseValue(text || "1", { integer: true, range: [1, MAX_WAITING] }) as number;
       for (let step = 0; step < count; step++) steering.step();
     },
   },

@@ -1,10 +1,10 @@
 import { leafName } from "../../../omt/lookup.js";
 import { calendarText } from "../../../web/clock.js";
+import type { Playhead } from "../../onlooker/playhead.js";
 import type { Controller } from "../controller.js";
 import { PAGES, type Dashboard, type Page } from "../dashboard.js";
 import type { Prompt } from "../input/prompt.js";
 import { brief, clamp, COLOUR, fit, lineWidth, widthOf, wrap, type Line, type Span } from "../text.js";
-import type { Playhead } from "../watch/playhead.js";
 
 const STATUS_COLOURS = { Running: COLOUR.good, Finished: COLOUR.accent, Failed: COLOUR.bad } as Record<string, string>;
 const MAX_MESSAGE_ROWS = 3;
@@ -20,8 +20,8 @@ const PAGE_HINTS: Partial<Record<Page, readonly string[]>> = {
 
 /** The rows above the page: how the run stands, the pages' tabs, and the position in a recording. */
 export function header(dashboard: Dashboard, width: number): Line[] {
-  const { playhead } = dashboard.controller;
-  return [statusLine(dashboard, width), tabs(dashboard, width), ...(playhead ? [seekBar(playhead, width)] : [])];
+  const { playhead, now } = dashboard.controller;
+  return [statusLine(dashboard, width), tabs(dashboard, width), ...(playhead ? [seekBar(playhead, now, width)] : [])];
 }
 
 /** The rows below the page: the command line, or an answer, or the keys. */
@@ -80,7 +80,9 @@ function tabs({ page, showsHelp }: Dashboard, width: number): Line {
   return line(lineWidth(line(false)) > width);
 }
 
-function seekBar({ position, duration }: Playhead, width: number): Line {
+function seekBar(playhead: Playhead, now: number, width: number): Line {
+  const { duration, isExact } = playhead;
+  const position = isExact ? playhead.at(now) : undefined;
   const clock = (seconds: number): string => {
     const tenths = Math.round(10 * seconds);
     return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;

@@ -4,10 +4,11 @@ import type { ClassDefinition, ObjectModel } from "../../../omt/model.js";
 import { sameName } from "../../../settings/section.js";
 import { checkWidth, isBlank, RowError, shown, splitCells } from "../../../tables/cells.js";
 import { Reel } from "../../../tables/reel.js";
+import { withoutGuard } from "../../../tables/spreadsheet.js";
 import { TextFile } from "../../../tables/text-file.js";
 import { layoutOf } from "../../logger/layout.js";
 import { ownClasses } from "../../own-classes.js";
-import { readNumber, readText, valuesReader } from "./values.js";
+import { readNumber, valuesReader } from "./values.js";
 
 /** One object at one time, or one interaction, whose `id` is its sender's. */
 export interface LogRow {
@@ -44,7 +45,7 @@ export function logHeader(file: TextFile): { readonly separator: string; readonl
   const [first] = file.lines();
   const separator = HEADER.exec(first?.text ?? "")?.[1];
   const headers = separator && splitCells(first.text, separator);
-  return headers ? { separator, headers: headers.map(readText) } : undefined;
+  return headers ? { separator, headers: headers.map(withoutGuard) } : undefined;
 }
 
 /** Those of the files that are logs of the model's own classes. Users keep other tables in a run's folder too. */
@@ -99,7 +100,7 @@ function reelOf(file: TextFile, readValues: (cells: readonly string[]) => LogRow
     checkWidth(cells, headers.length);
     const at = readNumber(cells[0], "time");
     if (!(at >= 0 && at < Infinity)) throw new RowError(`the time is ${shown(cells[0])}, and must be 0 or more`);
-    return { at, id: readText(cells[1]), values: readValues(cells) };
+    return { at, id: withoutGuard(cells[1]), values: readValues(cells) };
   };
   return new Reel({ file, separator, firstLine: 2, endsRows: true, read }, () => new LogSurvey());
 }

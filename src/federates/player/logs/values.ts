@@ -5,15 +5,11 @@ import type { ClassInfo } from "../../../federate/store/classes.js";
 import { membersOf } from "../../../omt/lookup.js";
 import type { ClassDefinition, ObjectModel } from "../../../omt/model.js";
 import { RowError, shown } from "../../../tables/cells.js";
+import { withoutGuard } from "../../../tables/spreadsheet.js";
 import { layoutOf, type MemberLayout } from "../../logger/layout.js";
 
 type Reader<T = unknown> = (cells: readonly string[]) => T;
 type Path = MemberLayout["paths"][number];
-
-/** The logger puts an apostrophe before text that a spreadsheet would run as a formula. */
-const ESCAPED = /^'(?=[-=+@\t\r＝＋－＠])/;
-
-export const readText = (cell: string): string => cell.replace(ESCAPED, "");
 
 /** The reverse of the logger's flattening. `columnOf` gives the place in a row of the column that has this header. */
 export function valuesReader(
@@ -115,13 +111,13 @@ function cellReader(
       return (cell) => (/^(true|false)$/i.test(cell) ? cell.length === 4 : refuse(cell, "true or false"));
     case "string":
     case "text":
-      return readText;
+      return withoutGuard;
     case "enumeration": {
       const { enumerators } = shape as Extract<Shape, { kind: "enumeration" }>;
       const names = new Set(enumerators.map(([name]) => name));
       // An extendable variant's discriminant may be a number that has no name.
       const toCode = typeof enumerators[0][1] === "bigint" ? BigInt : Number;
-      return (cell) => (!names.has(readText(cell)) && /^-?\d+$/.test(cell) ? toCode(cell) : readText(cell));
+      return (cell) => (!names.has(withoutGuard(cell)) && /^-?\d+$/.test(cell) ? toCode(cell) : withoutGuard(cell));
     }
     case undefined:
     case "Uint8Array":

@@ -1,0 +1,50 @@
+import type { Setting } from "../../federate/run/control.js";
+import { parseValue, type NumberParameter } from "../../settings/parameters.js";
+import { sameName, splitKey } from "../../settings/section.js";
+import type { DeclaredSetting } from "../../settings/settings.js";
+
+/** Whether a setting is a player's position in its recording. A model may call one of its own `seek` too. */
+export function isSeek(key: string, parameters: readonly DeclaredSetting[]): boolean {
+  return sameName(splitKey(key)[1], "seek") && endingOf(key, parameters) !== undefined;
+}
+
+function endingOf(seekKey: string, parameters: readonly DeclaredSetting[]): unknown {
+  const atEnd = `${splitKey(seekKey)[0]}.atEnd`;
+  return parameters.find(({ key }) => sameName(key, atEnd))?.value;
+}
+
+/** Works out where a recording is from its latest seek, since a player does not publish that. Times are in seconds. */
+export class Playhead {
+  readonly key: string;
+  readonly duration: number;
+  /** False after a seek of which only the target is known. That counts as made when the front end came. */
+  isExact: boolean;
+  readonly #loops: boolean;
+  #jump: { readonly to: number; readonly at: number };
+
+  /** `seek` has the value that it has `now`, and `parameters` those at the start. */
+  constructor(
+    private readonly seek: DeclaredSetting,
+    parameters: readonly DeclaredSetting[],
+    private readonly step: number,
+    now: number,
+  ) {
+    this.key = seek.key;
+    this.duration = (seek.parameter as NumberParameter).range?.[1] ?? 0;
+    this.isExact = parameters.some(({ key, value }) => key === seek.key && value === seek.value);
+    this.#loops = endingOf(seek.key, parameters) === "loop";
+    this.#jump = { to: seek.value as number, at: this.isExact ? 0 : now };
+  }
+
+  /** The player hears a seek at `time`, and shows its target a step later. */
+  hear({ key, value, time }: Setting & { readonly time: number }): void {
+    if (key !== this.key) return;
+    this.#jump = { to: parseValue(value, this.seek.parameter) as number, at: time + this.step };
+    this.isExact = true;
+  }
+
+  at(time: number): number {
+    const position = this.#jump.to + Math.max(0, time - this.#jump.at);
+    return Math.min(this.duration, this.#loops ? position % (this.duration + this.step) : position);
+  }
+}
