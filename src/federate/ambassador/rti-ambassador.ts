@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import type { Source } from "../../diagnostics/diagnostic.js";
 import type { Batch } from "../../rti/batch.js";
 import { refuse } from "../../rti/exceptions.js";
@@ -29,7 +30,7 @@ export class RtiAmbassador extends Lookups {
     federation: string,
     additionalModules?: readonly Source[],
   ): Promise<number> {
-    const args = [federateName, federateType, federation, additionalModules];
+    const args = [federateName, federateType, federation, additionalModules, hostname()];
     return ((await this.session.ask("joinFederationExecution", args)) as Admission).federate;
   }
 

@@ -6,6 +6,7 @@ import { UNTIMED, type Letter } from "../run/inbox.js";
 import { at, Phase, tickOf } from "../run/timeline.js";
 import { isKindOf, type HlaInteraction, type InteractionClass } from "../store/classes.js";
 import { labelled } from "../store/columns.js";
+import type { Untyped } from "../store/dynamic-classes.js";
 import { Arrivals } from "./arrivals.js";
 import { overlap, Regions, Watch, type Area, type Extent } from "./regions.js";
 
@@ -47,6 +48,8 @@ export class Interactions {
   protected readonly universal: boolean = false;
 
   readonly #isRequest: boolean;
+  /** `Bite.fish` for each parameter, for messages. */
+  readonly #labels: readonly string[];
   #parameters: number[] = [];
   #retractable: SavedInteractions["retractable"] = new Map();
   /** The tickets that were retracted in the step that sent them. */
@@ -62,6 +65,7 @@ export class Interactions {
     readonly subscribes: boolean,
   ) {
     this.name = leafName(type.fom.name);
+    this.#labels = type.fom.members.map(({ property }) => `${this.name}.${property}`);
     this.arrivals = new Arrivals(context);
     this.#isRequest = REQUESTS.some((root) => isKindOf(type.fom.name, root));
   }
@@ -96,7 +100,7 @@ export class Interactions {
       if (value === undefined) continue;
       values.set(
         this.#parameters[index],
-        labelled(`${this.name}.${property}`, () => encode(members[index].codec, value)),
+        labelled(this.#labels[index], () => encode(members[index].codec, value)),
       );
     }
     const ticket = ++context.counters.tickets;
@@ -148,12 +152,15 @@ export class Interactions {
       time === UNTIMED ? context.time : tickOf(time) / context.plan.ticksPerSecond,
       sender,
     );
-    this.type.fom.members.forEach(({ property, codec }, index) => {
+    const { members } = this.type.fom;
+    for (let index = 0; index < members.length; index++) {
+      const { property, codec } = members[index];
       const bytes = values.get(this.#parameters[index]);
-      const value = bytes ? labelled(`${this.name}.${property}`, () => decode(codec, bytes)) : codec.initial();
-      Object.defineProperty(interaction, property, { value, enumerable: true });
-    });
-    this.arrivals.add({ interaction, target, reach });
+      const value = bytes ? labelled(this.#labels[index], () => decode(codec, bytes)) : codec.initial();
+      (interaction as Untyped<HlaInteraction>)[property] = value;
+    }
+    // Several agents may read the same one.
+    this.arrivals.add({ interaction: Object.freeze(interaction), target, reach });
   }
 
   /** Shows the step what has been received for it. */
@@ -184,11 +191,10 @@ export class Interactions {
     this.#sweepAt = 1 + 2 * this.#retractable.size;
   }
 
-  #sendOne({ target: object, extent, via, ...letter }: Outgoing): void {
+  #sendOne({ time: stamp, className, values, sender, ticket, target: object, extent }: Outgoing): void {
     const { rti, inbox, interactions, owned } = this.context;
-    const { values } = letter;
-    const tag = Buffer.from(letter.sender);
-    const time = letter.time === UNTIMED ? undefined : letter.time;
+    const tag = Buffer.from(sender);
+    const time = stamp === UNTIMED ? undefined : stamp;
     const target = object?.$handle;
     const mine = target === undefined || owned.some((objects) => objects.find(object!.id)?.$handle === target);
     let retraction: number | undefined;
@@ -197,13 +203,13 @@ export class Interactions {
       retraction = rti.sendInteractionWithRegions(this.handle, values, [this.#sendingRegion!], tag, time);
     else retraction = rti.sendInteraction(this.handle, values, tag, time);
 
-    const retractable = this.#retractable.get(letter.ticket!);
+    const retractable = this.#retractable.get(ticket!);
     if (retractable) retractable.retraction = retraction;
     // HLA never returns a message to its sender, but an agent must hear another whichever federate that one lives in.
-    const heard = interactions.some(({ subscribes, type }) => subscribes && isKindOf(letter.className, type.fom.name));
+    const heard = interactions.some(({ subscribes, type }) => subscribes && isKindOf(className, type.fom.name));
     const watched = !extent || !this.watch.current || overlap(extent, this.watch.current.extent);
     if (!mine || !heard || !watched) return;
-    const looped = inbox.post({ ...letter, target });
+    const looped = inbox.post({ kind: "interaction", time: stamp, className, values, sender, target, ticket });
     if (retractable) retractable.looped = looped;
   }
 }

@@ -114,5 +114,5 @@ export interface InteractionClass<T extends HlaInteraction = HlaInteraction> {
 
 /** Whether `name` is the class `ancestor` or one of its subclasses. Both are qualified names. */
 export function isKindOf(name: string, ancestor: string): boolean {
-  return name === ancestor || name.startsWith(`${ancestor}.`);
+  return name === ancestor || (name[ancestor.length] === "." && name.startsWith(ancestor));
 }
