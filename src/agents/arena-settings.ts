@@ -45,13 +45,23 @@ export function arenaFrom(settings: Settings, path: string): ShapedArena {
     settings.reject(`${path}.shape`, "in periodic space, obstacles and barriers must lie within the width and height");
   if (shape !== "polygon" && corners) settings.reject(`${path}.corners`, 'only a tank of shape="polygon" has corners');
 
-  const layout: ArenaLayout = { edges, origin: Vector.zero, size, obstacles };
-  if (shape === "circle") {
-    const outline = new Circle(new Vector(width / 2, height / 2), Math.min(width, height) / 2);
-    return new ShapedArena({ ...layout, outline });
+  const [polygon] = shape === "polygon" ? polygonAt(`${path}.corners`, corners, 3) : [];
+  const middle = new Vector(width / 2, height / 2);
+  const outline = shape === "circle" ? new Circle(middle, Math.min(width, height) / 2) : polygon;
+  const wall = shape === "rectangle" ? rectangle(width, height) : outline;
+  const centred = shape === "circle" ? `, and the tank's middle is at x=${middle.x}, y=${middle.y}` : "";
+  for (const [index, { centre, radius }] of discs.entries()) {
+    if (!wall || wall.encloses(centre) || wall.offsetsTo(centre, radius).length > 0) continue;
+    const hint = `Places count from the lower left corner${centred}.`;
+    settings.reject(`${path}.obstacle.${index + 1}.x`, "the obstacle lies wholly outside the water", hint);
   }
-  const [outline] = shape === "polygon" ? polygonAt(`${path}.corners`, corners, 3) : [];
-  return new ShapedArena(outline ? { ...layout, outline, ...boxAround(outline.corners, depth) } : layout);
+
+  const box = polygon ? boxAround(polygon.corners, depth) : { origin: Vector.zero, size };
+  return new ShapedArena({ edges, ...box, outline, obstacles });
+}
+
+function rectangle(width: number, height: number): Polygon {
+  return new Polygon([Vector.zero, new Vector(width, 0), new Vector(width, height), new Vector(0, height)]);
 }
 
 function boxAround(corners: readonly Vector[], depth: number): Pick<ArenaLayout, "origin" | "size"> {

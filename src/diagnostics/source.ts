@@ -9,6 +9,8 @@ const READ_PROBLEMS: Record<string, string> = {
   EACCES: "you have no permission to read this file",
 };
 
+const SPREADSHEET = /\.(xls[xmb]?|ods|numbers)$/i;
+
 /** What Windows-1252 puts at 0x80 to 0x9f. Files called Latin-1 mean these, and Node's decoder varies by release. */
 const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 
@@ -45,8 +47,11 @@ export function readBytes(path: string): Buffer {
 export function decodeSource(file: string, bytes: Uint8Array): Source {
   checkSize(file, bytes.length);
   const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  if (text.includes("\0")) throw new UnreadableFile(file, "this is not a text file in UTF-8, UTF-16 or Latin-1");
-  return { file, text };
+  if (!text.includes("\0")) return { file, text };
+  const problem = SPREADSHEET.test(file)
+    ? "this is a spreadsheet's own format. Open it there, and save it as CSV"
+    : "this is not a text file in UTF-8, UTF-16 or Latin-1";
+  throw new UnreadableFile(file, problem);
 }
 
 function decode(bytes: Buffer): string {

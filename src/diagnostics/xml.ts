@@ -88,8 +88,16 @@ function validate(source: Source, text: string): void {
     fail(source, text.trimEnd().length - 1, `malformed XML: the file ends before <${innermost}> is closed`);
   let offset = 0;
   for (let passed = 1; passed < line; passed++) offset = text.indexOf("\n", offset) + 1;
-  const hint = msg.startsWith("char '&'") ? 'Write "&amp;" for an ampersand.' : undefined;
+  const hint = hintFor(msg, text.slice(offset).split("\n", 1)[0]);
   fail(source, offset + col - 1, `malformed XML: ${msg.slice(0, 300).replace(/\.$/, "")}`, hint);
+}
+
+function hintFor(problem: string, line: string): string | undefined {
+  if (problem.startsWith("char '&'")) return 'Write "&amp;" for an ampersand.';
+  if (/attribute/i.test(problem) && /[“”„‘’]/.test(line))
+    return 'Write straight quotes (") around values, and turn off "smart quotes" in your editor.';
+  const open = /^Expected closing tag '([^']{1,100})'/.exec(problem)?.[1];
+  return open && `If <${open}> has nothing inside, end it with "/>".`;
 }
 
 function parse(source: Source, text: string): ParsedNode[] {

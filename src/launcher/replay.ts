@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { packageRoot } from "../diagnostics/installation.js";
@@ -55,12 +56,14 @@ const MEMBER = {
 } as const;
 type Member = Settled<typeof MEMBER> & { readonly name: string; readonly type: string; readonly step: number };
 
+const SCALE_HINT = "The scale is the length of one pixel. For 20 pixels per cm, write 0.05 or 1/20.";
 const OPEN_ENDED_STEPS = 1e7;
 /** The share of the tracks' size that the view shows around them. */
 const MARGIN = 0.05;
 
 /** The scenario that plays a recording. */
 export function replayOutline(replay: Replay): Outline {
+  refuseSplitWords(replay.paths);
   const paths = [...new Set(replay.paths.map((path) => resolve(path)))];
   const run = runOf(paths, replay);
   const { foms, step, steps, seed, player, recordings, others } = run
@@ -80,6 +83,15 @@ export function replayOutline(replay: Replay): Outline {
     ...others,
   ]);
   return readOutline({ file: "replay.xml", text: writeXml(treeOf(scenario)) }, replay.overrides);
+}
+
+/** A shell splits a name or a value at its spaces, and the pieces then look like missing files. */
+function refuseSplitWords(paths: readonly string[]): void {
+  const missing = paths.find((path) => !existsSync(path));
+  if (missing === undefined || paths.length === 1) return;
+  throw new UserError(
+    `${missing}: error: there is no such file\nPut quotes around a name or a value with spaces: "trial 1.csv", "0.5 mm".`,
+  );
 }
 
 /** The run that the paths are, or are logs of. A setting for tracks makes a log a table like any other. */
@@ -108,7 +120,10 @@ function trackProgramme(paths: readonly string[], replay: Replay): Programme {
   const settings = playerSettings(replay);
   const [reading, scaling] = [settings.section("player", READING), settings.section("player", SCALING)];
   const [problem] = settings.badValues;
-  if (problem) throw new UserError(problem.message.replace(/^--set /, ""), 2);
+  if (problem) {
+    const message = problem.message.replace(/^--set /, "");
+    throw new UserError(message.startsWith("player.scale:") ? `${message}\n${SCALE_HINT}` : message, 2);
+  }
 
   const recordings = paths.flatMap(tablesIn);
   const tracks = openTracks(recordings, reading);

@@ -7,7 +7,10 @@ interface Unit {
 }
 
 const SIZES: Record<string, Record<string, number>> = {
-  length: { um: 1e-6, µm: 1e-6, mm: 1e-3, cm: 0.01, dm: 0.1, m: 1, km: 1000, in: 0.0254, ft: 0.3048, mi: 1609.344 },
+  length: {
+    ...{ um: 1e-6, µm: 1e-6, mm: 1e-3, cm: 0.01, dm: 0.1, m: 1, km: 1000 },
+    ...{ in: 0.0254, inch: 0.0254, inches: 0.0254, ft: 0.3048, feet: 0.3048, mi: 1609.344 },
+  },
   time: { us: 1e-6, µs: 1e-6, ms: 1e-3, s: 1, sec: 1, min: 60, h: 3600, d: 86400, day: 86400, days: 86400 },
   angle: { rad: 1, deg: Math.PI / 180, degrees: Math.PI / 180, "°": Math.PI / 180 },
   mass: { mg: 1e-6, g: 1e-3, kg: 1 },
@@ -52,7 +55,7 @@ export function parseQuantity(text: string, unit = ""): number {
   if (/^[,.' ]\d/.test(match[2])) {
     throw new UserError(`"${text}" is ambiguous: write a decimal point, and no separator between thousands`);
   }
-  const [, divisor = "1", rest] = /^(?:\s*\/\s*(\d+))?(.*)$/s.exec(match[2])!;
+  const [, divisor = "1", rest] = /^(?:\s*\/\s*(\d+(?:\.\d+)?))?(.*)$/s.exec(match[2])!;
   const value = Number(match[1]) / Number(divisor);
   if (!Number.isFinite(value)) throw new UserError(`"${text}" is too large`);
   if (rest.trim() === "") return value;

@@ -1,8 +1,10 @@
 import { isBlank, RowError, shown } from "./cells.js";
 
 const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
-/** How trackers, R, pandas, C runtimes and spreadsheets write that there is no value. */
-const NO_VALUE = /^([+-]?(nan(\(ind\))?|inf|infinity|∞|1\.#(inf|ind|qnan)0*)|#?n\/?a|<na>|null|none|#num!|[-–—]|)$/i;
+/** How trackers, R, pandas and C runtimes write that there is no value. */
+const NO_VALUE = /^([+-]?(nan(\(ind\))?|inf|infinity|∞|1\.#(inf|ind|qnan)0*)|#?n\/?a|<na>|null|none|[-–—]|)$/i;
+/** A formula that has no result, in any language: #DIV/0!, #VALUE!, #ZAHL!, and the German and Dutch for #N/A. */
+const SPREADSHEET_ERROR = /^#([\p{Lu}¡/0]+!|NV|N\/B)$/iu;
 const GROUPED = {
   ",": /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/,
   ".": /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/,
@@ -11,7 +13,7 @@ const SPACED_THOUSANDS = /(?<=\d)[\s'’](?=\d{3}(\D|$))/g;
 
 type Mark = keyof typeof GROUPED;
 
-export const isNoValue = (cell: string): boolean => NO_VALUE.test(cell.trim());
+export const isNoValue = (cell: string): boolean => NO_VALUE.test(cell.trim()) || SPREADSHEET_ERROR.test(cell.trim());
 
 /** Tells data from a header, before it is known how the file writes its numbers. */
 export const isNumberLike = (cell: string): boolean =>

@@ -38,6 +38,7 @@ test("what is not a text file is refused by name", () => {
   expect(() => readSource(join(path, "gone.xml"))).toThrow("gone.xml: error: there is no such file");
   expect(() => readSource(path)).toThrow("this is a folder");
   expect(() => readSource(join(path, "a.zip"))).toThrow("a.zip: error: this is not a text file");
+  expect(() => decodeSource("a.xlsx", Buffer.from("PK\x03\x04\0\0"))).toThrow("save it as CSV");
   expect(() => readSource(join(path, "big.xml"))).toThrow("over the limit of 64 MiB");
 });
 

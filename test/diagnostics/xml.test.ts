@@ -71,6 +71,8 @@ test.each([
   ["a wrong end tag", "<a>\n<b></c></a>", /a\.xml:2:4: error: malformed XML: Expected closing tag 'b'/],
   ["a cut-off file", "<a><b>\n<c>text", /a\.xml:2:7: .* ends before <c> is closed/],
   ["a bare ampersand", "<a>R & D</a>", /a\.xml:1:6: [^]*Write "&amp;"/],
+  ["curly quotes", "<a x=“1”/>", /straight quotes/],
+  ["a missing slash", '<a><b x="1"></a>', /If <b> has nothing inside, end it with "\/>"/],
   ["two roots", "<a/>\n<b/>", /a\.xml:2:2: .* second root/],
   ["a repeated attribute", '<a x="1" x="2"/>', /'x' is repeated/],
   ["an unknown entity", "<a>\n&nbsp;</a>", /a\.xml:2:1: error: &nbsp; is not a defined entity/],

@@ -37,6 +37,7 @@ describe("a file as people save it", () => {
       "title rows": `sep=,\n"Trial 3, the 5"" tank\nx and y in cm,,,\n\n${CLEAN}`,
       "blank rows and comments": CLEAN.replaceAll("\n", "\n\n,,,\n# note\n"),
       capitals: CLEAN.replace("frame,id,x,y", "FRAME,Id,X,Y"),
+      "a spreadsheet's errors": CLEAN.replace("NaN,NaN", "#DIV/0!,#NV").replace(",,", ",#NUM!,#VALUE!"),
       "other words for a gap": CLEAN.replace("NaN,NaN", "-inf,Inf").replace(",,", ",#N/A,NA"),
       "rows in reverse": lines("frame,id,x,y", ...BODY.toReversed()),
       "a repeated header and row": lines("frame,id,x,y", ...BODY, "frame,id,x,y", BODY.at(-1)),

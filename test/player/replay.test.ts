@@ -65,6 +65,12 @@ describe("fusim replay of a tracker's file", () => {
     expect(plan.parameters.find(({ key }) => key === "player.seek").parameter.range).toEqual([0, 2]);
   });
 
+  it("says how to write a name with spaces, and a scale", () => {
+    const outline = (paths, player) => () => replayOutline({ paths, player, overrides: {} });
+    expect(outline(["trial", "1.csv"], {})).toThrow(/^trial: error: there is no such file\nPut quotes/);
+    expect(outline(["t.csv"], { scale: "20 px/cm" })).toThrow("write 0.05 or 1/20");
+  });
+
   it.each([
     [["bad.csv"], 1, /^bad.csv:3: error: y is "oops"/],
     [["nothing.csv"], 1, /^nothing.csv: error: there is no such file/],

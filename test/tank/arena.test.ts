@@ -46,7 +46,7 @@ describe("no move crosses a wall", () => {
       const rock = new Vector(random.integer(20, 80), random.integer(20, 80));
       const { tank, problems } = read(`<tank shape="${shape}" depth="${depth}" corners="${text(outline)}">
         <barrier corners="${text(thin)}"/><obstacle x="${rock.x}" y="${rock.y}" radius="4"/></tank>`);
-      expect(problems).toEqual([]);
+      expect(problems.filter((each) => !(shape === "polygon" && /outside the water/.test(each)))).toEqual([]);
 
       let from = tank.randomPlace(random);
       for (let move = 0; move < 150; move++) {
@@ -105,8 +105,15 @@ test.each([
   ['<tank corners="0 0, 9 0, 9 9"/>', /only a tank of shape="polygon"/],
   ['<tank><barrier corners="0 0, 9 x"/></tank>', /tank.barrier.1.corners: "x" is not a number/],
   ['<tank shape="periodic"><obstacle x="1" y="50" radius="5"/></tank>', /must lie within/],
+  ['<tank><obstacle x="300" y="50" radius="5"/></tank>', /obstacle.1.x: .* outside the water/],
+  ['<tank shape="circle"><obstacle x="0" y="0" radius="5"/></tank>', /outside the water/],
 ])("%s is refused", (xml, message) => {
   expect(read(xml).problems).toEqual([expect.stringMatching(message)]);
+});
+
+test("an obstacle may reach into the water from outside", () => {
+  const { tank, problems } = read('<tank><obstacle x="103" y="50" radius="5"/></tank>');
+  expect([problems, tank.contains(new Vector(99, 50))]).toEqual([[], false]);
 });
 
 describe("the school's measures", () => {

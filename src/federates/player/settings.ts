@@ -31,7 +31,7 @@ export const SCALING = {
     unit: "cm",
     range: [1e-12, 1e12],
     fixed: true,
-    description: "The length of one unit of the file, in cm (default: keep the file's units)",
+    description: "The cm per pixel or other unit of the file, such as 0.05 or 60/1200 (default: keep its units)",
   },
   flipY: { default: false, fixed: true, description: "The file's y runs down, as in a video" },
 } as const satisfies Parameters;
