@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import { expect, test } from "vitest";
 import { decode, dynamicCodecs, encode } from "../../src/encoding/index.js";
 import { handleBytes, handleFrom } from "../../src/rti/core/mom/values.js";
@@ -70,6 +71,7 @@ test("the MOM's objects give their values on request, on change and periodically
     "pond",
   ]);
   expect(Object.keys(values[0])).toHaveLength(ofFederate[1].length);
+  expect(values[0].HLAfederateHost).toBe(hostname());
   expect(values[3].HLAcurrentFDD).toContain("<name>Animal</name>");
   expect(values[3].HLAfederatesInFederation.map(handleFrom)).toEqual([1, 2, 3]);
 
