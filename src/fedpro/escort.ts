@@ -4,7 +4,9 @@ import type { Member, Plan } from "../federate/run/plan.js";
 import { at, Phase, tickOf } from "../federate/run/timeline.js";
 import { refuse, RtiException } from "../rti/exceptions.js";
 import { advances } from "../rti/shared/clock.js";
+import { makerOf, RTI } from "../rti/vocabulary.js";
 import type { Arguments } from "./mapping/calls.js";
+import { withOwnTimes } from "./mom-times.js";
 import { RunTime } from "./run-time.js";
 import type { Conduit, Hear, StandIn } from "./stand-in.js";
 
@@ -97,6 +99,8 @@ export class Escort implements Conduit {
       if (this.#ignoresSaves) return;
     }
     if (typeof args.time === "number") args.time = this.#time.own(args.time);
+    if (name === "reflectAttributeValues" && makerOf(args.object as number) === RTI)
+      args.values = withOwnTimes(args.values as Map<number, Uint8Array>, this.rti.classes, this.#time);
     this.tell(name, args);
   }
 
@@ -217,7 +221,15 @@ export class Escort implements Conduit {
     clearTimeout(this.#quiet);
     if (this.#state === "ending") this.#quiet = setTimeout(() => void this.#dismiss(), PATIENCE_MILLISECONDS);
     if (this.#state !== "arriving") return;
-    this.#quiet = setTimeout(() => this.#arrive(), this.rti.isTimed ? PATIENCE_MILLISECONDS : QUIET_MILLISECONDS);
+    const { isTimed, name } = this.rti;
+    this.#quiet = setTimeout(
+      () => {
+        if (isTimed && this.#member)
+          this.run.say(`Federate "${name}" has joined, but does not ask for time. The run starts anyway.`);
+        this.#arrive();
+      },
+      isTimed ? PATIENCE_MILLISECONDS : QUIET_MILLISECONDS,
+    );
   }
 
   #arrive(): void {

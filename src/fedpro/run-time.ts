@@ -35,12 +35,20 @@ export class RunTime {
   /** One of the run's times in the federate's own unit. */
   own(time: number): number {
     const tick = Math.max(0, tickOf(time));
-    if (tick === this.#ticks(this.asked)) return this.asked;
-    return this.whole ? Math.ceil(tick / this.#ticksPerUnit) : tick / this.#ticksPerUnit;
+    return tick === this.#ticks(this.asked) ? this.asked : this.#units(tick);
+  }
+
+  /** One of the run's lookaheads in the federate's own unit. It undoes `lookahead`. */
+  ownInterval(lookahead: number): number {
+    return this.#units(tickOf(lookahead + at(1, Phase.read)));
   }
 
   show(own: number): string {
     return `${own} ${this.whole ? "µs" : "s"}`;
+  }
+
+  #units(ticks: number): number {
+    return this.whole ? Math.ceil(ticks / this.#ticksPerUnit) : ticks / this.#ticksPerUnit;
   }
 
   #ticks(own: number): number {

@@ -81,6 +81,12 @@ export class Runner {
     const session = this.#session;
     const { name, type, plugins, chooseOut, elsewhere, onlooker } = this.placement;
     await this.#join();
+    if (!session.rti.model.objectClasses.some((each) => each.name === RUN_CLASS)) {
+      throw new UserError(
+        `The federation "${this.placement.federation}" is not a run of fusim. ` +
+          'Start the scenario first, with "fusim run --fedpro PORT", and let the other federates join it.',
+      );
+    }
     const watcher = (this.#watcher = new RunWatcher(session, name));
     const given = await watcher.plan();
     const member = (this.#member = this.#memberIn(given));
