@@ -3,6 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { rolldown } from "rolldown";
+import loadWabt from "wabt";
 
 const root = resolve(import.meta.dirname, "..");
 const source = (path) => join(root, "src", path);
@@ -88,9 +89,14 @@ function licences() {
 const dist = join(root, "dist");
 const built = new Map(output.map(({ fileName, code }) => [join(dist, fileName), code]));
 built.set(join(dist, "licences.txt"), licences().join("\n\n"));
-for (const [path, text] of built) {
+for (const path of files.filter((each) => each.endsWith(".wat"))) {
+  const module = (await loadWabt()).parseWat(path, readFileSync(source(path), "utf8"), { simd: true });
+  module.validate();
+  built.set(join(dist, `${basename(path, ".wat")}.wasm`), module.toBinary({}).buffer);
+}
+for (const [path, content] of built) {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
+  writeFileSync(path, content);
 }
 for (const path of readdirSync(dist, { recursive: true }))
   if (path.endsWith(".js") && !built.has(join(dist, path))) rmSync(join(dist, path));

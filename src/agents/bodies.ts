@@ -47,17 +47,3 @@ export class Bodies {
     }
   }
 }
-
-/** Narrows down who may be near a place. Results are in index order, so sums do not depend on far-away bodies. */
-export interface Finder {
-  /** The bodies, in an order of the finder's own. */
-  readonly values: Float64Array;
-  /** Where in `values` the bodies start that the last `search` found. */
-  readonly found: Int32Array;
-  /** Readies it for the bodies as they now are, and for searches of about this radius. */
-  build(bodies: Bodies, radius: number): void;
-  /** Where in `values` the body with this index starts. */
-  startOf(index: number): number;
-  /** Finds all within `radius` of the place, and perhaps others. Returns how many it found. */
-  search(place: Float64Array, radius: number): number;
-}

@@ -32,6 +32,7 @@ export interface Zone extends Iterable<Neighbour> {
   sum(of: "offset" | "direction" | "heading"): Vector;
 }
 
+const NOWHERE = { x: NaN, y: NaN };
 const limits = new WeakMap<object, Sight["limit"]>();
 
 /** Says that these positions are complete only so far around each agent. */
@@ -49,27 +50,27 @@ export class Crowd {
    * wraps round at that size, and each neighbour is seen the shortest way.
    */
   update(positions: ArrayLike<number>, headings?: ArrayLike<number>, dimensions: 2 | 3 = 2, period?: Point): void {
-    this.#sight.bodies.update(positions, headings, dimensions, period);
+    this.#sight.look.bodies.update(positions, headings, dimensions, period);
     this.#sight.limit = limits.get(positions) ?? NO_LIMIT;
     this.#sight.beginStep();
   }
 
-  /** What the agent at `index` sees, within a field of view of the given full angle in radians. */
+  /** What the agent at `index` sees, within a field of view of the given full angle in radians. At -1, nobody. */
   around(index: number, fieldOfView = 2 * Math.PI): Neighbours {
-    const { bodies, eye } = this.#sight;
-    for (let i = 0; i < BODY; i++) eye[i] = bodies.values[BODY * index + i];
-    return this.#sight.beginLook(index, fieldOfView);
+    const { values, count } = this.#sight.look.bodies;
+    if (!(index >>> 0 === index && index < count)) return this.from(NOWHERE);
+    return this.#sight.beginLook(values, BODY * index, fieldOfView);
   }
 
   /** What an outsider sees of this crowd, such as a fish of the predators. `heading` is a unit vector. */
   from(position: Point, heading = Vector.zero, fieldOfView = 2 * Math.PI): Neighbours {
-    const { bodies, eye } = this.#sight;
+    const { bodies, outsider: eye } = this.#sight.look;
     eye[0] = wrap(position.x, bodies.period[0]);
     eye[1] = wrap(position.y, bodies.period[1]);
     eye[2] = bodies.dimensions === 3 ? wrap(position.z ?? 0, bodies.period[2]) : 0;
     eye[3] = heading.x;
     eye[4] = heading.y;
     eye[5] = heading.z;
-    return this.#sight.beginLook(-1, fieldOfView);
+    return this.#sight.beginLook(eye, 0, fieldOfView);
   }
 }

@@ -48,6 +48,22 @@ test.each([3, 1000])("of %i agents, those at no finite place are unseen and hide
   expect(crowd.around(1).within(2).count).toBe(0);
 });
 
+test("crowds keep their zones while any number of others are looked at", () => {
+  const zones = Array.from({ length: 100 }, (_, x) => {
+    const crowd = new Crowd();
+    crowd.update([0, 0, x, 1, 500, 0]);
+    return crowd.around(0).within(200);
+  });
+  expect(zones.map((zone) => zone.sum("offset").x)).toEqual([...zones.keys()]);
+  expect(zones.map(indices)).toEqual(zones.map(() => [1]));
+});
+
+test("an agent that is not in the crowd yet sees nobody", () => {
+  const crowd = new Crowd();
+  crowd.update([0, 0, 1, 0]);
+  expect([-1, 2].map((index) => crowd.around(index).within(5).count)).toEqual([0, 0]);
+});
+
 test("a zone keeps its members when a wider one is asked for", () => {
   const crowd = new Crowd();
   crowd.update([0, 0, 9, 0, 0, 1], [1, 0, 0, 1, -1, 0]);

@@ -1,4 +1,4 @@
-import { BODY, INDEX, type Bodies, type Finder } from "./bodies.js";
+import { BODY, INDEX, type Bodies } from "../bodies.js";
 
 /** Up to this many results, sorting by insertion is quicker than the built-in sort. */
 const FEW_RESULTS = 32;
@@ -6,11 +6,13 @@ const FEW_RESULTS = 32;
 const PLACES = 2 ** 26;
 
 /**
- * The finder for large crowds, whose time does not grow with their number. Cells are hashed into buckets, so space needs
- * no bounds. The cells of a row get consecutive buckets, so a search reads a few stretches of memory.
+ * Narrows down who may be near a place, in a time that does not grow with the crowd. Cells are hashed into buckets, so
+ * space needs no bounds. The cells of a row get consecutive buckets, so a search reads a few stretches of memory.
  */
-export class Buckets implements Finder {
+export class Buckets {
+  /** The bodies, in the order of their buckets. */
   values = new Float64Array(0);
+  /** Where in `values` the bodies start that the last `search` found, in index order. */
   found = new Int32Array(0);
 
   #bodies!: Bodies;
@@ -23,6 +25,7 @@ export class Buckets implements Finder {
   #keys = new Float64Array(0);
   #total = 0;
 
+  /** Readies it for the bodies as they now are, and for searches of about this radius. */
   build(bodies: Bodies, radius: number): void {
     const { values, count, dimensions } = (this.#bodies = bodies);
     const buckets = 2 ** Math.ceil(Math.log2(count + 1));
@@ -49,20 +52,14 @@ export class Buckets implements Finder {
     }
   }
 
-  startOf(index: number): number {
-    return BODY * this.#places[index];
-  }
-
-  search(place: Float64Array, radius: number): number {
+  /** Finds all within `radius` of the place, and perhaps others. Returns how many it found. */
+  search(x: number, y: number, z: number, radius: number): number {
     const { count, dimensions, period } = this.#bodies;
     const span = 2 * radius * this.#scale + 2;
-    const cellsAway = (Math.abs(place[0]) + Math.abs(place[1]) + Math.abs(place[2])) * this.#scale;
+    const cellsAway = (Math.abs(x) + Math.abs(y) + Math.abs(z)) * this.#scale;
     if (!(span ** dimensions < count && cellsAway < 2 ** 50)) return this.#everyone();
 
     this.#total = 0;
-    const x = place[0];
-    const y = place[1];
-    const z = place[2];
     const shiftX = shiftOf(x, radius, period[0]);
     const shiftY = shiftOf(y, radius, period[1]);
     const shiftZ = shiftOf(z, radius, period[2]);
