@@ -5,6 +5,7 @@ import { packageRoot } from "../diagnostics/installation.js";
 import { shortPath } from "../diagnostics/short-path.js";
 import { readSource } from "../diagnostics/source.js";
 import { writeXml, type XmlTree } from "../diagnostics/write-xml.js";
+import { pathFrom } from "../federate/run/data-files.js";
 import { chooseTicksPerSecond, gcd } from "../federate/run/timeline.js";
 import { logHeader, logsAmong, type Log } from "../federates/player/logs/log.js";
 import { SAME_TIME } from "../federates/player/playback.js";
@@ -19,6 +20,7 @@ import { childrenNamed, entryNamed, sameName, setEntry, type Section } from "../
 import { Settings } from "../settings/settings.js";
 import { TextFile } from "../tables/text-file.js";
 import { readOutline, type Outline } from "./outline.js";
+import { pastScenario } from "./past-scenario.js";
 import { filesAt } from "./paths.js";
 import { lengthUnitOf, readRecord } from "./run-folder.js";
 
@@ -162,14 +164,11 @@ function loggedUnit(paths: readonly string[]): string | undefined {
 /** Plays the run's logs, less its statistics, which the same federates work out again. */
 function logProgramme(folder: string, paths: readonly string[], replay: Replay): Programme {
   const { scenario, steps, seed } = readRecord(folder);
-  const { root, federates } = parseScenario(
-    { file: shortPath(scenario.file), text: scenario.text },
-    scenario.overrides,
-  );
+  const { source, overrides } = pastScenario(folder, scenario);
+  const { root, federates } = parseScenario(source, overrides);
   const { step, members } = timingOf(root, federates);
   const foms =
-    replay.foms?.map((path) => resolve(path)) ??
-    childrenNamed(root, "fom").flatMap((fom) => fomsOf(fom, scenario.file));
+    replay.foms?.map((path) => resolve(path)) ?? childrenNamed(root, "fom").flatMap((fom) => fomsOf(fom, source.file));
   const { model } = buildModel(
     [...foms, join(packageRoot, "foms", "control.xml")].map((path) => readSource(shortPath(path))),
   );
@@ -267,7 +266,7 @@ function stepsToPlay(logs: readonly Log[], step: number, recorded: number | unde
 
 /** A run that has moved to another machine still finds the FOMs that come with fusim. */
 function fomsOf(fom: Section, scenarioFile: string): string[] {
-  const path = resolve(dirname(scenarioFile), (entryNamed(fom, "file")?.text ?? "").trim().replaceAll("\\", "/"));
+  const path = pathFrom(dirname(scenarioFile), entryNamed(fom, "file")?.text ?? "");
   const moved = basename(path).includes("*") ? [] : ["foms", join(packageRoot, "foms")];
   const places = [path, ...moved.map((folder) => resolve(folder, basename(path)))];
   const found = places.map(filesAt).find((files) => files.length > 0);

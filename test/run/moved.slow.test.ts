@@ -33,7 +33,7 @@ function site() {
   return { top, attempt, run, move, logs: (out) => logsOf(join(top, out)) };
 }
 
-test("a run resumes and repeats after it and its project have moved, together or apart", async () => {
+test("a run resumes, repeats and replays after it and its project have moved, together or apart", async () => {
   const { top, attempt, run, move, logs } = site();
   await run("old", "run --set tide=data/tide.xml --steps 20 --out ../whole");
   await run("old", `run --set tide=data/tide.xml ${SAVING} --out first`);
@@ -42,6 +42,8 @@ test("a run resumes and repeats after it and its project have moved, together or
   expect([saved.includes(top), saved.includes(join(root, "foms"))]).toEqual([false, false]);
 
   move("old", "new");
+  await run(".", "replay new/first --out played");
+  expect(logs("played")["Boat.csv"]).toBe(logs("new/first")["Boat.csv"]);
   await run(".", "run --resume new/first --steps 10");
 
   move("new/first", "apart");
