@@ -1,5 +1,15 @@
 /** fusim's public API. Whatever is exported here keeps working in later releases. */
 
+// Federates, and their parameters.
+export { Federate, type FederateClass, type Timing } from "./federate/federate.js";
+export type { InteractionSet, SendOptions } from "./federate/interaction-set.js";
+export type { Known, ObjectSet, Owned } from "./federate/object-set.js";
+export type { Area } from "./federate/sets/regions.js";
+export type { Reach } from "./federate/split/split.js";
+export type { Agent } from "./federate/store/classes.js";
+export type { Parameter, Parameters, Values } from "./settings/parameters.js";
+
+// Agents: behaviours, randomness, geometry and spaces.
 export type { Arena } from "./agents/arena.js";
 export { behaviour, type Action, type Behaviour, type Perception } from "./agents/behaviour.js";
 export { GraphSpace, type GraphShape } from "./agents/graph-space.js";
@@ -10,32 +20,30 @@ export { power } from "./agents/power.js";
 export { Random } from "./agents/random.js";
 export { distance, moveTowards, nearest, turnTowards, Vector, wrap, wrapAngle, type Point } from "./agents/vector.js";
 
-export { decode, DecodeError, encode, EncodeError, registerCodec } from "./encoding/index.js";
-export type { Codec, CustomCodec, CustomTypes, NumberArray, Reader, Writer } from "./encoding/index.js";
-
-export { RtiAmbassador, type FederateAmbassador } from "./federate/ambassador/index.js";
-export { Federate, type FederateClass, type Timing } from "./federate/federate.js";
-export type { InteractionSet, SendOptions } from "./federate/interaction-set.js";
-export type { Known, ObjectSet, Owned } from "./federate/object-set.js";
+// Readers for the parts of a scenario that many models have.
 export { readArena } from "./federate/read-arena.js";
 export { readXml, type RefuseXml, type XmlNode } from "./federate/read-xml.js";
-export type { Area } from "./federate/sets/regions.js";
-export type { Reach } from "./federate/split/split.js";
-export type { Agent } from "./federate/store/classes.js";
-
 export { readPopulation, type Founder } from "./federates/population.js";
+
+// A model's own panels and pages.
 export { servePage, type PageOptions, type PrivatePage } from "./federates/private-page.js";
 export { Panel } from "./federates/widgets/panel.js";
 export type { Pen } from "./federates/widgets/pen.js";
 export type { Widget } from "./federates/widgets/widget.js";
 
-export { connectRti, readFom, startRti, type RtiHandle } from "./launcher/embed.js";
-export type { ObjectModel } from "./omt/model.js";
-export type { Link } from "./rti/messages.js";
-export { RtiException } from "./rti/exceptions.js";
-export type { Parameter, Parameters, Values } from "./settings/parameters.js";
-
+// Robots, and learners that drive a scenario.
 export { makeEnvironment, type Environment, type Report, type StepResult, type Task } from "./environment/api.js";
 export type { Space } from "./environment/spaces.js";
 export { readRobotBody, robotDriver } from "./federates/robot-driver.js";
 export type { DriveOrder, Pose, RobotBody, RobotDriver, Wheels } from "./federates/robot-driver.js";
+
+// The HLA encodings, and codecs of your own.
+export { decode, DecodeError, encode, EncodeError, hla, registerCodec } from "./encoding/index.js";
+export type { Codec, CustomCodec, CustomTypes, NumberArray, Reader, Writer } from "./encoding/index.js";
+
+// The RTI's services, for programs that are no scenario.
+export { RtiAmbassador, type FederateAmbassador } from "./federate/ambassador/index.js";
+export { connectRti, readFom, startRti, type RtiHandle } from "./launcher/embed.js";
+export type { ObjectModel } from "./omt/model.js";
+export type { Link } from "./rti/messages.js";
+export { RtiException } from "./rti/exceptions.js";

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { counted } from "../diagnostics/print.js";
 import { shortPath } from "../diagnostics/short-path.js";
 import type { Experiment } from "../experiment/file/read.js";
 import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
@@ -89,7 +90,9 @@ export default class SweepCommand extends RunCommand {
       if (flags.hosts !== undefined) (await import("../launcher/hosts/file.js")).readHosts(flags.hosts);
       const { settings, replicates } = experiment.space;
       const runs = runsIn(experiment.space, shard);
-      this.log(`${runs} runs${shard ? " in this shard" : ""}: ${settings} settings, ${replicates} replicates`);
+      this.log(
+        `${counted(runs, "run")}${shard ? " in this shard" : ""}: ${counted(settings, "setting")}, ${counted(replicates, "replicate")}`,
+      );
       return { runs, settings, replicates };
     }
     const out = resolve(flags.out ?? defaultFolder(experiment, shard));

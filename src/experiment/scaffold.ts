@@ -1,16 +1,12 @@
 import { dirname, join } from "node:path";
 import { packageRoot } from "../diagnostics/installation.js";
-import { shortPath } from "../diagnostics/short-path.js";
-import { readSource } from "../diagnostics/source.js";
 import { escapeXml } from "../diagnostics/write-xml.js";
 import { MEMBER_KEYS } from "../federate/run/plan.js";
 import { classInfo } from "../federate/store/dynamic-classes.js";
 import { ownClasses } from "../federates/own-classes.js";
-import { readOutline } from "../launcher/outline.js";
 import { findScenario, projectRoot, scenariosOf } from "../launcher/paths.js";
-import { prepare, type Prepared } from "../launcher/prepare.js";
+import type { Prepared } from "../launcher/prepare.js";
 import { leafName } from "../omt/lookup.js";
-import { refreshCode } from "../project/refresh.js";
 import { checkName, type Scaffolded } from "../project/scaffold.js";
 import { missingSchemas, withSchema } from "../project/schemas.js";
 import { render, writeNew } from "../project/templates.js";
@@ -19,6 +15,7 @@ import { splitKey } from "../settings/section.js";
 import { EXPERIMENTS_FOLDER } from "./file/find.js";
 import { RUN_COLUMNS, SERIES_COLUMNS } from "./format.js";
 import { pathFrom } from "./job/package.js";
+import { prepareScenario } from "./prepare-scenario.js";
 
 const MOST_STEPS = 200;
 const MOST_MEASURES = 8;
@@ -27,10 +24,8 @@ const PLAIN_NAME = /^\p{L}[\p{L}\d_]*$/u;
 /** Writes a small experiment that fits the scenario: it varies one of its numbers, and measures its classes. */
 export async function newExperiment(name: string, scenario?: string): Promise<Scaffolded> {
   checkName(name);
-  const source = readSource(shortPath(findScenario(scenario)));
-  const outline = readOutline(source);
-  await refreshCode(outline);
-  const prepared = await prepare(outline);
+  const prepared = await prepareScenario(findScenario(scenario));
+  const { outline } = prepared;
   const root = projectRoot() ?? process.cwd();
   const file = join(root, EXPERIMENTS_FOLDER, `${name}.xml`);
   const path = prepared.plan.scenario.file;

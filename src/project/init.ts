@@ -40,7 +40,7 @@ export async function initProject(folder: string, example: string): Promise<void
     // Until fusim is installed in the project, an editor finds its types in the copy that made the project.
     types: JSON.stringify(join(packageRoot, "dist").replaceAll(sep, "/")).slice(1, -1),
   };
-  for (const name of ["package.json", "tsconfig.json", "README.md", ".gitignore"]) {
+  for (const name of ["package.json", "tsconfig.json", "node.d.ts", "README.md", ".gitignore"]) {
     if (!existsSync(join(root, name)))
       files.set(join(root, name), render(`project/${name.replace(/^\./, "")}`, values));
   }

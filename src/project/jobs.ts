@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { packageRoot } from "../diagnostics/installation.js";
 import { shortPath } from "../diagnostics/short-path.js";
 import { readSource } from "../diagnostics/source.js";
 import { readOutline, type Outline } from "../launcher/outline.js";
@@ -23,6 +24,7 @@ export function stemOf(path: string): string {
 /** What `fusim gen` is asked for, with the modules and SOMs that the project's scenarios add to it. */
 export function jobsFor(modules: readonly string[], soms: readonly string[], out?: string): Job[] {
   const root = projectRoot();
+  for (const module of modules) refuseScenario(module, root);
   const outlines = root ? outlinesOf(root) : [];
   const base = resolve(out ?? join(root ?? ".", "generated"));
   const given = modules.map((path) => resolve(path));
@@ -43,12 +45,30 @@ export function jobsFor(modules: readonly string[], soms: readonly string[], out
   );
 }
 
-/** The code that a scenario's federates import, or nothing if it names no SOM. `alone`: with no other scenario's. */
+/** Most commands take a scenario, so people give `gen` one too. */
+function refuseScenario(given: string, root?: string): void {
+  const path = resolve(given);
+  const isMeant = ([name, file]: [string, string]): boolean =>
+    existsSync(path) ? path === file || path === dirname(file) : name === given;
+  const own = root && [...scenariosOf(root)].find(isMeant);
+  const bundled = [...scenariosOf(packageRoot)].find(isMeant);
+  if (!own && !bundled) return;
+  const advice = own
+    ? `For its code, run "fusim gen ${shortPath(readOutline(readSource(shortPath(own[1]))).foms[0])}", or "fusim gen" for every scenario's.`
+    : `It comes with its code. For a copy of your own, run "fusim init DIR --example ${bundled![0]}".`;
+  throw new UserError(`${given} is a scenario, and gen takes FOM modules. ${advice}`, 2);
+}
+
+/**
+ * The code that a scenario's federates import. Nothing if it names no SOM, or lies in an installed package, which
+ * comes with its code. `alone`: with no other scenario's.
+ */
 export function jobForScenario(outline: Outline, alone = false): Job | undefined {
   if (!outline.federates.some(({ somPath }) => somPath)) return undefined;
   const root = projectRoot(outline.folder);
-  const siblings = root && !alone ? outlinesOf(root, resolve(outline.source.file)) : [];
-  return jobOf(outline.foms[0], [outline, ...siblings], join(root ?? outline.folder, "generated"));
+  const base = join(root ?? outline.folder, "generated");
+  if (base.includes(`${sep}node_modules${sep}`)) return undefined;
+  return jobOf(outline.foms[0], [outline, ...(root && !alone ? siblingsOf(outline, root) : [])], base);
 }
 
 /** Scenarios that start with the same module share its generated code, so it covers them all. */
@@ -78,18 +98,24 @@ function distinct(soms: Job["soms"]): Job["soms"] {
   return soms.filter((_, index) => keys.indexOf(keys[index]) === index);
 }
 
-function outlinesOf(root: string, except?: string): Outline[] {
-  return [...scenariosOf(root).values()]
-    .filter((file) => file !== except)
-    .flatMap((file) => {
-      try {
-        return [readOutline(readSource(shortPath(file)))];
-      } catch (error) {
-        // A run is not held up by a mistake in a scenario that it does not use.
-        if (except !== undefined && error instanceof UserError) return [];
-        throw error;
-      }
-    });
+function outlinesOf(root: string): Outline[] {
+  return [...scenariosOf(root).values()].map((file) => readOutline(readSource(shortPath(file))));
+}
+
+/** The other scenarios that may share its first module. Every run asks, so the rest are not parsed. */
+function siblingsOf({ source, foms }: Outline, root: string): Outline[] {
+  const others = [...scenariosOf(root).values()].filter((file) => file !== resolve(source.file));
+  return others.flatMap((file) => {
+    try {
+      const other = readSource(shortPath(file));
+      // A pattern or an entity can stand for the name.
+      return other.text.includes(basename(foms[0])) || /[*&]/.test(other.text) ? [readOutline(other)] : [];
+    } catch (error) {
+      // A run is not held up by a mistake in a scenario that it does not use.
+      if (error instanceof UserError) return [];
+      throw error;
+    }
+  });
 }
 
 /** The files whose change calls for new code. */

@@ -1,11 +1,10 @@
-import { join } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { shortPath } from "../diagnostics/short-path.js";
 import { MessageLibrary } from "../federates/ros/msg/library.js";
 import { messagesToFom } from "../federates/ros/msg/to-fom.js";
 import { projectRoot } from "../launcher/paths.js";
 import { buildModel } from "../omt/index.js";
-import { checkName, type Scaffolded } from "./scaffold.js";
+import { checkName, fomOf, type Scaffolded } from "./scaffold.js";
 import { writeNew } from "./templates.js";
 
 /** Writes a FOM module with a class for each ROS message. `messages` are files, folders and names of types. */
@@ -14,7 +13,7 @@ export function newFom(name: string, messages: readonly string[], objects: boole
   const library = new MessageLibrary(messages);
   const empty = library.given.find((type) => library.get(type).fields.length === 0);
   if (objects && empty) throw new UserError(`${empty} has no fields, so it cannot be an object class.`);
-  const file = join(projectRoot() ?? process.cwd(), "foms", `${name}.xml`);
+  const file = fomOf(name, projectRoot() ?? process.cwd());
   const text = messagesToFom(name, library, objects);
   buildModel([{ file: shortPath(file), text }]);
   writeNew(new Map([[file, text]]));

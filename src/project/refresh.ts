@@ -1,14 +1,13 @@
-import { sep } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { shortPath } from "../diagnostics/short-path.js";
 import type { Outline } from "../launcher/outline.js";
 import { generate, isStale } from "./generate.js";
 import { jobForScenario } from "./jobs.js";
 
-/** Generates a scenario's code if it is stale. An installed package is never written to: it comes with its code. */
+/** Generates a scenario's code if it is stale. */
 export async function refreshCode(outline: Outline, say: (line: string) => void = () => {}): Promise<void> {
   const job = jobForScenario(outline);
-  if (!job || job.folder.includes(`${sep}node_modules${sep}`) || !isStale(job)) return;
+  if (!job || !isStale(job)) return;
   const { folder, skeletons } = await generate(job).catch((error: unknown) => {
     // The fault may lie in another scenario's files, or between two scenarios, and then it is not this run's.
     if (!(error instanceof UserError)) throw error;

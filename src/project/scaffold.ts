@@ -27,7 +27,9 @@ export interface Scaffolded {
 export async function newFederate(name: string, scenario?: string): Promise<Scaffolded> {
   checkName(name);
   const { root, source } = ownScenario(scenario);
-  const { edited, files } = federateFiles(name, root, source, readOutline(source).foms);
+  const fom = relative(dirname(source.file), fomOf(name, root)).replaceAll(sep, "/");
+  const withFom = addElement(source, `<fom file="${escapeXml(fom)}"/>`, "fom");
+  const { edited, files } = federateFiles(name, root, withFom, readOutline(source).foms);
   writeNew(files);
   saveScenario(edited, source);
   await refreshCode(readOutline(edited));
@@ -61,6 +63,8 @@ export async function newScenario(name: string): Promise<Scaffolded> {
   return { written: [...written.keys()], next: `fusim run ${name}` };
 }
 
+export const fomOf = (name: string, root: string): string => join(root, "foms", `${name}.xml`);
+
 function federateFiles(
   name: string,
   root: string,
@@ -68,7 +72,7 @@ function federateFiles(
   foms: readonly string[],
 ): { edited: Source; files: Map<string, string> } {
   const folder = dirname(resolve(source.file));
-  const fom = join(root, "foms", `${name}.xml`);
+  const fom = fomOf(name, root);
   const code = join(folder, `${name}.ts`);
   const som = `${name}.som.xml`;
   const Name = name.replace(/(?:^|[-_]+)(\w?)/g, (_, letter: string) => letter.toUpperCase());
@@ -81,8 +85,7 @@ function federateFiles(
     scenarioFile: JSON.stringify(encodeURIComponent(basename(source.file))),
   };
 
-  let edited = addElement(source, `<fom file="${escapeXml(relative(folder, fom).replaceAll(sep, "/"))}"/>`, "fom");
-  edited = addElement(edited, `<federate name="${name}" file="${name}.ts" som="${som}" count="3" speed="5 cm/s"/>`);
+  let edited = addElement(source, `<federate name="${name}" file="${name}.ts" som="${som}" count="3" speed="5 cm/s"/>`);
   edited = addLoggedClass(edited, values.Class);
   const { root: before } = parseScenario(source);
   if (before.children.some((child) => child.name.toLowerCase() === name.toLowerCase())) {

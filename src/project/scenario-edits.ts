@@ -1,24 +1,18 @@
+/** The edits by which `fusim new` and tests add to a scenario. */
 import { readFileSync } from "node:fs";
 import { UserError, type Source } from "../diagnostics/diagnostic.js";
 import { attributePlace, parseXml, type XmlElement } from "../diagnostics/xml.js";
-import { extentOf, spliced } from "../settings/edits.js";
+import { extentOf, spliced, withChild } from "../settings/edits.js";
 import { sameName } from "../settings/section.js";
 import { replaceFile } from "../system/stored-files.js";
-
-/** The edits by which `fusim new` and tests add to a scenario. */
 
 const named = (parent: XmlElement, name: string): XmlElement[] =>
   parent.children.filter((child) => sameName(child.name, name));
 
-/** Adds a line to the scenario: after the last element of the same name if `beside`, and otherwise at the end. */
+/** Adds a line to the scenario: after the last element named `beside`, and otherwise at the end. */
 export function addElement(source: Source, line: string, beside?: string): Source {
   const root = parseXml(source);
-  const end = source.text.includes("\r\n") ? "\r\n" : "\n";
-  const last = beside ? named(root, beside).at(-1) : undefined;
-  const next = beside ? root.children[last ? root.children.indexOf(last) + 1 : 0] : undefined;
-  const before = source.text.lastIndexOf(next ? "<" : "</", next ? next.place.offset : Infinity);
-  const after = source.text.slice(0, before).trimEnd().length;
-  return spliced(source, after, 0, `${end}  ${line}`);
+  return withChild(source, root.place, line, beside ? named(root, beside).at(-1)?.place : undefined);
 }
 
 /** Adds a class to each logger that lists its classes. One with no list logs them all. */

@@ -27,14 +27,22 @@ function withElement(source: Source, root: Section, path: string): Source {
   const [, parentPath = "", name] = /^(?:(.*?)\.)??([^.]+)(?:\.\d+)?$/.exec(path)!;
   const parent = sectionAt(root, parentPath);
   if (!parent) return withElement(source, root, parentPath);
+  return withChild(source, parent.place!, `<${name}/>`, childrenNamed(parent, name).at(-1)?.place);
+}
+
+/** Adds a line of markup to the element at `parent`: after the child at `sibling`, or else last. */
+export function withChild(source: Source, parent: Place, markup: string, sibling?: Place): Source {
   const newline = source.text.includes("\r\n") ? "\r\n" : "\n";
-  const { start, startTag, contentEnd, end } = extentOf(parent.place!);
+  const { start, startTag, contentEnd, end } = extentOf(parent);
   const indent = /[ \t]*$/.exec(source.text.slice(source.text.lastIndexOf("\n", start) + 1, start))![0];
-  const line = `${newline}${indent}  <${name}/>`;
-  const namesake = childrenNamed(parent, name).at(-1);
-  if (namesake) return spliced(source, extentOf(namesake.place!).end, 0, line);
+  const line = `${newline}${indent}  ${markup}`;
+  if (sibling) {
+    // A comment on the sibling's line stays with it.
+    const after = extentOf(sibling).end;
+    return spliced(source, after + (/^[ \t]*<!--.*?-->/.exec(source.text.slice(after))?.[0].length ?? 0), 0, line);
+  }
   if (!startTag.endsWith("/>")) return spliced(source, source.text.slice(0, contentEnd).trimEnd().length, 0, line);
-  const tag = source.text.slice(start + 1, start + 1 + parent.place!.length);
+  const tag = source.text.slice(start + 1, start + 1 + parent.length);
   return spliced(source, end - 2, 2, `>${line}${newline}${indent}</${tag}>`);
 }
 

@@ -9,6 +9,7 @@ import {
   type ParameterValue,
   type Values,
 } from "./parameters.js";
+import { partOfValue } from "./part-of-value.js";
 import {
   childrenNamed,
   entryNamed,
@@ -77,15 +78,10 @@ export class Settings {
   }
 
   /** Reports a stretch of a value, such as one word of an expression. */
-  rejectPart(key: string, { from, to }: { from: number; to: number }, cause: string, hint?: string): void {
+  rejectPart(key: string, span: { from: number; to: number }, cause: string, hint?: string): void {
     const place = this.#entry(key)?.place;
-    if (!place) return this.reject(key, cause, hint);
-    // The value has lost its outer spaces, and an entity such as &lt; has become one character.
-    const written = place.source.text.slice(place.offset, place.offset + place.length);
-    const starts = [...written.trimStart().matchAll(/&#?\w+;|\r\n|[^]/g)].map(({ index }) => index);
-    const at = (index: number): number => starts[index] ?? written.trimStart().length;
-    const offset = place.offset + written.length - written.trimStart().length + at(from);
-    this.#report({ message: `${key}: ${cause}`, place: { ...place, offset, length: at(to) - at(from) }, hint });
+    if (place) this.#report({ message: `${key}: ${cause}`, place: partOfValue(place, span), hint });
+    else this.reject(key, cause, hint);
   }
 
   /** Reports a mistake in a file that a value names. */

@@ -1,10 +1,5 @@
 import { UserError } from "../diagnostics/diagnostic.js";
-
-/** What a unit measures, and its size in that quantity's base unit. */
-interface Unit {
-  readonly quantity: string;
-  readonly size: number;
-}
+import { converted, product, sameQuantity, type Measure } from "./measure.js";
 
 const SIZES: Record<string, Record<string, number>> = {
   length: {
@@ -21,29 +16,30 @@ const SIZES: Record<string, Record<string, number>> = {
   "": { "": 1, "1": 1, "%": 0.01 },
 };
 
-const UNITS = new Map<string, Unit>(
-  Object.entries(SIZES).flatMap(([quantity, sizes]) =>
-    Object.entries(sizes).map(([name, size]) => [name, { quantity, size }] as const),
-  ),
+const UNITS = new Map<string, Measure>(
+  Object.entries(SIZES).flatMap(([quantity, sizes]) => {
+    const [over, under] = quantity.split("/");
+    const powers = { ...(over && { [over]: 1 }), ...(under && { [under]: -1 }) };
+    return Object.entries(sizes).map(([name, size]) => {
+      const scales = { ...(over && { [over]: size }), ...(under && { [under]: over ? 1 : 1 / size }) };
+      return [name, { powers, size, scales }] as const;
+    });
+  }),
 );
 
 /** Reads `cm`, `km/h` or `m/s^2`. A word that is not in the table, such as `eggs`, is a quantity of its own. */
-function parseUnit(text: string): Unit {
-  const factors = text
+export function measureOf(unit: string): Measure {
+  const factors = unit
     .replace(/\s/g, "")
     .split("/")
-    .map((factor): Unit => {
-      const [, name, power] = /^(.*?)(?:(?<=\D)\^?([23²³]))?$/.exec(factor)!;
+    .map((factor): Measure => {
+      const [, name, power = "1"] = /^(.*?)(?:(?<=\D)\^?([23²³]))?$/.exec(factor)!;
       // Letter case does not count, except where it tells mega from milli.
       const key = /^M(?:[msg]|[AJNVW]|Pa)$/.test(name) ? name : name.toLowerCase();
-      const unit = UNITS.get(key) ?? { quantity: `"${key}"`, size: 1 };
-      const exponent = power ? Number(power.normalize("NFKC")) : 1;
-      return {
-        quantity: exponent > 1 ? `${unit.quantity}^${exponent}` : unit.quantity,
-        size: new Array<number>(exponent).fill(unit.size).reduce((a, b) => a * b),
-      };
+      const base = UNITS.get(key) ?? { powers: { [`"${key}"`]: 1 }, size: 1, scales: {} };
+      return new Array<Measure>(Number(power.normalize("NFKC"))).fill(base).reduce((a, b) => product(a, b, 1));
     });
-  return factors.reduce((a, b) => ({ quantity: `${a.quantity}/${b.quantity}`, size: a.size / b.size }));
+  return factors.reduce((a, b) => product(a, b, -1));
 }
 
 const NUMBER = /^([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(.*)$/is;
@@ -60,32 +56,13 @@ export function parseQuantity(text: string, unit = ""): number {
   if (!Number.isFinite(value)) throw new UserError(`"${text}" is too large`);
   if (rest.trim() === "") return value;
 
-  const from = parseUnit(rest);
-  const to = parseUnit(unit);
-  if (from.quantity !== to.quantity) {
+  const [from, to] = [measureOf(rest), measureOf(unit)];
+  if (!sameQuantity(from, to)) {
     throw new UserError(
       unit ? `"${rest.trim()}" cannot be converted to ${unit}` : `"${text}" has a unit, and this is a plain number`,
     );
   }
-  if (from.size === to.size) return value;
-  // Rounding takes off the error of the conversion, so that 0.3 m is exactly 30 cm.
-  return Number(((value * from.size) / to.size).toPrecision(15));
-}
-
-/** A unit as arithmetic needs it: the power of each base quantity, and its size in their base units. */
-export interface Measure {
-  readonly powers: Readonly<Record<string, number>>;
-  readonly size: number;
-}
-
-export function measureOf(unit: string): Measure {
-  const { quantity, size } = parseUnit(unit);
-  const powers: Record<string, number> = {};
-  for (const [index, factor] of quantity.split("/").entries()) {
-    const [name, power = 1] = factor.split("^");
-    if (name) powers[name] = (powers[name] ?? 0) + (index === 0 ? 1 : -1) * Number(power);
-  }
-  return { powers, size };
+  return converted(value, from, to);
 }
 
 /** The megabytes of memory that `500 MB` or `4 GB` means, or NaN. */

@@ -1,10 +1,13 @@
 /**
- * The far end of a `Reaper`. It starts with every run, so it imports nothing.
- * Its parent writes "+PID", "+PID group" and "-PID" lines. The end of that input is the sign that it has ended.
+ * The far end of a `Reaper`. It starts with every run, so it imports nothing of fusim's. Its parent writes lines:
+ * "+PID", "+PID group", "-PID", or a folder's path as JSON. The end of that input is the sign that it has ended.
  */
+import { rmSync } from "node:fs";
+
 const GRACE_MILLISECONDS = 500;
 /** By process, what to kill: a negative number is the group that it leads. */
 const pids = new Map<number, number>();
+const folders: string[] = [];
 let rest = "";
 
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
@@ -14,14 +17,20 @@ process.stdin.setEncoding("utf8").on("data", (text: string) => {
   rest = lines.pop()!;
   for (const line of lines) {
     const pid = parseInt(line);
-    if (pid > 0) pids.set(pid, line.endsWith("group") ? -pid : pid);
+    if (line.startsWith('"')) folders.push(JSON.parse(line) as string);
+    else if (pid > 0) pids.set(pid, line.endsWith("group") ? -pid : pid);
     else pids.delete(-pid);
   }
 });
 
 process.stdin.on("close", () => {
-  if (pids.size > 0) setTimeout(() => pids.forEach((pid) => kill(pid)), GRACE_MILLISECONDS);
+  if (pids.size + folders.length > 0) setTimeout(reap, GRACE_MILLISECONDS);
 });
+
+function reap(): void {
+  pids.forEach((pid) => kill(pid));
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
 
 function kill(pid: number): void {
   try {
@@ -30,5 +39,3 @@ function kill(pid: number): void {
     // It has ended by itself.
   }
 }
-
-export {};

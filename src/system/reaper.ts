@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { builtFile } from "../diagnostics/installation.js";
 
-/** A small process that kills others if this one dies first, even those that are stuck in a loop. */
+/** A small process that kills others if this one dies first, even those that are stuck in a loop, and tidies up. */
 export class Reaper {
   readonly process = spawn(process.execPath, [builtFile("reaper-process")], {
     stdio: ["pipe", "ignore", "ignore"],
@@ -21,5 +21,10 @@ export class Reaper {
 
   release(pid: number | undefined): void {
     if (pid) this.process.stdin.write(`-${pid}\n`);
+  }
+
+  /** A folder to remove, after the processes. */
+  guardFolder(path: string): void {
+    this.process.stdin.write(`${JSON.stringify(path)}\n`);
   }
 }

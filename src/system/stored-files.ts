@@ -1,4 +1,4 @@
-import { realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { readSource } from "../diagnostics/source.js";
 
@@ -12,6 +12,8 @@ export function replaceFile(path: string, content: string | Uint8Array, { flush 
   const temporary = `${target}.${process.pid}.tmp`;
   try {
     writeFileSync(temporary, content, { flush, mode: old?.mode });
+    // The umask has taken its share of the mode.
+    if (old) chmodSync(temporary, old.mode);
     renameSync(temporary, target);
   } catch (error) {
     rmSync(temporary, { force: true });

@@ -96,7 +96,7 @@ export class TextFile {
     const descriptor = openSync(this.path, "r");
     try {
       if (readSync(descriptor, bytes, 0, bytes.length, offset) === bytes.length) return bytes;
-      throw new UnreadableFile(this.name, "the file has become shorter while it was played");
+      throw new UnreadableFile(this.name, "the file has become shorter while it was read");
     } finally {
       closeSync(descriptor);
     }

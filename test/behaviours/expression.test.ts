@@ -20,6 +20,14 @@ describe("expressions", () => {
     ["sqrt(tank.width * 120 cm)", "cm", 60],
     ["max(tank.width, 1 m) + 5", "cm", 105],
     ["if(elapsed above 1 min, 2 mm, tank.width)", "cm", 0.2],
+    ["2 - elapsed / 1 min", "", 0.5],
+    ["tank.width * 50 % + 1", "cm", 16],
+    ["tank.width / elapsed * 1 min + 1", "cm", 21],
+    ["1 m * tank.width + 1", "cm^2", 3001],
+    ["sqrt(tank.width) * sqrt(1.2 m) + 1", "cm", 61],
+    ["50 % * 2 + 1", "%", 101],
+    ["2 m/s/s * 4 s", "km/h", 28.8],
+    ["3 / 2 Hz", "s", 1.5],
     ["cos(180 deg) * 50 %", "", -0.5],
   ])("%s in %s is %d", (text, unit, value) => expect(compute(text, measureOf(unit))).toBeCloseTo(value, 12));
 
@@ -27,6 +35,7 @@ describe("expressions", () => {
     ["tank.width = 0.3 m", true],
     ["tank.width is at least 30 and elapsed is not 90", false],
     ["tank.width below 30 or elapsed at most 1.5 min", true],
+    ["elapsed / 1 min above 2", false],
     ["true or false and false", true],
     ["not 1 > 2 and kind is 'pike'", true],
   ])("%s is %s", (text, value) => expect(compute(text, "truth")).toBe(value));
@@ -36,6 +45,7 @@ describe("expressions", () => {
     ["kind = pike", 'unknown name "pike"', 7, expect.stringContaining("in single quotes: 'pike'.")],
     ["elapsed abov 3", '"abov" is not understood', 8, 'Did you mean "above"?'],
     ["1 < sqr(4)", 'unknown function "sqr"', 4, 'Did you mean "sqrt"?'],
+    ["sqrt(tank.width) > 3 cm", "a number (length^0.5) and a number (length)", 0],
     ["tank.width > 3 s", "a number (length) and a number (time)", 0],
     ["tank.width", "must be a condition", 0],
     ["(1 < 2", '")" is missing', 6],

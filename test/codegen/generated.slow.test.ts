@@ -23,10 +23,10 @@ const pond = (pike, fish) =>
 
 /** Code as users write it. A line with the directive fails the type check if the compiler accepts it. */
 const USER_CODE = `
-import { registerCodec } from "fusim/runtime";
+import { registerCodec } from "fusim";
 import { type Addresses, HunterFederate, type Odd, type Term } from "./index.js";
 
-declare module "fusim/runtime" {
+declare module "fusim" {
   interface CustomTypes { Addresses: string[] }
 }
 registerCodec<Addresses>("Addresses", { write() {}, read: () => ["a"], initial: () => [] });

@@ -13,6 +13,8 @@ test("measures, series, deaths, events and an early end match what follows from 
     spread: ["timeMax(sd(Forager.energy))", 10],
     above: ["timeMax(count(Forager.energy above mean(Forager.energy)))", 1],
     firstDeath: ["timeWhen(count(Forager) below c.count)", 2],
+    root: ["sqrt(Forager.position.x + 100 cm)", 3],
+    rootOfCentimetres: ["sqrt(400 cm)", 20],
     isLate: ["time above 3 s", 1],
     meals: ["count(Meal) + sum(Meal.amount)", 1.5],
   };
@@ -24,6 +26,7 @@ test("measures, series, deaths, events and an early end match what follows from 
     ${Object.entries(measures)
       .map(([name, [value]]) => `<measure name="${name}" value="${value}"/>`)
       .join("")}
+    <measure name="ownSeed" value="seed"/>
     <measure name="pace" value="mean(Forager.position.x) / time" unit="km/h"/>
     <series every="2"><measure name="energy" value="sum(Forager.energy)"/></series>
     <deaths of="Forager">
@@ -32,6 +35,7 @@ test("measures, series, deaths, events and an early end match what follows from 
   await sweep(cwd);
   const [{ pace, ...row }] = tableOf(cwd, "e", "results.csv");
   expect(row).toMatchObject(Object.fromEntries(Object.entries(measures).map(([name, [, value]]) => [name, value])));
+  expect(row.ownSeed).toBe(row.seed);
   expect(pace).toBeCloseTo(7.2);
   expect(textOf(cwd, "e", "series.csv")).toBe("run,time,energy\n1,0,60\n1,2,30\n1,4,8\n");
   expect(textOf(cwd, "e", "events.csv")).toBe("run,time,class,id,x,age\n1,2,Forager,0,2,2\n1,4,Forager,1,6,4\n");

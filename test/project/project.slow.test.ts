@@ -20,6 +20,12 @@ test("gen --check finds stale code, a failed gen changes nothing, and run regene
   const before = contents(generated);
   expect(before).toEqual(contents(join(root, "generated", "fish")));
   expect(await run("gen", "foms/fish.xml", "--check")).toMatchObject({ code: 0 });
+  for (const [given, advice] of [
+    ["fish", "fusim gen foms/fish.xml"],
+    ["scenarios/fish/scenario.xml", "fusim gen foms/fish.xml"],
+    ["foraging", "fusim init DIR --example foraging"],
+  ])
+    expect(await run("gen", given)).toMatchObject({ code: 2, stderr: expect.stringContaining(advice) });
 
   edit(fom, "<dataType>Position<", "<dataType>Positon<");
   expect(await run("gen")).toMatchObject({

@@ -8,12 +8,12 @@ describe("replaceFile", () => {
   it.skipIf(process.platform === "win32")("keeps a link, the file's permissions and its neighbours", () => {
     const home = folder({ "real.xml": "old", "scenario.xml.tmp": "mine" });
     const [real, link] = [join(home, "real.xml"), join(home, "scenario.xml")];
-    chmodSync(real, 0o600);
+    chmodSync(real, 0o662);
     symlinkSync(real, link);
     replaceFile(link, "new");
     expect(readFileSync(real, "utf8")).toBe("new");
     expect(lstatSync(link).isSymbolicLink()).toBe(true);
-    expect(statSync(real).mode & 0o777).toBe(0o600);
+    expect(statSync(real).mode & 0o777).toBe(0o662);
     expect(readdirSync(home).sort()).toEqual(["real.xml", "scenario.xml", "scenario.xml.tmp"]);
   });
 

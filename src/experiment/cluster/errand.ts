@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CHECKPOINT_FOLDER } from "../../launcher/launch.js";
+import { removeFolders } from "../../system/folders.js";
 import type { Job, JobOptions, ModelPackage, RunOrder } from "../job/job.js";
-import { packFolder, removeFolders, unpackFolder } from "./parcel.js";
+import { packFolder, unpackFolder } from "./parcel.js";
 import type { News, Ticket } from "./station.js";
 
 /**

@@ -1,11 +1,12 @@
 import { EventEmitter } from "node:events";
-import { mkdtempSync } from "node:fs";
-import { hostname, tmpdir } from "node:os";
+import { existsSync, mkdtempSync } from "node:fs";
+import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { removeFolders, TemporaryFolder } from "../../system/folders.js";
 import type { RunOrder, RunOutcome, WorkerStatus } from "../job/job.js";
 import { Worker } from "../job/worker.js";
-import { packFolder, removeFolders, unpackFolder } from "./parcel.js";
+import { packFolder, unpackFolder } from "./parcel.js";
 import type { News, Shift, Station } from "./station.js";
 
 /** How long a run that is handed back gets for its checkpoint. */
@@ -21,6 +22,8 @@ export class LocalStation extends EventEmitter<{ change: [] }> implements Statio
   /** For each shift that is going on, what makes it hand its runs back. */
   readonly #shifts = new Map<Promise<void>, AbortController>();
   readonly #reasons = new Map<"conditions" | "trouble" | "leaving", string>();
+  /** Holds a folder for each shift. */
+  #files?: TemporaryFolder;
 
   constructor(private readonly processes: number) {
     super();
@@ -48,7 +51,7 @@ export class LocalStation extends EventEmitter<{ change: [] }> implements Statio
     const worker = this.#reasons.size === 0 && this.#idle.pop();
     if (!worker) return;
     const recall = new AbortController();
-    const working = workOn(worker, shift, recall.signal).catch((error: Error) => {
+    const working = workOn(worker, shift, recall.signal, () => this.#newFolder()).catch((error: Error) => {
       this.setAway("trouble", error.message.replace(/\.$/, ""));
       setTimeout(() => this.setAway("trouble"), REST_MILLISECONDS).unref();
     });
@@ -64,12 +67,27 @@ export class LocalStation extends EventEmitter<{ change: [] }> implements Statio
     this.setAway("leaving", "it is leaving");
     await Promise.all(this.#shifts.keys());
     await Promise.all(this.#workers.map((worker) => worker.close()));
+    this.#files?.remove();
+  }
+
+  #newFolder(): string {
+    // The system may have cleared it away while the station was idle.
+    if (!this.#files || !existsSync(this.#files.path)) {
+      this.#files?.remove();
+      this.#files = new TemporaryFolder("fusim-runs-");
+    }
+    return mkdtempSync(join(this.#files.path, "shift-"));
   }
 }
 
-async function workOn(worker: Worker, { model, ticket, tell, signal }: Shift, recall: AbortSignal): Promise<void> {
+async function workOn(
+  worker: Worker,
+  { model, ticket, tell, signal }: Shift,
+  recall: AbortSignal,
+  newFolder: () => string,
+): Promise<void> {
   const { runs, keepsFiles, parcels } = ticket;
-  const folder = keepsFiles ? mkdtempSync(join(tmpdir(), "fusim-runs-")) : undefined;
+  const folder = keepsFiles ? newFolder() : undefined;
   const folderOf = (run: number): string => join(folder!, runs.find((order) => order.run === run)!.label);
   const stopper = new AbortController();
   const stop = (): void => stopper.abort();

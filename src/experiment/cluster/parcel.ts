@@ -1,10 +1,11 @@
 /** A run's folder as one text, for its journey to another machine. */
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { CHECKPOINT_FOLDER } from "../../launcher/launch.js";
+import { removeFolders } from "../../system/folders.js";
 
 const MAX_PARCEL_BYTES = 256 * 2 ** 20;
 const STAYS_BEHIND = /^run\.lock$|\.tmp$/;
@@ -41,8 +42,4 @@ export function unpackFolder(parcel: string, folder: string): void {
   if (existsSync(folder)) renameSync(folder, old);
   renameSync(fresh, folder);
   removeFolders(old);
-}
-
-export function removeFolders(...folders: string[]): void {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }

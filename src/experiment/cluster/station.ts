@@ -1,5 +1,6 @@
 /** What passes between a coordinator and another machine, by Redis or by ssh. All but `Station` is plain JSON. */
 import type { EventEmitter } from "node:events";
+import { counted } from "../../diagnostics/print.js";
 import type { ModelPackage, RunOrder, RunOutcome, WorkerStatus } from "../job/job.js";
 
 /** What is left of a job. */
@@ -48,7 +49,7 @@ export function reportChanges(station: Station, say: (line: string) => void): vo
   const report = (): void => {
     const { host, state, processes, reason } = station.status;
     if (state === "starting") return;
-    const ready = `takes work, with ${processes} ${processes === 1 ? "process" : "processes"}.`;
+    const ready = `takes work, with ${counted(processes, "process")}.`;
     const line = `${host} ${state === "lost" ? `cannot be used: ${reason}` : state === "away" ? `takes no work: ${reason}.` : ready}`;
     if (line !== last) say((last = line));
   };

@@ -2,6 +2,7 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import { checkSetting, encodeInteraction } from "../../federates/master/commands.js";
 import type { Prepared } from "../../launcher/prepare.js";
 import { ExpressionError } from "../../settings/expression/index.js";
+import { partOfValue } from "../../settings/part-of-value.js";
 import { commandsOf, stepsIn } from "../events.js";
 import { EVENT_COLUMNS, SERIES_COLUMNS, type Column } from "../format.js";
 import type { EventRule, MeasureText, Protocol } from "../job/job.js";
@@ -132,19 +133,12 @@ function parseJson(text: string): Record<string, unknown> {
   }
 }
 
-/** Points at the faulty word of an expression, unless entities have moved it. */
+/** Points at the faulty word of an expression. */
 function inExpression<T>(element: Element, attribute: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
-    const place = element.place(attribute);
-    const { from, to } = error.span;
-    const isAsWritten = place.length === element.text(attribute).length;
-    return fail(
-      error.message,
-      isAsWritten ? { ...place, offset: place.offset + from, length: to - from } : place,
-      error.hint,
-    );
+    return fail(error.message, partOfValue(element.place(attribute), error.span), error.hint);
   }
 }

@@ -165,9 +165,13 @@ function splitValues(text: string, usual: ParameterValue): string[] {
   return values;
 }
 
-export function settingNamed(key: string, declared: readonly DeclaredSetting[], element: Element): DeclaredSetting {
+function refuseSeed(key: string, element: Element): void {
   if (sameName(key, "seed"))
     element.fail("each run gets its own seed", "key", 'Give the <experiment> "seed" and "replicates".');
+}
+
+function settingNamed(key: string, declared: readonly DeclaredSetting[], element: Element): DeclaredSetting {
+  refuseSeed(key, element);
   const setting = declared.find((each) => sameName(each.key, key));
   const keys = declared.map((each) => each.key);
   return setting ?? element.fail(`the scenario has no setting "${key}"`, "key", suggestKey(key, keys));
@@ -213,12 +217,12 @@ export function optionsOf(vary: Element): Map<string, Changes> {
 }
 
 export function readSets(elements: readonly Element[]): Record<string, string> {
-  const set = new Map<string, string>();
+  const set = new Map<string, [key: string, value: string]>();
   for (const element of elements.filter((each) => each.is("set"))) {
     const { key, value } = element.leaf({ key: TEXT, value: TEXT }, "key");
-    if (sameName(key, "seed")) settingNamed(key, [], element);
-    if ([...set.keys()].some((each) => sameName(each, key))) element.fail(`"${key}" is set twice`, "key");
-    set.set(key, value);
+    refuseSeed(key, element);
+    if (set.has(key.toLowerCase())) element.fail(`"${key}" is set twice`, "key");
+    set.set(key.toLowerCase(), [key, value]);
   }
-  return Object.fromEntries(set);
+  return Object.fromEntries(set.values());
 }

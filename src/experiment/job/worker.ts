@@ -1,9 +1,10 @@
 import { fork, type ChildProcess } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { builtFile } from "../../diagnostics/installation.js";
+import { removeFolders } from "../../system/folders.js";
 import type { Job, JobOptions, ModelPackage, RunOrder, RunOutcome } from "./job.js";
 import { VERDICT_DESCRIPTOR, type Report, type Request } from "./messages.js";
 
@@ -49,7 +50,7 @@ export class Worker {
         if (ending.killed && ++kills <= KILLS_FORGIVEN) continue;
         const isLast = ++failures > model.limits.retries;
         // The checkpoint may be what is wrong. The logs of a run that has failed for good help to see why.
-        if (folder) remove(join(folder, left[0].label, isLast && model.protocol.logs ? "checkpoint" : ""));
+        if (folder) removeFolders(join(folder, left[0].label, isLast && model.protocol.logs ? "checkpoint" : ""));
         if (isLast) onOutcome({ run: left.shift()!.run, status: "failed", error: ending.error });
       }
     } catch (error) {
@@ -131,14 +132,10 @@ function start(megabytes: number): Child {
       else resolve({ error: `The run's process exited with code ${code} before the run was over.` });
     });
   }).then((ending) => {
-    remove(scratch);
+    removeFolders(scratch);
     // A job listens for this and not on the promise, which would hold on to every job until the process ends.
     child.emit("ending", ending);
     return ending;
   });
   return { process: child, ended, megabytes };
-}
-
-function remove(folder: string): void {
-  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }

@@ -17,6 +17,7 @@ import {
 } from "../../settings/expression/index.js";
 import type { ParameterValue } from "../../settings/parameters.js";
 import type { DeclaredSetting } from "../../settings/settings.js";
+import { sameQuantity } from "../../settings/measure.js";
 import { measureOf } from "../../settings/units.js";
 import type { Column } from "../format.js";
 import type { MeasureText } from "../job/job.js";
@@ -102,7 +103,7 @@ export class Formulas {
     if (typeof type === "string") return undefined;
     const met = [...this.#units.add("s")];
     const units = ["", ...met, ...met.flatMap((a) => [`${a}^2`, `1/${a}`, ...met.map((b) => `${a}/${b}`)])];
-    return units.find((unit) => describeType(measureOf(unit)) === describeType(type));
+    return units.find((unit) => sameQuantity(measureOf(unit), type));
   }
 
   #vocabulary(within?: Kind): Vocabulary<Scope> {

@@ -97,6 +97,11 @@ function reportingTo(contexts: Context[], type: FederateClass): FederateClass {
   });
 }
 
+/** Replicates share one list of parameters, whose seed is the scenario's. */
+function settingsOf({ parameters, seed }: Context["plan"]): Map<string, ParameterValue> {
+  return new Map(parameters.map(({ key, value }) => [key, value])).set("seed", seed);
+}
+
 class Measurer extends Federate {
   /** After all that is derived for a time, and while the stepped federates still wait to read it. */
   static override readonly phase: number = Phase.read;
@@ -125,8 +130,7 @@ class Measurer extends Federate {
     tallies: this.state.tallies,
     subjects: ({ index }) => this.#sources[index](),
     stateOf: ({ $name }) => this.state.memories.get($name as string),
-    setting: (key) =>
-      (this.#settings ??= new Map(this.#context.plan.parameters.map(({ key, value }) => [key, value]))).get(key),
+    setting: (key) => (this.#settings ??= settingsOf(this.#context.plan)).get(key),
   } satisfies Scope;
 
   override resumed(): void {

@@ -1,5 +1,5 @@
 import { fstatSync } from "node:fs";
-import { open, readdir, stat } from "node:fs/promises";
+import { open, readdir, stat, type FileHandle } from "node:fs/promises";
 import type { ServerResponse } from "node:http";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -21,10 +21,11 @@ export interface Listed {
 /** The files of a folder, down to `depth` folders below it. Links are left out, since they may lead anywhere. */
 export async function filesIn(folder: string, depth: number, below = ""): Promise<Listed[]> {
   const found: Listed[] = [];
-  const entries = await readdir(join(folder, below), { withFileTypes: true });
+  const entries = (await unlessGone(readdir(join(folder, below), { withFileTypes: true }))) ?? [];
   for (const entry of entries.filter(({ name }) => !WORKING.test(name))) {
     const path = below + entry.name;
-    if (entry.isFile()) found.push({ path, bytes: (await stat(join(folder, path))).size });
+    const stats = entry.isFile() && (await unlessGone(stat(join(folder, path))));
+    if (stats) found.push({ path, bytes: stats.size });
     else if (entry.isDirectory() && depth > 0)
       for (const each of await filesIn(folder, depth - 1, `${path}/`)) found.push(each);
     if (found.length > MAX_ZIP_FILES) break;
@@ -32,10 +33,18 @@ export async function filesIn(folder: string, depth: number, below = ""): Promis
   return found;
 }
 
+/** A sweep that is going on removes checkpoints, and the folders of runs that start again. */
+function unlessGone<T>(work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error: NodeJS.ErrnoException) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
+}
+
 /** `path` is from the page, so it must be in the folder's list. */
 export async function sendFile(response: ServerResponse, folder: string, path: string): Promise<void> {
   await mustHave(folder, path);
-  await pipeline(contentOf(join(folder, path)), asDownload(response, basename(path), "application/octet-stream"));
+  await pipeline(
+    contentOf(await open(join(folder, path))),
+    asDownload(response, basename(path), "application/octet-stream"),
+  );
 }
 
 /** The report has no script, and is shown where none could run. */
@@ -43,7 +52,7 @@ export async function sendReport(response: ServerResponse, folder: string): Prom
   const path = "analysis/report.html";
   await mustHave(folder, path);
   response.writeHead(200, { "content-type": "text/html; charset=utf-8", "content-security-policy": REPORT_POLICY });
-  await pipeline(contentOf(join(folder, path)), response);
+  await pipeline(contentOf(await open(join(folder, path))), response);
 }
 
 export async function sendZip(response: ServerResponse, folder: string): Promise<void> {
@@ -66,8 +75,7 @@ function asDownload(response: ServerResponse, name: string, type: string): Serve
 }
 
 /** A file as long as it was when it was opened, so that a table that grows ends with a whole row. */
-async function* contentOf(path: string): AsyncGenerator<Buffer> {
-  const file = await open(path);
+async function* contentOf(file: FileHandle): AsyncGenerator<Buffer> {
   try {
     // This process writes the tables, and is not in the middle of a row while it asks.
     const { size } = fstatSync(file.fd);
@@ -84,9 +92,11 @@ async function* zipped(folder: string, files: readonly Listed[]): AsyncGenerator
     ready.push(bytes);
   });
   for (const { path } of files) {
+    const file = await unlessGone(open(join(folder, path)));
+    if (!file) continue;
     const entry = new ZipDeflate(`${basename(folder)}/${path}`, { level: 3 });
     zip.add(entry);
-    for await (const chunk of contentOf(join(folder, path))) {
+    for await (const chunk of contentOf(file)) {
       entry.push(chunk);
       yield* ready.splice(0);
     }

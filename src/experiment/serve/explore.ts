@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { groupBy } from "../../system/group-by.js";
 import { PAGE_ROWS, type Calls, type TablePage } from "../../web/experiments/protocol.js";
 import { draw } from "../analysis/plot/draw.js";
 import { colourOf, MAX_LINES, type Point, type Series } from "../analysis/plot/figure.js";
@@ -119,10 +120,5 @@ function indexOf(columns: readonly Column[], name: string): number {
 
 /** Numbers rise, and texts keep the experiment's order. */
 function groupsOf(runs: readonly Run[], valueOf: (run: Run) => Value): Map<Value, Run[]> {
-  const groups = new Map<Value, Run[]>();
-  for (const run of runs) {
-    const value = valueOf(run);
-    if (!groups.get(value)?.push(run)) groups.set(value, [run]);
-  }
-  return new Map([...groups].sort(([a], [b]) => (typeof a === "number" ? a - Number(b) : 0)));
+  return new Map([...groupBy(runs, valueOf)].sort(([a], [b]) => (typeof a === "number" ? a - Number(b) : 0)));
 }

@@ -7,8 +7,9 @@ import { formatValue, parseValue, type Parameter } from "../../settings/paramete
 import type { DeclaredSetting } from "../../settings/settings.js";
 import { EXPERIMENT_FORMAT, type Experiment } from "../file/read.js";
 import { pathFrom } from "../job/package.js";
+import { prepareScenario } from "../prepare-scenario.js";
 import { FieldError, type Fields } from "./fields.js";
-import { prepareScenario, settableIn } from "./offers.js";
+import { settableIn } from "./offers.js";
 import type { Project } from "./project.js";
 
 const MAX_NAME = 100;

@@ -1,12 +1,8 @@
-import { shortPath } from "../../diagnostics/short-path.js";
-import { readSource } from "../../diagnostics/source.js";
 import { MEMBER_KEYS } from "../../federate/run/plan.js";
 import { classInfo } from "../../federate/store/dynamic-classes.js";
 import { ownClasses } from "../../federates/own-classes.js";
-import { readOutline } from "../../launcher/outline.js";
-import { prepare, type Prepared } from "../../launcher/prepare.js";
+import type { Prepared } from "../../launcher/prepare.js";
 import { leafName, withoutRoot } from "../../omt/lookup.js";
-import { refreshCode } from "../../project/refresh.js";
 import { ExpressionError } from "../../settings/expression/index.js";
 import type { NumberParameter, TextParameter } from "../../settings/parameters.js";
 import { sameName, splitKey } from "../../settings/section.js";
@@ -20,12 +16,6 @@ const MACHINERY = /^(view|checkpoint|connection|split|dashboard|visualizer)\./i;
 /** These choose a program, a device or a peer. */
 const OUTWARD = /(^|\.)driver\.|\.backend$|[._]port$|[a-z]Port$/;
 const MAX_MEASURES = 500;
-
-export async function prepareScenario(file: string): Promise<Prepared> {
-  const outline = readOutline(readSource(shortPath(file)));
-  await refreshCode(outline);
-  return prepare(outline);
-}
 
 /** The settings that a page may change. Free text can name a file, a command or an address, so none is among them. */
 export function settableIn({ plan, outline }: Prepared): DeclaredSetting[] {

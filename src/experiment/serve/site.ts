@@ -7,12 +7,13 @@ import type { Action, Overview } from "../../web/experiments/protocol.js";
 import { reply, serve, type Site } from "../../web/server.js";
 import { PRIORITIES } from "../file/read.js";
 import type { Executor } from "../job/job.js";
+import { prepareScenario } from "../prepare-scenario.js";
 import { MAX_RUNS } from "../space.js";
 import { Desk } from "./desk.js";
 import { filesIn, sendFile, sendReport, sendZip } from "./downloads.js";
 import { Explorer } from "./explorer.js";
 import type { Fields } from "./fields.js";
-import { offerOf, prepareScenario } from "./offers.js";
+import { offerOf } from "./offers.js";
 import { Project } from "./project.js";
 import { attend, send, type Answers } from "./visitor.js";
 

@@ -1,5 +1,6 @@
+import { countedAs, product, squareRoot } from "../measure.js";
 import { measureOf } from "../units.js";
-import { isNumber, PLAIN, product, type Term, type Type } from "./terms.js";
+import { isNumber, PLAIN, type Term, type Type } from "./terms.js";
 
 /** One meaning of an operator, a phrase or a function. */
 export interface Operation<Scope> {
@@ -20,14 +21,12 @@ const COMPARISONS: Record<string, (a: number, b: number) => boolean> = {
 /** The meanings that every expression has. Their units follow those of the operands. */
 export function standardOperations<Scope>(operands: readonly Term<Scope>[]): Operation<Scope>[] {
   const numbers = operands.filter(isNumber);
-  const [left = PLAIN, right = PLAIN] = numbers.map(({ type }) => type);
   // Written numbers give way, since converting them is exact.
   const leaders = [numbers.find(({ literal }) => !literal), numbers.find(({ literal }) => literal !== "bare")];
   const unit = leaders.find(Boolean)?.type ?? PLAIN;
-  const root = {
-    powers: Object.fromEntries(Object.entries(unit.powers).map(([name, power]) => [name, power / 2])),
-    size: Math.sqrt(unit.size),
-  };
+  // Factors count alike, so that a bare number that meets their product has a unit that people expect.
+  const isMultiple = numbers.some(({ literal }) => literal === "bare");
+  const [left = PLAIN, right = PLAIN] = numbers.map(({ type }) => (isMultiple ? type : countedAs(type, unit)));
   const one = (name: string, takes: Type, gives: Type, apply: (a: never) => unknown): Operation<Scope> => ({
     name,
     takes: [takes],
@@ -65,7 +64,7 @@ export function standardOperations<Scope>(operands: readonly Term<Scope>[]): Ope
     two("min", [unit, unit], unit, Math.min),
     two("max", [unit, unit], unit, Math.max),
     one("abs", unit, unit, Math.abs),
-    one("sqrt", unit, root, Math.sqrt),
+    one("sqrt", unit, squareRoot(unit), Math.sqrt),
     ...(["floor", "round", "exp", "log"] as const).map((name) => one(name, PLAIN, PLAIN, Math[name])),
     ...(["sin", "cos"] as const).map((name) => one(name, measureOf("rad"), PLAIN, Math[name])),
   ];

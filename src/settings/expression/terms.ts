@@ -1,4 +1,5 @@
-import { measureOf, type Measure } from "../units.js";
+import { converted, sameQuantity, type Measure } from "../measure.js";
+import { measureOf } from "../units.js";
 
 /** A number's type is its unit. The others are "truth", "text", and those that a vocabulary makes up. */
 export type Type = Measure | string;
@@ -17,20 +18,13 @@ export function isNumber<Scope>(term: Term<Scope>): term is Term<Scope, number> 
   return typeof term.type !== "string";
 }
 
-/** The unit of a product, or with `sign` -1 of a quotient. */
-export function product(a: Measure, b: Measure, sign: 1 | -1): Measure {
-  const powers = { ...a.powers };
-  for (const [name, power] of Object.entries(b.powers)) powers[name] = (powers[name] ?? 0) + sign * power;
-  return { powers, size: sign > 0 ? a.size * b.size : a.size / b.size };
-}
-
 /** A type as messages name it: "a number (length/time)". */
 export function describeType(type: Type): string {
   if (typeof type === "string") return type === "truth" ? "a condition" : `a ${type}`;
   const factors = (sign: number): string[] =>
     Object.entries(type.powers)
       .filter(([, power]) => sign * power > 0)
-      .map(([name, power]) => (sign * power > 1 ? `${name}^${sign * power}` : name))
+      .map(([name, power]) => (sign * power === 1 ? name : `${name}^${sign * power}`))
       .sort();
   const quantity = [factors(1).join(" "), ...factors(-1)].join("/");
   return quantity ? `a number (${quantity})` : "a plain number";
@@ -41,11 +35,10 @@ export function convert<Scope>(term: Term<Scope>, type: Type): Term<Scope> | und
   if (!isNumber(term) || typeof type === "string") return term.type === type ? term : undefined;
   const { evaluate, literal } = term;
   if (literal === "bare") return { type, evaluate };
-  if (describeType(term.type) !== describeType(type)) return undefined;
+  if (!sameQuantity(term.type, type)) return undefined;
   const [from, to] = [term.type.size, type.size];
   if (from === to) return term;
   if (!literal) return { type, evaluate: (scope) => (evaluate(scope) * from) / to };
-  // Rounding takes off the error of the conversion, so that 0.3 m is exactly 30 cm.
-  const value = Number(((evaluate(undefined as Scope) * from) / to).toPrecision(15));
+  const value = converted(evaluate(undefined as Scope), term.type, type);
   return { type, evaluate: () => value };
 }

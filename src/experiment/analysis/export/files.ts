@@ -15,21 +15,16 @@ interface Done {
   readonly workings?: Workings;
 }
 
+function tablesOf(results: Done["results"]): Record<string, readonly object[]> {
+  if (results.kind === "runs") return { summary: results.summary };
+  const { means, failures, comparisons, anova, regression, fits } = results;
+  return { means, failures, comparisons, anova, regression, fits };
+}
+
 /** Every export but the page, as paths and contents. */
 export function* exportsOf({ results, report, workings }: Done): Generator<[string, string]> {
   yield ["report.txt", plainText(report)];
-  const tidy =
-    results.kind === "runs"
-      ? { summary: results.summary }
-      : (({ means, failures, comparisons, anova, regression, fits }) => ({
-          means,
-          failures,
-          comparisons,
-          anova,
-          regression,
-          fits,
-        }))(results);
-  for (const [name, rows] of Object.entries<readonly object[]>(tidy))
+  for (const [name, rows] of Object.entries(tablesOf(results)))
     if (rows.length > 0) yield [`${name}.csv`, recordsCsv(rows)];
 
   const [tableName, figureName] = [namer("-"), namer("-")];

@@ -1,4 +1,5 @@
 import { UserError } from "../../../diagnostics/diagnostic.js";
+import { sameQuantity } from "../../../settings/measure.js";
 import { measureOf } from "../../../settings/units.js";
 import { PIXELS, unitNamed, type Trace } from "./trace.js";
 
@@ -9,7 +10,7 @@ export interface CommonUnit {
   readonly notes: readonly string[];
 }
 
-const isLength = (unit: string): boolean => JSON.stringify(measureOf(unit).powers) === '{"length":1}';
+const isLength = (unit: string): boolean => sameQuantity(measureOf(unit), measureOf("m"));
 
 /** Lengths in mm and cm are converted. Pixels beside cm, or an unknown unit beside any other, are refused. */
 export function commonUnit(traces: readonly Trace[], assumed?: string): CommonUnit {

@@ -1,0 +1,12 @@
+import { shortPath } from "../diagnostics/short-path.js";
+import { readSource } from "../diagnostics/source.js";
+import { readOutline } from "../launcher/outline.js";
+import { prepare, type Prepared } from "../launcher/prepare.js";
+import { refreshCode } from "../project/refresh.js";
+
+/** A scenario as its file has it, to learn what an experiment can vary and measure. */
+export async function prepareScenario(file: string): Promise<Prepared> {
+  const outline = readOutline(readSource(shortPath(file)));
+  await refreshCode(outline);
+  return prepare(outline);
+}

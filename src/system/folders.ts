@@ -1,0 +1,25 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Reaper } from "./reaper.js";
+
+export function removeFolders(...folders: string[]): void {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** A folder for temporary files that goes even if this process is killed. It costs a small process until `remove`. */
+export class TemporaryFolder {
+  readonly path: string;
+  readonly #reaper: Reaper;
+
+  constructor(prefix: string) {
+    this.path = mkdtempSync(join(tmpdir(), prefix));
+    this.#reaper = new Reaper();
+    this.#reaper.guardFolder(this.path);
+  }
+
+  remove(): void {
+    this.#reaper.process.kill("SIGKILL");
+    removeFolders(this.path);
+  }
+}
