@@ -128,6 +128,21 @@ test("each object gets its own copy of the initial state, and a taker adds what 
   expect(seen).toEqual(["a", "b"].map((id) => ({ trips: 1, ports: [id], fuel: 5 })));
 });
 
+test.each(["x", "label"])("a damaged %s is named with its object", async (attribute) => {
+  const vandal = sailing("T72", {
+    step() {
+      const [object, [handle]] = this.Boat.handles(this.Boat.owned[0], attribute);
+      this.rti.updateAttributeValues(object, new Map([[handle, Uint8Array.of(1)]]));
+    },
+  });
+  const reader = sailor({
+    step() {
+      return this.Boat.all.map((boat) => boat[attribute]);
+    },
+  });
+  await expect(harbour({ vandal, reader }, 4)).rejects.toThrow(`Boat.${attribute} of "T72" arrived damaged`);
+});
+
 test("a federate that watches an area sees the objects that are placed there", async () => {
   const seen = [];
   const mover = sailor({

@@ -35,6 +35,8 @@ export abstract class Column implements Cells {
   attribute = -1;
   dirty = new Uint8Array(0);
   dirtyCount = 0;
+  /** The id of the object in a row, for messages. */
+  idAt?: (row: number) => string | undefined;
 
   constructor(
     /** `Fish.position`, for messages. */
@@ -74,6 +76,15 @@ export abstract class Column implements Cells {
   clean(): void {
     this.dirty.fill(0);
     this.dirtyCount = 0;
+  }
+
+  protected decodeOne(bytes: Uint8Array, row: number): unknown {
+    try {
+      return decode(this.codec, bytes);
+    } catch (error) {
+      const id = this.idAt?.(row);
+      throw withLabel(id === undefined ? this.label : `${this.label} of ${JSON.stringify(id)}`, error);
+    }
   }
 }
 
@@ -133,8 +144,8 @@ export class PackedColumn extends Column {
     const { size, bytes } = this;
     if (column.ends || column.bytes.length !== count * size) {
       for (let i = 0; i < count; i++) {
-        const value = labelled(this.label, () => decode(this.codec, valueAt(column, i, count)));
         const row = list ? list[i] : first + i;
+        const value = this.decodeOne(valueAt(column, i, count), row);
         if (row >= 0) this.packed.store(this.values, row * this.lanes, value);
       }
     } else if (list) {
@@ -176,7 +187,7 @@ class EncodedColumn extends Column {
   private initial?: Uint8Array;
 
   get(row: number): unknown {
-    return (this.decoded[row] ??= deepFreeze(labelled(this.label, () => decode(this.codec, this.bytesAt(row)))));
+    return (this.decoded[row] ??= deepFreeze(this.decodeOne(this.bytesAt(row), row)));
   }
 
   set(row: number, value: unknown): void {

@@ -52,6 +52,7 @@ export class Table {
       const label = `${this.name}.${property}`;
       if (!properties.includes(property)) return refusingCells(this.undeclared(property));
       const column = makeColumn(label, codec, role === "publish");
+      column.idAt = (row) => this.rows[row]?.id;
       this.byProperty.set(property, column);
       return column;
     });
