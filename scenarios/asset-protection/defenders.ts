@@ -7,9 +7,16 @@ const ARRIVED = 2;
 /** How near an asset under fire an intruder counts as its attacker, in m. */
 const SIEGE = 20;
 
+interface Memory {
+  /** Its place among the defenders, from 1. */
+  number: number;
+  /** The end of its route that it is heading for. */
+  leg: number;
+}
+
 /** The defenders' minds. They know only what their sensors and their radios tell them. */
 export default class Defenders extends Federate {
-  readonly agents = new Agents();
+  readonly agents = new Agents().withState<Memory>({ number: 0, leg: 1 });
   readonly parameters = this.settings({
     count: { default: 6, integer: true, range: [0, 1000], fixed: true },
     talk: { default: true, description: "Whether they tell each other of intruders" },
@@ -40,9 +47,9 @@ export default class Defenders extends Federate {
     }
   }
 
-  choose(agent: WorldAgent, self: Vehicle, intruders: readonly Entity<Placed>[]): [Goal, Point] {
+  choose(agent: WorldAgent<Memory>, self: Vehicle, intruders: readonly Entity<Placed>[]): [Goal, Point] {
     const { retreat, standOff } = this.parameters;
-    const number = agent.state.number as number;
+    const { number, leg } = agent.state;
     const hospital = nearest(agent.all<Placed>("Hospital"), self.position);
     if (hospital && self.health < (self.goal === "HEAL" ? FULL_HEALTH : retreat)) return ["HEAL", hospital.position];
 
@@ -57,7 +64,6 @@ export default class Defenders extends Federate {
     if (asset?.underFire) return ["DEFEND", around(isAttacker ? threat : asset)];
     if (threat) return ["ATTACK", around(threat)];
 
-    const leg = (agent.state.leg ??= 1) as number;
     if (distance(self.position, this.waypoint(number, leg)) < ARRIVED) agent.state.leg = -leg;
     return ["PATROL", this.waypoint(number, leg)];
   }

@@ -1,7 +1,7 @@
 import type { Parameters, Values } from "fusim";
 import type { WorldAgent } from "fusim/world";
 import { groupAt, libertiesOf, neighbours, play, sideAt, type Position } from "./board.js";
-import { memoryOf } from "./memory.js";
+import type { Memory } from "./memory.js";
 import { boardNumbers, gameIn, positionIn } from "./state.js";
 import { mayAlly, nameOf, type Player, type Team } from "./words.js";
 
@@ -11,9 +11,9 @@ export const BOTS = {
 } as const satisfies Parameters;
 
 /** Plays a seat from its agent's own view, which is all that a person in that seat would see. */
-export function playAsBot(agent: WorldAgent, time: number, { thinking, diplomacy }: Values<typeof BOTS>): void {
+export function playAsBot(agent: WorldAgent<Memory>, time: number, { thinking, diplomacy }: Values<typeof BOTS>): void {
   const self = agent.find<Player>(agent.id)!;
-  const memory = memoryOf(agent);
+  const memory = agent.state;
   const delay = (): number => thinking * agent.random.uniform(0.5, 1.5);
   if (time < self.readyAt || memory.actsAt === undefined) memory.actsAt = time + delay();
   if (time < memory.actsAt) return;
@@ -31,7 +31,7 @@ export function playAsBot(agent: WorldAgent, time: number, { thinking, diplomacy
   memory.refused = {};
 }
 
-function negotiate(agent: WorldAgent, team: Team & { id: string }, diplomacy: number): void {
+function negotiate(agent: WorldAgent<Memory>, team: Team & { id: string }, diplomacy: number): void {
   const teams = agent.all<Team>("Team");
   const possible = teams.filter((other) => mayAlly(team, other, teams.length));
   const suitor = possible.find(({ offers }) => offers.includes(team.id));
@@ -41,9 +41,9 @@ function negotiate(agent: WorldAgent, team: Team & { id: string }, diplomacy: nu
   else if (possible.length > 0) agent.intend("offer", { detail: agent.random.pick(possible).id });
 }
 
-function bestPoint(agent: WorldAgent, team: string): string | undefined {
+function bestPoint(agent: WorldAgent<Memory>, team: string): string | undefined {
   const game = gameIn(agent);
-  const { refused } = memoryOf(agent);
+  const { refused } = agent.state;
   let best = { worth: 0, name: undefined as string | undefined };
   for (const board of boardNumbers(game)) {
     const position = positionIn(agent, board);

@@ -16,12 +16,8 @@ export interface Memory {
   actsAt?: number;
 }
 
-export function memoryOf(agent: WorldAgent): Memory {
-  return (agent.state.memory ??= { chat: [], refused: {} } satisfies Memory) as Memory;
-}
-
-export function readMessages(agent: WorldAgent, time: number): void {
-  const memory = memoryOf(agent);
+export function readMessages(agent: WorldAgent<Memory>, time: number): void {
+  const memory = agent.state;
   for (const { from, text } of agent.messages<Sight["chat"][number]>("chat"))
     memory.chat = [...memory.chat, { from, text }].slice(-CHAT_LINES);
   for (const { point, outcome, captured } of agent.messages<NonNullable<Sight["answer"]>>("answer")) {
@@ -33,8 +29,8 @@ export function readMessages(agent: WorldAgent, time: number): void {
 }
 
 /** All that goes to a person's browser. It is made from the agent's view and memory alone. */
-export function sightOf(agent: WorldAgent, time: number): Sight {
-  const { chat, answer, refused } = memoryOf(agent);
+export function sightOf(agent: WorldAgent<Memory>, time: number): Sight {
+  const { chat, answer, refused } = agent.state;
   const marks = Object.entries(refused).filter(
     ([, mark]) => mark.outcome === "taken" && time < mark.time + MARK_SECONDS,
   );

@@ -1,7 +1,7 @@
 import { Federate, servePage, type PrivatePage } from "fusim";
 import { Agents } from "fusim/world";
 import { BOTS, playAsBot } from "./bot.js";
-import { readMessages, sightOf } from "./memory.js";
+import { readMessages, sightOf, type Memory } from "./memory.js";
 import { GAME, seatsOf } from "./setup.js";
 import { isAction, MAX_CHAT_LENGTH, type Action, type Game, type Player } from "./words.js";
 
@@ -23,7 +23,7 @@ export default class Players extends Federate {
   private readonly seats = seatsOf(this.settings("game", GAME)).filter(
     (_, index, all) => Math.floor((index * this.part.count) / all.length) === this.part.index,
   );
-  private readonly agents = new Agents();
+  private readonly agents = new Agents().withState<Memory>({ chat: [], refused: {} });
   private readonly master = this.interactions(this.interactionClass("FusimSend"), { publish: true });
   private readonly waiting: Command[] = [];
   private page?: PrivatePage;

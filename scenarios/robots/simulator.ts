@@ -9,7 +9,7 @@ const SAME_TIME = 1e-9;
 const SIDE = { unit: "m", range: [1, 10_000], fixed: true } as const;
 const PLACE = { unit: "m", fixed: true } as const;
 
-type Body = Simulator["Robot"]["owned"][number];
+type Body = Simulator["bodies"]["owned"][number];
 
 /** Moves each robot as it was last told to, and works its laser and its odometry. */
 export default class Simulator extends SimulatorFederate {
@@ -28,6 +28,7 @@ export default class Simulator extends SimulatorFederate {
     fieldOfView: { default: Math.PI, unit: "rad", range: [0.01, 2 * Math.PI], fixed: true },
     range: { default: 8, unit: "m", range: [0.1, 1000], fixed: true },
   });
+  readonly bodies = this.Robot.withState<{ command?: PlanarTwist & { time: number } }>({});
 
   start(): void {
     const { beams, fieldOfView, range } = this.laser;
@@ -39,21 +40,20 @@ export default class Simulator extends SimulatorFederate {
     this.robots.forEach(({ x, y, heading }, index) => {
       if (!fits(this.roomAround(), { x, y, radius: this.parameters.radius }))
         this.reject(`robot.${index + 1}.x`, "the robot would start in a wall, a pillar or another robot");
-      this.Robot.create({ position: { x, y }, heading, ...scanner, rangeMax: range }, { id: robotId(index) });
+      this.bodies.create({ position: { x, y }, heading, ...scanner, rangeMax: range }, { id: robotId(index) });
     });
-    for (const robot of this.Robot.owned) this.scan(robot);
+    for (const robot of this.bodies.owned) this.scan(robot);
   }
 
   step(dt: number): void {
-    for (const robot of this.Robot.owned) this.drive(robot, this.commandOf(robot), dt);
-    for (const robot of this.Robot.owned) this.scan(robot);
+    for (const robot of this.bodies.owned) this.drive(robot, this.commandOf(robot), dt);
+    for (const robot of this.bodies.owned) this.scan(robot);
   }
 
   private commandOf(robot: Body): PlanarTwist {
-    const memory = robot.state as { command?: PlanarTwist & { time: number } };
     for (const { linear, angular, time } of this.VelocityCommand.receivedBy(robot))
-      if (Number.isFinite(linear + angular)) memory.command = { linear, angular, time };
-    const { command } = memory;
+      if (Number.isFinite(linear + angular)) robot.state.command = { linear, angular, time };
+    const { command } = robot.state;
     return command && this.time - command.time <= this.parameters.watchdog + SAME_TIME ? command : STILL;
   }
 
@@ -85,7 +85,9 @@ export default class Simulator extends SimulatorFederate {
 
   private roomAround(robot?: Body): Room {
     const { radius } = this.parameters;
-    const others = this.Robot.owned.filter((other) => other !== robot).map(({ position }) => ({ ...position, radius }));
+    const others = this.bodies.owned
+      .filter((other) => other !== robot)
+      .map(({ position }) => ({ ...position, radius }));
     return { ...this.room, discs: [...this.pillars, ...others] };
   }
 }

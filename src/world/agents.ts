@@ -10,11 +10,11 @@ import { checkName, entityOf, plain } from "./plain.js";
 import type { Entity, Fields, View } from "./vocabulary.js";
 
 /** The mind of one entity. `all` and `find` read its private copy of the world, which its sensors fill. */
-export interface WorldAgent extends View {
+export interface WorldAgent<State extends object = Fields> extends View {
   /** The id of its entity. */
   readonly id: string;
   /** Its private memory, which checkpoints keep, and its own stream. */
-  readonly state: Record<string, unknown>;
+  readonly state: State;
   readonly random: Random;
   /** Whether its copy has changed, or a message has come, since the last step. */
   readonly changed: boolean;
@@ -25,11 +25,12 @@ export interface WorldAgent extends View {
 }
 
 /** The agents that a federate has in a world. Make it in a field initializer. */
-export class Agents {
+export class Agents<State extends object = Fields> {
   readonly #objects;
   readonly #intentions;
   readonly #percepts;
-  readonly #minds = new WeakMap<Agent, Mind>();
+  readonly #minds = new WeakMap<Agent, Mind<State>>();
+  #initialState: object = {};
 
   constructor() {
     const context = worldContext();
@@ -43,18 +44,24 @@ export class Agents {
     });
   }
 
+  /** Gives `state` a type, and each agent that joins a copy of `initial`. Returns these same agents, so typed. */
+  withState<S extends object>(initial: S): Agents<S> {
+    this.#initialState = structuredClone(initial);
+    return this as Agents<object> as Agents<S>;
+  }
+
   /** In id order. */
-  get all(): readonly WorldAgent[] {
+  get all(): readonly WorldAgent<State>[] {
     return this.#objects.owned.map((object) => this.#mindOf(object));
   }
 
-  find(id: string): WorldAgent | undefined {
+  find(id: string): WorldAgent<State> | undefined {
     const object = this.#objects.findOwned(id);
     return object && this.#mindOf(object);
   }
 
   /** Becomes the mind of the entity that has this id. With a `kind`, it also asks the world to create that entity. */
-  join(id: string, kind?: string, fields: object = {}): WorldAgent {
+  join(id: string, kind?: string, fields: object = {}): WorldAgent<State> {
     const entity = kind === undefined ? null : entityOf(kind, id, fields);
     return this.#mindOf(this.#objects.create({ entity: toBytes(entity) }, { id }));
   }
@@ -64,9 +71,10 @@ export class Agents {
     this.#objects.delete(agent);
   }
 
-  #mindOf(object: Agent): Mind {
+  #mindOf(object: Agent): Mind<State> {
     let mind = this.#minds.get(object);
     if (mind) return mind;
+    object.state.memory ??= structuredClone(this.#initialState);
     mind = new Mind(object, (intention) => this.#intentions.send({ intention: toBytes(intention) }, { from: object }));
     this.#minds.set(object, mind);
     return mind;
@@ -74,7 +82,7 @@ export class Agents {
 }
 
 /** What lasts is in the state of the agent's object, so that checkpoints keep it. */
-class Mind implements WorldAgent {
+class Mind<State extends object> implements WorldAgent<State> {
   readonly id: string;
   changed = false;
   readonly #object: Agent;
@@ -89,8 +97,8 @@ class Mind implements WorldAgent {
     this.#view = new Entities(object.state.view as Entity[] | undefined);
   }
 
-  get state(): Record<string, unknown> {
-    return (this.#object.state.memory ??= {}) as Record<string, unknown>;
+  get state(): State {
+    return this.#object.state.memory as State;
   }
 
   get random(): Random {

@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "csv-parse/sync";
 import { XMLValidator } from "fast-xml-parser";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { analyse, writeAnalysis } from "../../src/experiment/analysis/index.js";
+import { openBrowser, openPage } from "../support/browser.js";
 import { folder, lacksProgram } from "../support/files.js";
 import { draws, expectSame, grid, sweepFolder, unbalanced } from "./support.js";
 
@@ -136,12 +136,9 @@ test.skipIf(lacksProgram("chromium", "--version"))(
   "the report stands alone, light and dark, and fits a phone",
   async () => {
     const { out, results } = odd();
-    const executablePath = process.env.PATH.split(delimiter)
-      .map((each) => join(each, "chromium"))
-      .find(existsSync);
-    const browser = await chromium.launch({ executablePath });
+    const browser = await openBrowser();
     onTestFinished(() => browser.close());
-    const page = await browser.newPage({ viewport: { width: 400, height: 800 } });
+    const page = await openPage(browser, { viewport: { width: 400, height: 800 } });
     const [requests, errors] = [[], []];
     page
       .on("request", (request) => requests.push(request.url()))

@@ -152,6 +152,12 @@ test.each([0, 2])("a resumed run ends with the same bytes, with %d hosts", async
   expect(resumed).toEqual({ stepsTaken: 6, logs: await logsIn(cwd, { steps: 10 }) });
 });
 
+test("each agent starts with its own copy of a declared state", async () => {
+  const code = minds('for (const id of "ab") this.agents.join(id);', "this.say(agent.state.seen.push(agent.id));");
+  const cwd = pantry("<rules/>", { "minds.ts": code.replace("new Agents()", "new Agents().withState({ seen: [0] })") });
+  expect(saidIn(await logsIn(cwd, { steps: 2 }))).toEqual([2, 2, 3, 3]);
+});
+
 test.each([
   [`<rules order="add dubble">${ADD}${DOUBLE}</rules>`, /scenario.xml:2:.*Did you mean "double"/],
   [`<rules>${ADD}<change cycle="2"/></rules>`, /scenario.xml:2:.*change.1.order: it needs a value/],
@@ -160,6 +166,7 @@ test.each([
   ['<rules><add file="add.ts" host="nobody"/></rules>', /scenario.xml:2:.*no federate "nobody"/],
   ['<rules/><entities><Jar beans="many"/></entities>', /scenario.xml:2:.*Jar.beans/],
   ['<rules/><entities><Jar id="a"/><Pot id="a"/></entities>', /scenario.xml:2:.*two entities have the id "a"/],
+  ['<rules/><entities><Pot lid.x="1" lid="2"/></entities>', /scenario.xml:2:.*"lid" is given both whole and in parts/],
   ["", /needs a <rules> element/],
 ])("a mistake is refused before the run: %s", async (body, message) => {
   await expect(logsIn(pantry(body, { "pantry.ts": "export default {};" }))).rejects.toThrow(message);

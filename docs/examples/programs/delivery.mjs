@@ -1,5 +1,4 @@
-import { encode } from "fusim";
-import { hla } from "fusim/runtime";
+import { encode, hla } from "fusim";
 import { boatHandles, hear, openHarbour } from "./harbour.mjs";
 
 const harbour = await openHarbour();

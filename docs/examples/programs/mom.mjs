@@ -1,5 +1,4 @@
-import { decode } from "fusim";
-import { hla } from "fusim/runtime";
+import { decode, hla } from "fusim";
 import { boatHandles, hear, openHarbour } from "./harbour.mjs";
 
 const harbour = await openHarbour();

@@ -1,7 +1,6 @@
 // Two cranes unload the same ships in order of arrival. One waits until an arrival is certain. The other starts on
 // whatever has been announced, and rolls back when it was wrong.
-import { decode, encode } from "fusim";
-import { hla } from "fusim/runtime";
+import { decode, encode, hla } from "fusim";
 import { fom, hear, openHarbour } from "./harbour.mjs";
 
 const [HOURS_PER_SHIP, END] = [4, 48];
