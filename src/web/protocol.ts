@@ -45,7 +45,7 @@ export interface Scene {
   /** In a request, their numbers go on from those of the layers. */
   lines: { name: string; colouredBy?: string }[];
   credit: string;
-  charts: { title: string; colour: string }[];
+  charts: { title: string; unit: string; colour: string }[];
   settings: SettingForm[];
 }
 
@@ -76,6 +76,8 @@ export interface RunState {
 
 export interface Picture {
   time: number;
+  /** The time in the recording, if the run plays one. */
+  played?: number;
   bounds: { least: Vector3; most: Vector3 };
   layers: LayerHead[];
 }

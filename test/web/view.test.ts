@@ -51,6 +51,12 @@ test("a view cannot name a class whose objects no front end has", () => {
   expect(() => shownClass(modelOf("control.xml"), "FusimRun")).toThrow("FusimRun is no class of the model");
 });
 
+test.each(["position", "heading", "colour", "colours", "size"])("a bad %s is blamed on its own attribute", (key) => {
+  expect(() => layerOf(modelOf("fish.xml"), { class: "Fish", [key]: "nonsense" }, 0)).toThrow(
+    expect.objectContaining({ key }),
+  );
+});
+
 test("a playhead guesses after a seek that it missed, and is exact from the next", () => {
   const seek = { key: "player.seek", value: 0, parameter: { default: 0, unit: "s", range: [0, 99] } };
   const playhead = new Playhead({ ...seek, value: 40 }, [seek, { key: "player.atEnd", value: "loop" }], 1, 500);

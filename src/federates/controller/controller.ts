@@ -1,5 +1,4 @@
 import { Onlooker } from "../onlooker/onlooker.js";
-import type { Playhead } from "../onlooker/playhead.js";
 import { ownClasses } from "../own-classes.js";
 import { EventLog } from "./watch/event-log.js";
 import { FederateTable, MOM_ATTRIBUTES } from "./watch/federate-table.js";
@@ -18,11 +17,6 @@ export class Controller extends Onlooker {
   readonly #interactions = ownClasses(this.fom).interactions.map(({ name }) =>
     this.interactions(this.interactionClass(name), { subscribe: true }),
   );
-
-  /** The longest recording that the run plays. A seek moves the others with it. */
-  get playhead(): Playhead | undefined {
-    return this.playheads.toSorted((a, b) => b.duration - a.duration).find(({ duration }) => duration > 0);
-  }
 
   /** The time that all federates have reached. Some of the values that the dashboard has are a step ahead of it. */
   get seconds(): number {

@@ -1,8 +1,9 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { findClass, leafName } from "../../omt/lookup.js";
 import type { AnyObject, AnyObjects, Onlooker } from "../onlooker/onlooker.js";
+import { unitOf } from "../onlooker/units.js";
 import { clamp } from "./text.js";
-import { flatten, unitOf } from "./watch/values.js";
+import { flatten } from "./watch/values.js";
 
 /** Chooses one object, and stays with it while others come and go. */
 export class Inspector {

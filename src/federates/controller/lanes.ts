@@ -1,12 +1,12 @@
+import { readNumbers, type Numbers } from "../onlooker/fields.js";
 import type { Layer } from "../onlooker/layers.js";
 import type { AnyObjects } from "../onlooker/onlooker.js";
 
 /** Reads one number of the object at an index. */
 export type Lane = (index: number) => number;
 
-export function lanesOf(objects: AnyObjects, attribute: string): Lane[] {
-  const numbers = objects.read(attribute);
-  const { lanes } = objects.type.fom.members.find(({ property }) => property === attribute)!.codec.packed!;
+export function lanesOf(objects: AnyObjects, attribute: Numbers): Lane[] {
+  const { numbers, lanes } = readNumbers(objects, attribute);
   return Array.from({ length: lanes }, (_, lane) => (index) => Number(numbers[index * lanes + lane]));
 }
 
@@ -14,7 +14,7 @@ export function positionOf({ position }: Layer, objects: AnyObjects): Lane[] {
   return position.flatMap((attribute) => lanesOf(objects, attribute));
 }
 
-export function headingLane(objects: AnyObjects, attribute: string): Lane {
+export function headingLane(objects: AnyObjects, attribute: Numbers): Lane {
   const [first, second] = lanesOf(objects, attribute);
   return second ? (index) => Math.atan2(second(index), first(index)) : first;
 }

@@ -27,8 +27,8 @@ export class Steering {
 
   set paused(paused: boolean) {
     this.#ask("#paused", paused);
-    const resume = this.controller.run.currentStep === 0 ? "FusimStart" : "FusimResume";
-    this.controller.request(paused ? "FusimPause" : resume);
+    if (paused) this.controller.request("FusimPause");
+    else this.controller.resume();
   }
 
   get frameRate(): number {

@@ -1,14 +1,16 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { withGuess } from "../../diagnostics/suggest.js";
-import { unaliased } from "../../encoding/shape.js";
+import { unaliased, type Shape } from "../../encoding/shape.js";
 import { shapesOf } from "../../encoding/shapes.js";
 import type { ClassInfo, MemberInfo } from "../../federate/store/classes.js";
 import { classInfo } from "../../federate/store/dynamic-classes.js";
 import { leafName, membersOf } from "../../omt/lookup.js";
 import type { ObjectModel } from "../../omt/model.js";
 import { sameName, wordsOf } from "../../settings/section.js";
+import { about, BadKey } from "../bad-key.js";
 import { ownClasses } from "../own-classes.js";
 import type { Click } from "./clicks.js";
+import { fieldOf, type Numbers } from "./fields.js";
 
 export const SHAPES = ["arrow", "fish", "circle", "square"] as const;
 export const PALETTE = ["#2f9bdb", "#f2793d", "#3fb27f", "#c86bd8", "#e0b528", "#e5566d", "#36c2c2", "#8f8fe8"];
@@ -30,10 +32,10 @@ export interface Look {
 
 /** Objects that are at one place each. */
 export interface Layer extends Look {
-  /** One attribute that is a record of two or three numbers, or one attribute per axis. */
-  readonly position: readonly string[];
+  /** One record of two or three numbers, or one number per axis. */
+  readonly position: readonly Numbers[];
   /** An angle in radians, or a direction vector. */
-  readonly heading?: string;
+  readonly heading?: Numbers;
   readonly shape: (typeof SHAPES)[number];
 }
 
@@ -56,15 +58,24 @@ export function shownClass(model: ObjectModel, name: string): ClassInfo {
 }
 
 export function layerOf(model: ObjectModel, draw: Draw, index: number): Layer {
-  const { members } = shownClass(model, draw.class);
+  const { name: className, members } = shownClass(model, draw.class);
+  const numbers = (path: string, lanes: readonly number[]): Numbers => {
+    const [name] = path.split(".");
+    if (name === path) return attribute(members, name, lanes);
+    const property = attribute(members, name);
+    const shape = shapeOf(model, className, name);
+    return shape ? fieldOf(path, property, shape, lanes) : attribute(members, name, lanes);
+  };
   const axes = wordsOf(draw.position);
   const position =
     axes.length > 0
-      ? axes.map((axis, index) => attribute(members, axis, lanesOfAxis(index, axes.length)))
+      ? axes.map((axis, index) => about("position", () => numbers(axis, lanesOfAxis(index, axes.length))))
       : guessPosition(members);
   if (!position || position.length > 3)
     throw new UserError(`say which attributes of ${draw.class} are its position: position="x y"`);
-  const heading = draw.heading ? attribute(members, draw.heading, [1, 2, 3]) : guess(members, "heading", [1, 2, 3]);
+  const heading = draw.heading
+    ? about("heading", () => numbers(draw.heading!, [1, 2, 3]))
+    : guess(members, "heading", [1, 2, 3]);
   const shape = (draw.shape as Layer["shape"]) || (heading ? "arrow" : "circle");
   return { ...lookOf(model, draw, index), position, heading, shape };
 }
@@ -72,13 +83,14 @@ export function layerOf(model: ObjectModel, draw: Draw, index: number): Layer {
 export function lineLayerOf(model: ObjectModel, draw: Draw, index: number): LineLayer {
   const { members } = shownClass(model, draw.class);
   if (draw.position || draw.heading || draw.shape)
-    throw new UserError("a line goes through its points, so it has no position, heading or shape");
-  const points = wordsOf(draw.points).map((name) => {
+    throw new BadKey("points", "a line goes through its points, so it has no position, heading or shape");
+  const pointsIn = (name: string): string => {
     const property = attribute(members, name);
     const value = members.find((each) => each.property === property)!.codec.initial();
     const isArray = Array.isArray(value) || ArrayBuffer.isView(value);
     return isArray ? property : attribute(members, name, [2, 3]);
-  });
+  };
+  const points = about("points", () => wordsOf(draw.points).map(pointsIn));
   return { ...lookOf(model, draw, index), points };
 }
 
@@ -89,23 +101,28 @@ function lookOf(model: ObjectModel, draw: Draw, index: number): Look {
   const colours = wordsOf(draw.colours).map((word): [string, string] => {
     const [value, name = ""] = word.split("=");
     const given = colourNamed(name);
-    if (!given) throw new UserError(`write "${word}" as VALUE=COLOUR, with #rrggbb or ${COLOUR_NAMES.join(", ")}`);
-    if (fixed) throw new UserError('"colours" are for the values of an attribute, so name one in "colour"');
+    if (!given)
+      throw new BadKey("colours", `write "${word}" as VALUE=COLOUR, with #rrggbb or ${COLOUR_NAMES.join(", ")}`);
+    if (fixed) throw new BadKey("colours", '"colours" are for the values of an attribute, so name one in "colour"');
     return [value, given];
   });
   return {
     className,
     name: leafName(className),
-    colour: fixed ?? attribute(members, colour),
+    colour: fixed ?? about("colour", () => attribute(members, colour)),
     colours: fixed ? colours : withOthers(colours, valuesOf(model, className, colour)),
-    size: Number(size) >= 0 ? Number(size) : attribute(members, size, [1]),
+    size: Number(size) >= 0 ? Number(size) : about("size", () => attribute(members, size, [1])),
   };
+}
+
+function shapeOf(model: ObjectModel, className: string, name: string): Shape | undefined {
+  const { dataType } = membersOf(model.objectClasses, className).find((each) => sameName(each.name, name))!;
+  return dataType === undefined ? undefined : unaliased(shapesOf(model).of(dataType));
 }
 
 /** All values of a boolean or an enumeration, in the FOM's order. */
 function valuesOf(model: ObjectModel, className: string, name: string): string[] {
-  const { dataType } = membersOf(model.objectClasses, className).find((each) => sameName(each.name, name))!;
-  const shape = dataType === undefined ? undefined : unaliased(shapesOf(model).of(dataType));
+  const shape = shapeOf(model, className, name);
   if (shape?.kind === "enumeration") return shape.enumerators.map(([name]) => name);
   return shape?.kind === "builtin" && shape.value === "boolean" ? ["false", "true"] : [];
 }

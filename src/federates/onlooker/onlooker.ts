@@ -102,6 +102,11 @@ export abstract class Onlooker extends Federate {
       .map((seek) => new Playhead(seek, parameters, this.stepSeconds, this.now)));
   }
 
+  /** The longest of those. */
+  get playhead(): Playhead | undefined {
+    return this.playheads.toSorted((a, b) => b.duration - a.duration).find(({ duration }) => duration > 0);
+  }
+
   /** The settings that can be changed during the run, with their present values. */
   get liveSettings(): DeclaredSetting[] {
     const changed = new Map(Object.entries(JSON.parse(this.run.liveSettings) as Record<string, string>));
@@ -117,6 +122,13 @@ export abstract class Onlooker extends Federate {
     if (this.#context.outbox.length >= MAX_WAITING)
       throw new UserError(`${MAX_WAITING} requests wait for the master already.`);
     this.#requests.get(name)!.send({ ...parameters });
+  }
+
+  /** Lets the run go on. Where the end of a recording has paused it, the recordings start again. */
+  resume(): void {
+    if (this.playheads.some((each) => each.holdsAt(this.now)))
+      for (const { key } of this.playheads) this.request("FusimSet", { key, value: "0" });
+    this.request(this.run.currentStep === 0 ? "FusimStart" : "FusimResume");
   }
 
   /** Leaves the run to itself. */

@@ -19,7 +19,7 @@ export class Playhead {
   readonly duration: number;
   /** False after a seek of which only the target is known. That counts as made when the front end came. */
   isExact: boolean;
-  readonly #loops: boolean;
+  readonly #ending: unknown;
   #jump: { readonly to: number; readonly at: number };
 
   /** `seek` has the value that it has `now`, and `parameters` those at the start. */
@@ -32,7 +32,7 @@ export class Playhead {
     this.key = seek.key;
     this.duration = (seek.parameter as NumberParameter).range?.[1] ?? 0;
     this.isExact = parameters.some(({ key, value }) => key === seek.key && value === seek.value);
-    this.#loops = endingOf(seek.key, parameters) === "loop";
+    this.#ending = endingOf(seek.key, parameters);
     this.#jump = { to: seek.value as number, at: this.isExact ? 0 : now };
   }
 
@@ -43,8 +43,13 @@ export class Playhead {
     this.isExact = true;
   }
 
+  /** Whether its player would pause the run again after one step. */
+  holdsAt(time: number): boolean {
+    return this.#ending === "pause" && this.at(time) >= this.duration;
+  }
+
   at(time: number): number {
     const position = this.#jump.to + Math.max(0, time - this.#jump.at);
-    return Math.min(this.duration, this.#loops ? position % (this.duration + this.step) : position);
+    return Math.min(this.duration, this.#ending === "loop" ? position % (this.duration + this.step) : position);
   }
 }

@@ -3,8 +3,9 @@ import { Polygon } from "../../agents/arena-shapes.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { classInfo } from "../../federate/store/dynamic-classes.js";
 import type { ObjectModel } from "../../omt/model.js";
-import { sameName, wordsOf } from "../../settings/section.js";
+import { sameName, splitKey, wordsOf } from "../../settings/section.js";
 import { suggestKey, type Settings } from "../../settings/settings.js";
+import { about, BadKey } from "../bad-key.js";
 import { ownClasses } from "../own-classes.js";
 import { readClick } from "./clicks.js";
 import {
@@ -75,7 +76,7 @@ export function readView(settings: Settings, model: ObjectModel): View {
       return [read()];
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      settings.reject(key, error.message);
+      settings.reject(error instanceof BadKey ? `${splitKey(key)[0]}.${error.key}` : key, error.message);
       return [];
     }
   };
@@ -151,7 +152,7 @@ function isRelated(a: string, b: string): boolean {
 }
 
 function seriesOf(model: ObjectModel, name: string, attributes: string): Series[] {
-  const { name: className, members } = shownClass(model, name);
+  const { name: className, members } = about("class", () => shownClass(model, name));
   const numeric = members
     .filter(({ codec }) => typeof codec.initial() === "number" && codec.packed)
     .map((each) => each.name);

@@ -1,6 +1,6 @@
-import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Values } from "../../settings/parameters.js";
 import { wordsOf } from "../../settings/section.js";
+import { about, BadKey } from "../bad-key.js";
 import type { Classes, Interactions, Objects } from "./classes.js";
 import { FieldMap, ID } from "./field-map.js";
 import { NUMBER, TEXT, type Kind, type RecordKind } from "./kinds.js";
@@ -14,26 +14,6 @@ export interface Workshop {
   readonly topics: Topics;
   readonly kindOf: (type: string) => Kind;
   readonly version: 1 | 2;
-}
-
-/** A mistake in one key of an element. */
-export class BadKey extends UserError {
-  constructor(
-    readonly key: string,
-    cause: string,
-  ) {
-    super(cause);
-  }
-}
-
-/** Blames a key for whatever mistake the work finds. */
-export function about<T>(key: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    // A mistake in a .msg file has its own place, and one for a key has its key.
-    throw error instanceof UserError && error.constructor === UserError ? new BadKey(key, error.message) : error;
-  }
 }
 
 /** What `<publish>` and `<subscribe>` have in common, checked. */

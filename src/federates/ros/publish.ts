@@ -1,6 +1,7 @@
 import type { Values } from "../../settings/parameters.js";
+import { about, BadKey } from "../bad-key.js";
 import { need } from "./classes.js";
-import { about, BadKey, readMapping, type Workshop } from "./mapping.js";
+import { readMapping, type Workshop } from "./mapping.js";
 import type { PUBLISH } from "./settings.js";
 import { topicName, type Outgoing, type Route } from "./topics.js";
 

@@ -2,10 +2,11 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import { nearest } from "../../diagnostics/suggest.js";
 import type { Values } from "../../settings/parameters.js";
 import { wordsOf } from "../../settings/section.js";
+import { about } from "../bad-key.js";
 import { need, type Interactions, type Objects } from "./classes.js";
 import { FieldMap } from "./field-map.js";
 import { quaternionOf, timeOf, yawOf, type Fields, type RecordKind } from "./kinds.js";
-import { about, type Workshop } from "./mapping.js";
+import type { Workshop } from "./mapping.js";
 import { type STAGE } from "./settings.js";
 import { topicName, type Route, type Topics } from "./topics.js";
 

@@ -1,9 +1,10 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { encode } from "../../encoding/index.js";
 import type { Values } from "../../settings/parameters.js";
+import { about, BadKey } from "../bad-key.js";
 import { need } from "./classes.js";
 import type { Fields } from "./kinds.js";
-import { about, BadKey, readMapping, type Workshop } from "./mapping.js";
+import { readMapping, type Workshop } from "./mapping.js";
 import type { SUBSCRIBE } from "./settings.js";
 import { topicName, type Route } from "./topics.js";
 

@@ -1,5 +1,6 @@
 import type { Columns, LayerHead, Picture, Topics, Vector3 } from "../../web/protocol.js";
 import { Colouring } from "../onlooker/colouring.js";
+import { readNumbers, type Numbers } from "../onlooker/fields.js";
 import type { Layer, Look } from "../onlooker/layers.js";
 import type { AnyObject, AnyObjects } from "../onlooker/onlooker.js";
 import type { View } from "../onlooker/view.js";
@@ -132,9 +133,8 @@ class LayerPainter {
   }
 
   /** A column for each number of an attribute. */
-  #lanes(attribute: string): Float32Array[] {
-    const { lanes } = this.objects.type.fom.members.find(({ property }) => property === attribute)!.codec.packed!;
-    const numbers = this.objects.read(attribute);
+  #lanes(attribute: Numbers): Float32Array[] {
+    const { lanes, numbers } = readNumbers(this.objects, attribute);
     return Array.from({ length: lanes }, (_, lane) => {
       const column = new Float32Array(numbers.length / lanes);
       for (let row = 0; row < column.length; row++) column[row] = Number(numbers[row * lanes + lane]);

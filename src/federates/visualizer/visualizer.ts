@@ -9,6 +9,7 @@ import { PALETTE } from "../onlooker/layers.js";
 import { Onlooker } from "../onlooker/onlooker.js";
 import { isSeek } from "../onlooker/playhead.js";
 import { saveTunedScenario } from "../onlooker/tuned-scenario.js";
+import { unitOf } from "../onlooker/units.js";
 import { WIDGET_CLASS, WIDGET_EVENT } from "../widgets/names.js";
 import type { Audience, Request, Viewer } from "./audience.js";
 import { Chart } from "./charts.js";
@@ -22,7 +23,6 @@ const MAX_LINE_LENGTH = 2000;
 const SLOW_TOPICS_MILLISECONDS = 200;
 
 const CONTROLS = {
-  resume: "FusimResume",
   pause: "FusimPause",
   step: "FusimSingleStep",
   stop: "FusimStop",
@@ -85,7 +85,11 @@ export class Visualizer extends Onlooker {
       audience.post("courses", courses);
       audience.post("tints", tints);
     }
-    if (this.#stale.picture || this.#stale.lines) audience.post("picture", ...this.#painter.paint(this.now));
+    if (this.#stale.picture || this.#stale.lines) {
+      const { now, playhead } = this;
+      const [picture, columns] = this.#painter.paint(now);
+      audience.post("picture", { ...picture, played: playhead?.isExact ? playhead.at(now) : undefined }, columns);
+    }
     if (this.#stale.panels) audience.post("panels", panelsOf(this.#widgets));
     this.#stale = { picture: false, lines: false, panels: false };
     for (const viewer of audience.viewers)
@@ -109,6 +113,8 @@ export class Visualizer extends Onlooker {
         const found = this.#painter.find(request);
         return found?.look.click && sendClick(this, found.look.click, found.object);
       }
+      case "resume":
+        return this.resume();
       case "save":
         return `Saved the scenario as ${saveTunedScenario(this.plan, this.liveSettings)}`;
       case "pace":
@@ -154,6 +160,7 @@ export class Visualizer extends Onlooker {
       credit: view.credit,
       charts: view.charts.map(({ className, attribute }, index) => ({
         title: hasOneClass ? attribute : `${leafName(className)}: ${attribute}`,
+        unit: unitOf(this.fom, className, attribute),
         colour: PALETTE[index % PALETTE.length],
       })),
       settings: plan.parameters.flatMap(({ key, value, parameter }) =>

@@ -15,7 +15,11 @@ export class Chart {
   #unit = timeUnit(0);
 
   /** Without a `colour` it has the theme's. */
-  constructor(title: string, colour?: string) {
+  constructor(
+    title: string,
+    colour?: string,
+    private readonly valueUnit = "",
+  ) {
     const frame = make("div", { className: "plot" });
     this.element = make("div", { className: "row" }, make("span", {}, title), this.#value, frame);
     const stroke = (): string => colour ?? colours.accent;
@@ -66,7 +70,7 @@ export class Chart {
     const { data, cursor } = this.#plot;
     const pointed = cursor.idx ?? -1;
     const when = pointed < 0 ? "" : ` at ${brief(data[0].at(pointed))} ${this.#unit.name}`;
-    setText(this.#value, `${brief(data[1].at(pointed))}${when}`);
+    setText(this.#value, `${brief(data[1].at(pointed))} ${this.valueUnit}`.trim() + when);
   }
 }
 

@@ -30,7 +30,7 @@ export class Page {
       if (choice) send({ type: "click", ...choice });
     });
     this.#panels = new Panels(send);
-    this.#charts = scene.charts.map(({ title, colour }) => new Chart(inWords(title), colour));
+    this.#charts = scene.charts.map(({ title, colour, unit }) => new Chart(inWords(title), colour, unit));
     this.#showSettings = setUpSettings(scene.settings, send);
     byId("charts").append(...this.#charts.map(({ element }) => make("section", {}, element)));
     byId("forget").onclick = () => this.#choose(undefined);

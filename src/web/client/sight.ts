@@ -34,6 +34,7 @@ export class Sight {
   layers: readonly Moving[] = [];
   lines: readonly LineLayer[] = [];
   time = 0;
+  played?: number;
   bounds: Picture["bounds"] = { least: [0, 0, 0], most: [0, 0, 0] };
   showsTrails = true;
   #arrived = 0;
@@ -46,12 +47,12 @@ export class Sight {
     return Math.max(...this.bounds.most.map((most, axis) => most - this.bounds.least[axis])) || 1;
   }
 
-  take({ time, bounds, layers }: Picture, columns: readonly Columns[]): void {
+  take({ time, played, bounds, layers }: Picture, columns: readonly Columns[]): void {
     const now = performance.now();
     const continues = time - this.time <= MAX_TRAIL_STEPS * this.scene.stepSeconds;
     const isLater = time > this.time;
     this.#glide = Math.min(MAX_GLIDE_MILLISECONDS, 0.8 * this.#glide + 0.25 * (now - this.#arrived));
-    [this.#arrived, this.time, this.bounds] = [now, time, bounds];
+    [this.#arrived, this.time, this.played, this.bounds] = [now, time, played, bounds];
 
     this.layers = layers.map((head, index): Moving => {
       const { shape, size } = this.scene.layers[index];

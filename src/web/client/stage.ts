@@ -113,13 +113,16 @@ export class Stage {
   }
 
   #drawCaptions(context: CanvasRenderingContext2D, [width, height]: Pixel): void {
-    const { time, lines, scene } = this.sight;
+    const { time, played = time, lines, scene } = this.sight;
     const layers = [
       ...this.sight.layers.map((layer, index) => ({ ...layer, ...scene.layers[index] })),
       ...lines.map(({ count, tints }, index) => ({ count, ...tints, ...scene.lines[index] })),
     ];
     const decimals = Math.min(6, Math.max(0, Math.ceil(-Math.log10(scene.stepSeconds))));
-    const clock = calendarText(time, scene.stepSeconds) ?? `${time.toFixed(decimals)} s`;
+    const textOf = (seconds: number): string =>
+      calendarText(seconds, scene.stepSeconds) ?? `${seconds.toFixed(decimals)} s`;
+    const [run, recording] = [time, played].map(textOf);
+    const clock = run === recording ? run : `${recording} of the recording, ${run} of the run`;
     Object.assign(context, { fillStyle: colours.text, font: `600 15px ${FONT}`, textAlign: "left" });
     context.fillText(clock, 16, 22);
 

@@ -1,6 +1,6 @@
 import { leafName } from "../../../omt/lookup.js";
 import type { Onlooker } from "../../onlooker/onlooker.js";
-import { unitOf } from "./values.js";
+import { unitOf } from "../../onlooker/units.js";
 
 export interface Trend {
   readonly name: string;

@@ -1,23 +1,8 @@
-import { membersOf } from "../../../omt/lookup.js";
-import type { DataType, ObjectModel } from "../../../omt/model.js";
 import { brief } from "../text.js";
 
 const SHOWN_ELEMENTS = 100;
 const SHOWN_CHARACTERS = 1000;
 const MAX_DEPTH = 8;
-
-/** The unit of an attribute, or of a field of it such as `position.x`. It is empty where the FOM gives none. */
-export function unitOf(model: ObjectModel, className: string, path: string): string {
-  const typeNamed = (name?: string): DataType | undefined => model.dataTypes.find((each) => each.name === name);
-  const [attribute, ...fields] = path.split(".");
-  let type = typeNamed(membersOf(model.objectClasses, className).find(({ name }) => name === attribute)?.dataType);
-  for (const field of fields) {
-    if (type?.kind === "array") type = typeNamed(type.element);
-    else
-      type = type?.kind === "record" ? typeNamed(type.fields.find(({ name }) => name === field)?.dataType) : undefined;
-  }
-  return type?.kind === "simple" && type.units !== "NA" ? (type.units ?? "") : "";
-}
 
 /** A value of any data type as rows of a dotted name and a text. Elements count from 1, as in the logs. */
 export function flatten(name: string, value: unknown, depth = 0): [name: string, text: string][] {

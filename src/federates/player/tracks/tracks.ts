@@ -64,7 +64,8 @@ export class Tracks {
     const longest = opened.reduce((a, b) => (b.reel.survey.frames > a.reel.survey.frames ? b : a));
     const pace = longest.reel.survey.clock.pace(!byTime);
     if (!byTime && !options.recordedFps) checkRates(opened);
-    const rate = options.recordedFps || (byTime ? pace?.rate : rateOf(longest));
+    const ownRate = byTime ? pace?.rate : rateOf(longest);
+    const rate = options.recordedFps || ownRate;
     this.rate = rate ?? ASSUMED_RATE;
     this.#timing = byTime ? (pace ?? { rate: this.rate, tolerance: 0, even: true }) : undefined;
 
@@ -84,6 +85,10 @@ export class Tracks {
     if (!rate)
       this.notes.push(
         `The recording does not give its frame rate, so ${ASSUMED_RATE} frames per second are assumed. Set it with --recorded-fps.`,
+      );
+    else if (ownRate && Number(ownRate.toFixed(3)) !== shownRate)
+      this.notes.push(
+        `warning: it plays at the given ${shownRate} frames per second, but the file itself gives ${Number(ownRate.toFixed(3))}.`,
       );
     else if (this.uneven)
       this.notes.push(

@@ -1,0 +1,15 @@
+import { membersOf } from "../../omt/lookup.js";
+import type { DataType, ObjectModel } from "../../omt/model.js";
+
+/** The unit of an attribute, or of a field of it such as `position.x`. It is empty where the FOM gives none. */
+export function unitOf(model: ObjectModel, className: string, path: string): string {
+  const typeNamed = (name?: string): DataType | undefined => model.dataTypes.find((each) => each.name === name);
+  const [attribute, ...fields] = path.split(".");
+  let type = typeNamed(membersOf(model.objectClasses, className).find(({ name }) => name === attribute)?.dataType);
+  for (const field of fields) {
+    if (type?.kind === "array") type = typeNamed(type.element);
+    else
+      type = type?.kind === "record" ? typeNamed(type.fields.find(({ name }) => name === field)?.dataType) : undefined;
+  }
+  return type?.kind === "simple" && type.units !== "NA" ? (type.units ?? "") : "";
+}
