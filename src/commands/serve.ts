@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { Flags } from "@oclif/core";
 import { FusimCommand } from "../command.js";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
+import { hidePassword, stationFlags } from "../experiment/flags.js";
 import { projectRoot } from "../launcher/paths.js";
 import { stopSignal } from "../system/signals.js";
 
@@ -25,13 +25,7 @@ export default class ServeCommand extends FusimCommand {
       description: "The folder that gets a folder for each experiment (default: the project's runs/experiments)",
       helpValue: "DIR",
     }),
-    workers: workersFlag,
-    queue: Flags.string({ ...queueFlag, exclusive: ["workers"] }),
-    hosts: Flags.string({
-      description: "Do the runs on the machines of this file, over ssh",
-      helpValue: "FILE",
-      exclusive: ["workers"],
-    }),
+    ...stationFlags,
   };
 
   async run(): Promise<void> {

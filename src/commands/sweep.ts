@@ -4,7 +4,7 @@ import { UserError } from "../diagnostics/diagnostic.js";
 import { counted } from "../diagnostics/print.js";
 import { shortPath } from "../diagnostics/short-path.js";
 import type { Experiment } from "../experiment/file/read.js";
-import { hidePassword, queueFlag, workersFlag } from "../experiment/flags.js";
+import { hidePassword, stationFlags } from "../experiment/flags.js";
 import { FAILURES_FILE, RESULTS_FILE } from "../experiment/format.js";
 import type { Shard } from "../experiment/results/results.js";
 import type { Progress } from "../experiment/sweep.js";
@@ -35,13 +35,7 @@ export default class SweepCommand extends RunCommand {
   };
   static override flags = {
     out: Flags.string({ description: "The folder for the results (default: the experiment's name)", helpValue: "DIR" }),
-    workers: workersFlag,
-    queue: Flags.string({ ...queueFlag, exclusive: ["workers"] }),
-    hosts: Flags.string({
-      description: "Do the runs on the machines of this file, over ssh",
-      helpValue: "FILE",
-      exclusive: ["workers"],
-    }),
+    ...stationFlags,
     "dry-run": Flags.boolean({ description: "Check the experiment and count its runs", exclusive: ["only", "merge"] }),
     "retry-failed": Flags.boolean({ description: "Do the failed runs again too" }),
     shard: Flags.custom<Shard>({

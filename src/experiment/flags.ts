@@ -15,6 +15,17 @@ export const queueFlag = {
   helpValue: "URL",
 };
 
+/** Where the runs are done. */
+export const stationFlags = {
+  workers: workersFlag,
+  queue: Flags.string({ ...queueFlag, exclusive: ["workers"] }),
+  hosts: Flags.string({
+    description: "Do the runs on the machines of this file, over ssh",
+    helpValue: "FILE",
+    exclusive: ["workers"],
+  }),
+};
+
 /** Takes this process's arguments out of the machine's list of processes, if the address has a password. */
 export function hidePassword(url: string | undefined): void {
   if (url?.includes("@")) process.title = `fusim ${process.argv[2]}`;

@@ -26,13 +26,18 @@ export interface Column {
   readonly unit?: string;
 }
 
+export interface ParameterColumn extends Column {
+  /** Its values are names, so that 1.1 and 1.10 are two. */
+  readonly text?: boolean;
+}
+
 /** The content of `RECORD_FILE`. */
 export interface ExperimentRecord {
   readonly format: number;
   readonly name: string;
   /** Whether replicate k has the same seed in every setting. */
   readonly paired: boolean;
-  readonly parameters: readonly Column[];
+  readonly parameters: readonly ParameterColumn[];
   readonly measures: readonly Column[];
   readonly series?: readonly Column[];
   readonly events?: readonly Column[];

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ParameterValue } from "../settings/parameters.js";
 import type { Axis } from "./axes.js";
-import type { Column } from "./format.js";
+import type { ParameterColumn } from "./format.js";
 import type { Changes, RunOrder } from "./job/job.js";
 
 export const MAX_RUNS = 1e12;
@@ -10,7 +10,7 @@ const SEED_BYTES = 6;
 const MAX_LABEL_LENGTH = 120;
 
 /** One thing that is varied. */
-export interface Factor extends Column {
+export interface Factor extends ParameterColumn {
   /** What a value does to the scenario. */
   changes(value: ParameterValue): Changes;
 }

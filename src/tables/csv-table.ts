@@ -2,6 +2,7 @@ import { UserError } from "../diagnostics/diagnostic.js";
 import { checkWidth, isBlank, splitCells } from "./cells.js";
 import { MAX_TITLE_LINES } from "./header.js";
 import { numberReader, type NumberReader } from "./numbers.js";
+import { isEnded, rowsOf, UNCLOSED_QUOTE } from "./rows.js";
 import { withoutGuard } from "./spreadsheet.js";
 import { MAX_ROW_BYTES, TextFile } from "./text-file.js";
 
@@ -60,7 +61,7 @@ export class CsvTable {
         this.warnings.push(this.file.warning(line, "the file is cut off in this row, which is left out"));
         return;
       }
-      if (!cells) throw this.file.error(line, "a quotation mark is never closed");
+      if (!cells) throw this.file.error(line, UNCLOSED_QUOTE);
       this.file.atLine(line, () => {
         checkWidth(cells, width);
         visit(cells, line);
@@ -69,17 +70,12 @@ export class CsvTable {
   }
 
   *#rows(): Generator<{ cells?: string[]; line: number; ended: boolean }> {
-    let open: { text: string; line: number } | undefined;
-    for (const { text, line } of this.file.lines()) {
-      if (line <= this.#headerLine) continue;
-      const row = open ? { text: open.text + text, line: open.line } : { text, line };
-      // Only a line with an odd number of quotation marks can close an open cell.
-      const cells = open && text.split('"').length % 2 === 1 ? undefined : splitCells(row.text, this.#separator);
-      open = cells ? undefined : row;
-      if (row.text.length > MAX_ROW_BYTES) break;
-      if (cells && !cells.every(isBlank)) yield { cells, line: row.line, ended: /[\r\n]/.test(text.at(-1)!) };
+    for (const row of rowsOf(this.file, this.#separator, { line: this.#headerLine + 1 })) {
+      const cells = splitCells(row.text, this.#separator);
+      // An open quote that has swallowed whole lines is a mistake, and not a cut.
+      if (!cells) yield { line: row.line, ended: /[\r\n]/.test(row.text) };
+      else if (!cells.every(isBlank)) yield { cells, line: row.line, ended: isEnded(row) };
     }
-    if (open) yield { line: open.line, ended: /[\r\n]/.test(open.text) };
   }
 }
 

@@ -1,5 +1,6 @@
 import { RowError, splitCells } from "./cells.js";
-import { MAX_ROW_BYTES, type Line, type TextFile } from "./text-file.js";
+import { isEnded, rowsOf, UNCLOSED_QUOTE } from "./rows.js";
+import type { Line, TextFile } from "./text-file.js";
 
 /** A file that is out of order is sorted in memory, up to these sizes. */
 const MAX_UNSORTED_ROWS = 5_000_000;
@@ -114,8 +115,10 @@ export class Reel<T extends Entry, S extends Survey<T> = Survey<T>> {
   }
 
   *#entries(from?: Bookmark): Generator<[T, Row]> {
+    const { file, separator, firstLine } = this.sheet;
     let index = from?.index ?? 0;
-    for (const line of this.#sorted ? tail(this.#sorted, index) : this.#records(from)) {
+    const lines = this.#sorted ? tail(this.#sorted, index) : rowsOf(file, separator, from ?? { line: firstLine });
+    for (const line of lines) {
       if (this.openEnd?.cut && line.line === this.openEnd.line) continue;
       const entry = this.#read(line, index);
       if (entry) yield [entry, { block: line.block, line: line.line, text: line.text, at: entry.at, index: index++ }];
@@ -125,7 +128,7 @@ export class Reel<T extends Entry, S extends Survey<T> = Survey<T>> {
   #read(row: Line, index: number): T | undefined {
     try {
       const cells = splitCells(row.text, this.sheet.separator);
-      if (!cells) throw new RowError("a quote opens in this row and never closes");
+      if (!cells) throw new RowError(UNCLOSED_QUOTE);
       const entry = this.sheet.read(cells, index);
       if (!entry || isEnded(row)) return entry;
       this.openEnd = { line: row.line, cut: this.sheet.endsRows === true };
@@ -143,25 +146,7 @@ export class Reel<T extends Entry, S extends Survey<T> = Survey<T>> {
     this.openEnd = { line: row.line, cut: true };
     return undefined;
   }
-
-  /** The lines of data, joined where a quoted cell has line breaks in it. */
-  *#records(from?: Bookmark): Generator<Line> {
-    const { file, separator, firstLine } = this.sheet;
-    let open: Line | undefined;
-    for (const line of file.lines(from?.block)) {
-      if (line.line < (from?.line ?? firstLine)) continue;
-      const record: Line = open ? { ...open, text: open.text + line.text } : line;
-      const mayClose = !open || line.text.replaceAll('""', "").includes('"');
-      open = mayClose && (!record.text.includes('"') || splitCells(record.text, separator)) ? undefined : record;
-      if (!open) yield record;
-      else if (open.text.length > MAX_ROW_BYTES)
-        throw file.error(open.line, "a quote opens in this row and never closes");
-    }
-    if (open) yield open;
-  }
 }
-
-const isEnded = ({ text }: Line): boolean => text.endsWith("\n") || text.endsWith("\r");
 
 function* tail<T>(items: readonly T[], from: number): Generator<T> {
   for (let index = from; index < items.length; index++) yield items[index];

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { lookup } from "node:dns/promises";
 import type { Publisher, Router, Socket } from "zeromq";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { listenError } from "../diagnostics/listen-error.js";
 import { Gate } from "./gate.js";
 import type { Hub } from "./hub.js";
 import type { KeyPair } from "./keys.js";
@@ -75,8 +76,8 @@ function checkKeys(address: Address, { keys, allow }: ListenOptions): void {
 async function resolved(address: Address): Promise<Address> {
   try {
     return { ...address, host: (await lookup(address.host, { verbatim: false })).address };
-  } catch {
-    throw new UserError(`Cannot listen on ${address.host}: no host has that name.`);
+  } catch (error) {
+    throw listenError("the RTI", address, error);
   }
 }
 
@@ -86,12 +87,7 @@ function bind(socket: Socket, address: Address): number {
     socket.bindSync(endpointOf(address));
     return parseAddress(socket.lastEndpoint!).port;
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    const causes: Record<string, string> = {
-      EADDRINUSE: "the address is in use. Stop the program that has it, or choose another port",
-      EADDRNOTAVAIL: "this machine does not have that address",
-    };
-    throw new UserError(`Cannot listen on ${endpointOf(address)}: ${causes[code ?? ""] ?? message}.`);
+    throw listenError("the RTI", address, error);
   }
 }
 

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
 import { WebSocketServer, type WebSocket } from "ws";
-import { UserError } from "../diagnostics/diagnostic.js";
+import { listenError } from "../diagnostics/listen-error.js";
 import { isIpv6, isLoopback, parseAddress, type Address } from "../transport/zeromq/address.js";
 import { admit } from "./access.js";
 import type { Asset } from "./bundle.js";
@@ -87,9 +87,7 @@ async function bind(server: Server, { host, port }: Address): Promise<void> {
   try {
     await once(server.listen(port, host), "listening");
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    const cause = code === "EADDRINUSE" ? "the port is taken. Choose another, or 0 for any free one." : message;
-    throw new UserError(`The page cannot be served at ${host}:${port}: ${cause}`);
+    throw listenError("the page", { host, port }, error);
   }
 }
 

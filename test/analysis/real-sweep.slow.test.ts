@@ -13,6 +13,15 @@ const EXPERIMENT = `<experiment version="1" name="speeds" scenario="fish" replic
   <series every="5"><measure name="spacing" value="SwarmStatistics.meanDistance"/></series>
 </experiment>`;
 
+test("options named 1.1 and 1.10 stay two", async () => {
+  const option = (name, speed) => `<option name="${name}"><set key="fish.speed" value="${speed}"/></option>`;
+  const vary = `<vary name="model">${option("1.1", 4)}${option("1.10", 12)}</vary>`;
+  const cwd = folder({ "speeds.xml": EXPERIMENT.replace(/<vary .*/, vary) });
+  const { code, stderr } = await fusim(["sweep", "speeds.xml", "--workers", "1"], { cwd });
+  expect(code, stderr).toBe(0);
+  expect(analyse(join(cwd, "speeds")).results.means.map(({ group }) => group)).toEqual(["1.1", "1.10"]);
+});
+
 test("what fusim sweep leaves is analysed, with its units", async () => {
   const cwd = folder({ "speeds.xml": EXPERIMENT });
   const { code, stderr } = await fusim(["sweep", "speeds.xml", "--workers", "1"], { cwd });

@@ -100,6 +100,15 @@ test.each([
     if (/\.(html|svg|tex|csv)$/.test(path)) expect(text, path).not.toMatch(/NaN|undefined|Infinity/);
 });
 
+test("names that look like numbers are numbers only where that keeps their spelling", () => {
+  const named = (...names) =>
+    sweepFolder(simple({ parameters: [{ name: "rule", text: true }], settings: grid(names), outcome: (_, k) => [k] }));
+  const groups = (...args) => analyse(...args).results.means.map(({ group }) => group);
+  expect(groups(named("1.1", "1.10", "1.2"))).toEqual(["1.1", "1.10", "1.2"]);
+  expect(groups(named("1.1", "1.10", "1.2"), { where: ["rule!=1.1"] })).toEqual(["1.10", "1.2"]);
+  expect(groups(named("30", "4", "10"), { where: ["rule<20"] })).toEqual(["4", "10"]);
+});
+
 test("a fine range keeps all its values, each compared with the first", () => {
   const { results } = analyse(sweepFolder(simple({ settings: Array.from({ length: 101 }, (_, at) => [at / 100]) })));
   expect([results.means.length, results.comparisons.length]).toEqual([101, 200]);
@@ -167,6 +176,7 @@ describe("results.csv", () => {
     [`${clean}${rows[0]}\n`, /results.csv:93: error: run 1 is on line 2 too/],
     [`${clean}92,8,8,1,ok,4,zones,10,lots,1\n`, /:93: error: order is "lots", which is not a number/],
     [`${clean}92,8,8,1,done,4,zones,10,1,1\n`, /:93: error: status is "done"/],
+    [`${clean}92,"8\n93,8`, /:93: error: a quote opens in this row and never closes/],
     [`${clean}92,8\n`, /:93: error: the row has 2 cells/],
     [clean.replace("order", "odour"), /:1: error: there is no column "order"/],
     [`${header}\n`, /has no runs yet/],

@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startFusim } from "../support/cli.js";
 import { freePort } from "../support/ports.js";
 import { logsOf } from "../support/runs.js";
 import { rosbridgeServer } from "./rosbridge-server.js";
-import { bridged, startRun } from "./support.js";
+import { bridged, ROBOTS, startRun } from "./support.js";
 
 const run = (scenario, ...args) => startRun(scenario, {}, "--in-process", ...args);
 const seconds = ({ sec, nanosec }) => sec + nanosec / 1e9;
@@ -34,6 +35,27 @@ test("a lone robot has Stage's plain names in ROS 2's spelling, and stops 0.2 s 
   expect(truth.pose.pose.position.x).toBeCloseTo(4.2);
   expect(truth.twist.twist.linear.x).toBeCloseTo(1);
   expect(server.messages("/odom").at(-1).pose.pose.position.x).toBeCloseTo(0.2, 1);
+});
+
+test("a step does not wait for the command of a deleted robot", async () => {
+  const server = await rosbridgeServer((frame, publish) => {
+    if (frame.op === "publish" && frame.topic.endsWith("/odom")) publish(frame.topic.replace("odom", "cmd_vel"), {});
+  });
+  const scrapyard = `import Simulator from ${JSON.stringify(join(ROBOTS, "simulator.ts"))};
+export default class extends Simulator {
+  step(dt) {
+    super.step(dt);
+    if (this.time > 0.25 && this.bodies.owned.length > 1) this.bodies.delete(this.bodies.owned[1]);
+  }
+}`;
+  const scenario = bridged(`rosbridge="${server.url}" speed="0" patience="20 s"`, `<stage wait="true"/>`, {
+    robots: 0,
+    more: `<robot x="4 m" y="2 m"/><robot x="4 m" y="5 m"/><federate name="simulator" file="scrapyard.ts"/>`,
+    files: { "scrapyard.ts": scrapyard },
+  });
+  const rows = await run(scenario).rows("Robot");
+  expect(rows.some(({ id }) => id === "robot_1")).toBe(true);
+  expect(rows.filter(({ time }) => time === 1).map(({ id }) => id)).toEqual(["robot_0"]);
 });
 
 test("poses and time come from a simulator on the ROS side", async () => {

@@ -118,7 +118,7 @@ describe("the RTI refuses", () => {
 
   test("an address that is in use, until its server has closed", async () => {
     const { hub, server, address } = await serve();
-    await expect(listen(hub, { address })).rejects.toThrow(/^Cannot listen on tcp:.*the address is in use/);
+    await expect(listen(hub, { address })).rejects.toThrow(/^Cannot serve the RTI at 127.*the port is taken/);
     await server.close();
     await listen(hub, { address });
   });

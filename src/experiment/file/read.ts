@@ -134,7 +134,7 @@ export async function readExperiment(file: string, say?: (line: string) => void)
       settings: space.settings,
       replicates,
       runs: space.runs,
-      parameters: factors.map(({ name, unit }) => ({ name, unit })),
+      parameters: factors.map(({ name, unit, text }) => ({ name, unit, text })),
       measures: recorded.measures,
       series: recorded.series,
       events: recorded.events,

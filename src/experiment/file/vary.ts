@@ -178,13 +178,14 @@ function settingNamed(key: string, declared: readonly DeclaredSetting[], element
 }
 
 function factorOf(element: Element, name: string, settings: readonly DeclaredSetting[]): WrittenFactor {
-  const { parameter } = settings[0];
+  const { parameter, value: usual } = settings[0];
   const keys = settings.map(({ key }) => key);
   return {
     element,
     name,
     keys,
     unit: ("unit" in parameter && parameter.unit) || undefined,
+    text: typeof usual === "string" || undefined,
     changes: (value) => ({
       set: Object.fromEntries(keys.map((key) => [key, formatValue(value, parameter)])),
       replace: [],
@@ -195,7 +196,14 @@ function factorOf(element: Element, name: string, settings: readonly DeclaredSet
 function readOptions(element: Element): Varied {
   const { name } = element.read({ name: TEXT }, "name");
   const options = optionsOf(element);
-  const factor = { element, name, keys: [], options, changes: (value: ParameterValue) => options.get(String(value))! };
+  const factor = {
+    element,
+    name,
+    keys: [],
+    text: true,
+    options,
+    changes: (value: ParameterValue) => options.get(String(value))!,
+  };
   return { factor, axis: () => listAxis([...options.keys()].map((each) => [each])) };
 }
 

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type AddressInfo, type Socket } from "node:net";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { listenError } from "../../diagnostics/listen-error.js";
 import { setEntry, type Section } from "../../settings/section.js";
 import { Settings } from "../../settings/settings.js";
 import { Emulator, EMULATOR } from "./emulator.js";
@@ -39,9 +40,12 @@ export async function standOnPort(emulator: Emulator, port: number): Promise<Sta
     // A driver that dies resets its connection, and the next may come.
     emulator.serve((latest = socket.on("error", () => {})));
   });
-  await once(server.listen(port, "127.0.0.1"), "listening");
+  const host = "127.0.0.1";
+  await once(server.listen(port, host), "listening").catch((error: unknown) => {
+    throw listenError("the emulator", { host, port }, error);
+  });
   return {
-    place: `127.0.0.1:${(server.address() as AddressInfo).port}`,
+    place: `${host}:${(server.address() as AddressInfo).port}`,
     lost: new Promise(() => {}),
     close: async () => {
       latest?.destroy();

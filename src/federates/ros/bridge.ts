@@ -53,8 +53,7 @@ export default class RosBridge extends Federate {
     super();
     this.#checked("", () => this.#checkAddresses());
     this.#topics.onMessage = () => this.#waits.wake();
-    if (this.#parameters.clock === "follow")
-      this.#followed = { inbox: this.#topics.listen(CLOCK.topic, CLOCK.type, false) };
+    if (this.#parameters.clock === "follow") this.#followed = { inbox: this.#topics.listen(CLOCK.topic, CLOCK.type) };
   }
 
   override async start(): Promise<void> {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { RosNode, type RosXmlRpcResponse } from "@foxglove/ros1";
 import { TcpServerNode, TcpSocketNode } from "@foxglove/ros1/nodejs";
-import { UserError } from "../../diagnostics/diagnostic.js";
+import { listenError } from "../../diagnostics/listen-error.js";
 import type { Fields } from "./kinds.js";
 import { causeOf, endsWithin, MAX_BACKLOG_BYTES, RETRY_MILLISECONDS, type LinkReports, type RosLink } from "./link.js";
 import type { MessageLibrary } from "./msg/library.js";
@@ -39,7 +39,7 @@ export class Ros1Link implements RosLink {
   async open(): Promise<void> {
     const { master, host, node: name } = this.options;
     await this.#topics.listen(host).catch((error: unknown) => {
-      throw new UserError(`The ROS bridge cannot listen on ${host}: ${causeOf(error)}`);
+      throw listenError("ROS topics", { host, port: 0 }, error);
     });
     const node = (this.#node = new RosNode({
       name,

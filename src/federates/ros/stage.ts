@@ -131,8 +131,7 @@ export class StageRoute implements Route {
       child_frame_id: frame(child),
       transform: { translation, rotation },
     });
-    if (!this.#inboxes.has(robot.id) && (this.#driven.length === 0 || this.#driven.includes(robot.id)))
-      this.#inboxes.set(robot.id, this.#topics.listen(`${space}/cmd_vel`, TWIST, this.element.wait));
+    this.#listen(robot.id, space);
 
     const { truth, odom, scan } = this.#maps;
     const odometry = read(odom, "odom") as Odometry;
@@ -150,6 +149,13 @@ export class StageRoute implements Route {
       link("base_footprint", "base_link", { x: 0, y: 0, z: 0 }),
       link("odom", "base_footprint", { ...position, z: 0 }, orientation),
     ];
+  }
+
+  #listen(id: string, space: string): void {
+    if (this.#inboxes.has(id) || (this.#driven.length > 0 && !this.#driven.includes(id))) return;
+    // A deleted robot publishes nothing for its node to answer.
+    const isAwaited = (): boolean => this.element.wait && this.#robots.set.find(id) !== undefined;
+    this.#inboxes.set(id, this.#topics.listen(`${space}/cmd_vel`, TWIST, isAwaited));
   }
 
   /** Stage's true velocity is the change of pose since the last step, in the world's frame. */

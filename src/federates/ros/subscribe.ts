@@ -28,7 +28,7 @@ export function subscribeRoute(element: Values<typeof SUBSCRIBE>, workshop: Work
 
   const inboxes = (perId ? ids : [ids.at(0)]).map((id) => {
     const topic = topicName(element.topic, id);
-    return { id, topic, queue: about("topic", () => topics.listen(topic, type, element.wait)) };
+    return { id, topic, queue: about("topic", () => topics.listen(topic, type, () => element.wait)) };
   });
   const chosen = new Set(ids);
   const codecs = new Map((interactions ?? objects)!.info.members.map(({ property, codec }) => [property, codec]));

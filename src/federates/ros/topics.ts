@@ -34,7 +34,7 @@ export class Topics {
   #link?: RosLink;
   readonly #types = new Map<string, string>();
   readonly #advertised = new Set<string>();
-  readonly #inboxes = new Map<string, { queues: Fields[][]; awaited: boolean }>();
+  readonly #inboxes = new Map<string, { queue: Fields[]; isAwaited: () => boolean }[]>();
   #outbox: { to: Outgoing; message: Fields }[] = [];
   /** Hears of each message that arrives. */
   onMessage = (): void => {};
@@ -69,23 +69,22 @@ export class Topics {
     return () => posted.forEach(({ to, message }) => to.event || link.publish(to.topic, message));
   }
 
-  /** A queue that fills with a topic's messages. Its reader empties it in each step. */
-  listen(topic: string, type: string, awaited: boolean): Fields[] {
+  /** A queue that fills with a topic's messages. Its reader empties it in each step, and says whether a step waits for one. */
+  listen(topic: string, type: string, isAwaited = (): boolean => false): Fields[] {
     const isNew = !this.#inboxes.has(topic);
     if (isNew && this.#types.has(topic)) throw new UserError(`the bridge would hear itself on ${topic}`);
     this.#note(topic, type);
-    if (isNew) this.#inboxes.set(topic, { queues: [], awaited });
+    if (isNew) this.#inboxes.set(topic, []);
     if (isNew && this.#link) this.#subscribe(topic);
-    const inbox = this.#inboxes.get(topic)!;
-    inbox.awaited ||= awaited;
-    inbox.queues.push([]);
-    return inbox.queues.at(-1)!;
+    const queue: Fields[] = [];
+    this.#inboxes.get(topic)!.push({ queue, isAwaited });
+    return queue;
   }
 
   /** The topics that this step still waits for. */
   get missing(): string[] {
     return [...this.#inboxes]
-      .filter(([, { queues, awaited }]) => awaited && queues[0].length === 0)
+      .filter(([, readers]) => readers.some(({ queue, isAwaited }) => queue.length === 0 && isAwaited()))
       .map(([topic]) => topic);
   }
 
@@ -108,7 +107,7 @@ export class Topics {
 
   #subscribe(topic: string): void {
     this.#link!.subscribe(topic, this.#types.get(topic)!, (message) => {
-      for (const queue of this.#inboxes.get(topic)!.queues) {
+      for (const { queue } of this.#inboxes.get(topic)!) {
         if (queue.push(message) <= MAX_QUEUE) continue;
         queue.splice(0, MAX_QUEUE / 10);
         this.reports.warn(

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
 import { createServer as createTlsServer } from "node:tls";
-import { UserError } from "../../diagnostics/diagnostic.js";
+import { listenError } from "../../diagnostics/listen-error.js";
 import type { Address } from "../../transport/zeromq/address.js";
 import { limits } from "../limits.js";
 import { BadFrame, controlFrame, type Frame, FrameReader, FrameType, NONE } from "./frames.js";
@@ -12,13 +12,6 @@ import { type Application, type Connection, hangUp, ResumeStatus, Session, type 
 const Status = { badVersion: 1, outOfResources: 2 } as const;
 const TLS_HANDSHAKE = 0x16;
 const CLOSING_MILLISECONDS = 500;
-
-const LISTEN_PROBLEMS: Record<string, string> = {
-  EADDRINUSE: "another program uses that port",
-  EADDRNOTAVAIL: "this machine has no such address",
-  EACCES: "you have no permission to use that port",
-  ENOTFOUND: "no host has that name",
-};
 
 export interface ListenerOptions extends Timeouts {
   /** In PEM. */
@@ -64,10 +57,7 @@ export class Listener {
     try {
       await once(this.#server.listen(port, host), "listening");
     } catch (error) {
-      const { code = "", message } = error as NodeJS.ErrnoException;
-      throw new UserError(
-        `Cannot serve the Federate Protocol at ${host}:${port}: ${LISTEN_PROBLEMS[code] ?? message}.`,
-      );
+      throw listenError("the Federate Protocol", { host, port }, error);
     }
     this.#server.on("error", ({ message }) => this.options.log(`A connection could not be accepted: ${message}`));
     return (this.#server.address() as AddressInfo).port;

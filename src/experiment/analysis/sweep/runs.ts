@@ -101,10 +101,10 @@ function readRuns(folder: string, source: number, record: ExperimentRecord, note
   const [parameters, measures] = [record.parameters, record.measures].map((columns) =>
     columns.map(({ name }) => table.column(name)),
   );
-  const valueOf = (cells: string[], column: number): Value => {
+  const valueOf = (cells: string[], column: number, isText = false): Value => {
     const text = cellText(cells[column]);
     if (/^(true|false)$/i.test(text)) return text.toLowerCase();
-    if (!/^[-+−]?[\d.,][\d.,eE+\-'’\s]*$/.test(text)) return text;
+    if (isText || !/^[-+−]?[\d.,][\d.,eE+\-'’\s]*$/.test(text)) return text;
     try {
       return table.number(cells, column);
     } catch (error) {
@@ -133,7 +133,7 @@ function readRuns(folder: string, source: number, record: ExperimentRecord, note
       run,
       replicate,
       ok: status === "ok",
-      parameters: parameters.map((column) => valueOf(cells, column)),
+      parameters: parameters.map((column, index) => valueOf(cells, column, record.parameters[index].text)),
       measures: measures.map((column) => (status === "ok" ? table.number(cells, column) : NaN)),
     });
   });
@@ -143,10 +143,11 @@ function readRuns(folder: string, source: number, record: ExperimentRecord, note
   return runs.sort((a, b) => a.run - b.run);
 }
 
-/** A parameter is numeric only if every one of its values is. */
+/** A parameter is numeric only if every one of its values is. A name is, if it reads just as its number does: 2, not 2.0. */
 function settleKind(runs: readonly Run[], index: number): void {
-  if (runs.every(({ parameters }) => Number.isFinite(parameters[index]))) return;
-  for (const { parameters } of runs) parameters[index] = String(parameters[index]);
+  const isNumber = (value: Value): boolean => Number.isFinite(Number(value)) && String(Number(value)) === String(value);
+  const kind = runs.every(({ parameters }) => isNumber(parameters[index])) ? Number : String;
+  for (const { parameters } of runs) parameters[index] = kind(parameters[index]);
 }
 
 /** The runs that meet every condition. */

@@ -1,3 +1,4 @@
+import { writeXml, type XmlTree } from "../../../diagnostics/write-xml.js";
 import { INTEGERS, isPrimitive, type Constant, type MessageField, type MessageType } from "./definition.js";
 import type { MessageLibrary } from "./library.js";
 
@@ -54,13 +55,8 @@ export function messagesToFom(name: string, library: MessageLibrary, objects: bo
     [objects ? "objects" : "interactions", [root]],
     ["dataTypes", types.tables()],
   ];
-  const lines = [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    '<objectModel xmlns="http://standards.ieee.org/IEEE1516-2025">',
-    ...parts.flatMap((part) => print(part, "  ")),
-    "</objectModel>\n",
-  ];
-  return lines.join("\n");
+  const attributes = { xmlns: "http://standards.ieee.org/IEEE1516-2025" };
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${writeXml({ name: "objectModel", attributes, children: parts.flatMap(treesOf) })}`;
 }
 
 /** The data types of a module, made as its fields ask for them. */
@@ -154,13 +150,8 @@ function enumerations(constants: readonly Constant[]): [suffix: string, group: C
     .filter(([, group]) => isOneSet(group));
 }
 
-function print([name, content]: Element, indent: string): string[] {
-  if (typeof content === "string") {
-    const text = content
-      .replace(/[\p{Cc}\ufffe\uffff]/gu, " ")
-      .replace(/[&<>]/g, (sign) => ({ "&": "&amp;", "<": "&lt;" })[sign] ?? "&gt;");
-    return text ? [`${indent}<${name}>${text}</${name}>`] : [];
-  }
-  const inner = content.flatMap((child) => print(child, `${indent}  `));
-  return inner.length > 0 ? [`${indent}<${name}>`, ...inner, `${indent}</${name}>`] : [];
+function treesOf([name, content]: Element): XmlTree[] {
+  const text = typeof content === "string" ? content.replace(/[\p{Cc}\ufffe\uffff]/gu, " ") : "";
+  const children = typeof content === "string" ? [] : content.flatMap(treesOf);
+  return text || children.length > 0 ? [{ name, attributes: {}, children, text }] : [];
 }
