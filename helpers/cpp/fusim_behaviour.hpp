@@ -191,10 +191,17 @@ inline std::string written(double number) {
 
 inline void append(std::string& list, const std::string& item) { list += list.empty() ? item : "," + item; }
 
+// Undoes what quoted() does.
+inline std::string unescaped(const std::string& text) {
+  std::string result;
+  for (std::size_t i = 0; i < text.size(); i++) result += text[text[i] == '\\' ? ++i : i];
+  return result;
+}
+
 template <typename Map>
 void readNumbers(const Json& object, Map& numbers) {
   for (std::size_t i = 0; i < object.keys.size(); i++)
-    if (!std::isnan(object.items[i].number)) numbers.emplace(object.keys[i], object.items[i].number);
+    if (!std::isnan(object.items[i].number)) numbers.emplace(unescaped(object.keys[i]), object.items[i].number);
 }
 
 inline Neighbours neighboursOf(const Json& rows, double sight) {

@@ -11,13 +11,8 @@ export class Bodies {
   dimensions: 2 | 3 = 2;
   /** By axis, and Infinity where space does not wrap round. */
   readonly period = new Float64Array(3);
-  /** The period and one over it as the inner loops want them: both 0 where space does not wrap round. */
-  sizeX = 0;
-  sizeY = 0;
-  sizeZ = 0;
-  inverseX = 0;
-  inverseY = 0;
-  inverseZ = 0;
+  /** The three periods and then one over each, as the inner loops want them: 0 where space does not wrap round. */
+  readonly sizes = new Float64Array(6);
 
   update(positions: ArrayLike<number>, headings: ArrayLike<number> = [], dimensions: 2 | 3, period?: Point): void {
     const count = positions.length / dimensions;
@@ -28,20 +23,24 @@ export class Bodies {
     if (this.count !== count || this.dimensions !== dimensions) this.values = new Float64Array(BODY * count);
     this.count = count;
     this.dimensions = dimensions;
-    this.period.set([period?.x || Infinity, period?.y || Infinity, (dimensions === 3 && period?.z) || Infinity]);
-    [this.sizeX, this.sizeY, this.sizeZ] = this.period.map((size) => (size < Infinity ? size : 0));
-    [this.inverseX, this.inverseY, this.inverseZ] = this.period.map((size) => 1 / size);
+    const sizes = [period?.x, period?.y, dimensions === 3 ? period?.z : 0];
+    for (let axis = 0; axis < 3; axis++) {
+      this.period[axis] = sizes[axis] || Infinity;
+      this.sizes[axis] = this.period[axis] < Infinity ? this.period[axis] : 0;
+      this.sizes[3 + axis] = 1 / this.period[axis];
+    }
 
     const { values } = this;
     const angles = headings.length === count;
-    for (let i = 0; i < count; i++) {
-      for (let axis = 0; axis < dimensions; axis++) {
-        const at = i * dimensions + axis;
-        values[BODY * i + axis] = wrap(positions[at], this.period[axis]);
-        if (!angles) values[BODY * i + 3 + axis] = headings.length > 0 ? headings[at] : 0;
+    for (let axis = 0; axis < dimensions; axis++) {
+      const size = this.period[axis];
+      for (let at = axis, to = axis; to < values.length; at += dimensions, to += BODY) {
+        values[to] = wrap(positions[at], size);
+        if (!angles) values[to + 3] = headings.length > 0 ? headings[at] : 0;
       }
-      values[BODY * i + INDEX] = i;
-      if (!angles) continue;
+    }
+    for (let i = 0; i < count; i++) values[BODY * i + INDEX] = i;
+    for (let i = 0; angles && i < count; i++) {
       values[BODY * i + 3] = Math.cos(headings[i]);
       values[BODY * i + 4] = Math.sin(headings[i]);
     }

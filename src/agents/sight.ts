@@ -6,6 +6,8 @@ import { COUNT, HEADING, Look, type Retina, signedSquare, SLOT, SQUARE, WHO } fr
 import { SIMD_CROWD, SimdRetina } from "./retina/simd.js";
 import { Vector } from "./vector.js";
 
+type Summand = Parameters<Zone["sum"]>[0];
+
 /** How far one may look, and who says so. */
 export interface Limit {
   readonly distance: number;
@@ -33,6 +35,7 @@ export class Sight implements Neighbours {
   readonly #plain = new PlainRetina(this.look);
   #simd: SimdRetina | undefined;
   #retina: Retina = this.#plain;
+  readonly #total = new Float64Array(4);
   #fieldOfView = Infinity;
   /** The largest radius asked for in this step, and in the one before. One search of it serves all of an agent's zones. */
   #asked = 0;
@@ -60,16 +63,23 @@ export class Sight implements Neighbours {
   }
 
   within(radius: number): Zone {
-    return this.between(-1, radius);
+    return new Ring(this, -1, this.#see(radius));
   }
 
   between(inner: number, outer: number): Zone {
-    this.#see(outer);
-    return new Ring(this, inner, outer);
+    return new Ring(this, inner, this.#see(outer));
   }
 
-  totals(inner: number, outer: number, units: boolean): Float64Array {
-    return this.#retina.tally(inner < 0 ? -1 : inner * inner, outer * outer, units);
+  /** A zone's sum as x, y and z, and then its count. The next call writes over them. */
+  total(inner: number, outer: number, of: Summand): Float64Array {
+    const totals = this.#retina.tally(inner < 0 ? -1 : inner * inner, outer * outer, of === "direction");
+    const at = of === "heading" ? HEADING : 0;
+    const total = this.#total;
+    total[0] = totals[at];
+    total[1] = totals[at + 1];
+    total[2] = totals[at + 2];
+    total[3] = totals[COUNT];
+    return total;
   }
 
   list(inner: number, outer: number): Neighbour[] {
@@ -85,12 +95,15 @@ export class Sight implements Neighbours {
     return list;
   }
 
-  #see(radius: number): void {
+  /** Gathers so far, if it has not yet, and returns the radius. */
+  #see(radius: number): number {
     if (!(radius >= 0 && radius <= promised.distance && radius <= this.limit.distance)) refuse(radius, this.limit);
     if (radius > this.#asked) this.#asked = radius;
-    if (radius <= this.look.radius) return;
-    this.look.radius = Math.max(this.#asked, this.#reach);
-    this.#retina.gather();
+    if (radius > this.look.radius) {
+      this.look.radius = Math.max(this.#asked, this.#reach);
+      this.#retina.gather();
+    }
+    return radius;
   }
 }
 
@@ -99,17 +112,15 @@ class Ring implements Zone {
   declare private readonly sight: Sight;
   declare private readonly inner: number;
   declare private readonly outer: number;
-  declare private counted: number;
 
   constructor(sight: Sight, inner: number, outer: number) {
     this.sight = sight;
     this.inner = inner;
     this.outer = outer;
-    this.counted = -1;
   }
 
   get count(): number {
-    return this.counted < 0 ? this.sight.totals(this.inner, this.outer, false)[COUNT] : this.counted;
+    return this.sight.total(this.inner, this.outer, "offset")[3] | 0;
   }
 
   towards(): Vector {
@@ -124,11 +135,9 @@ class Ring implements Zone {
     return this.sum("heading").plus(own).unit();
   }
 
-  sum(of: "offset" | "direction" | "heading"): Vector {
-    const at = of === "heading" ? HEADING : 0;
-    const totals = this.sight.totals(this.inner, this.outer, of === "direction");
-    this.counted = totals[COUNT] | 0;
-    return new Vector(totals[at], totals[at + 1], totals[at + 2]);
+  sum(of: Summand): Vector {
+    const total = this.sight.total(this.inner, this.outer, of);
+    return new Vector(total[0], total[1], total[2]);
   }
 
   [Symbol.iterator](): Iterator<Neighbour> {

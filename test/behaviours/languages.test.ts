@@ -123,7 +123,7 @@ describe.skipIf(lacksProgram("c++", "--version"))("a C++ behaviour", () => {
           if (me.time > 2.5) throw std::runtime_error("too late for " + me.id);
           const auto danger = me.sees["predator"].within(p["reach"]);
           const auto steer = me.neighbours.between(1, p["reach"]).heading(me.heading) + danger.away();
-          return {steer, (me.state["fright"] += danger.count()) + tenth(me.feels["temperature"]) + me.time};
+          return {steer, (me.state[R"(so "afraid")"] += danger.count()) + tenth(me.feels["temperature"]) + me.time};
         }
         int main() { return fusim::run(decide, {{"reach", 5, 0, 20, "cm"}}, {"reach"}); }`,
     });

@@ -28,7 +28,7 @@ export class PlainRetina implements Retina {
     if (SLOT * total > this.#slots.length) this.#slots = new Float64Array(2 * SLOT * total);
 
     const { found, values } = this.#buckets;
-    const { sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = bodies;
+    const { sizes } = bodies;
     const slots = this.#slots;
     let end = 0;
     for (let i = 0; i < total; i++) {
@@ -38,9 +38,9 @@ export class PlainRetina implements Retina {
       let dy = values[at + 1] - y;
       let dz = values[at + 2] - z;
       if (wraps) {
-        dx = shortest(dx, sizeX, inverseX);
-        dy = shortest(dy, sizeY, inverseY);
-        dz = shortest(dz, sizeZ, inverseZ);
+        dx = shortest(dx, sizes[0], sizes[3]);
+        dy = shortest(dy, sizes[1], sizes[4]);
+        dz = shortest(dz, sizes[2], sizes[5]);
       }
       const square = dx * dx + dy * dy + dz * dz;
       if (!(square <= radius * radius)) continue;

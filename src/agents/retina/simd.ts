@@ -93,8 +93,8 @@ export class SimdRetina implements Retina {
 
   #load(): void {
     if (this.#region === 0) this.#borrow();
-    const { values, count, dimensions, sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ } = this.look.bodies;
-    this.#numbers.set([sizeX, sizeY, sizeZ, inverseX, inverseY, inverseZ], PERIODS);
+    const { values, count, dimensions, sizes } = this.look.bodies;
+    this.#numbers.set(sizes, PERIODS);
     this.#numbers.set(values, BODIES);
     // The search goes on to the next multiple of 16, and nobody sees a body at NaN.
     this.#numbers.fill(NaN, BODIES + BODY * count, BODIES + BODY * Math.min(count + 16, SIMD_CROWD));
