@@ -125,12 +125,12 @@ test.each([
 
 test("other protocols, and sessions past the limit, are turned away", async () => {
   const { server, session, log } = await serve();
-  for (const bytes of ["GET / HTTP/1.1\r\n\r\n", Buffer.of(0x16, 3, 1, 0, 9)]) {
+  for (const bytes of ["GET / HTTP/1.1\r\n\r\n", Buffer.of(0xff, 0, 0, 0, 0), Buffer.of(0x16, 3, 1, 0, 9)]) {
     const stranger = await new Client(server.port).dial();
     stranger.socket.write(bytes);
     await stranger.closed;
   }
-  expect(log).toEqual([expect.stringMatching(/over the limit/), expect.stringMatching(/wants TLS/)]);
+  expect(log).toEqual([/over the limit/, /speaks ZeroMQ/, /wants TLS/].map((each) => expect.stringMatching(each)));
   await withLimits({ sessions: 1 }, async () => {
     const first = await session();
     expect(await new Client(server.port).start()).toBe(2);

@@ -9,9 +9,7 @@ import { note, upTo } from "./support/relay.js";
 import { remote, serve } from "./support/setup.js";
 
 test("frames arrive whole, however the stream is cut into chunks", () => {
-  const part = fc
-    .oneof(fc.nat(20), fc.integer({ min: 3990, max: 4020 }), fc.integer({ min: 65_480, max: 65_540 }))
-    .map((size) => Buffer.alloc(size, size));
+  const part = fc.oneof(fc.nat(20), fc.integer({ min: 65_480, max: 65_540 })).map((size) => Buffer.alloc(size, size));
   const frames = fc.array(fc.array(part, { minLength: 1, maxLength: 3 }), { maxLength: 6 });
   const sizes = fc.array(fc.oneof(fc.integer({ min: 1, max: 12 }), fc.integer({ min: 1, max: 9000 })), {
     minLength: 1,

@@ -10,7 +10,11 @@ import { PROTOCOL_VERSION, wordOf } from "./frames.js";
 import { type Application, type Connection, hangUp, ResumeStatus, Session, type Timeouts } from "./session.js";
 
 const Status = { badVersion: 1, outOfResources: 2 } as const;
-const TLS_HANDSHAKE = 0x16;
+/** By their first byte, the other protocols that come here by mistake. */
+const MISTAKES: Readonly<Record<number, string>> = {
+  0x16: "It wants TLS, which this port lacks.",
+  0xff: "It speaks ZeroMQ. fusim's own federates take the RTI's other port.",
+};
 const CLOSING_MILLISECONDS = 500;
 
 export interface ListenerOptions extends Timeouts {
@@ -93,7 +97,7 @@ export class Listener {
         clearTimeout(timer);
         this.#greet(connection, frame, peer);
       } catch (error) {
-        const why = firstByte === TLS_HANDSHAKE ? "It wants TLS, which this port lacks." : (error as Error).message;
+        const why = MISTAKES[firstByte!] ?? (error as Error).message;
         this.options.log(`The connection from ${peer.host}:${peer.port} was refused. ${why}`);
         socket.destroy();
       }

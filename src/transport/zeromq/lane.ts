@@ -3,6 +3,7 @@
  * passes each message through a thread at either end, and a lane saves those two wake-ups.
  * ZeroMQ still opens the session, beats its heart, and takes over if the lane breaks.
  */
+import { writeSync } from "node:fs";
 import { connect, createServer, Socket, type AddressInfo, type OnReadOpts } from "node:net";
 import { MAX_FRAME_BYTES, MAX_SESSIONS } from "../limits.js";
 import type { Frame } from "../wire/codec.js";
@@ -13,11 +14,14 @@ const LOOPBACK = "127.0.0.1";
 const PREFIX = 8;
 const padded = (length: number): number => length + (-length & (PREFIX - 1));
 const PADDING = Buffer.alloc(PREFIX);
-/** A smaller part is copied behind its prefix, which is quicker than writing the two apart. */
-const COPIED_BYTES = 4000;
+/** A frame that fits here is copied together, which is quicker than writing its parts apart. */
+const scratch = Buffer.allocUnsafeSlow(64 * 1024);
 /** Parts are read into slabs, one after another, and handed over in place. */
 const SLAB_BYTES = 64 * 1024;
 const SPARE_BYTES = 4096;
+
+/** Node's own handle of a socket. A closed socket has none, and on Windows its descriptor is -1. */
+type Handled = Socket & { _handle?: { readonly fd?: number } | null };
 
 export interface LaneListener {
   receive(frame: Frame): void;
@@ -44,9 +48,18 @@ export class Lane {
   }
 
   send(frame: Frame): void {
-    if (frame.length > 1) this.socket.cork();
-    for (let i = 0; i < frame.length; i++) this.#write(frame[i], i < frame.length - 1);
-    if (frame.length > 1) this.socket.uncork();
+    let size = 0;
+    for (let i = 0; i < frame.length; i++) size += PREFIX + padded(frame[i].length);
+    if (size <= scratch.length) return this.#writeSmall(frame);
+    this.socket.cork();
+    frame.forEach((part, i) => {
+      const prefix = Buffer.allocUnsafe(PREFIX);
+      writePrefix(prefix, 0, frame, i);
+      this.socket.write(prefix);
+      this.socket.write(part);
+      if (part.length % PREFIX > 0) this.socket.write(PADDING.subarray(part.length % PREFIX));
+    });
+    this.socket.uncork();
   }
 
   close(): void {
@@ -54,24 +67,23 @@ export class Lane {
     this.socket.destroy();
   }
 
-  #write(part: Buffer, goesOn: boolean): void {
-    const { socket } = this;
-    const { length } = part;
-    const isCopied = length <= COPIED_BYTES;
-    const bytes = Buffer.allocUnsafe(PREFIX + (isCopied ? padded(length) : 0));
-    for (let at = bytes.length - PREFIX; at < bytes.length; at++) bytes[at] = 0;
-    bytes.writeUInt32LE(length, 0);
-    bytes.writeUInt32LE(+goesOn, 4);
-    if (isCopied) {
-      bytes.set(part, PREFIX);
-      socket.write(bytes);
-      return;
+  /** Writing to the descriptor itself saves the stream's request and callback, which cost more than the frame. */
+  #writeSmall(frame: Frame): void {
+    let end = 0;
+    for (let i = 0; i < frame.length; i++) {
+      writePrefix(scratch, end, frame, i);
+      scratch.set(frame[i], end + PREFIX);
+      for (end += PREFIX + frame[i].length; end % PREFIX > 0; end++) scratch[end] = 0;
     }
-    socket.cork();
-    socket.write(bytes);
-    socket.write(part);
-    socket.write(PADDING.subarray(0, padded(length) - length));
-    socket.uncork();
+    const { socket } = this;
+    const descriptor = socket.connecting || socket.writableLength > 0 ? -1 : ((socket as Handled)._handle?.fd ?? -1);
+    let written = 0;
+    try {
+      if (descriptor >= 0) written = writeSync(descriptor, scratch, 0, end);
+    } catch {
+      // It is full or broken, and the stream knows what to do about either.
+    }
+    if (written < end) socket.write(Buffer.from(scratch.subarray(written, end)));
   }
 
   #read(count: number): true {
@@ -111,6 +123,11 @@ export class Lane {
   }
 }
 
+function writePrefix(bytes: Buffer, at: number, frame: Frame, part: number): void {
+  bytes.writeUInt32LE(frame[part].length, at);
+  bytes.writeUInt32LE(part < frame.length - 1 ? 1 : 0, at + 4);
+}
+
 /** Its first frame is the session's id, which is proof of the session. */
 export function openLane(port: number, session: string): Lane {
   const lane = new Lane((onread) => connect({ host: LOOPBACK, port, noDelay: true, onread }));
@@ -148,7 +165,7 @@ export async function serveLanes(claim: (session: string, lane: Lane) => boolean
 
 /** A server has no `onread` option, so a new socket takes over the handle, as when one is passed to a child process. */
 function withOnRead(accepted: Socket, onread: OnReadOpts): Socket {
-  const holder = accepted as unknown as { _handle: unknown };
+  const holder = accepted as Handled;
   const options = { handle: holder._handle, onread, allowHalfOpen: false };
   holder._handle = null;
   accepted.destroy();
