@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { folder } from "../support/files.js";
-import { lacksRedis, startRedis, startWorker, until, walkers } from "./support.js";
+import { until } from "../support/processes.js";
+import { lacksRedis, startRedis, startWorker, walkers } from "./support.js";
 
 test.skipIf(lacksRedis())("a worker that gets kill -9 in a run leaves no temporary files", async () => {
   const redis = await startRedis();

@@ -36,7 +36,7 @@ test("a page gets the roads once, and after a click only their colours", async (
   page.send("click", { layer: 1, key: courses[0].keys[3] });
   page.send("click", { layer: 9, key: -1 });
   page.send("resume");
-  const { tints } = await page.until(({ tints, picture }) => tints[0].palette.length > 2 && picture.time > 60);
+  const { tints } = await page.until(({ tints, picture }) => tints[0].palette.includes("#e5566d") && picture.time > 60);
   expect(tints[0].places.map((place) => tints[0].palette[place])).toEqual(["#8a94a3", "#8a94a3", "#8a94a3", "#e5566d"]);
   expect(page.updates.slice(seen).filter((update) => update.courses)).toEqual([]);
   page.send("stop");
