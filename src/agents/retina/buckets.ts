@@ -57,7 +57,7 @@ export class Buckets {
     const { count, dimensions, period } = this.#bodies;
     const span = 2 * radius * this.#scale + 2;
     const cellsAway = (Math.abs(x) + Math.abs(y) + Math.abs(z)) * this.#scale;
-    if (!(span ** dimensions < count && cellsAway < 2 ** 50)) return this.#everyone();
+    if (!(span * span * (dimensions === 3 ? span : 1) < count && cellsAway < 2 ** 50)) return this.#everyone();
 
     this.#total = 0;
     const shiftX = shiftOf(x, radius, period[0]);
@@ -82,18 +82,23 @@ export class Buckets {
     const starts = this.#starts;
     const keys = this.#keys;
     const depth = this.#bodies.dimensions === 3 ? radius : 0;
+    const left = Math.floor((x - radius) * scale);
+    const cells = Math.floor((x + radius) * scale) - left + 1;
+    const most = radius * radius;
     let total = this.#total;
     for (let k = Math.floor((z - depth) * scale); k <= (z + depth) * scale; k++) {
       for (let j = Math.floor((y - radius) * scale); j <= (y + radius) * scale; j++) {
-        for (let i = Math.floor((x - radius) * scale); i <= (x + radius) * scale; i++) {
-          const bucket = this.#bucket(i, j, k);
-          for (let place = starts[bucket], end = starts[bucket + 1]; place < end; place++) {
+        // A row is one stretch, or two where it runs past the last bucket.
+        for (let first = this.#bucket(left, j, k), rest = cells | 0; rest > 0; first = 0) {
+          const next = Math.min(first + rest, this.#mask + 1);
+          rest -= next - first;
+          for (let place = starts[first], end = starts[next]; place < end; place++) {
             const at = BODY * place;
             const dx = values[at] - x;
             const dy = values[at + 1] - y;
             const dz = values[at + 2] - z;
             keys[total] = values[at + INDEX] * PLACES + place;
-            total += +(dx * dx + dy * dy + dz * dz <= radius * radius);
+            total += +(dx * dx + dy * dy + dz * dz <= most);
           }
         }
       }
