@@ -107,7 +107,7 @@ export class Sight implements Neighbours {
   }
 }
 
-/** Its methods are small and have one way out, so that the compiler can inline them and allocate nothing. */
+/** Its methods are small and have one way out, so that the compiler can inline them. */
 class Ring implements Zone {
   declare private readonly sight: Sight;
   declare private readonly inner: number;

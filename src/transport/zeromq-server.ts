@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { lookup } from "node:dns/promises";
-import type { Publisher, Router, Socket } from "zeromq";
+import type { Context, Publisher, Router, Socket } from "zeromq";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { listenError } from "../diagnostics/listen-error.js";
 import { Gate } from "./gate.js";
@@ -91,6 +91,9 @@ function bind(socket: Socket, address: Address): number {
   }
 }
 
+/** The contexts of servers that are closing. One that is collected shuts down, and its sockets' events then never end. */
+const closingContexts = new Set<Context>();
+
 class ZeroMqServer implements Server {
   readonly address: string;
   private readonly router: Router;
@@ -175,8 +178,11 @@ class ZeroMqServer implements Server {
     }
     // ZeroMQ frees the ports in the background, and a socket's events end when it has.
     const freed = [this.router, this.publisher].map(({ events }) => receiveAll(events, ignore));
+    const { context } = this.router;
+    closingContexts.add(context);
     this.closeSockets();
     await Promise.all(freed);
+    closingContexts.delete(context);
   }
 
   private closeSockets(): void {

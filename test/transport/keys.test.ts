@@ -1,14 +1,17 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Router, Subscriber } from "zeromq";
+import { Hub } from "../../src/transport/hub.js";
 import { readAllowList, readKeyPair, readPublicKey, writeKeyFiles } from "../../src/transport/keys.js";
 import { firstOf } from "../../src/transport/wire/frames.js";
 import { listen } from "../../src/transport/zeromq-server.js";
 import { fusim } from "../support/cli.js";
 import { folder } from "../support/files.js";
 import { proxy } from "./support/proxy.js";
-import { BEST_EFFORT, note } from "./support/relay.js";
+import { BEST_EFFORT, note, Relay } from "./support/relay.js";
 import { bareSocket, remote, serve } from "./support/setup.js";
 
 function makeKeys(...names) {
@@ -117,6 +120,19 @@ describe("an RTI with keys", () => {
     }
     expect(await handshake(member)).toBe("handshake");
     expect(await handshake(outsider)).toBe("handshake:error:auth");
+  });
+
+  test("finishes closing even when garbage is collected meanwhile", async () => {
+    setFlagsFromString("--expose-gc");
+    const collectGarbage = runInNewContext("gc");
+    const [keys] = makeKeys("rti").pairs;
+    for (let round = 0; round < 20; round++) {
+      const hub = new Hub(new Relay());
+      await listen(hub, { keys, allow: [keys.publicKey] });
+      const closing = hub.close();
+      collectGarbage();
+      await expect(closing).resolves.toBeUndefined();
+    }
   });
 });
 
