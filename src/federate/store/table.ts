@@ -34,8 +34,8 @@ export class Table {
 
   private rows: (HlaObject | undefined)[] = [];
   private settled: readonly HlaObject[] | undefined = [];
-  /** The rows before this one are in id order. */
-  private sorted = 0;
+  /** The first rows as they were last settled, with those that have gone since. */
+  private sorted: readonly HlaObject[] = [];
   private hasGaps = false;
   private capacity = 0;
   private readonly cells: Cells[];
@@ -144,34 +144,57 @@ export class Table {
   }
 
   private settle(): readonly HlaObject[] {
-    if (this.isInOrder()) return this.take(this.rows.slice() as HlaObject[]);
-    const isThere = (object?: HlaObject): object is HlaObject => object !== undefined;
-    const old = this.rows.slice(0, this.sorted).filter(isThere);
-    const objects = merge(old, this.rows.slice(this.sorted).filter(isThere).sort(inIdOrder));
-    const runs: [first: number, count: number][] = [];
-    for (let row = 0, next = -1; row < objects.length; row++, next++) {
-      const object = objects[row];
-      if (object.$row === next) runs[runs.length - 1][1]++;
-      else runs.push([(next = object.$row), 1]);
-      object.$row = row;
+    const { rows } = this;
+    // A copy has room for all, and unlike a growing list it is made in one go.
+    const objects = rows.slice() as HlaObject[];
+    if (this.isInOrder()) return this.take(objects);
+    const runs = this.runsInIdOrder();
+    let count = 0;
+    for (const [first, length] of runs) {
+      for (let row = first; row < first + length; row++, count++) {
+        objects[count] = rows[row]!;
+        objects[count].$row = count;
+      }
     }
+    objects.length = count;
     // A table that has changed once is likely to change again, and keeps some room for that.
-    this.rearrange(runs, objects.length + (old.length >> 4));
+    this.rearrange(runs, count + (Math.min(this.sorted.length, count) >> 4));
     this.rows = objects.slice();
     return this.take(objects);
+  }
+
+  /** Merges the added rows into the sorted ones, with few comparisons where few were added. */
+  private runsInIdOrder(): Runs {
+    const { rows, sorted } = this;
+    const runs: [first: number, count: number][] = [];
+    let next = -1;
+    const put = (row: number): void => {
+      if (rows[row] === undefined) return;
+      if (row === next) runs[runs.length - 1][1]++;
+      else runs.push([row, 1]);
+      next = row + 1;
+    };
+    const added = rows.slice(sorted.length).filter((object) => object !== undefined);
+    let from = 0;
+    for (const object of added.sort(inIdOrder)) {
+      for (const to = placeOf(object, sorted, from); from < to; from++) put(from);
+      put(object.$row);
+    }
+    while (from < sorted.length) put(from++);
+    return runs;
   }
 
   /** Whether objects have only been added at the end, so that no row need move. */
   private isInOrder(): boolean {
     const { rows, sorted, hasGaps } = this;
-    if (hasGaps || sorted === 0) return false;
-    for (let row = sorted; row < rows.length; row++) if (inIdOrder(rows[row - 1]!, rows[row]!) > 0) return false;
+    if (hasGaps || sorted.length === 0) return false;
+    for (let row = sorted.length; row < rows.length; row++) if (inIdOrder(rows[row - 1]!, rows[row]!) > 0) return false;
     return true;
   }
 
   private take(objects: readonly HlaObject[]): readonly HlaObject[] {
     this.hasGaps = false;
-    this.sorted = objects.length;
+    this.sorted = objects;
     this.version++;
     return (this.settled = objects);
   }
@@ -190,23 +213,14 @@ export class Table {
 
 const inIdOrder = (a: HlaObject, b: HlaObject): number => compareIds(a.id, b.id) || compareIds(a.$name, b.$name);
 
-/** Joins two lists that are in id order, with few comparisons where the second is short. */
-function merge(old: readonly HlaObject[], added: HlaObject[]): HlaObject[] {
-  if (old.length === 0) return added;
-  const all: HlaObject[] = [];
-  let from = 0;
-  for (const object of added) {
-    let low = from;
-    for (let high = old.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if (inIdOrder(old[middle], object) <= 0) low = middle + 1;
-      else high = middle;
-    }
-    while (from < low) all.push(old[from++]);
-    all.push(object);
+/** Where an object belongs in a list that is in id order, at `low` or later. */
+function placeOf(object: HlaObject, sorted: readonly HlaObject[], low: number): number {
+  for (let high = sorted.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (inIdOrder(sorted[middle], object) <= 0) low = middle + 1;
+    else high = middle;
   }
-  while (from < old.length) all.push(old[from++]);
-  return all;
+  return low;
 }
 
 export function rowsOf(objects: readonly HlaObject[]): Rows {
