@@ -3,6 +3,7 @@ import { Random } from "../agents/random.js";
 import type { ObjectModel } from "../omt/model.js";
 import type { Parameters, Values } from "../settings/parameters.js";
 import { sameName } from "../settings/section.js";
+import { ensureFolder } from "../system/folders.js";
 import type { FederateAmbassador, RtiAmbassador } from "./ambassador/index.js";
 import { mindAt } from "./behaviours/mind.js";
 import { InteractionSet, type InteractionSharing, type InteractionsFor } from "./interaction-set.js";
@@ -92,7 +93,7 @@ export abstract class Federate {
 
   /** The folder for the run's files. */
   get out(): string {
-    return this.#context.plan.out;
+    return ensureFolder(this.#context.plan.out);
   }
 
   /** The federation's merged FOM. */

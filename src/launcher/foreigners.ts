@@ -2,6 +2,7 @@ import type { Member, Plan } from "../federate/run/plan.js";
 import type { Master } from "../federates/master/master.js";
 import { Escort, type RunHost } from "../fedpro/escort.js";
 import { type Access, type FedproServer, serveFedpro } from "../fedpro/index.js";
+import { ensureFolder } from "../system/folders.js";
 import type { Facts } from "./command-line.js";
 import { COMMAND_GRACE_MILLISECONDS, type Crew } from "./crew.js";
 import { timeOutsOf } from "./outline.js";
@@ -59,7 +60,7 @@ export class Foreigners {
       step: step / plan.ticksPerSecond,
       end: (plan.steps * plan.step) / plan.ticksPerSecond,
       seed: plan.seed,
-      out: plan.out,
+      out: ensureFolder(plan.out),
     };
     const overrides = [process.env.FEDPRO_CLIENT_OVERRIDES, `connect.hostname=${host},connect.port=${port}`];
     const env = {

@@ -21,7 +21,7 @@ import { hostRti, remoteRti, type Venue } from "./venue.js";
 export const CHECKPOINT_FOLDER = "checkpoint";
 
 export interface LaunchOptions {
-  /** The folder for the run's files. */
+  /** The folder for the run's files. If it is not there, it is made when one of them needs it. */
   readonly out: string;
   readonly inProcess?: boolean;
   /** Steps per second. Default: as fast as possible. */

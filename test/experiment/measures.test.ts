@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lab, sweep, tableOf, textOf } from "./support.js";
 
@@ -48,4 +50,21 @@ test("measures of the end alone see the last step, whatever the length of the ru
     <measure name="x" value="mean(Forager.position.x)"/><measure name="t" value="time"/>`);
   await sweep(cwd, "--workers", "1");
   expect(tableOf(cwd, "e", "results.csv").map(({ x, t }) => [x, t])).toEqual([0, 1, 8, 13, 100].map((n) => [2 * n, n]));
+});
+
+test("each run finds an empty folder for its own files, which go when it ends", async () => {
+  const writer = `
+    import { readdirSync, writeFileSync } from "node:fs";
+    import { Federate } from "fusim";
+    export default class extends Federate {
+      Forager = this.objects(this.objectClass("Forager"), { publish: ["energy"] });
+      start() {
+        writeFileSync(\`\${this.out}/\${this.random.next()}.txt\`, "");
+        this.Forager.create({ energy: readdirSync(this.out).length });
+      }
+    }`;
+  const cwd = lab('<measure name="files" value="mean(Forager.energy)"/>', 'replicates="3"', { "counter.ts": writer });
+  await sweep(cwd, "--workers", "1");
+  expect(tableOf(cwd, "e", "results.csv").map(({ files }) => files)).toEqual([1, 1, 1]);
+  expect(readdirSync(join(cwd, "e"), { recursive: true }).filter((name) => name.endsWith(".txt"))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Source } from "../../diagnostics/diagnostic.js";
 import { readSource } from "../../diagnostics/source.js";
@@ -8,6 +8,7 @@ import type { Loaded } from "../../launcher/load.js";
 import { compileFile, prepare, type Prepared } from "../../launcher/prepare.js";
 import { isRunFolder } from "../../launcher/run-folder.js";
 import { recordedRun } from "../../launcher/run.js";
+import { removeFolders } from "../../system/folders.js";
 import { commandsOf } from "../events.js";
 import { compileProtocol, withMeasurer, type Measuring } from "../measures/measurer.js";
 import type { Changes, ModelPackage, RunOrder, RunOutcome } from "./job.js";
@@ -40,7 +41,7 @@ export class Workbench {
   ) {
     this.#scenario = readSource(unpack(model, join(folder, "model")));
     this.#code = new Map(Object.entries(model.code));
-    mkdirSync((this.#scratch = join(folder, "out")), { recursive: true });
+    this.#scratch = join(folder, "out");
   }
 
   /** `folder` is for the run's checkpoint and files. Throws what made the run fail. */
@@ -59,7 +60,7 @@ export class Workbench {
     const out = folder ?? this.#scratch;
     const resume = existsSync(join(out, CHECKPOINT_FOLDER)) && (!logs || isRunFolder(out));
     const options = { out, resume, inProcess: true, onMaster: (each: Master) => listener.onMaster((master = each)) };
-    if (!resume) empty(out);
+    if (!resume) removeFolders(out);
     if (logs) await recordedRun(prepared, { ...options, commands: resume ? [] : commands });
     else await launch(prepared, { ...options, script: { commands } });
     return { run: order.run, status: "ok", ...values };
@@ -92,9 +93,4 @@ export class Workbench {
       loaded.get(member.name) ?? loaded.set(member.name, prepared.load(member)).get(member.name)!;
     return { prepared: { ...prepared, load }, measuring: compileProtocol(protocol, prepared) };
   }
-}
-
-function empty(folder: string): void {
-  mkdirSync(folder, { recursive: true });
-  for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true, force: true });
 }

@@ -6,6 +6,7 @@ import { Child } from "../../federate/behaviours/child.js";
 import { build, HELPERS } from "../../federate/behaviours/programs.js";
 import type { Context } from "../../federate/run/context.js";
 import type { Values } from "../../settings/parameters.js";
+import { ensureFolder } from "../../system/folders.js";
 import type { Fate, Medium, Surroundings, Transfer } from "./medium.js";
 import type { WIFI } from "./settings.js";
 
@@ -54,7 +55,7 @@ export class Ns3 implements Medium {
     const args = [seed, protocol, rate, power, range, router ? 1 : 0, capture ? member.name : ""].map(String);
     const advice = "Name another folder in FUSIM_CACHE.";
     const command = { noun: "network's", program: await workingProgram(), args, advice };
-    this.#child = new Child("ns-3 program", join(plan.out, "ns3"), command);
+    this.#child = new Child("ns-3 program", join(ensureFolder(plan.out), "ns3"), command);
 
     if (saved) this.#memory = saved as Memory;
     const { journal, nodes, tick } = this.#memory;
