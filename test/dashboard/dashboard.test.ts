@@ -134,6 +134,24 @@ describe.skipIf(lacksProgram("tmux", "-V"))("the dashboard", () => {
     expect(await run.done).toMatchObject({ code: 0 });
   });
 
+  it("tells where the run ended, even if the master has left before it looks", async () => {
+    const cwd = yard();
+    const run = startFusim(["run", "--headless", "--fps", "10", "--set", "connection.heartbeatTimeout=600"], { cwd });
+    const [, address] = await run.prints(/listens at (\S+)/);
+    const [slow, quick] = [1, 2].map(() => openTerminal(["attach", "--rti", address], { cwd }));
+    await Promise.all([slow.shows(/Running/), quick.shows(/Running/)]);
+
+    process.kill(slow.pid(), "SIGSTOP");
+    quick.command("stop");
+    const { code, stdout } = await run.done;
+    process.kill(slow.pid(), "SIGCONT");
+
+    expect(code).toBe(0);
+    const [, steps] = stdout.match(/Stopped after (\d+) steps/);
+    for (const terminal of [slow, quick])
+      expect(await terminal.restored()).toMatch(new RegExp(`The run ended at step ${steps}\\.\\s+EXIT 0`));
+  });
+
   it("seeks in a recording", async () => {
     const rows = Array.from({ length: 1001 }, (_, frame) => `${frame / 10},1,${frame},5`);
     const cwd = folder({ "track.csv": ["time,id,x,y", ...rows].join("\n") });

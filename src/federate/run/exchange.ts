@@ -41,7 +41,10 @@ export class Exchange {
         if (time > this.latest) this.latest = time;
         inbox.receive({ kind: "update", time, batch, repeat: tag.length > 0 && REPEAT_TAG.equals(tag) });
       },
-      removeObjectInstance: (object, _tag, time = UNTIMED) => inbox.receive({ kind: "remove", time, object }),
+      removeObjectInstance: (object, _tag, time = UNTIMED) => {
+        // What goes with the master, the run's own object first, stays in the model's last view.
+        if (!session.failure) inbox.receive({ kind: "remove", time, object });
+      },
       receiveInteraction: (interactionClass, values, tag, time) =>
         this.#arrive({ interactionClass, values, tag, time }),
       receiveDirectedInteraction: (interactionClass, target, values, tag, time) =>

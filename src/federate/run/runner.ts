@@ -62,7 +62,8 @@ export class Runner {
         if (!(error instanceof RunEnded) || error.failed) throw error;
       });
       await this.#finish();
-      this.#watcher!.report("Finished");
+      // A front end that has attached can outlast the RTI.
+      if (!(session.lost && this.placement.onlooker)) this.#watcher!.report("Finished");
       await session.close(KEEP_OBJECTS);
     } catch (error) {
       await this.#finish().catch(() => {});

@@ -3,7 +3,7 @@ import type { Federate, FederateClass, Timing } from "../federate.js";
 import type { Context } from "./context.js";
 import type { Exchange } from "./exchange.js";
 import { UNTIMED } from "./inbox.js";
-import type { RunWatcher } from "./run-watcher.js";
+import { RunEnded, type RunWatcher } from "./run-watcher.js";
 import type { Session } from "./session.js";
 import { at, Phase, tickOf } from "./timeline.js";
 
@@ -158,13 +158,20 @@ export class Stepper {
     const over = (): boolean => watcher.values.status === "Finished";
     const period = (1000 * context.member.step) / context.plan.ticksPerSecond;
     for (let last = performance.now(), done = false; !done && !context.leaving;) {
-      await session.within(last + period - performance.now(), over);
-      await session.until(() => !session.saving);
+      try {
+        await session.within(last + period - performance.now(), over);
+        await session.until(() => !session.saving);
+      } catch (error) {
+        // The master does not wait for a front end that has attached, which is still owed its last frame.
+        if (!context.member.onlooker || !(error instanceof RunEnded) || error.failed) throw error;
+      }
       done = over();
       const now = performance.now();
       context.inbox.admit();
       this.#setClock(Math.max(context.tick, tickOf(exchange.latest)));
       await exchange.deliver(Infinity);
+      // Nobody is left to hear what the last frame of a front end asks for.
+      if (done && context.member.onlooker) return this.federate.step?.((now - last) / 1000);
       await this.#act((now - last) / 1000);
       if (exchange.wantsRewiring) await exchange.rewire();
       last = now;
