@@ -70,7 +70,9 @@ export class FederateTable {
 
   /** Returns the news of who came and went. */
   update(): string[] {
-    this.#poll();
+    const isOver = this.onlooker.run.status === "Finished";
+    // By the last frame, the RTI may be gone.
+    if (!isOver) this.#poll();
     if (!this.objects.changed) return [];
     this.#heardAt = performance.now();
     const before = this.#readings;
@@ -83,7 +85,7 @@ export class FederateTable {
       .map((each) => this.#rowOf(each))
       .sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name, "en", { numeric: true }));
 
-    if (before.size === 0 || this.onlooker.run.status === "Finished") return [];
+    if (before.size === 0 || isOver) return [];
     const only = (a: typeof before, b: typeof before): string[] => [...a.keys()].filter((name) => !b.has(name));
     return [
       ...only(this.#readings, before).map((name) => `${name} has joined.`),
