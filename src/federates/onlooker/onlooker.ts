@@ -138,7 +138,8 @@ export abstract class Onlooker extends Federate {
 
   step(): void {
     this.#refresh();
-    if (this.#run.all.length === 0) return;
+    // News of one value, such as the step, can come before the answer with all of them.
+    if (this.#run.all.length === 0 || !this.run.status || !this.run.liveSettings) return;
     this.pace.note(this.run.currentStep);
     for (const playhead of this.playheads) for (const change of this.settingChanges) playhead.hear(change);
     this.frame();
