@@ -45,14 +45,18 @@ export class DiagnosticError extends UserError {
 /** The result of `work`, or nothing if it throws a `UserError`. */
 export const unlessUserError = <T>(work: () => T): T | undefined => unlessThrown(work, UserError);
 
-/** Puts `prefix` before the message of a `UserError` from `work`. */
-export function withErrorPrefix<T>(prefix: string, work: () => T, exitCode: 1 | 2 = 1): T {
+/** Throws what `reword` makes of the message of a `UserError` from `work`. */
+export function withRewordedError<T>(work: () => T, reword: (message: string) => Error): T {
   try {
     return work();
   } catch (error) {
-    throw error instanceof UserError ? new UserError(prefix + error.message, exitCode) : error;
+    throw error instanceof UserError ? reword(error.message) : error;
   }
 }
+
+/** Puts `prefix` before the message of a `UserError` from `work`. */
+export const withErrorPrefix = <T>(prefix: string, work: () => T, exitCode: 1 | 2 = 1): T =>
+  withRewordedError(work, (message) => new UserError(prefix + message, exitCode));
 
 const SHOWN_COLUMNS = 120;
 const lineStarts = new WeakMap<Source, number[]>();
