@@ -215,6 +215,7 @@ describe("of a later release", () => {
     [snapshot, [/(snapshot\n)./, "$1\x63"], "run --headless --resume run"],
     [`${RESULTS}/experiment.json`, RECORD, `sweep hops --out ${RESULTS}`],
     [`${RESULTS}/experiment.json`, RECORD, `analyse ${RESULTS}`],
+    ["replay/player-recording.json", RECORD, "analyse replay"],
     ["run/model/manifest.json", RECORD, "run run --headless"],
     ["fit/.fusim-fit.json", RECORD, "fit experiments/fit.xml --workers 1 --out fit"],
     ["analysis/.fusim-analysis.json", RECORD, `analyse ${RESULTS} --out analysis`],

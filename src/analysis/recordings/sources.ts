@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { readReport } from "../../builtins/player/recordings.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { compareIds } from "../../federate/store/ids.js";
 import { isRunFolder, lengthUnitOf, readRecord } from "../../launcher/run-folder/record.js";
@@ -45,14 +46,9 @@ export function openSource(paths: string | readonly string[], options: SourceOpt
   return { recording, simulated: false, tank, unit, cleaning, notes };
 }
 
-/** Whether a replay's file gave its frame rate. A replay of version 0.1 does not say. */
-function hadRate(folder: string): boolean {
-  const report = join(folder, "player-recording.json");
-  return existsSync(report) && /"rateAssumed":\s*false/.test(readFileSync(report, "utf8"));
-}
-
 function openRun(folder: string, options: SourceOptions): OpenSource {
   const record = readRecord(folder);
+  const hadRate = readReport(folder, "player").rateAssumed === false;
   const { scenario, status } = record;
   const settings = scenario.settings ?? {};
   const moving = drawsOf(settings).filter(({ heading, shape }) => heading || /fish|arrow/.test(shape));
@@ -72,7 +68,7 @@ function openRun(folder: string, options: SourceOptions): OpenSource {
   const own = arena && { ...tankFrom(arena), ...(arena.edges === "open" && extentOf(recording)) };
   const notes =
     status === "finished" ? [] : [`It is ${status === "running" ? "not finished" : status}, so it may be short.`];
-  if (replayed && settings["player.recordedFps"] === "0" && settings["step"] === "0.04 s" && !hadRate(folder))
+  if (replayed && settings["player.recordedFps"] === "0" && settings["step"] === "0.04 s" && !hadRate)
     notes.push(
       "It plays at 25 frames per second, which a replay assumes if the file has no times. If that is wrong, so is its speed: replay it with --recorded-fps.",
     );

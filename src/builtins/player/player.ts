@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { readArena } from "../../federate/read-tank.js";
@@ -14,7 +13,7 @@ import { isStatisticsLog, LogPlayback, UNLOGGED_NETWORK, type LogChannel } from 
 import { logsAmong, NETWORK, type Log } from "./logs/log.js";
 import { readMeasuresLog, unitsIn } from "./logs/measures-log.js";
 import { SAME_TIME, type Playback } from "./playback.js";
-import { isRun, openRecording, recordingReport, tablesIn } from "./recordings.js";
+import { isRun, openRecording, tablesIn, writeReport } from "./recordings.js";
 import { centredOrigin, defaultOrigin, TrackPlayback } from "./track-playback.js";
 import { asksForCleaning } from "../../tracks/clean.js";
 import { RECORDING_SETTINGS } from "../../tracks/settings.js";
@@ -42,10 +41,10 @@ export default class Player extends Federate {
       description: "What happens when the recording is over",
     },
   });
-  #report?: () => string;
+  /** What it does once, when a run starts. */
+  #announce?: () => void;
   /** Tells the stand-in where to start, given the time in the recording. */
   #offerPlace?: (seconds: number) => void;
-  #showNetwork?: () => void;
   readonly #playback = this.#open();
   readonly #live = this.settings({
     seek: {
@@ -66,8 +65,7 @@ export default class Player extends Federate {
 
   start(): void {
     for (const note of this.#playback.notes) console.warn(note);
-    this.#showNetwork?.();
-    if (this.#report) writeFileSync(join(this.out, `${this.name}-recording.json`), this.#report());
+    this.#announce?.();
     this.#jump(this.#live.seek, 0);
     this.#show(0);
   }
@@ -172,7 +170,7 @@ export default class Player extends Federate {
       originY: { ...LENGTH, default: y },
     });
     if (isAlone || asksForCleaning(options) || options.from || options.to)
-      this.#report = () => recordingReport(recording, options);
+      this.#announce = () => writeReport(this.out, this.name, recording, options);
     const objects = this.objects(type, { publish: attributes });
     const [{ settings, member }, { prefix }] = [this.#services, this.#parameters];
     const track = leaveOut.trim()
@@ -230,7 +228,7 @@ export default class Player extends Federate {
     const layout = network && playback.unloggedNetwork();
     if (layout) {
       const objects = this.#services.objects(NETWORK, { publish: Object.keys(layout) });
-      this.#showNetwork = () => {
+      this.#announce = () => {
         console.warn(UNLOGGED_NETWORK);
         objects.create(layout, { id: this.name });
       };

@@ -2,14 +2,15 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { shortPath } from "../../system/short-path.js";
 import { UnreadableFile } from "../../formats/source.js";
+import { readStored, writeStored } from "../../formats/stored-files.js";
 import { compareIds } from "../../federate/store/ids.js";
 import { recordingFiles } from "../../tracks/files.js";
 import { readRecording, type LoadedRecording } from "../../tracks/load.js";
 import { RECORDING_SETTINGS, type RecordingOptions } from "../../tracks/settings.js";
 
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+const REPORT_FORMAT = 1;
 
-export const isRun = (path: string): boolean => isFolder(path) && existsSync(join(path, "run.json"));
+export const isRun = (path: string): boolean => existsSync(join(path, "run.json"));
 
 /** The .csv files in a run's folder. */
 export function tablesIn(folder: string): string[] {
@@ -37,21 +38,19 @@ export function openRecording(paths: readonly string[], options: RecordingOption
   return latest.recording;
 }
 
-/** What was found in a recording and done to it, for the run's folder. */
-export function recordingReport(recording: LoadedRecording, options: RecordingOptions): string {
-  const { times, rate, rateAssumed, firstFrame, stride, unit, tank, quality, cleaning } = recording;
+const reportPath = (folder: string, player: string): string => join(folder, `${player}-recording.json`);
+
+/** Notes in a run's folder what a player found in its recording, and did to it. */
+export function writeReport(folder: string, player: string, found: LoadedRecording, options: RecordingOptions): void {
+  const { times, rate, rateAssumed, firstFrame, stride, unit, tank, quality, cleaning } = found;
   const frames = { first: firstFrame, last: firstFrame + (times.length - 1) * stride };
-  const settings = Object.fromEntries(givenOf(options));
-  const report = {
-    format: 1,
-    settings,
-    frames,
-    framesPerSecond: rate * stride,
-    rateAssumed,
-    unit,
-    tank,
-    quality,
-    cleaning,
-  };
-  return `${JSON.stringify(report, null, 2)}\n`;
+  const reading = { settings: Object.fromEntries(givenOf(options)), frames, framesPerSecond: rate * stride };
+  const report = { format: REPORT_FORMAT, ...reading, rateAssumed, unit, tank, quality, cleaning };
+  writeStored(reportPath(folder, player), report);
+}
+
+/** It is empty where there is none, as in a replay of version 0.1. */
+export function readReport(folder: string, player: string): { readonly rateAssumed?: boolean } {
+  const path = reportPath(folder, player);
+  return existsSync(path) ? readStored<{ format: number; rateAssumed: boolean }>(path, REPORT_FORMAT) : {};
 }
