@@ -4,8 +4,8 @@ import { encode, EncodeError, fromJson } from "../encoding/index.js";
 import { toJson } from "../encoding/json.js";
 import type { ClassInfo } from "../federate/store/classes.js";
 import { layoutOf, partOf, type MemberLayout } from "../federate/store/flat-columns.js";
-import { leafName, membersOf } from "../omt/lookup.js";
-import type { ClassDefinition, ObjectModel } from "../omt/model.js";
+import { leafName } from "../omt/lookup.js";
+import type { ObjectModel } from "../omt/model.js";
 import type { AnyObjects } from "../ui/viewer/objects.js";
 import type { ColumnTable, MemberValues } from "./run-api.js";
 
@@ -17,19 +17,16 @@ export class ClassColumns {
   readonly #layout: MemberLayout[];
   readonly #model: ObjectModel;
   readonly #info: ClassInfo;
-  readonly #classes: readonly ClassDefinition[];
 
   constructor(model: ObjectModel, info: ClassInfo) {
     this.#model = model;
     this.#info = info;
-    this.#classes = info.name.startsWith("HLAobjectRoot") ? model.objectClasses : model.interactionClasses;
-    this.#layout = layoutOf(model, this.#classes, info);
+    this.#layout = layoutOf(model, info);
   }
 
   /** With `objects`, whose `all` the rows are, numbers are read in bulk. */
   of(rows: readonly MemberValues[], objects?: AnyObjects): ColumnTable {
-    const columns = this.#layout.flatMap(({ property, headers, paths, bulk }, member) => {
-      const { codec } = this.#info.members[member];
+    const columns = this.#layout.flatMap(({ property, codec, headers, paths, bulk }) => {
       const numbers = bulk ? objects?.read(property) : undefined;
       const values = numbers ? [] : rows.map((row) => row[property]);
       return paths.map((path, lane) => {
@@ -68,11 +65,10 @@ export class ClassColumns {
       const isPartial = flat < 0 && members[index].codec.packed && typeof after === "object" && !Array.isArray(after);
       parent[path.at(-1)!] = isPartial && typeof before === "object" ? { ...before, ...after } : after;
     }
-    const definitions = membersOf(this.#classes, className);
     const values = [...json].map(([index, holder]) => {
-      const { name, property, codec } = members[index];
+      const { name, property, codec, dataType } = this.#layout[index];
       try {
-        const value = fromJson(this.#model, definitions.find((each) => each.name === name)!.dataType, holder.value);
+        const value = fromJson(this.#model, dataType, holder.value);
         encode(codec, value);
         return [property, value];
       } catch (error) {

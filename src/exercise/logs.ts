@@ -137,7 +137,7 @@ export class ExerciseLogs {
       const model = this.#model;
       const classes = isKindOf(className, "HLAobjectRoot") ? model.objectClasses : model.interactionClasses;
       const info = classInfo(model, classes, className);
-      const [stem, layout] = [this.#stems.get(className)!, layoutOf(model, classes, info)];
+      const [stem, layout] = [this.#stems.get(className)!, layoutOf(model, info)];
       this.#logs.set(className, { stem, info, layout, cells: new Map(), changed: new Set(), time: 0 });
     }
     return this.#logs.get(className)!;

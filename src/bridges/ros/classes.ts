@@ -5,9 +5,9 @@ import type { ObjectSet } from "../../federate/object-set.js";
 import type { FederateServices } from "../../federate/services.js";
 import type { ClassInfo, HlaInteraction, HlaObject } from "../../federate/store/classes.js";
 import { dynamicInteractionClass, dynamicObjectClass, type Untyped } from "../../federate/store/dynamic-classes.js";
-import { findClass, leafName, membersOf } from "../../omt/lookup.js";
-import type { ClassDefinition } from "../../omt/model.js";
-import { kindOfShape, type RecordKind } from "./kinds.js";
+import { layoutOf } from "../../federate/store/flat-columns.js";
+import { findClass, leafName } from "../../omt/lookup.js";
+import { kindOfShape, type RecordKind, type ValueKind } from "./kinds.js";
 
 type Role = "publish" | "subscribe";
 
@@ -41,15 +41,13 @@ export class Classes {
   }
 
   objects(name: string): UsedObjects {
-    const { model } = this.#services;
-    const { fom } = dynamicObjectClass(model, name.trim());
+    const { fom } = dynamicObjectClass(this.#services.model, name.trim());
     if (fom.members.length === 0) throw new UserError(`${name} has no attributes`);
-    return this.#use(this.#objects, model.objectClasses, fom);
+    return this.#use(this.#objects, fom);
   }
 
   interactions(name: string): UsedInteractions {
-    const { model } = this.#services;
-    return this.#use(this.#interactions, model.interactionClasses, dynamicInteractionClass(model, name.trim()).fom);
+    return this.#use(this.#interactions, dynamicInteractionClass(this.#services.model, name.trim()).fom);
   }
 
   /** Whether the FOM lets an interaction be directed at the objects of a class. */
@@ -72,14 +70,11 @@ export class Classes {
     }
   }
 
-  #use<S>(all: Map<string, Used<S>>, classes: readonly ClassDefinition[], info: ClassInfo): Used<S> {
+  #use<S>(all: Map<string, Used<S>>, info: ClassInfo): Used<S> {
     if (!all.has(info.name)) {
-      const shapes = shapesOf(this.#services.model);
-      const types = new Map(membersOf(classes, info.name).map(({ name, dataType }) => [name, dataType]));
-      const fields = info.members.map(({ name, property }) => {
-        const type = types.get(name);
-        return [property, kindOfShape(type === undefined ? undefined : shapes.of(type))] as const;
-      });
+      const { model } = this.#services;
+      const kindOf = (type?: string): ValueKind => kindOfShape(type === undefined ? type : shapesOf(model).of(type));
+      const fields = layoutOf(model, info).map(({ property, dataType }) => [property, kindOf(dataType)] as const);
       const kind: RecordKind = { is: "record", fields: new Map(fields) };
       const needs = { publish: new Set<string>(), subscribe: new Set<string>() };
       all.set(info.name, { name: leafName(info.name), info, kind, needs, set: undefined as S });

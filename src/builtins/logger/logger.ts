@@ -148,7 +148,7 @@ export default class Logger extends Federate {
 
   #logObjects(className: string, name: string, fileName: string): Log[] {
     const type = this.objectClass(className);
-    const layout = layoutOf(this.fom, this.fom.objectClasses, type.fom);
+    const layout = layoutOf(this.fom, type.fom);
     if (layout.length === 0) this.reject("classes", `${withoutRoot(className)} has no attributes to log.`);
     const objects = this.objects(type, { subscribe: layout.map(({ property }) => property) });
     let named: { all: unknown; ids: string[] } = { all: undefined, ids: [] };
@@ -205,7 +205,7 @@ export default class Logger extends Federate {
 
   #logInteractions(className: string, fileName: string): Log {
     const type = this.interactionClass(className);
-    const layout = layoutOf(this.fom, this.fom.interactionClasses, type.fom);
+    const layout = layoutOf(this.fom, type.fom);
     const interactions = this.interactions(type, { subscribe: true });
     const write = (): void => {
       for (const each of interactions.received) {

@@ -1,7 +1,7 @@
 import { nearest } from "../../diagnostics/suggest.js";
 import type { ClassInfo } from "../../federate/store/classes.js";
 import { classInfo } from "../../federate/store/dynamic-classes.js";
-import { layoutOf, partOf } from "../../federate/store/flat-columns.js";
+import { layoutOf, partOf, unitOfPart } from "../../federate/store/flat-columns.js";
 import { ownClasses } from "../own-classes.js";
 import { leafName, membersOf, withoutRoot } from "../../omt/lookup.js";
 import type { ClassDefinition, ObjectModel } from "../../omt/model.js";
@@ -77,10 +77,8 @@ export class Subjects {
 
   /** `header` is as a log has it. */
   field(kind: MeasuredClass, header: string, where: Syntax): MeasuredField {
-    const classes = kind.isInteraction ? this.#model.interactionClasses : this.#model.objectClasses;
     const headers: string[] = [];
-    for (const [index, { property, paths }] of layoutOf(this.#model, classes, kind.info).entries()) {
-      const { name, codec } = kind.info.members[index];
+    for (const { name, property, codec, dataType, paths } of layoutOf(this.#model, kind.info)) {
       for (const path of paths) {
         headers.push([name, ...path.map((part) => (typeof part === "number" ? part + 1 : part))].join("."));
         if (!sameName(headers.at(-1)!, header)) continue;
@@ -88,8 +86,7 @@ export class Subjects {
         if (typeof sample === "object")
           throw new ExpressionError(`${kind.name}.${header} is neither a number, a text nor a truth`, where);
         kind.properties.add(property);
-        const { dataType } = membersOf(classes, kind.info.name).find((each) => each.name === name)!;
-        const unit = unitOf(this.#model, dataType, path);
+        const unit = unitOfPart(this.#model, dataType, path);
         const read = (subject: Subject): unknown => partOf(subject[property], path);
         if (typeof sample === "string") return { type: "text", unit, read };
         if (typeof sample === "boolean") return { type: "truth", unit, read };
@@ -105,29 +102,10 @@ export class Subjects {
     const known = this.used.find(({ info }) => info.name === name);
     if (known) return known;
     const isInteraction = name.startsWith("HLAinteractionRoot");
-    const info = classInfo(
-      this.#model,
-      isInteraction ? this.#model.interactionClasses : this.#model.objectClasses,
-      name,
-    );
-    const properties = new Set<string>();
-    this.used.push({
-      index: this.used.length,
-      name: leafName(name),
-      info,
-      isInteraction,
-      properties,
-      stateKeys: [],
-    });
-    return this.used.at(-1)!;
+    const { objectClasses, interactionClasses } = this.#model;
+    const info = classInfo(this.#model, isInteraction ? interactionClasses : objectClasses, name);
+    const index = this.used.length;
+    this.used.push({ index, name: leafName(name), info, isInteraction, properties: new Set(), stateKeys: [] });
+    return this.used[index];
   }
-}
-
-function unitOf(model: ObjectModel, name: string | undefined, [key, ...rest]: readonly (string | number)[]): string {
-  const type = model.dataTypes.find((each) => each.name === name);
-  if (type?.kind === "simple") return /^(NA|N\/A|none|-)?$/i.test(type.units ?? "") ? "" : type.units!;
-  if (!type || key === undefined) return "";
-  if (type.kind === "array") return unitOf(model, type.element, rest);
-  const fields = type.kind === "record" ? type.fields : type.kind === "variant" ? type.alternatives : [];
-  return unitOf(model, fields.find((each) => each.name === key)?.dataType, rest);
 }

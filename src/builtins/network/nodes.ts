@@ -1,9 +1,10 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { ObjectSet } from "../../federate/object-set.js";
 import type { FederateServices } from "../../federate/services.js";
-import type { HlaObject, MemberInfo } from "../../federate/store/classes.js";
+import type { HlaObject } from "../../federate/store/classes.js";
 import { dynamicObjectClass, type Untyped } from "../../federate/store/dynamic-classes.js";
-import { membersOf, withoutRoot } from "../../omt/lookup.js";
+import { layoutOf, unitOfPart, type MemberLayout } from "../../federate/store/flat-columns.js";
+import { withoutRoot } from "../../omt/lookup.js";
 import type { ObjectModel } from "../../omt/model.js";
 import { sameName, wordsOf } from "../../settings/section.js";
 import { parseQuantity } from "../../settings/units.js";
@@ -21,7 +22,7 @@ export interface Node {
 /** One class of nodes: its objects, the attributes of their position, and how many metres one unit of those is. */
 interface NodeClass {
   readonly objects: Objects;
-  readonly axes: readonly MemberInfo[];
+  readonly axes: readonly MemberLayout[];
   readonly scale: number;
 }
 
@@ -57,7 +58,7 @@ export class Nodes {
   addClass(name: string, { position, unit }: NetworkSettings): void {
     const services = this.#services;
     const type = dynamicObjectClass(services.model, name);
-    const { name: className, members } = type.fom;
+    const [className, members] = [type.fom.name, layoutOf(services.model, type.fom)];
     const axes = wordsOf(position).flatMap((axis) => members.find((each) => sameName(each.name, axis)) ?? []);
     const lanes = axes.reduce((sum, { codec }) => sum + (codec.packed?.lanes ?? NaN), 0);
     const fits = axes.length === wordsOf(position).length && lanes >= 1 && lanes <= 3;
@@ -67,7 +68,7 @@ export class Nodes {
       );
     if (members.length === 0)
       throw new UserError(`${withoutRoot(className)} has no attributes, so nobody can see its objects`);
-    const scale = parseQuantity(`1 ${unit || (fits ? unitOf(services.model, className, axes[0]) : "m")}`, "m");
+    const scale = parseQuantity(`1 ${unit || (fits ? lengthUnitOf(services.model, axes[0]) : "m")}`, "m");
     const subscribe = (fits ? axes : members).map(({ property }) => property);
     this.#kinds.push({ objects: services.objects(name, { subscribe }), axes, scale });
   }
@@ -101,21 +102,12 @@ function nodesOf({ objects, axes, scale }: NodeClass): Node[] {
     for (const { values, lanes } of columns)
       for (let lane = 0; lane < lanes; lane++) numbers.push(Number(values[row * lanes + lane]) * scale);
     const [x, y = 0, z = 0] = numbers;
-    return {
-      id: object.id,
-      handle: (object as unknown as HlaObject).$handle,
-      place: axes.length > 0 ? [x, y, z] : undefined,
-    };
+    const { id, $handle: handle } = object as unknown as HlaObject;
+    return { id, handle, place: axes.length > 0 ? [x, y, z] : undefined };
   });
 }
 
 /** The unit of length that the FOM gives an attribute, or its first field. */
-function unitOf({ objectClasses, dataTypes }: ObjectModel, className: string, axis: MemberInfo): string {
-  let name = membersOf(objectClasses, className).find((each) => each.name === axis.name)?.dataType;
-  for (;;) {
-    const type = dataTypes.find((each) => each.name === name);
-    if (type?.kind === "record") name = type.fields[0]?.dataType;
-    else if (type?.kind === "array") name = type.element;
-    else return (type?.kind === "simple" && /^(um|mm|cm|dm|km|in|ft|mi)$/i.exec(type.units ?? "")?.[0]) || "m";
-  }
+function lengthUnitOf(model: ObjectModel, { dataType, paths }: MemberLayout): string {
+  return /^(um|mm|cm|dm|km|in|ft|mi)$/i.exec(unitOfPart(model, dataType, paths[0]))?.[0] ?? "m";
 }

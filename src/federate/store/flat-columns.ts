@@ -1,6 +1,6 @@
-import type { ClassInfo } from "./classes.js";
+import type { ClassInfo, MemberInfo } from "./classes.js";
 import { leafName, membersOf } from "../../omt/lookup.js";
-import type { ClassDefinition, DataType, ObjectModel } from "../../omt/model.js";
+import type { DataType, ObjectModel } from "../../omt/model.js";
 
 /** A fixed array up to this long gets a column per element. Any other array is one cell of JSON. */
 const MAX_SPREAD_ELEMENTS = 16;
@@ -10,8 +10,8 @@ const MAX_MEMBER_COLUMNS = 256;
 type Path = readonly (string | number)[];
 
 /** The columns of one attribute or parameter. */
-export interface MemberLayout {
-  readonly property: string;
+export interface MemberLayout extends MemberInfo {
+  readonly dataType?: string;
   readonly headers: readonly string[];
   /** The way from the value to each column's part of it. */
   readonly paths: readonly Path[];
@@ -20,8 +20,9 @@ export interface MemberLayout {
 }
 
 /** Flattens the members of a class into columns, with dots between the names of nested fields. */
-export function layoutOf(model: ObjectModel, classes: readonly ClassDefinition[], info: ClassInfo): MemberLayout[] {
+export function layoutOf(model: ObjectModel, info: ClassInfo): MemberLayout[] {
   const types = new Map(model.dataTypes.map((type) => [type.name, type]));
+  const classes = info.name.startsWith("HLAobjectRoot") ? model.objectClasses : model.interactionClasses;
   const definitions = membersOf(classes, info.name);
   return info.members.map(({ name, property, codec }) => {
     const { dataType } = definitions.find((member) => member.name === name)!;
@@ -33,7 +34,7 @@ export function layoutOf(model: ObjectModel, classes: readonly ClassDefinition[]
     );
     const bulk =
       codec.packed?.lanes === paths.length && paths.every((path) => typeof partOf(codec.initial(), path) === "number");
-    return { property, headers, paths, bulk };
+    return { name, property, codec, dataType, headers, paths, bulk };
   });
 }
 
@@ -56,6 +57,16 @@ function partsOf(type: DataType | undefined): (readonly [key: string | number, t
   const isText = /^HLA(ASCII|unicode)char$/i.test(type.element);
   if (min !== max || min === 0 || min > MAX_SPREAD_ELEMENTS || more.length > 0 || isText) return undefined;
   return Array.from({ length: min }, (_, index) => [index, type.element]);
+}
+
+/** The unit of a part of a data type. It is empty where the FOM gives none. */
+export function unitOfPart(model: ObjectModel, dataType: string | undefined, [key, ...rest]: Path): string {
+  const type = model.dataTypes.find((each) => each.name === dataType);
+  if (type?.kind === "simple") return /^(NA|N\/A|none|-)?$/i.test(type.units ?? "") ? "" : type.units!;
+  if (!type || key === undefined) return "";
+  if (type.kind === "array") return unitOfPart(model, type.element, rest);
+  const fields = type.kind === "record" ? type.fields : type.kind === "variant" ? type.alternatives : [];
+  return unitOfPart(model, fields.find((each) => each.name === key)?.dataType, rest);
 }
 
 export function partOf(value: unknown, path: Path): unknown {

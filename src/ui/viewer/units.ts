@@ -1,5 +1,6 @@
+import { unitOfPart } from "../../federate/store/flat-columns.js";
 import { membersOf } from "../../omt/lookup.js";
-import type { DataType, ObjectModel } from "../../omt/model.js";
+import type { ObjectModel } from "../../omt/model.js";
 
 /** `fomUnit` is the FOM's unit of length, where the numbers are in `unit` instead. */
 export interface ViewUnits {
@@ -14,13 +15,7 @@ export function shownUnit(text: string, { unit, fomUnit }: ViewUnits): string {
 
 /** The unit of an attribute, or of a field of it such as `position.x`. It is empty where the FOM gives none. */
 export function unitOf(model: ObjectModel, className: string, path: string): string {
-  const typeNamed = (name?: string): DataType | undefined => model.dataTypes.find((each) => each.name === name);
   const [attribute, ...fields] = path.split(".");
-  let type = typeNamed(membersOf(model.objectClasses, className).find(({ name }) => name === attribute)?.dataType);
-  for (const field of fields) {
-    if (type?.kind === "array") type = typeNamed(type.element);
-    else
-      type = type?.kind === "record" ? typeNamed(type.fields.find(({ name }) => name === field)?.dataType) : undefined;
-  }
-  return type?.kind === "simple" && type.units !== "NA" ? (type.units ?? "") : "";
+  const member = membersOf(model.objectClasses, className).find(({ name }) => name === attribute);
+  return unitOfPart(model, member?.dataType, fields);
 }

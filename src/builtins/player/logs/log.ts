@@ -68,7 +68,7 @@ export function logsAmong(model: ObjectModel, paths: readonly string[]): Log[] {
     const name = basename(path).replace(/\.csv$/i, "");
     const matches = classesForFile(name, own);
     const file = new TextFile(path);
-    return matches.length > 0 && logHeader(file) ? [{ ...logOf(model, name, file, matches), path }] : [];
+    return matches.length > 0 && logHeader(file) ? [{ name, path, ...logOf(model, file, matches) }] : [];
   });
 }
 
@@ -86,30 +86,25 @@ function classesForFile(name: string, classes: readonly ClassDefinition[]): Clas
 }
 
 /** Of several classes, takes the widest that the file has the columns of. */
-function logOf(
-  model: ObjectModel,
-  name: string,
-  file: TextFile,
-  matches: readonly ClassDefinition[],
-): Omit<Log, "path"> {
+function logOf(model: ObjectModel, file: TextFile, matches: readonly ClassDefinition[]): Omit<Log, "name" | "path"> {
   const { headers } = logHeader(file)!;
   const indexOf = (header: string): number =>
     headers.includes(header) ? headers.indexOf(header) : headers.findIndex((each) => sameName(each, header));
   const candidates = matches.map((definition) => {
     const isObject = model.objectClasses.includes(definition);
     const classes = isObject ? model.objectClasses : model.interactionClasses;
-    const info = classInfo(model, classes, definition.name);
-    const columns = layoutOf(model, classes, info).flatMap((member) => member.headers);
-    return { definition, isObject, classes, info, columns, missing: columns.find((each) => indexOf(each) < 0) };
+    const layout = layoutOf(model, classInfo(model, classes, definition.name));
+    const columns = layout.flatMap((member) => member.headers);
+    return { definition, isObject, layout, columns, missing: columns.find((each) => indexOf(each) < 0) };
   });
   const [chosen] = candidates.filter(({ missing }) => !missing).sort((a, b) => b.columns.length - a.columns.length);
   if (!chosen) throw file.error(1, `the log lacks the column ${shown(candidates[0].missing!)}, which the FOM has`);
 
-  const { definition, isObject, classes, info } = chosen;
+  const { definition, isObject, layout } = chosen;
   const isRecorded = existsSync(join(dirname(file.path), TRAFFIC_LOG));
-  const readValues = file.atLine(1, () => valuesReader(model, classes, info, indexOf, isRecorded));
-  const properties = info.members.map(({ property }) => property);
-  return { name, file, definition, isObject, isRecorded, properties, open: () => orderedRowsOf(file, readValues) };
+  const readValues = file.atLine(1, () => valuesReader(model, layout, indexOf, isRecorded));
+  const properties = layout.map(({ property }) => property);
+  return { file, definition, isObject, isRecorded, properties, open: () => orderedRowsOf(file, readValues) };
 }
 
 export function orderedRowsOf(file: TextFile, readValues: (cells: readonly string[]) => LogRow["values"]): LogRows {

@@ -1,12 +1,10 @@
 import { encode, EncodeError, fromJson } from "../../../encoding/index.js";
 import { unaliased, type ShapePart, type TypeShape } from "../../../encoding/shape.js";
 import { shapesOf } from "../../../encoding/shapes.js";
-import type { ClassInfo } from "../../../federate/store/classes.js";
-import { membersOf } from "../../../omt/lookup.js";
-import type { ClassDefinition, ObjectModel } from "../../../omt/model.js";
+import type { ObjectModel } from "../../../omt/model.js";
 import { RowError, shown } from "../../../formats/csv/cells.js";
 import { withoutGuard } from "../../../formats/csv/spreadsheet.js";
-import { layoutOf, partOf, type MemberLayout } from "../../../federate/store/flat-columns.js";
+import { partOf, type MemberLayout } from "../../../federate/store/flat-columns.js";
 
 type Reader<T = unknown> = (cells: readonly string[]) => T;
 type Path = MemberLayout["paths"][number];
@@ -17,21 +15,13 @@ type Path = MemberLayout["paths"][number];
  */
 export function valuesReader(
   model: ObjectModel,
-  classes: readonly ClassDefinition[],
-  info: ClassInfo,
+  layouts: readonly MemberLayout[],
   columnOf: (header: string) => number,
   mayLack = false,
 ): Reader<Record<string, unknown>> {
-  const definitions = membersOf(classes, info.name);
-  const members = layoutOf(model, classes, info).map((layout, index) => {
-    const { name, property, codec } = info.members[index];
-    const { dataType } = definitions.find((member) => member.name === name)!;
-    const readWhole = memberReader(
-      model,
-      dataType === undefined ? undefined : shapesOf(model).of(dataType),
-      layout,
-      columnOf,
-    );
+  const members = layouts.map((layout) => {
+    const { name, property, codec } = layout;
+    const readWhole = memberReader(model, layout, columnOf);
     const [first, ...others] = layout.headers.map(columnOf);
     const part = partOf(codec.initial(), layout.paths[0]);
     const isKept = (cell: string): boolean => /^0x/.test(cell) && !(part instanceof Uint8Array);
@@ -58,12 +48,7 @@ export function valuesReader(
   };
 }
 
-function memberReader(
-  model: ObjectModel,
-  root: TypeShape | undefined,
-  layout: MemberLayout,
-  columnOf: (header: string) => number,
-): Reader {
+function memberReader(model: ObjectModel, layout: MemberLayout, columnOf: (header: string) => number): Reader {
   const leaves = new Map(layout.paths.map((path, index) => [JSON.stringify(path), layout.headers[index]]));
   const hasColumns = (path: Path): boolean =>
     layout.paths.some((each) => path.every((step, depth) => each[depth] === step));
@@ -95,7 +80,7 @@ function memberReader(
     while (hasColumns([...path, elements.length])) elements.push(readerAt(shape.element, [...path, elements.length]));
     return (cells) => elements.map((read) => read(cells));
   };
-  return readerAt(root, []);
+  return readerAt(layout.dataType === undefined ? undefined : shapesOf(model).of(layout.dataType), []);
 }
 
 function cellReader(
