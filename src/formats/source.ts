@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { type Source, UserError } from "../diagnostics/diagnostic.js";
+import { unlessThrown } from "../system/unless-thrown.js";
 import { decodeText } from "./text.js";
 
 export const MAX_SOURCE_BYTES = 64 * 2 ** 20;
@@ -11,6 +12,8 @@ const READ_PROBLEMS: Record<string, string> = {
   EACCES: "you have no permission to read this file",
 };
 
+/** A null, or half of a surrogate pair. */
+const NOT_TEXT = /[\0\p{Cs}]/u;
 const SPREADSHEET = /\.(xls[xmb]?|ods|numbers)$/i;
 
 /** Files that people take for XML, by a pattern in their first bytes. */
@@ -51,11 +54,10 @@ function readBytes(path: string): Buffer {
 }
 
 /** Refuses bytes that are no text. */
-export function decodeSource(file: string, bytes: Uint8Array, encoding?: string): Source {
+export function decodeSource(file: string, bytes: Uint8Array): Source {
   checkSize(file, bytes.length);
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const text = decodeText(buffer, encoding);
-  if (!text.includes("\0")) return { file, text };
+  const text = unlessThrown(() => decodeText(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)));
+  if (text !== undefined && !NOT_TEXT.test(text)) return { file, text };
   const problem = SPREADSHEET.test(file)
     ? "this is a spreadsheet's own format. Open it there, and save it as CSV"
     : "this is not a text file in UTF-8, UTF-16 or Latin-1";

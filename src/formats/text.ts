@@ -1,37 +1,31 @@
 /** Bytes to text. The libraries load on first use, since most federates read no file. */
 import { createRequire } from "node:module";
+import type * as Sniffer from "encoding-sniffer/sniffer";
 import type * as Iconv from "iconv-lite";
 import type * as Jschardet from "jschardet";
 
-let libraries: { iconv: typeof Iconv; chardet: typeof Jschardet.chardet } | undefined;
-const load = (): NonNullable<typeof libraries> =>
-  (libraries ??= {
-    iconv: createRequire(import.meta.url)("iconv-lite") as typeof Iconv,
-    chardet: (createRequire(import.meta.url)("jschardet") as typeof Jschardet).chardet,
-  });
+const iconv = (): typeof Iconv => createRequire(import.meta.url)("iconv-lite") as typeof Iconv;
 
-/** Windows-1252 holds Latin-1. With more 8-bit encodings to choose from, short files would be misread. */
-const ENCODINGS = ["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"];
-
-/** An XML declaration says which 8-bit encoding a file has. Editors leave it in place when they save as Unicode. */
-const DECLARED = /^<\?xml[^>]*encoding\s*=\s*["'](?!utf|iso-8859-1\b)([\w-]+)/i;
-
+/**
+ * jschardet chooses among UTF-8, Windows-1252 (which holds Latin-1) and what an XML file declares: with more to choose
+ * from, it misreads short files. It gives null for UTF-16, whose byte order iconv-lite tells better. The empty lines
+ * keep it from taking a header such as "BMI" for the signature of a bitmap.
+ */
 export function encodingOf(bytes: Buffer): string {
-  const options = { includeEncodings: ENCODINGS, compatNames: false, maxBytes: bytes.length + 1 };
-  // ASCII is told without the language models, which take 60 ms to load. Other letters that follow it are UTF-8.
-  const found = (load().chardet.detect(bytes, options).encoding ?? "ascii").replace("ascii", "utf-8");
-  const declared = found === "cp1252" && DECLARED.exec(bytes.toString("latin1", 0, 200))?.[1];
-  return declared && load().iconv.encodingExists(declared) ? declared : found;
+  const { chardet } = createRequire(import.meta.url)("jschardet") as typeof Jschardet;
+  const { getEncoding } = createRequire(import.meta.url)("encoding-sniffer/sniffer") as typeof Sniffer;
+  const options = { includeEncodings: ["ascii", "utf-8", "cp1252", getEncoding(bytes)], maxBytes: bytes.length + 3 };
+  return chardet.detect(Buffer.concat([Buffer.from("\n\n"), bytes]), options).encoding ?? "utf-16";
 }
 
-export function decodeText(bytes: Buffer, encoding = encodingOf(bytes)): string {
-  return load().iconv.decode(bytes, encoding);
+export function decodeText(bytes: Buffer): string {
+  return iconv().decode(bytes, encodingOf(bytes));
 }
 
-/** Text in the encoding of `original`, or undefined if that cannot hold it. UTF-16 with a mark becomes little-endian. */
+/** Text in the encoding of `original`, or undefined if that cannot hold it. */
 export function encodeLike(original: Buffer, text: string): Buffer | undefined {
-  const encoding = encodingOf(original);
-  const addBOM = load().iconv.decode(original, encoding, { stripBOM: false }).startsWith("\ufeff");
-  const bytes = load().iconv.encode(text, encoding, { addBOM });
+  const encoding = encodingOf(original).replace("ascii", "utf-8");
+  const addBOM = iconv().decode(original, encoding, { stripBOM: false }).startsWith("\ufeff");
+  const bytes = iconv().encode(text, encoding, { addBOM });
   return decodeText(bytes) === text ? bytes : undefined;
 }

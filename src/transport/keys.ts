@@ -1,9 +1,9 @@
 import { createPrivateKey, createPublicKey, randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { writeFile } from "../formats/stored-files.js";
-import { decodeText } from "../formats/text.js";
+import { readSource } from "../formats/source.js";
 
 /** CURVE keys, each as 40 characters of Z85 (ZeroMQ RFC 32). */
 export interface KeyPair {
@@ -105,5 +105,5 @@ function readText(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) throw new UserError(`There is no key file ${file}. "fusim keygen NAME" makes a pair.`);
   if (stats.isDirectory() || stats.size > MAX_FILE_BYTES) throw new UserError(`${file} is no key file.`);
-  return decodeText(readFileSync(file));
+  return readSource(file).text;
 }

@@ -2,13 +2,13 @@ import { isAscii } from "node:buffer";
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { shortPath } from "../../system/short-path.js";
+import { unlessThrown } from "../../system/unless-thrown.js";
 import { decodeSource, UnreadableFile } from "../source.js";
 import { encodingOf } from "../text.js";
 import { RowError } from "./cells.js";
 
 const BLOCK_BYTES = 1 << 16;
-/** UTF-16 without a byte order mark is told by its letters, which a table has in its first row. */
-const HEADER_BYTES = 32;
+const HEAD_BYTES = 1024;
 export const MAX_ROW_BYTES = 16 * 2 ** 20;
 const LINE = /[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g;
 
@@ -31,8 +31,8 @@ export class TextFile {
   readonly name: string;
   /** A file that is still being written is read up to where it was at first. */
   readonly size: number;
-  /** Any other encoding is told block by block, since the first may be plain ASCII. */
-  readonly #utf16?: string;
+  /** The bytes of a line end: two in UTF-16. */
+  readonly #width: number;
 
   constructor(readonly path: string) {
     this.name = shortPath(path);
@@ -40,15 +40,14 @@ export class TextFile {
     if (!stats) throw new UnreadableFile(this.name, "there is no such file");
     if (!stats.isFile()) throw new UnreadableFile(this.name, "this is not a regular file");
     this.size = stats.size;
-    const encoding = encodingOf(this.#read(0, HEADER_BYTES));
-    if (encoding.startsWith("utf-16")) this.#utf16 = encoding;
+    this.#width = /^utf-16/i.test(unlessThrown(() => encodingOf(this.#read(0, HEAD_BYTES))) ?? "") ? 2 : 1;
   }
 
   *lines(from: TextBlock = { offset: 0, line: 1 }): Generator<TextLine> {
     for (let block = from; block.offset < this.size;) {
       const bytes = this.#wholeLines(block);
-      // Detecting an encoding takes longer than reading the rows, and ASCII has none to detect.
-      const { text } = decodeSource(this.name, bytes, this.#utf16 ?? (isAscii(bytes) ? "utf-8" : undefined));
+      // For speed alone: the detector takes longer over a block than its rows take to read.
+      const text = isAscii(bytes) && !bytes.includes(0) ? bytes.toString() : decodeSource(this.name, bytes).text;
       let { line } = block;
       for (const each of text.match(LINE) ?? []) yield { block, line: line++, text: each };
       block = { offset: block.offset + bytes.length, line };
@@ -56,7 +55,7 @@ export class TextFile {
   }
 
   get endsInMidLine(): boolean {
-    const width = this.#utf16 ? 2 : 1;
+    const width = this.#width;
     return this.size >= width && !this.#read(this.size - width, width).some((byte) => byte === 10 || byte === 13);
   }
 
@@ -87,7 +86,7 @@ export class TextFile {
   }
 
   #lastLineEnd(bytes: Buffer): number {
-    const width = this.#utf16 ? 2 : 1;
+    const width = this.#width;
     for (let end = bytes.length; end > 0; end -= width) {
       // In either byte order, the other byte of a line end is 0.
       const code = Math.min(bytes.readUIntLE(end - width, width), bytes.readUIntBE(end - width, width));
