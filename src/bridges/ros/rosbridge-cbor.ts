@@ -21,7 +21,10 @@ export function parseCborFrame(bytes: Uint8Array): RecordValue {
   return Object(decode(bytes, { tags })) as RecordValue;
 }
 
-/** Whether to ask for a type in CBOR, which keeps the infinities that rosbridge's JSON writes as `null`. */
+/**
+ * Whether to ask for a type in CBOR, which keeps the infinities that rosbridge's JSON writes as `null`. `cbor-raw` would
+ * suit every type, but changes the topic's encoding for the server's other clients.
+ */
 export function suitsCbor(library: MessageLibrary, type: string, version: 1 | 2): boolean {
   const fields = library.withParts(type).flatMap((part) => part.fields);
   return fields.some((field) => field.type.startsWith("float")) && fields.every((field) => isWritable(field, version));
