@@ -11,6 +11,7 @@ export const SERIES_FILE = "series.csv";
 export const EVENTS_FILE = "events.csv";
 /** `run,error` for each failed run. */
 export const FAILURES_FILE = "failures.csv";
+export const TABLE_FILES = [RESULTS_FILE, SERIES_FILE, EVENTS_FILE, FAILURES_FILE];
 
 /** With `logs`, it has a run's folder for each run. */
 export const LOGS_FOLDER = "runs";

@@ -22,8 +22,6 @@ export function pathArgument(path: string): string {
 }
 
 export interface ChildCommand {
-  /** As `commandLine` writes it. */
-  readonly command: string;
   /** Its standard output. If it fails, this rejects with a `UserError` that has its last lines of standard error. */
   readonly done: Promise<string>;
   /** Asks it to end, as Ctrl-C does, and resolves when it has. */
@@ -56,7 +54,6 @@ export class ChildCommands {
     });
     let stopping: Promise<unknown> | undefined;
     const started: ChildCommand = {
-      command: commandLine(args),
       done: child.ended.then((end) => {
         this.#running.delete(started);
         if (end.code === 0) return output;

@@ -3,6 +3,7 @@ import { open, readdir, stat, type FileHandle } from "node:fs/promises";
 import type { ServerResponse } from "node:http";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { sum } from "d3-array";
 import { Zip, ZipDeflate } from "fflate";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { reply } from "../ui/web/server.js";
@@ -22,10 +23,33 @@ export interface Listed {
   readonly bytes: number;
 }
 
+/** One kind of HTTP request. `answer` gets the groups of `address`, decoded. */
+export interface Route {
+  readonly method: "GET" | "POST";
+  readonly address: RegExp;
+  answer(response: ServerResponse, ...parts: string[]): Promise<void>;
+}
+
 /** Puts the text of a report into the page's words. */
 type Reword = (text: string) => string;
 
-type Placed = Listed & { readonly root: string };
+/** Returns whether one of the routes will answer. */
+export function answerRequest(routes: readonly Route[], path: string, response: ServerResponse): boolean {
+  const route = routes.find(({ address }) => address.test(path));
+  if (!route) return false;
+  const { method, address } = route;
+  const answer = async (): Promise<void> => {
+    if (response.req.method !== method) return reply(response.setHeader("allow", method), 405, `Use ${method}.`);
+    const [, ...parts] = address.exec(path)!;
+    await route.answer(response, ...parts.map((part = "") => decodeURIComponent(part)));
+  };
+  answer().catch((error: Error) => {
+    // A download that has begun is cut off, so that nobody takes it for whole.
+    if (response.headersSent) response.destroy();
+    else reply(response, error instanceof UserError || error instanceof URIError ? 404 : 500, error.message);
+  });
+  return true;
+}
 
 /** The files of a folder, down to `depth` folders below it. Links are left out, since they may lead anywhere. */
 export async function filesIn(folder: string, depth: number, below = ""): Promise<Listed[]> {
@@ -49,11 +73,9 @@ function unlessGone<T>(work: Promise<T>): Promise<T | undefined> {
 
 /** `path` is from the page, so it must be in the folder's list. */
 export async function sendFile(response: ServerResponse, folder: string, path: string, reword?: Reword): Promise<void> {
-  await mustHave(folder, path);
-  await pipeline(
-    contentOf(await open(join(folder, path)), REPORT.test(path) ? reword : undefined),
-    asDownload(response, basename(path), "application/octet-stream"),
-  );
+  if (!(await filesIn(folder, 0)).some((each) => each.path === path)) throw new UserError("There is no such file.");
+  const content = contentOf(await open(join(folder, path)), path, reword);
+  await pipeline(content, asDownload(response, basename(path), "application/octet-stream"));
 }
 
 /** The report has no script, and is shown where none could run. Without `theme` it is a download. */
@@ -63,25 +85,15 @@ export function sendReport(response: ServerResponse, html: string, theme?: strin
   response.end(theme ? html.replace("<html", `<html data-theme="${theme}"`) : html);
 }
 
-/** The files of `copy` take the place of the folder's own. */
-export async function sendZip(response: ServerResponse, folder: string, copy: string, reword?: Reword): Promise<void> {
-  const own = (await filesIn(folder, Infinity)).filter(({ path }) => !path.startsWith(`${ANALYSIS_FOLDER}/`));
-  const placed = (root: string, listed: readonly Listed[]): [string, Placed][] =>
-    listed.map((each) => [each.path, { ...each, root }]);
-  const files = [...new Map([...placed(folder, own), ...placed(copy, await filesIn(copy, Infinity))]).values()];
-  if (files.length > MAX_ZIP_FILES || files.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_ZIP_BYTES)
+/** The files of `copy` take the place of the folder's own, and of its analysis. */
+export async function sendZip(response: ServerResponse, folder: string, copy?: string, reword?: Reword): Promise<void> {
+  const files = new Map<string, { root: string; bytes: number }>();
+  for (const { path, bytes } of await filesIn(folder, Infinity))
+    if (!copy || !path.startsWith(`${ANALYSIS_FOLDER}/`)) files.set(path, { root: folder, bytes });
+  if (copy) for (const { path, bytes } of await filesIn(copy, Infinity)) files.set(path, { root: copy, bytes });
+  if (files.size > MAX_ZIP_FILES || sum(files.values(), ({ bytes }) => bytes) > MAX_ZIP_BYTES)
     throw new UserError(`A zip file holds up to 4 GB in ${MAX_ZIP_FILES} files. Download the tables one by one.`);
   await pipeline(zipped(folder, files, reword), asDownload(response, `${basename(folder)}.zip`, "application/zip"));
-}
-
-/** A download that has begun is cut off, so that nobody takes it for whole. */
-export function failDownload(response: ServerResponse, error: Error): void {
-  if (response.headersSent) response.destroy();
-  else reply(response, error instanceof UserError || error instanceof URIError ? 404 : 500, error.message);
-}
-
-async function mustHave(folder: string, path: string): Promise<void> {
-  if (!(await filesIn(folder, 0)).some((each) => each.path === path)) throw new UserError("There is no such file.");
 }
 
 function asDownload(response: ServerResponse, name: string, type: string): ServerResponse {
@@ -93,9 +105,9 @@ function asDownload(response: ServerResponse, name: string, type: string): Serve
 }
 
 /** A file as long as it was when it was opened, so that a table that grows ends with a whole row. */
-async function* contentOf(file: FileHandle, reword?: Reword): AsyncGenerator<Buffer> {
+async function* contentOf(file: FileHandle, path: string, reword?: Reword): AsyncGenerator<Buffer> {
   try {
-    if (reword) return yield Buffer.from(reword(await file.readFile("utf8")));
+    if (reword && REPORT.test(path)) return yield Buffer.from(reword(await file.readFile("utf8")));
     // This process writes the tables, and is not in the middle of a row while it asks.
     const { size } = fstatSync(file.fd);
     if (size > 0) yield* file.createReadStream({ end: size - 1, autoClose: false });
@@ -104,18 +116,22 @@ async function* contentOf(file: FileHandle, reword?: Reword): AsyncGenerator<Buf
   }
 }
 
-async function* zipped(folder: string, files: readonly Placed[], reword?: Reword): AsyncGenerator<Uint8Array> {
+async function* zipped(
+  folder: string,
+  files: Map<string, { root: string }>,
+  reword?: Reword,
+): AsyncGenerator<Uint8Array> {
   const ready: Uint8Array[] = [];
   const zip = new Zip((error, bytes) => {
     if (error) throw error;
     ready.push(bytes);
   });
-  for (const { root, path } of files) {
+  for (const [path, { root }] of files) {
     const file = await unlessGone(open(join(root, path)));
     if (!file) continue;
     const entry = new ZipDeflate(`${basename(folder)}/${path}`, { level: 3 });
     zip.add(entry);
-    for await (const chunk of contentOf(file, REPORT.test(path) ? reword : undefined)) {
+    for await (const chunk of contentOf(file, path, reword)) {
       entry.push(chunk);
       yield* ready.splice(0);
     }

@@ -50,6 +50,10 @@ export class RequestFields {
     return typeof value === "number" && Number.isFinite(value) ? value : this.#refuse(name, "a number");
   }
 
+  oneOf<T extends string>(name: string, choices: readonly T[]): T {
+    return choices.find((each) => each === this.text(name)) ?? this.#refuse(name, `one of ${choices.join(", ")}`);
+  }
+
   boolean(name: string): boolean {
     return this.#values[name] === true;
   }

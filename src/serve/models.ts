@@ -1,5 +1,4 @@
 import { unlessUserError, UserError } from "../diagnostics/diagnostic.js";
-import { MAX_RUNS } from "../experiment/space.js";
 import { findScenario } from "../launcher/paths.js";
 import { readConfig } from "../launcher/prepare/config.js";
 import { refreshCode } from "../launcher/prepare/refresh-code.js";
@@ -9,13 +8,9 @@ import { pathArgument } from "./commands.js";
 import { describeScenario, tunedTitle } from "./describe-scenario.js";
 import type { ModelCalls, ModelsOverview } from "./page/models-protocol.js";
 import type { LabServices, ServedSection } from "./section.js";
-import type { SubmissionStore } from "./studies/submission-store.js";
 
-/** Starts models, and single runs of studies, in the visualizer. */
-export function modelsSection(
-  { project, viewers }: LabServices,
-  studies: SubmissionStore,
-): ServedSection<ModelCalls, ModelsOverview> {
+/** Starts models in the visualizer. */
+export function modelsSection({ project, viewers }: LabServices): ServedSection<ModelCalls, ModelsOverview> {
   return {
     calls: {
       models: () =>
@@ -33,13 +28,7 @@ export function modelsSection(
         if (/\.xml$/i.test(file)) await project.inTurn(() => refreshCode(readConfig(readScenario(file))));
         const isNamed = !name.startsWith("-") && unlessUserError(() => findScenario(name)) === file;
         const args = ["run", isNamed ? name : pathArgument(file)];
-        return { viewer: viewers.open({ title: name, args, isModel: true }) };
-      },
-      watchRun: (request) => {
-        const { id, folder, view } = studies.find(request.text("id"));
-        const run = request.whole("run", [1, MAX_RUNS]);
-        const args = ["sweep", pathArgument(folder), "--only", String(run)];
-        return { viewer: viewers.open({ title: `${view.name}, run ${run}`, args, isModel: true, study: id }) };
+        return { viewer: viewers.open({ title: name, args }) };
       },
       presentSettings: async (request) => {
         const present = await viewers.present(request.text("viewer"));
@@ -62,6 +51,5 @@ export function modelsSection(
       stopViewer: (request) => viewers.stop(request.text("viewer")),
     },
     overview: () => ({ viewers: viewers.views }),
-    route: (path, request, response) => viewers.route(path, request, response),
   };
 }

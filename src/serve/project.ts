@@ -1,15 +1,12 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import { unlessUserError, UserError } from "../diagnostics/diagnostic.js";
 import { inTurns } from "../system/in-turns.js";
 import { packageRoot } from "../system/installation.js";
-import { shortPath } from "../system/short-path.js";
 import { readSource } from "../formats/source.js";
-import { parseXml } from "../formats/xml/parse.js";
-import { findScenario, SCENARIO_FILE, scenarioIn, scenariosOf } from "../launcher/paths.js";
+import { findScenario, scenarioIn, scenariosOf } from "../launcher/paths.js";
 import { isRunFolder } from "../launcher/run-folder/record.js";
-import { Element } from "../settings/element.js";
-import { EXPERIMENTS_FOLDER, scenarioFrom } from "../experiment/file/find.js";
+import { EXPERIMENTS_FOLDER, rootOf, scenarioOf } from "../experiment/file/find.js";
 import { readExperiment, type Experiment } from "../experiment/file/read.js";
 import { isResultsFolder, openExperiment, type OpenExperiment } from "../experiment/stored.js";
 import { hasModel, MODEL_FOLDER } from "../launcher/model/store.js";
@@ -19,9 +16,16 @@ const MAX_LISTED_BYTES = 2 ** 20;
 
 /** What the page may choose from. A name from the page is looked up in these lists, and never used as a path. */
 export class Project {
-  #offered = (): ReadonlyMap<string, string> => new Map();
+  /** Gives the files of the scenarios that the server has made, by name, as they are at the time. */
+  offered = (): ReadonlyMap<string, string> => new Map();
+  /** Whatever may generate the project's code goes through here, so that two never write it at once. */
+  readonly inTurn = inTurns();
+  /** In a clone of fusim they are the project's own. */
+  readonly #bundled: readonly string[];
 
-  constructor(readonly root: string) {}
+  constructor(readonly root: string) {
+    this.#bundled = realpathSync(root) === packageRoot ? [] : [...scenariosOf(packageRoot).values()];
+  }
 
   /** The project's own, of which the one that `fusim run` would take comes first, and then the bundled ones. */
   get scenarios(): Map<string, string> {
@@ -45,17 +49,12 @@ export class Project {
       ...named,
       ...loose.filter((file) => !known.has(file)).map((file) => [nameFrom(root, file), file] as const),
     ];
-    const offered = [...this.#offered()].filter(([, file]) => existsSync(file));
+    const offered = [...this.offered()].filter(([, file]) => existsSync(file));
     return new Map([...all.filter(([, file]) => this.#holds(file)), ...offered]);
   }
 
-  /** Adds the scenarios that the server has made. `list` gives their files by name, as they are at the time. */
-  offer(list: () => ReadonlyMap<string, string>): void {
-    this.#offered = list;
-  }
-
   isBundled(file: string): boolean {
-    return [...scenariosOf(packageRoot).values()].includes(file) && realpathSync(this.root) !== packageRoot;
+    return this.#bundled.includes(file);
   }
 
   /** By their paths in the project. */
@@ -87,17 +86,12 @@ export class Project {
 
   /** Reading an experiment runs its scenario's code, so the scenario's place is checked first. */
   #checkScenario(file: string): void {
-    const root = new Element(parseXml(readSource(shortPath(file))));
-    if (root.is("experiment")) {
-      const named = root.text("scenario") || SCENARIO_FILE;
-      const scenario = root.attempt("scenario", () => scenarioFrom(dirname(resolve(file)), named));
-      if (!this.#holds(scenario) && !this.isBundled(scenario) && ![...this.#offered().values()].includes(scenario))
-        root.fail("this scenario is not part of the project", "scenario", 'Run this experiment with "fusim sweep".');
-    }
+    const root = rootOf(file);
+    if (!root.is("experiment")) return;
+    const scenario = scenarioOf(root, file);
+    if (!this.#holds(scenario) && !this.isBundled(scenario) && ![...this.offered().values()].includes(scenario))
+      root.fail("this scenario is not part of the project", "scenario", 'Run this experiment with "fusim sweep".');
   }
-
-  /** Whatever may generate the project's code goes through here, so that two never write it at once. */
-  readonly inTurn = inTurns();
 
   #holds(file: string): boolean {
     const path = nameFrom(realpathSync(this.root), realpathSync(file));

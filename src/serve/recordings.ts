@@ -1,11 +1,9 @@
 import { join } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
-import type { Executor } from "../experiment/job/job.js";
 import type { RequestFields } from "./fields.js";
-import type { RecordingCalls, RecordingsOverview } from "./page/recordings/protocol.js";
-import { PRODUCTS } from "./recordings/products.js";
+import { PRODUCTS, type RecordingCalls, type RecordingsOverview } from "./page/recordings/protocol.js";
 import type { UploadedRecording } from "./recordings/recording.js";
-import { routeRecordings } from "./recordings/routes.js";
+import { recordingRoutes } from "./recordings/routes.js";
 import { changedChoices, fitFieldsIn } from "./recordings/settings.js";
 import { RecordingStore } from "./recordings/store.js";
 import type { LabServices, ServedSection } from "./section.js";
@@ -13,14 +11,11 @@ import type { LabServices, ServedSection } from "./section.js";
 const CHANGED = "The recording's settings have changed. Ask for the download again.";
 
 /** Takes trackers' files, describes them, and fits models to them. */
-export function recordingsSection(
-  { project, commands, viewers, say, changed }: LabServices,
-  executor: Executor,
-): ServedSection<RecordingCalls, RecordingsOverview> {
-  const store = new RecordingStore(join(project.root, "runs", "recordings"), { commands, executor, say });
+export function recordingsSection(lab: LabServices): ServedSection<RecordingCalls, RecordingsOverview> {
+  const { project, viewers } = lab;
+  const store = new RecordingStore(join(project.root, "runs", "recordings"), lab);
   const named = (request: RequestFields): UploadedRecording => store.find(request.text("id"));
-  store.on("change", changed);
-  project.offer(() => store.scenarios);
+  project.offered = () => store.scenarios;
 
   return {
     calls: {
@@ -31,8 +26,7 @@ export function recordingsSection(
       changeRecording: (request) => named(request).choose(changedChoices(named(request).choices, request)),
       prepareRecording: async (request) => {
         const recording = named(request);
-        const [product, { products }] = [PRODUCTS.find((each) => each === request.text("product")), recording];
-        if (!product) throw new UserError(`The product must be one of ${PRODUCTS.join(", ")}.`);
+        const [product, { products }] = [request.oneOf("product", PRODUCTS), recording];
         if (!products || recording.key !== request.text("key")) throw new UserError(CHANGED);
         await products.make(product);
         if (products !== recording.products) throw new UserError(CHANGED);
@@ -48,7 +42,7 @@ export function recordingsSection(
       },
     },
     overview: () => ({ recordings: store.entries }),
-    route: (...request) => routeRecordings(store, ...request),
+    routes: recordingRoutes(store),
     start: () => store.resumeFits(),
     close: () => store.close(),
   };

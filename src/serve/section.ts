@@ -1,6 +1,7 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Executor } from "../experiment/job/job.js";
 import type { CallHandlers } from "./calls.js";
 import type { ChildCommands } from "./commands.js";
+import type { Route } from "./downloads.js";
 import type { Project } from "./project.js";
 import type { Viewers } from "./viewers.js";
 
@@ -9,6 +10,7 @@ export interface LabServices {
   readonly project: Project;
   readonly commands: ChildCommands;
   readonly viewers: Viewers;
+  readonly executor: Executor;
   /** Writes a line to the server's terminal. */
   readonly say: (line: string) => void;
   /** Sends the open pages a new overview. */
@@ -20,9 +22,8 @@ export interface ServedSection<SectionCalls, SectionOverview> {
   readonly calls: CallHandlers<SectionCalls>;
   /** What every open page is kept informed of. */
   overview(): SectionOverview;
-  /** Gets each HTTP request that was let in. Returns whether it will answer it. */
-  route?(path: string, request: IncomingMessage, response: ServerResponse): boolean;
+  readonly routes?: readonly Route[];
   /** Called once the server listens. */
   start?(): void;
-  close?(): Promise<void> | void;
+  close?(): Promise<unknown>;
 }

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type { WebSocket } from "ws";
-import type { Executor } from "../experiment/job/job.js";
 import { bundlePage } from "../ui/web/bundle.js";
 import { serve, type Site } from "../ui/web/server.js";
 import { answerCalls, send } from "./calls.js";
 import { ChildCommands } from "./commands.js";
+import { answerRequest } from "./downloads.js";
 import { modelsSection } from "./models.js";
 import type { Overview } from "./page/messages.js";
 import { Project } from "./project.js";
@@ -18,14 +18,12 @@ const GATHER_MILLISECONDS = 50;
 /** Workers do not report their changes, so the overview is also compared this often. */
 const POLL_MILLISECONDS = 1000;
 
-export interface LabOptions {
+/** The executor is not closed with the site. */
+export interface LabOptions extends Pick<LabServices, "executor" | "say"> {
   readonly root: string;
   /** The folder of the studies. */
   readonly out: string;
   readonly listen?: string;
-  /** It is not closed with the site. */
-  readonly executor: Executor;
-  readonly say: (line: string) => void;
 }
 
 /** Serves the lab page. */
@@ -45,11 +43,12 @@ export async function serveLab({ root, out, listen, executor, say }: LabOptions)
 
   const commands = new ChildCommands();
   const viewers = new Viewers(commands, changed);
-  const lab: LabServices = { project: new Project(root), commands, viewers, say, changed };
-  const studies = studiesSection(lab, out, executor);
-  const recordings = recordingsSection(lab, executor);
-  const models = modelsSection(lab, studies.store);
+  const lab: LabServices = { project: new Project(root), commands, viewers, executor, say, changed };
+  const studies = studiesSection(lab, out);
+  const recordings = recordingsSection(lab);
+  const models = modelsSection(lab);
   const sections = [models, recordings, studies];
+  const routes = sections.flatMap((section) => section.routes ?? []);
   const calls = { ...models.calls, ...recordings.calls, ...studies.calls };
   const overview = (): Overview => ({
     project: basename(root),
@@ -62,7 +61,8 @@ export async function serveLab({ root, out, listen, executor, say }: LabOptions)
   const site = await serve({
     listen,
     assets: () => bundlePage("serve"),
-    handle: (path, request, response) => sections.some((each) => each.route?.(path, request, response)),
+    handle: (path, request, response) =>
+      viewers.route(path, request, response) || answerRequest(routes, path, response),
     upgrade: (...request) => viewers.upgrade(...request),
     connected: (socket) => {
       sockets.add(socket.on("close", () => sockets.delete(socket)));

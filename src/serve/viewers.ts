@@ -24,8 +24,6 @@ export interface ViewerLaunch {
   readonly title: string;
   /** A command that takes `--web`, without that flag. */
   readonly args: readonly string[];
-  /** A model's run can be repeated from its folder, and its settings can start a study. A recording's cannot. */
-  readonly isModel?: boolean;
   /** The id of the study that it is a run of. */
   readonly study?: string;
 }
@@ -75,7 +73,7 @@ export class Viewers {
       if (!link || viewer.view.status !== "starting") return;
       viewer.page = new URL(link[1]);
       this.#update(viewer, { status: "open" });
-      if (request.isModel) void this.#followFolder(viewer);
+      void this.#followFolder(viewer);
     });
     const view: ViewerView = { id, title, study, status: "starting", command: commandLine([...args, "--web"]) };
     const viewer: Viewer = { view, request, child, watchers: 0, unwatchedSince: 0 };

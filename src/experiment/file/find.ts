@@ -1,8 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { readSource } from "../../formats/source.js";
+import { parseXml } from "../../formats/xml/parse.js";
+import { Element } from "../../settings/element.js";
 import { packageRoot } from "../../system/installation.js";
 import { projectRoot, SCENARIO_FILE, scenarioIn, scenariosOf } from "../../launcher/paths.js";
+import { shortPath } from "../../system/short-path.js";
 
 export const EXPERIMENT_FILE = "experiment.xml";
 /** Where `fusim new experiment` writes, in a project. */
@@ -36,3 +40,9 @@ export function scenarioFrom(folder: string, given: string): string {
   if (found) return found;
   throw new UserError(`there is no scenario ${path}${/[./\\]/.test(given) ? "" : `, and none named "${given}"`}`);
 }
+
+export const rootOf = (file: string): Element => new Element(parseXml(readSource(shortPath(resolve(file)))));
+
+/** The scenario's file that the `root` of an experiment's `file` names. */
+export const scenarioOf = (root: Element, file: string): string =>
+  root.attempt("scenario", () => scenarioFrom(dirname(resolve(file)), root.text("scenario") || SCENARIO_FILE));

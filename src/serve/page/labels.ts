@@ -1,13 +1,5 @@
 import { make } from "../../ui/web/page/dom.js";
-import type { ColumnLabel, ExperimentStatus, ExperimentView, VariedValues, ShownTable } from "./studies/protocol.js";
-
-export const STATUSES: Readonly<Record<ExperimentStatus, string>> = {
-  running: "Running",
-  paused: "Paused",
-  finished: "Finished",
-  cancelled: "Cancelled",
-  failed: "Stopped",
-};
+import type { ColumnLabel, ExperimentView, VariedValues, ShownTable } from "./studies/protocol.js";
 
 export const whole = (count: number): string => count.toLocaleString("en-US");
 

@@ -7,7 +7,7 @@ export interface ViewerView {
   readonly status: "starting" | "open" | "stopped" | "failed";
   /** The command that has started it. */
   readonly command: string;
-  /** For a model: the command that repeats its last run, with all that the viewers have changed in it. */
+  /** The command that repeats its last run, with all that the viewers have changed in it. */
   readonly repeat?: string;
   /** The id of the study that it is a run of. */
   readonly study?: string;
@@ -29,8 +29,6 @@ export interface ModelOffer {
 
 export interface ModelCalls {
   models(request: object): readonly ModelOffer[];
-  /** Opens one row of a study. */
-  watchRun(request: { id: string; run: number }): { viewer: string };
   /** `set` has what differs from the scenario, as `--set` takes it. */
   presentSettings(request: { viewer: string }): { scenario: string; set: Readonly<Record<string, string>> };
   reopenViewer(request: { viewer: string }): void;

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
@@ -8,13 +9,15 @@ import type { FitResult } from "../../fit/result.js";
 import { readStored } from "../../formats/stored-files.js";
 import { SCENARIO_FILE } from "../../launcher/paths.js";
 import { shortPath } from "../../system/short-path.js";
+import type { Subprocess } from "../../system/subprocess.js";
 import { recordingOptions } from "../../tracks/settings.js";
 import { commandLine } from "../commands.js";
 import type { RecordingChoices, RecordingFitView } from "../page/recordings/protocol.js";
-import { runFusim, runTask } from "./child.js";
+import type { LabServices } from "../section.js";
 import { forPage, problemOf } from "./messages.js";
+import type { FitNews, JobReply } from "./recording-process.js";
 import { fitOptionsOf, flagsOf, isRaw, readingOf } from "./settings.js";
-import { FolderWork, type RecordingServices } from "./work.js";
+import { FolderWork } from "./work.js";
 
 const FITS_FOLDER = "fits";
 
@@ -51,22 +54,21 @@ export function savedFromFits({ id, folder }: FittedRecording): [name: string, f
 
 /** One fit of a recording, and a run of the fitted model. A fit that was stopped goes on from its journal. */
 export class RecordingFit {
-  #stored: StoredFit;
   #work?: FolderWork;
+  #ended?: Promise<void>;
   #progress?: RecordingFitView["progress"];
   readonly #recording: FittedRecording;
-  readonly #services: RecordingServices;
+  readonly #services: LabServices;
   readonly #home: string;
 
-  constructor(stored: StoredFit, recording: FittedRecording, services: RecordingServices) {
-    this.#stored = stored;
+  constructor(
+    public stored: StoredFit,
+    recording: FittedRecording,
+    services: LabServices,
+  ) {
     this.#recording = recording;
     this.#services = services;
     this.#home = join(recording.folder, FITS_FOLDER, stored.key);
-  }
-
-  get stored(): StoredFit {
-    return this.#stored;
   }
 
   /** What `fusim fit` leaves. */
@@ -83,7 +85,7 @@ export class RecordingFit {
   }
 
   view(isOutdated: boolean): RecordingFitView {
-    const { key, status, fields, choices, tank, error } = this.#stored;
+    const { key, status, fields, choices, tank, error } = this.stored;
     const { id, path, files } = this.#recording;
     if (isOutdated) return { key, status, fields, isOutdated };
     const [reading, out] = [readingOf(choices), `${id}-fit-${key.slice(0, 6)}`];
@@ -105,36 +107,33 @@ export class RecordingFit {
   }
 
   /** It waits for `before`, which may write to the same folder. */
-  start(before?: Promise<unknown>): void {
-    const work = (this.#work = new FolderWork(this.#home));
-    const end = (status: StoredFit["status"], error?: string): void => {
-      if (!work.signal.aborted) this.#set(status, error);
+  start(before?: Promise<void>): void {
+    const work = (this.#work = new FolderWork(this.#home, this.#services.commands));
+    const end = (status: StoredFit["status"], error?: Error): void => {
+      if (!work.signal.aborted) this.#set(status, error?.message);
     };
-    work
-      .run(async (signal) => {
-        await before;
-        await this.#fit(signal);
-      })
+    this.#ended = this.#fit(work, before)
       .then(
         () => end("done"),
-        (error: Error) => end("failed", error.message),
+        (error: Error) => end("failed", error),
       )
       .catch((error: Error) => this.#services.say(error.message));
   }
 
   /** It stays `running`, so that the next server goes on with it. */
   async stop(): Promise<void> {
-    await this.#work?.stop();
+    await Promise.all([this.#work?.stop(), this.#ended]);
   }
 
   cancel(): void {
-    if (this.#stored.status !== "running") return;
+    if (this.stored.status !== "running") return;
     void this.stop();
     this.#set("cancelled");
   }
 
-  async #fit(signal: AbortSignal): Promise<void> {
-    const { choices, tank, fields } = this.#stored;
+  async #fit(work: FolderWork, before?: Promise<void>): Promise<void> {
+    await before;
+    const { choices, tank, fields } = this.stored;
     const reading = readingOf(choices);
     const request = {
       ...fitOptionsOf(fields),
@@ -144,26 +143,27 @@ export class RecordingFit {
       tank,
       out: this.folder,
     };
-    const options = { ...this.#services, signal };
-    await runTask(
-      { kind: "fit", request, capacity: options.executor.capacity },
-      {
-        ...options,
-        onProgress: ({ done, runs, secondsLeft }) => {
-          this.#progress = {
-            done,
-            runs,
-            timeLeft: secondsLeft === undefined ? undefined : formatDuration(secondsLeft),
-          };
-          this.#recording.changed();
-        },
-      },
-    );
+    const jobs = new AbortController();
+    setMaxListeners(0, jobs.signal);
+    const hear = (news: FitNews, child: Subprocess): void => this.#hear(news, child, jobs.signal);
+    await work.runTask("fit", [request, this.#services.executor.capacity], hear).finally(() => jobs.abort());
     const run = join(this.#home, "run");
     await rm(run, { recursive: true, force: true });
-    await runFusim(options.commands, this.#runCommand(run), signal);
-    await runTask({ kind: "run", folder: run, out: this.tracksFile }, options);
+    await work.runCommand(this.#runCommand(run));
+    await work.runTask("writeRunTracks", [run, this.tracksFile]);
     await rm(run, { recursive: true, force: true });
+  }
+
+  #hear(news: FitNews, child: Subprocess, signal: AbortSignal): void {
+    if ("progress" in news) {
+      const { done, runs, secondsLeft } = news.progress;
+      this.#progress = { done, runs, timeLeft: secondsLeft === undefined ? undefined : formatDuration(secondsLeft) };
+      return this.#recording.changed();
+    }
+    const [{ number, job }, { executor }] = [news, this.#services];
+    const reply = (message: JobReply): void => child.send(message);
+    const end = (error?: Error): void => reply({ number, capacity: executor.capacity, error: error?.message });
+    executor.run(job, { signal, onOutcome: (outcome) => reply({ number, outcome }) }).then(() => end(), end);
   }
 
   #runCommand(out: string): string[] {
@@ -171,6 +171,6 @@ export class RecordingFit {
   }
 
   #set(status: StoredFit["status"], error?: string): void {
-    this.#recording.changed((this.#stored = { ...this.#stored, status, error }));
+    this.#recording.changed((this.stored = { ...this.stored, status, error }));
   }
 }

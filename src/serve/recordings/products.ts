@@ -1,14 +1,15 @@
 import { readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { inTurns } from "../../system/in-turns.js";
 import { commandLine } from "../commands.js";
 import type { ProductView, RecordingChoices, RecordingProduct } from "../page/recordings/protocol.js";
-import { runFusim } from "./child.js";
 import { problemOf } from "./messages.js";
 import { flagsOf, readingOf } from "./settings.js";
-import { FolderWork, type RecordingServices } from "./work.js";
+import type { FolderWork } from "./work.js";
 
-export const PRODUCTS: readonly RecordingProduct[] = ["report", "figures", "tracks"];
+/** A recording is held in memory whole, so only one is described at a time. */
+const inTurn = inTurns();
 
 /** A recording with one set of choices, as the commands are given it. */
 export interface ChosenRecording {
@@ -23,24 +24,25 @@ export interface ChosenRecording {
 
 /** What the commands make of a recording with one set of choices. Each is made once, by the command itself. */
 export class RecordingProducts {
-  readonly work: FolderWork;
   readonly #states = new Map<RecordingProduct, Omit<ProductView, "command">>();
   readonly #made = new Map<RecordingProduct, Promise<void>>();
   readonly #chosen: ChosenRecording;
-  readonly #services: RecordingServices;
   readonly #changed: () => void;
 
-  constructor(folder: string, chosen: ChosenRecording, services: RecordingServices, changed: () => void) {
-    this.work = new FolderWork(folder);
+  constructor(
+    readonly work: FolderWork,
+    chosen: ChosenRecording,
+    changed: () => void,
+  ) {
     this.#chosen = chosen;
-    this.#services = services;
     this.#changed = changed;
   }
 
   get views(): Record<RecordingProduct, ProductView> {
+    const { id, key } = this.#chosen;
     const viewOf = (product: RecordingProduct): ProductView => ({
       status: "none",
-      command: commandLine(this.#command(product, `${this.#nameOf(product)}-${this.#chosen.key.slice(0, 6)}`)),
+      command: commandLine(this.#command(product, `${id}-${product}-${key.slice(0, 6)}`)),
       ...this.#states.get(product),
     });
     return { report: viewOf("report"), figures: viewOf("figures"), tracks: viewOf("tracks") };
@@ -61,10 +63,7 @@ export class RecordingProducts {
     const out = this.#out(product);
     this.#set(product, { status: "working" });
     try {
-      const command = this.#command(product, out);
-      await this.#services.turns.describing(() =>
-        this.work.run((signal) => runFusim(this.#services.commands, command, signal)),
-      );
+      await inTurn(() => this.work.runCommand(this.#command(product, out)));
       this.#set(product, { status: "done", files: readdirSync(out).filter((name) => name.endsWith(".csv")) });
     } catch (error) {
       await rm(out, { recursive: true, force: true }).catch(() => {});
@@ -78,12 +77,8 @@ export class RecordingProducts {
     this.#changed();
   }
 
-  #nameOf(product: RecordingProduct): string {
-    return `${this.#chosen.id}-${product}`;
-  }
-
   #out(product: RecordingProduct): string {
-    return join(this.work.folder, this.#nameOf(product));
+    return join(this.work.folder, `${this.#chosen.id}-${product}`);
   }
 
   #command(product: RecordingProduct, out: string): string[] {

@@ -1,81 +1,44 @@
-/** Reads or fits one recording, so that the server is not blocked. A fit's runs go to the server's workers. */
+/** Reads or fits one recording, in a process of its own. A fit's runs go to the server's workers. */
+import { on } from "node:events";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Executor, Job, RunOutcome } from "../../experiment/job/job.js";
 import type { FitProgress } from "../../fit/fit.js";
 import type { FitRequest } from "../../fit/request.js";
+import { answerTasks, tellServer } from "../tasks.js";
 import { inspectRecording, writeRunTracks } from "./reading.js";
 
-export type RecordingTask =
-  | { readonly kind: "inspect"; readonly path: string; readonly texts: Record<string, string>; readonly out: string }
-  | { readonly kind: "run"; readonly folder: string; readonly out: string }
-  | { readonly kind: "fit"; readonly request: FitRequest; readonly capacity: number };
+export type FitNews = { readonly number: number; readonly job: Job } | { readonly progress: FitProgress };
 
-export type ToRecordingProcess =
-  | RecordingTask
-  | { readonly kind: "outcome"; readonly number: number; readonly outcome: RunOutcome }
-  | { readonly kind: "ended"; readonly number: number; readonly capacity: number; readonly error?: string };
+/** The server sends each outcome of a job, and then its end. */
+export type JobReply = { readonly number: number } & (
+  { readonly outcome: RunOutcome } | { readonly capacity: number; readonly error?: string }
+);
 
-export type FromRecordingProcess =
-  | { readonly kind: "job"; readonly number: number; readonly job: Job }
-  | { readonly kind: "progress"; readonly progress: FitProgress }
-  | { readonly kind: "result"; readonly result?: unknown; readonly error?: string; readonly stack?: string };
+const tell = (news: FitNews): unknown => tellServer({ news });
 
-// The callback ignores the error that comes if the server has exited.
-const send = (message: FromRecordingProcess): unknown => process.send!(message, () => {});
-
-function serversExecutor(capacity: number): Executor {
-  const jobs = new Map<number, { onOutcome(outcome: RunOutcome): void; end(error?: unknown): void }>();
-  let count = 0;
-  process.on("message", (message: ToRecordingProcess) => {
-    if (message.kind !== "outcome" && message.kind !== "ended") return;
-    const job = jobs.get(message.number);
-    try {
-      if (message.kind === "outcome") return job?.onOutcome(message.outcome);
-      capacity = message.capacity;
-      job?.end(message.error && new UserError(message.error));
-    } catch (error) {
-      job?.end(error);
-    }
-  });
-  return {
+async function fit(request: FitRequest, capacity: number): Promise<void> {
+  let jobs = 0;
+  const executor: Executor = {
     get capacity() {
       return capacity;
     },
-    run: (job, { onOutcome, signal }) =>
-      new Promise((resolve, reject) => {
-        const number = ++count;
-        const drop = (): void => end();
-        const end = (error?: unknown): void => {
-          jobs.delete(number);
-          signal?.removeEventListener("abort", drop);
-          if (error) reject(error as Error);
-          else resolve();
-        };
-        signal?.addEventListener("abort", drop);
-        jobs.set(number, { onOutcome, end });
-        send({ kind: "job", number, job });
-      }),
+    async run(job, { onOutcome, signal }) {
+      const number = ++jobs;
+      tell({ number, job });
+      for await (const [reply] of on(process, "message", { signal }) as AsyncIterable<[JobReply]>) {
+        if (reply.number !== number) continue;
+        if ("outcome" in reply) onOutcome(reply.outcome);
+        else if (reply.error) throw new UserError(reply.error);
+        else return void (capacity = reply.capacity);
+      }
+    },
     close: async () => {},
   };
-}
-
-async function perform(task: RecordingTask): Promise<unknown> {
-  if (task.kind === "inspect") return inspectRecording(task.path, task.texts, task.out);
-  if (task.kind === "run") return writeRunTracks(task.folder, task.out);
   const { fitModel } = await import("../../fit/fit.js");
-  const executor = serversExecutor(task.capacity);
-  return void (await fitModel(task.request, {
-    executor,
-    onProgress: (progress) => send({ kind: "progress", progress }),
-  }));
+  await fitModel(request, { executor, onProgress: (progress) => tell({ progress }) });
 }
 
-// A terminal's Ctrl-C reaches this process too, and must not count as a failed fit.
-process.on("SIGINT", () => {}).on("disconnect", () => process.exit());
-process.once("message", (task: RecordingTask) => {
-  perform(task).then(
-    (result) => send({ kind: "result", result }),
-    (error: Error) =>
-      send({ kind: "result", error: error.message, stack: error instanceof UserError ? undefined : error.stack }),
-  );
-});
+const TASKS = { inspectRecording, writeRunTracks, fit };
+export type RecordingTasks = typeof TASKS;
+process.setMaxListeners(0);
+answerTasks(TASKS);

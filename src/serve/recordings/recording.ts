@@ -1,9 +1,10 @@
-import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { readStored, writeStored } from "../../formats/stored-files.js";
 import { hashOf } from "../../launcher/model/files.js";
 import { version } from "../../launcher/paths.js";
+import { removeFolders } from "../../system/folders.js";
+import { inTurns } from "../../system/in-turns.js";
 import { shortPath } from "../../system/short-path.js";
 import { tankText } from "../page/recordings/geometry.js";
 import type {
@@ -13,13 +14,13 @@ import type {
   RecordingProblem,
   RecordingView,
 } from "../page/recordings/protocol.js";
-import { runTask } from "./child.js";
+import type { LabServices } from "../section.js";
 import { RecordingFit, savedFromFits, type StoredFit } from "./fitting.js";
 import { forPage, problemOf } from "./messages.js";
 import { RecordingProducts } from "./products.js";
 import { readingOf } from "./settings.js";
 import type { ReceivedUpload } from "./upload.js";
-import { FolderWork, type RecordingServices } from "./work.js";
+import { FolderWork } from "./work.js";
 
 export const RECORDING_FORMAT = 1;
 export const RECORDING_FILE = "recording.json";
@@ -27,6 +28,8 @@ export const FILES_FOLDER = "files";
 /** What is made again whenever it is needed. */
 const RESULTS_FOLDER = "results";
 const TRACKS_FILE = "tracks.json";
+/** A recording is held in memory whole, so only one is read at a time. */
+const inTurn = inTurns();
 
 export interface StoredRecording extends ReceivedUpload {
   readonly format: number;
@@ -64,27 +67,24 @@ export class UploadedRecording {
   #read?: RecordingRead;
   #products?: RecordingProducts;
   #fit?: RecordingFit;
-  #ending: Promise<unknown> = Promise.resolve();
+  #discarding = Promise.resolve();
   #revision = 0;
   #folders = 0;
   #isClosed = false;
-  readonly #services: RecordingServices;
-  readonly #onChange: () => void;
+  readonly #services: LabServices;
 
   constructor(
     readonly folder: string,
     stored: StoredRecording,
-    services: RecordingServices,
-    onChange: () => void,
+    services: LabServices,
   ) {
     this.id = basename(folder);
     this.files = shortPath(join(folder, FILES_FOLDER));
     this.path = join(this.files, stored.source);
     this.#stored = stored;
     this.#services = services;
-    this.#onChange = onChange;
     this.#fit = stored.fit && new RecordingFit(stored.fit, this, services);
-    rmSync(join(folder, RESULTS_FOLDER), { recursive: true, force: true });
+    removeFolders(join(folder, RESULTS_FOLDER));
   }
 
   get choices(): RecordingChoices {
@@ -126,8 +126,8 @@ export class UploadedRecording {
 
   /** The fitted scenario, and those that the user has saved from any of its fits, which no setting withdraws. */
   get scenarios(): [name: string, file: string][] {
-    const { name, file } = this.fitted?.scenario ?? {};
-    return [...(name && file ? [[name, file] as [string, string]] : []), ...savedFromFits(this)];
+    const fitted = this.fitted?.scenario;
+    return fitted ? [[fitted.name, fitted.file], ...savedFromFits(this)] : savedFromFits(this);
   }
 
   get #isFitOutdated(): boolean {
@@ -141,7 +141,7 @@ export class UploadedRecording {
     if (!facts || this.#products) return;
     const { id, key, path, files, choices } = this;
     const chosen = { id, key, path, files, choices, tank: choices.tank && tankText(choices.tank, facts.placement) };
-    this.#products = new RecordingProducts(this.#newFolder(), chosen, this.#services, () => this.changed());
+    this.#products = new RecordingProducts(this.#newWork(), chosen, () => this.changed());
     void this.#products.make("report");
   }
 
@@ -149,11 +149,11 @@ export class UploadedRecording {
     const { key, tracksKey } = this;
     this.#save({ choices });
     if (key !== this.key) {
-      this.#await(this.#products?.work.discard());
+      this.#discard(this.#products?.work);
       this.#products = undefined;
     }
     if (tracksKey !== this.tracksKey) {
-      this.#await(this.#read?.work.discard());
+      this.#discard(this.#read?.work);
       this.#read = undefined;
     }
     if (this.#isFitOutdated) this.#fit!.cancel();
@@ -194,20 +194,23 @@ export class UploadedRecording {
   changed(fit?: StoredFit): void {
     if (fit) this.#save({ fit });
     this.#revision++;
-    this.#onChange();
+    this.#services.changed();
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await Promise.all([this.#ending, this.#fit?.stop(), this.#read?.work.discard(), this.#products?.work.discard()]);
+    await Promise.all([
+      this.#discarding,
+      this.#fit?.stop(),
+      this.#read?.work.discard(),
+      this.#products?.work.discard(),
+    ]);
   }
 
   #startReading(): RecordingRead {
-    const work = new FolderWork(this.#newFolder());
-    const out = join(work.folder, TRACKS_FILE);
-    const task = { kind: "inspect", path: this.path, texts: readingOf(this.choices), out } as const;
-    const done = this.#services.turns
-      .reading(() => work.run((signal) => runTask<RecordingFacts>(task, { ...this.#services, signal })))
+    const work = this.#newWork();
+    const [texts, out] = [readingOf(this.choices), join(work.folder, TRACKS_FILE)];
+    const done = inTurn(() => work.runTask("inspectRecording", [this.path, texts, out]))
       .then((facts) => {
         read.facts = { ...facts, notes: facts.notes.map((note) => forPage(note, this.files)) };
         if (read === this.#read) this.open();
@@ -224,12 +227,12 @@ export class UploadedRecording {
     this.#stored = stored;
   }
 
-  #await(ending?: Promise<void>): void {
-    this.#ending = Promise.all([this.#ending, ending]).then(() => {});
+  #discard(work?: FolderWork): void {
+    this.#discarding = Promise.all([this.#discarding, work?.discard()]).then(() => {});
   }
 
-  #newFolder(): string {
-    return join(this.folder, RESULTS_FOLDER, String(++this.#folders));
+  #newWork(): FolderWork {
+    return new FolderWork(join(this.folder, RESULTS_FOLDER, String(++this.#folders)), this.#services.commands);
   }
 
   #basisOf(choices: RecordingChoices): string {

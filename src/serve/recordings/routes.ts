@@ -3,29 +3,18 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { reply } from "../../ui/web/server.js";
-import { failDownload, sendFile, sendReport, sendZip } from "../downloads.js";
+import { sendFile, sendReport, sendZip, type Route } from "../downloads.js";
+import { PRODUCTS } from "../page/recordings/protocol.js";
 import { reportForPage } from "./messages.js";
-import { PRODUCTS } from "./products.js";
 import type { RecordingStore } from "./store.js";
 import { UploadTooLarge } from "./upload.js";
 
-const UPLOAD = "/recordings";
 const DOWNLOAD = /^\/recordings\/([^/]+)\/(\w+)\/(\w+)\/(?:(played|zip)|report\/(light|dark)|files\/(.+))$/;
 
-export function routeRecordings(
-  store: RecordingStore,
-  path: string,
-  request: IncomingMessage,
-  response: ServerResponse,
-): boolean {
-  const match = DOWNLOAD.exec(path);
-  if (!match && path !== UPLOAD) return false;
-  const method = match ? "GET" : "POST";
-  if (request.method !== method) reply(response.setHeader("allow", method), 405, `Use ${method}.`);
-  else if (!match) void upload(store, request, response);
-  else download(store, match, response).catch((error: Error) => failDownload(response, error));
-  return true;
-}
+export const recordingRoutes = (store: RecordingStore): Route[] => [
+  { method: "POST", address: /^\/recordings$/, answer: (response) => upload(store, response.req, response) },
+  { method: "GET", address: DOWNLOAD, answer: (response, ...parts) => download(store, parts, response) },
+];
 
 async function upload(store: RecordingStore, request: IncomingMessage, response: ServerResponse): Promise<void> {
   try {
@@ -42,10 +31,10 @@ async function upload(store: RecordingStore, request: IncomingMessage, response:
 /** The address has the key of the choices that the page showed, so an old link hands out nothing. */
 async function download(
   store: RecordingStore,
-  [, id, key, kind, whole, theme, path]: RegExpExecArray,
+  [id, key, kind, whole, theme, path]: string[],
   response: ServerResponse,
 ): Promise<void> {
-  const recording = store.find(decodeURIComponent(id));
+  const recording = store.find(id);
   const fit = kind === "fit" && recording.fitted?.stored.key === key ? recording.fitted : undefined;
   const product = key === recording.key ? PRODUCTS.find((each) => each === kind) : undefined;
   const { products } = recording;
@@ -66,9 +55,7 @@ async function download(
     const cut = (): void => void response.destroy();
     signal?.addEventListener("abort", cut);
     const sent =
-      whole === "zip"
-        ? sendZip(response, found, found, reword)
-        : sendFile(response, found, decodeURIComponent(path), reword);
+      whole === "zip" ? sendZip(response, found, undefined, reword) : sendFile(response, found, path, reword);
     await sent.finally(() => signal?.removeEventListener("abort", cut));
   }
 }

@@ -1,6 +1,6 @@
 /** Checks what the page sends, and turns it into the commands' flags. */
 import { positiveQuantity } from "../../analysis/options.js";
-import { UserError } from "../../diagnostics/diagnostic.js";
+import { withRewordedError } from "../../diagnostics/diagnostic.js";
 import { FIT_RUNS, type FitRequest } from "../../fit/request.js";
 import { parseValue } from "../../settings/parameters.js";
 import { flagOf, RECORDING_SETTINGS, recordingOptions } from "../../tracks/settings.js";
@@ -38,14 +38,11 @@ const picked = (texts: Texts, among: object): Texts =>
 
 export const readingOf = ({ fields }: RecordingChoices): Texts => picked(fields, READING_FIELDS);
 
-function checked<T>(name: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    throw new FieldError(`${FIELD_LABELS[name]}: ${error.message.replace(/^--.*?: /, "")}`, name);
-  }
-}
+const checked = <T>(name: string, read: () => T): T =>
+  withRewordedError(
+    read,
+    (message) => new FieldError(`${FIELD_LABELS[name]}: ${message.replace(/^--.*?: /, "")}`, name),
+  );
 
 export function changedChoices(old: RecordingChoices, request: RequestFields): RecordingChoices {
   const fields = { ...old.fields };

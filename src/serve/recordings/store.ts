@@ -1,15 +1,16 @@
-import { EventEmitter } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { inTurns } from "../../system/in-turns.js";
+import { removeFolders } from "../../system/folders.js";
+import { freeName } from "../../system/free-name.js";
 import { explainDiskError } from "../../diagnostics/disk-error.js";
 import { moveFile, writeStored } from "../../formats/stored-files.js";
 import { version } from "../../launcher/paths.js";
 import { lockFolder } from "../../launcher/run-folder/lock.js";
 import type { RecordingEntry } from "../page/recordings/protocol.js";
+import type { LabServices } from "../section.js";
 import {
   FILES_FOLDER,
   readStoredRecording,
@@ -20,7 +21,6 @@ import {
 } from "./recording.js";
 import { FIRST_CHOICES } from "./settings.js";
 import { receiveUpload } from "./upload.js";
-import type { RecordingServices } from "./work.js";
 
 /** Starts the name of a folder that is being uploaded or removed. */
 const UNFINISHED = ".unfinished-";
@@ -28,16 +28,15 @@ const MAX_RECORDINGS = 1000;
 const MAX_ID = 40;
 
 /** All recordings, each in a folder of `out`. That is made for the first, and locked against a second server. */
-export class RecordingStore extends EventEmitter<{ change: [] }> {
+export class RecordingStore {
   readonly #recordings = new Map<string, UploadedRecording>();
   readonly #out: string;
-  readonly #services: RecordingServices;
+  readonly #services: LabServices;
   #unlock?: () => void;
 
-  constructor(out: string, services: Omit<RecordingServices, "turns">) {
-    super();
+  constructor(out: string, services: LabServices) {
     this.#out = out;
-    this.#services = { ...services, turns: { reading: inTurns(), describing: inTurns() } };
+    this.#services = services;
     try {
       if (existsSync(out)) this.#open();
     } catch (error) {
@@ -53,7 +52,7 @@ export class RecordingStore extends EventEmitter<{ change: [] }> {
     for (const name of readdirSync(out)) {
       const folder = join(out, name);
       try {
-        if (name.startsWith(UNFINISHED)) rmSync(folder, { recursive: true, force: true });
+        if (name.startsWith(UNFINISHED)) removeFolders(folder);
         else if (existsSync(join(folder, RECORDING_FILE))) this.#add(folder, readStoredRecording(folder));
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
@@ -111,7 +110,7 @@ export class RecordingStore extends EventEmitter<{ change: [] }> {
   async remove(id: string): Promise<void> {
     const recording = this.find(id);
     this.#recordings.delete(id);
-    this.emit("change");
+    this.#services.changed();
     await recording.close();
     const bin = mkdtempSync(join(this.#out, UNFINISHED));
     moveFile(recording.folder, join(bin, id));
@@ -124,18 +123,20 @@ export class RecordingStore extends EventEmitter<{ change: [] }> {
   }
 
   #add(folder: string, stored: StoredRecording): UploadedRecording {
-    const recording = new UploadedRecording(folder, stored, this.#services, () => this.emit("change"));
+    const recording = new UploadedRecording(folder, stored, this.#services);
     this.#recordings.set(recording.id, recording);
-    this.emit("change");
+    this.#services.changed();
     return recording;
   }
 
   /** Many trackers give every file the same name. */
   #freeName(wanted: string): string {
     const taken = new Set(this.entries.map(({ name }) => name));
-    let name = wanted;
-    for (let count = 2; taken.has(name); count++) name = `${wanted} (${count})`;
-    return name;
+    return freeName(
+      wanted,
+      (number) => `${wanted} (${number})`,
+      (name) => taken.has(name),
+    );
   }
 
   #freeFolder(name: string): string {
@@ -146,9 +147,7 @@ export class RecordingStore extends EventEmitter<{ change: [] }> {
       .toLowerCase();
     const words = (plain.match(/[a-z\d]+/g) ?? ["recording"]).join("-").slice(0, MAX_ID);
     // Windows keeps these names for devices.
-    const stem = words.replace(/^(con|prn|aux|nul|com\d|lpt\d)$/, "$1-1");
-    let folder = join(this.#out, stem);
-    for (let count = 2; existsSync(folder); count++) folder = join(this.#out, `${stem}-${count}`);
-    return folder;
+    const stem = join(this.#out, words.replace(/^(con|prn|aux|nul|com\d|lpt\d)$/, "$1-1"));
+    return freeName(stem, (number) => `${stem}-${number}`, existsSync);
   }
 }

@@ -1,24 +1,22 @@
 import { setMaxListeners } from "node:events";
-import { mkdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import type { Executor } from "../../experiment/job/job.js";
+import { ensureFolder } from "../../system/folders.js";
 import type { ChildCommands } from "../commands.js";
+import { TaskProcess } from "../tasks.js";
+import type { RecordingTasks } from "./recording-process.js";
 
-export interface RecordingServices {
-  readonly commands: ChildCommands;
-  readonly executor: Executor;
-  readonly say: (line: string) => void;
-  /** A recording is held in memory whole, so only one is read at a time, and one described. */
-  readonly turns: Readonly<Record<"reading" | "describing", <T>(work: () => Promise<T>) => Promise<T>>>;
-}
-
-/** The processes that write to one folder. They are stopped together. */
+/** The processes that write to one folder. They are stopped together, and what they were asked then rejects. */
 export class FolderWork {
   readonly #stop = new AbortController();
-  readonly #running: Promise<unknown>[] = [];
+  readonly #children: { stop(): Promise<void> }[] = [];
+  readonly #commands: ChildCommands;
 
-  constructor(readonly folder: string) {
-    mkdirSync(folder, { recursive: true });
+  constructor(
+    readonly folder: string,
+    commands: ChildCommands,
+  ) {
+    this.#commands = commands;
+    ensureFolder(folder);
     setMaxListeners(0, this.signal);
   }
 
@@ -26,16 +24,25 @@ export class FolderWork {
     return this.#stop.signal;
   }
 
-  async run<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  async runCommand(args: readonly string[]): Promise<void> {
     this.signal.throwIfAborted();
-    const result = work(this.signal);
-    this.#running.push(result.catch(() => {}));
-    return result;
+    const command = this.#commands.start(args);
+    this.#children.push(command);
+    await command.done;
+    this.signal.throwIfAborted();
   }
+
+  /** Each task has a new process, which frees all its memory. */
+  readonly runTask: TaskProcess<RecordingTasks>["ask"] = (task, args, hear) => {
+    this.signal.throwIfAborted();
+    const child = new TaskProcess<RecordingTasks>("recording-process");
+    this.#children.push(child);
+    return child.ask(task, args, hear).finally(() => child.stop());
+  };
 
   async stop(): Promise<void> {
     this.#stop.abort();
-    await Promise.all(this.#running);
+    await Promise.all(this.#children.map((child) => child.stop()));
   }
 
   async discard(): Promise<void> {

@@ -5,6 +5,7 @@ import type { RunOrder, RunOutcome } from "../../experiment/job/job.js";
 import { Pool } from "../../experiment/job/pool.js";
 import type { Prepared } from "../../launcher/prepare/prepare.js";
 import { removeFolders, TemporaryFolder } from "../../system/folders.js";
+import { inTurns } from "../../system/in-turns.js";
 import { filesIn } from "../downloads.js";
 
 const TRIAL_SETTINGS = 3;
@@ -35,6 +36,7 @@ export const mayMoveDevices = ({ config, plan }: Prepared): boolean =>
 export class TrialRunner {
   readonly #pool = new Pool(1);
   readonly #closing = new AbortController();
+  readonly #inTurn = inTurns();
   #last?: { readonly key: string; readonly cost: Promise<RunCost> };
   #idle?: NodeJS.Timeout;
 
@@ -45,10 +47,8 @@ export class TrialRunner {
     const runs = new Set(spread([1, Math.ceil(last / 2), last], TRIAL_SETTINGS));
     const orders = [...runs].map((run) => space.orderOf(run));
     const key = JSON.stringify([model.id, orders.map(({ set, replace }) => [set, replace])]);
-    if (this.#last?.key !== key) {
-      const before = this.#last?.cost.catch(() => {});
-      this.#last = { key, cost: Promise.resolve(before).then(() => this.#measure(experiment, orders, steps)) };
-    }
+    if (this.#last?.key !== key)
+      this.#last = { key, cost: this.#inTurn(() => this.#measure(experiment, orders, steps)) };
     return this.#last.cost;
   }
 
@@ -62,10 +62,8 @@ export class TrialRunner {
   async #measure({ model, space }: Experiment, orders: readonly RunOrder[], usualSteps: number): Promise<RunCost> {
     clearTimeout(this.#idle);
     const patience = new AbortController();
-    const stop = (): void => patience.abort();
-    const timer = setTimeout(stop, PATIENCE_MILLISECONDS);
-    this.#closing.signal.addEventListener("abort", stop);
-    if (this.#closing.signal.aborted) stop();
+    const timer = setTimeout(() => patience.abort(), PATIENCE_MILLISECONDS);
+    const signal = AbortSignal.any([patience.signal, this.#closing.signal]);
     const logs = model.protocol.logs ? new TemporaryFolder("fusim-trial-") : undefined;
     const once = { ...model, limits: { ...model.limits, retries: 0 } };
 
@@ -74,7 +72,7 @@ export class TrialRunner {
       let outcome: RunOutcome | undefined;
       await this.#pool.run(
         { model: once, runs: [{ ...order, set: { ...order.set, steps: String(steps) } }] },
-        { signal: patience.signal, folder, onOutcome: (each) => (outcome = each) },
+        { signal, folder, onOutcome: (each) => (outcome = each) },
       );
       const seconds = (performance.now() - began) / 1000;
       const files = folder ? await filesIn(folder, Infinity) : [];
@@ -104,7 +102,6 @@ export class TrialRunner {
       if (costs.length === 0) return first;
     } finally {
       clearTimeout(timer);
-      this.#closing.signal.removeEventListener("abort", stop);
       logs?.remove();
       this.#idle = setTimeout(() => void this.#pool.close(), IDLE_MILLISECONDS).unref();
     }

@@ -1,41 +1,178 @@
-/** Reads results in a child process, so that the server is not blocked. */
+/** Reads a study's results for the page, in a process of its own. */
+import { statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { analyse, withPictures, writeAnalysis } from "../../analysis/index.js";
-import { compare, markOf, outline, plot, table, type Question } from "./explore.js";
+import { UserError, withRewordedError } from "../../diagnostics/diagnostic.js";
+import { shortPath } from "../../system/short-path.js";
+import {
+  PAGE_ROWS,
+  type ChosenLevel,
+  type ColumnLabel,
+  type StudyCalls,
+  type TablePage,
+} from "../page/studies/protocol.js";
+import { ColumnWords } from "../../analysis/in-words.js";
+import type { ResolvedOptions } from "../../analysis/options.js";
+import { draw } from "../../analysis/plot/draw.js";
+import { withReadableAxes } from "../../analysis/plot/relabel.js";
+import { readableLabel, rounded, whole, type NameAndUnit } from "../../analysis/report.js";
+import { isTestable } from "../../analysis/sweep/analyse-sweep.js";
+import { chosenFigure } from "../../analysis/sweep/chosen-figure.js";
+import { compare as comparisonsOf } from "../../analysis/sweep/comparisons.js";
+import { designOf, MAX_LEVELS, type Design } from "../../analysis/sweep/design.js";
+import { groupingsOf } from "../../analysis/sweep/groups.js";
+import { readSweeps, runsWhere, type Run, type SweepData, type RunValue } from "../../analysis/sweep/runs.js";
+import { sensitivitySections } from "../../analysis/sweep/sensitivity-report.js";
+import { independentRuns, sensitivitiesOf, sensitivityNotes } from "../../analysis/sweep/sensitivity.js";
+import { comparisonTables } from "../../analysis/sweep/tables.js";
+import { RECORD_FILE, TABLE_FILES } from "../../experiment/format.js";
+import { commandLine } from "../commands.js";
+import { answerTasks } from "../tasks.js";
+import { capital } from "./page-message.js";
 
-export type ResultsTask = { readonly folder: string } & (
-  | { readonly kind: "outline" }
-  | { readonly kind: "table"; readonly question: Question<"table"> }
-  | { readonly kind: "plot"; readonly question: Question<"plot"> }
-  | { readonly kind: "compare"; readonly question: Question<"compare"> }
-  | { readonly kind: "report" | "analyse"; readonly title: string }
-);
+const DEFAULTS = { confidence: 0.95, correction: "holm" } as const;
 
-export interface ResultsReply {
-  readonly result?: unknown;
-  readonly error?: string;
+type Question<Name extends keyof StudyCalls> = Omit<Parameters<StudyCalls[Name]>[0], "id">;
+
+let last: { mark: string; sweep: SweepData } | undefined;
+let lastReport: { mark: string; html: string } | undefined;
+
+/** It changes whenever anything that an analysis reads does. */
+const markOf = (folder: string): string =>
+  [RECORD_FILE, ...TABLE_FILES]
+    .map((name) => statSync(join(folder, name), { throwIfNoEntry: false }))
+    .reduce((mark, stats) => `${mark} ${stats?.size} ${stats?.mtimeMs}`, folder);
+
+/** Paging and plotting ask for the same table again and again. */
+function resultsOf(folder: string): SweepData {
+  const mark = markOf(folder);
+  if (last?.mark !== mark) last = { mark, sweep: readSweeps([folder], [folder]) };
+  return last.sweep;
 }
 
-let report: { mark: string; html: string } | undefined;
-
-async function perform(task: ResultsTask): Promise<unknown> {
-  if (task.kind === "outline") return outline(task.folder);
-  if (task.kind === "table") return table(task.folder, task.question);
-  if (task.kind === "plot") return plot(task.folder, task.question);
-  if (task.kind === "compare") return compare(task.folder, task.question);
-  if (task.kind === "report") {
-    const mark = `${markOf(task.folder)} ${task.title}`;
-    if (report?.mark !== mark) report = { mark, html: analyse(task.folder, {}, task.title).html };
-    return report.html;
-  }
-  const analysis = analyse(task.folder, {}, task.title);
-  return writeAnalysis(analysis.defaultFolder, await withPictures(analysis.files()));
-}
-
-process.on("message", (task: ResultsTask) => {
-  // The callback ignores the error that comes if the server has exited.
-  const reply = (answer: ResultsReply): unknown => process.send!(answer, () => {});
-  perform(task).then(
-    (result) => reply({ result }),
-    (error: Error) => reply({ error: error.message }),
-  );
+const labelled = ({ name, unit }: NameAndUnit): ColumnLabel => ({
+  name,
+  label: capital(readableLabel({ name, unit })),
 });
+
+function outline(folder: string): ReturnType<StudyCalls["outline"]> {
+  const sweep = resultsOf(folder);
+  const design = designOf(sweep, independentRuns(sweep, sweep.runs), DEFAULTS);
+  const parameters = design.parameters.map((each) => {
+    const { binned, levels, positions } = each;
+    const listed = binned || levels.length > MAX_LEVELS ? [] : levels;
+    const values = listed.map((label, at) => ({ label, value: String(positions?.[at] ?? label) }));
+    return { ...labelled(each), values, isTestable: isTestable(sweep) && design.factors.includes(each) };
+  });
+  return { parameters, measures: design.measures.map(labelled), hasSensitivity: sweep.record.design !== undefined };
+}
+
+function table(folder: string, { from, sort, descending }: Question<"table">): TablePage {
+  const { record, runs } = resultsOf(folder);
+  const { parameters, measures } = record;
+  const columns = [{ name: "run" }, { name: "replicate" }, { name: "status" }, ...parameters, ...measures];
+  const cellsOf = (run: Run): RunValue[] => [
+    run.run,
+    run.replicate,
+    run.ok ? "ok" : "failed",
+    ...run.parameters,
+    ...run.measures,
+  ];
+  const named = columns.findIndex(({ name }) => name === sort);
+  const sign = descending ? -1 : 1;
+  const sorted = runs
+    .map((run) => ({ run, key: cellsOf(run)[Math.max(0, named)] }))
+    .sort(({ key: a }, { key: b }) => {
+      const [lacksA, lacksB] = [Number.isNaN(a), Number.isNaN(b)];
+      return lacksA || lacksB ? Number(lacksA) - Number(lacksB) : sign * (Number(a > b) - Number(a < b));
+    });
+  const start = Math.min(from, PAGE_ROWS * Math.floor((runs.length - 1) / PAGE_ROWS));
+  const rows = sorted.slice(start, start + PAGE_ROWS).map(({ run }) => cellsOf(run).map(shown));
+  return { columns: columns.map(labelled), total: runs.length, from: start, rows };
+}
+
+const shown = (value: RunValue): string =>
+  typeof value === "string" || Number.isInteger(value) ? String(value) : rounded(value, 5);
+
+const conditionOf = ({ name, value }: ChosenLevel): string => `${name}=${value}`;
+
+/** What `fusim analyse` works from, with these flags. */
+function analysed(
+  folder: string,
+  flags: Pick<ResolvedOptions, "measure" | "where" | "by" | "compare" | "figure">,
+  out: string,
+): { sweep: SweepData; runs: readonly Run[]; design: Design; command: string } {
+  const sweep = resultsOf(folder);
+  const runs = unlessRefused(() => runsWhere(sweep, flags.where ?? []));
+  const design = unlessRefused(() => designOf(sweep, independentRuns(sweep, runs), { ...DEFAULTS, ...flags }));
+  const words = Object.entries(flags).flatMap(([flag, values = []]) =>
+    [values].flat().flatMap((value) => [`--${flag}`, value]),
+  );
+  const command = commandLine(["analyse", shortPath(folder), ...words, "--out", `${basename(folder)}-${out}`]);
+  return { sweep, runs, design, command };
+}
+
+/** The page offers only what the results have, so an analysis can refuse only a combination that has no run. */
+const unlessRefused = <T>(work: () => T): T =>
+  withRewordedError(
+    work,
+    () => new UserError("No run with these values has ended. Wait for more runs, or choose other values."),
+  );
+
+function plot(folder: string, question: Question<"plot">): ReturnType<StudyCalls["plot"]> {
+  const { kind = "means", x, second } = question;
+  const by = kind === "sensitivity" ? [] : [x, second].filter(Boolean);
+  const where = question.where.map(conditionOf);
+  const flags = { measure: [question.measure], by, where, figure: kind === "sensitivity" ? undefined : kind };
+  const { sweep, runs, design, command } = analysed(folder, flags, "plot");
+  const inWords = new ColumnWords(design);
+  const [measure] = design.measures;
+  const valued = runs.filter((run) => Number.isFinite(run.measures[measure?.index])).length;
+  if (valued === 0) throw new UserError("No run has a value of this measure yet. Wait, or choose another measure.");
+  const words = [basename(folder), question.measure, kind, ...by, ...where];
+  const name = `${words.join("-").replace(/[^\p{L}\p{N}.=-]+/gu, "_")}.svg`;
+  const missing = valued < runs.length ? [`${whole(runs.length - valued)} runs have no value, and are left out.`] : [];
+
+  if (kind === "sensitivity") {
+    const all = sensitivitiesOf(sweep, runs, [measure], DEFAULTS.confidence);
+    const [section] = sensitivitySections(all, DEFAULTS.confidence).map(inWords.section);
+    if (!section) throw new UserError("This is no sensitivity study. Show the means.");
+    const [figure] = section.figures;
+    const which = all.length > 1 ? [`This is at ${all[0].group}. Choose another under "Only runs with".`] : [];
+    const caption = [...section.lines, figure?.caption ?? "", ...which, ...sensitivityNotes(all.slice(0, 1))].join(" ");
+    return { svg: figure ? draw(withReadableAxes(figure)) : "", caption, tables: section.tables, name, command };
+  }
+  const figure = inWords.figure(chosenFigure(design, measure, { ...DEFAULTS, ...flags }));
+  const used = design.runs.filter((run) => Number.isFinite(run.measures[measure.index])).length;
+  const caption = [figure.caption, `It is from ${whole(used)} runs.`, ...missing].join(" ");
+  return { svg: draw(withReadableAxes(figure)), caption, tables: [], name, command };
+}
+
+/** Tests one setting against another, or without `group` each against it. */
+function compare(folder: string, question: Question<"compare">): ReturnType<StudyCalls["compare"]> {
+  const [group, versus] = [question.group, question.versus].map((side) => side.map(conditionOf).join());
+  const where = question.where.map(conditionOf);
+  const flags = { measure: [question.measure], compare: [`${group || "each"} vs ${versus}`], where };
+  const { sweep, design, command } = analysed(folder, flags, "comparison");
+  if (!isTestable(sweep)) throw new UserError("The settings of a search or a Morris study cannot be tested.");
+  const [measure] = design.measures;
+  const comparisons = unlessRefused(() => comparisonsOf(design, groupingsOf(design), measure, DEFAULTS));
+  const tables = comparisonTables({ measure, comparisons }, DEFAULTS.confidence, true);
+  if (tables.length === 0) throw new UserError("A test needs several runs of each setting. Take more replicates.");
+  return { tables: tables.map(new ColumnWords(design).table), command };
+}
+
+function report(folder: string, title: string): string {
+  const mark = `${markOf(folder)} ${title}`;
+  if (lastReport?.mark !== mark) lastReport = { mark, html: analyse(folder, {}, title).html };
+  return lastReport.html;
+}
+
+async function addAnalysis(folder: string, title: string): Promise<void> {
+  const analysis = analyse(folder, {}, title);
+  writeAnalysis(analysis.defaultFolder, await withPictures(analysis.files()));
+}
+
+const TASKS = { outline, table, plot, compare, report, addAnalysis };
+export type ResultsTasks = typeof TASKS;
+answerTasks(TASKS);

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { DiagnosticError, locate, UserError } from "../../diagnostics/diagnostic.js";
+import { DiagnosticError, locate, UserError, withRewordedError } from "../../diagnostics/diagnostic.js";
 import { shortPath } from "../../system/short-path.js";
 import { escapeXml } from "../../formats/xml/write.js";
 import { formatValue, parseValue, type NumberParameter, type Parameter } from "../../settings/parameters.js";
@@ -136,13 +136,7 @@ function withPoint(text: string): string {
   }
 }
 
-function within<T>(part: FormPart, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof UserError ? mistakeIn(part, error.message) : error;
-  }
-}
+const within = <T>(part: FormPart, work: () => T): T => withRewordedError(work, (message) => mistakeIn(part, message));
 
 /** A message that ends in a question has its remedy. */
 const mistakeIn = ({ field, title, remedy }: FormPart, message: string): FieldError =>

@@ -26,11 +26,9 @@ function valuesIn(axis: SweepAxis, column: number): string {
   const shown = (value: unknown): string => (typeof value === "number" ? rounded(value, 6) : String(value));
   if (values.length <= MAX_LISTED) return values.map(shown).join("; ");
   const count = `${whole(axis.length > MAX_READ ? axis.length : values.length)} values`;
-  return typeof values[0] === "number"
-    ? `${count} from ${extent(values as number[])
-        .map(shown)
-        .join(" to ")}`
-    : count;
+  if (typeof values[0] !== "number") return count;
+  const [least, most] = extent(values as number[]);
+  return `${count} from ${shown(least)} to ${shown(most)}`;
 }
 
 export const fixedIn = (set: Readonly<Record<string, string>>): VariedValues[] =>

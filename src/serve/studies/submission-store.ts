@@ -1,8 +1,9 @@
-import { EventEmitter } from "node:events";
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { sum } from "d3-array";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { readSource } from "../../formats/source.js";
+import { freeName } from "../../system/free-name.js";
 import type { Checked, ExperimentView, StudyEstimate } from "../page/studies/protocol.js";
 import { EXPERIMENT_FILE } from "../../experiment/file/find.js";
 import type { Experiment } from "../../experiment/file/read.js";
@@ -10,20 +11,14 @@ import { ModelFiles, nameFrom } from "../../launcher/model/files.js";
 import { checkRecipients } from "../../experiment/notify.js";
 import { prepareScenario } from "../../experiment/prepare-scenario.js";
 import { formatDuration } from "../../experiment/show-progress.js";
-import { removeFolders } from "../../system/folders.js";
+import { ensureFolder, removeFolders } from "../../system/folders.js";
+import type { LabServices } from "../section.js";
 import { mayMoveDevices, TrialRunner } from "./estimate.js";
 import { FieldError, type RequestFields } from "../fields.js";
 import { readForm } from "./form.js";
 import { pageMessage, titleOf } from "./page-message.js";
 import { fixedIn, variedIn } from "./plan.js";
-import {
-  readSaved,
-  Submission,
-  SUBMISSION_FILE,
-  SUBMISSION_FORMAT,
-  type StoredSubmission,
-  type SubmissionServices,
-} from "./submission.js";
+import { readSaved, Submission, SUBMISSION_FILE, SUBMISSION_FORMAT, type StoredSubmission } from "./submission.js";
 import { moveFile } from "../../formats/stored-files.js";
 import { lockFolder } from "../../launcher/run-folder/lock.js";
 
@@ -35,22 +30,21 @@ const MAX_NAME = 100;
 const LARGE = { runs: 100_000, seconds: 3600, bytes: 1e9 };
 
 /** All submissions, each in a folder of `out`. The folder is locked against a second server. */
-export class SubmissionStore extends EventEmitter<{ change: [] }> {
+export class SubmissionStore {
   readonly #submissions = new Map<string, Submission>();
   readonly #trials = new TrialRunner();
   readonly #unlock: () => void;
   readonly #out: string;
-  readonly #services: SubmissionServices;
+  readonly #services: LabServices;
 
-  constructor(out: string, services: SubmissionServices) {
-    super();
+  constructor(out: string, services: LabServices) {
     this.#out = out;
     this.#services = services;
     mkdirSync(out, { recursive: true });
     this.#unlock = lockFolder(out);
-    for (const folder of readdirSync(out).map((name) => join(out, name))) {
+    for (const id of readdirSync(out).filter((name) => existsSync(join(out, name, SUBMISSION_FILE)))) {
       try {
-        if (existsSync(join(folder, SUBMISSION_FILE))) this.#add(new Submission(folder, readSaved(folder), services));
+        this.#submissions.set(id, new Submission(join(out, id), readSaved(join(out, id)), services));
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         services.say(`${error.message} That experiment is left out.`);
@@ -97,7 +91,7 @@ export class SubmissionStore extends EventEmitter<{ change: [] }> {
       return { isLarge: runs > LARGE.runs, warning: "It may move a real device, so no trial run has measured it." };
     const cost = await this.#trials.costOf(experiment, prepared.config.run.steps);
     const workers = Math.min(runs, executor.capacity);
-    const modelBytes = [...experiment.files.code.values()].reduce((sum, { bytes }) => sum + bytes.length, 0);
+    const modelBytes = sum(experiment.files.code.values(), ({ bytes }) => bytes.length);
     const [seconds, bytes] = [cost.seconds * Math.ceil(runs / workers), modelBytes + cost.bytes * runs];
     return {
       expected: { seconds, time: formatDuration(seconds), bytes, workers, atLeast: cost.atLeast },
@@ -106,27 +100,25 @@ export class SubmissionStore extends EventEmitter<{ change: [] }> {
     };
   }
 
-  rename(id: string, name: string): void {
-    const submission = this.find(id);
+  rename(submission: Submission, name: string): void {
     if (!name) throw new FieldError("Name: The box is empty. Type a name.", "name");
-    submission.save({ name: this.#unusedName(name, id) });
+    submission.save({ name: this.#unusedName(name, submission.id) });
   }
 
   /** Stops it, and deletes its folder. */
-  async remove(id: string): Promise<void> {
-    const submission = this.find(id);
-    this.#submissions.delete(id);
+  async remove(submission: Submission): Promise<void> {
+    this.#submissions.delete(submission.id);
     await submission.close();
     removeFolders(submission.folder);
-    this.emit("change");
+    this.#services.changed();
   }
 
   submit(draft: RequestFields): Promise<Submission> {
     return this.#services.project.inTurn(async () => {
-      const ticket = draft.text("ticket");
-      const earlier = ticket && [...this.#submissions.values()].find((each) => each.ticket === ticket);
+      const [ticket, all] = [draft.text("ticket"), [...this.#submissions.values()]];
+      const earlier = ticket && all.find((each) => each.ticket === ticket);
       if (earlier) return earlier;
-      if (this.views.filter(({ status }) => status === "running" || status === "paused").length >= MAX_UNFINISHED)
+      if (all.filter((each) => each.isUnfinished).length >= MAX_UNFINISHED)
         throw new UserError(`${MAX_UNFINISHED} experiments are running or paused. Wait for one, or cancel one.`);
 
       const experiment = await this.#read(draft);
@@ -151,7 +143,7 @@ export class SubmissionStore extends EventEmitter<{ change: [] }> {
       };
       const submission = new Submission(folder, saved, this.#services);
       submission.save();
-      this.#add(submission);
+      this.#submissions.set(submission.id, submission);
       const design = draft.has("form") ? new ModelFiles(file) : experiment.design;
       design.addCode(file);
       submission.start({ ...experiment, file, design });
@@ -162,7 +154,7 @@ export class SubmissionStore extends EventEmitter<{ change: [] }> {
   async close(): Promise<void> {
     await this.#services.project.inTurn(async () => {});
     await Promise.all([this.#trials, ...this.#submissions.values()].map((each) => each.close()));
-    rmSync(join(this.#out, DRAFT_FOLDER), { recursive: true, force: true });
+    removeFolders(join(this.#out, DRAFT_FOLDER));
     this.#unlock();
   }
 
@@ -193,27 +185,22 @@ export class SubmissionStore extends EventEmitter<{ change: [] }> {
 
   /** For a name that the user has not typed. */
   #numbered(name: string): string {
-    let free = name;
-    for (let number = 2; this.#namesake(free); number++) free = `${name} ${number}`;
-    return free;
-  }
-
-  #add(submission: Submission): void {
-    this.#submissions.set(
-      submission.id,
-      submission.on("change", () => this.emit("change")),
+    return freeName(
+      name,
+      (number) => `${name} ${number}`,
+      (each) => this.#namesake(each) !== undefined,
     );
-    this.emit("change");
   }
 
   #newFolder(name: string): string {
     const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["experiment"];
     const stem = [...words.join("-")].slice(0, 50).join("");
-    for (let number = 1; ; number++) {
-      const id = `${stem}-${number}`;
-      if (this.#submissions.has(id) || existsSync(join(this.#out, id))) continue;
-      mkdirSync(join(this.#out, id));
-      return join(this.#out, id);
-    }
+    const isTaken = (id: string): boolean => this.#submissions.has(id) || existsSync(join(this.#out, id));
+    return ensureFolder(
+      join(
+        this.#out,
+        freeName(`${stem}-1`, (number) => `${stem}-${number}`, isTaken),
+      ),
+    );
   }
 }

@@ -1,28 +1,23 @@
-import { EventEmitter } from "node:events";
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { unlessUserError, UserError } from "../../diagnostics/diagnostic.js";
 import { shortPath } from "../../system/short-path.js";
 import { readStored, writeStored } from "../../formats/stored-files.js";
-import type { ExperimentView, ExperimentStatus } from "../page/studies/protocol.js";
+import { STATUSES, type ExperimentView } from "../page/studies/protocol.js";
 import type { Experiment } from "../../experiment/file/read.js";
-import type { Executor } from "../../experiment/job/job.js";
 import { formatDuration } from "../../experiment/show-progress.js";
 import { Sweep } from "../../experiment/sweep.js";
-import { EXPERIMENT_FILE } from "../../experiment/file/find.js";
+import { EXPERIMENT_FILE, rootOf } from "../../experiment/file/find.js";
 import { readSets } from "../../experiment/file/vary.js";
-import { readSource } from "../../formats/source.js";
-import { parseXml } from "../../formats/xml/parse.js";
 import { Element } from "../../settings/element.js";
 import { commandLine } from "../commands.js";
+import type { LabServices } from "../section.js";
 import { pageMessage } from "./page-message.js";
 import { fixedIn } from "./plan.js";
-import type { Project } from "../project.js";
 
 export const SUBMISSION_FILE = "submission.json";
 export const SUBMISSION_FORMAT = 1;
 const STOPPED_REMEDY = "Press Go on once that is put right, or start a new study.";
-const STATUSES: readonly ExperimentStatus[] = ["running", "paused", "finished", "cancelled", "failed"];
 
 /** The content of `SUBMISSION_FILE`. The counts are a copy of the journal's, shown while no sweep is open. */
 export interface StoredSubmission extends Omit<
@@ -36,18 +31,12 @@ export interface StoredSubmission extends Omit<
   readonly retryFailed?: boolean;
 }
 
-export interface SubmissionServices {
-  readonly project: Project;
-  readonly executor: Executor;
-  readonly say: (line: string) => void;
-}
-
 export function readSaved(folder: string): StoredSubmission {
   const path = shortPath(join(folder, SUBMISSION_FILE));
   const saved = readStored<StoredSubmission>(path, SUBMISSION_FORMAT);
   const { name, file, submitted, status, priority, runs, done, failed } = saved;
   const hasTexts = [name, file, submitted].every((each) => typeof each === "string");
-  if (!hasTexts || ![priority, runs, done, failed].every(Number.isInteger) || !STATUSES.includes(status!))
+  if (!hasTexts || ![priority, runs, done, failed].every(Number.isInteger) || !Object.hasOwn(STATUSES, status!))
     throw new UserError(`${path} is damaged: it does not describe an experiment.`);
   const isList = (list: unknown): boolean =>
     Array.isArray(list) && list.every((each) => typeof each?.name === "string");
@@ -58,12 +47,12 @@ export function readSaved(folder: string): StoredSubmission {
 /** For a record that does not list them. A file of the project's may have changed since, so only a form's counts. */
 function fixedByFile(file: string): ExperimentView["fixed"] {
   if (basename(file) !== EXPERIMENT_FILE || !existsSync(join(file, "..", SUBMISSION_FILE))) return [];
-  const elements = (): Element[] => parseXml(readSource(file)).children.map((each) => new Element(each));
+  const elements = (): Element[] => rootOf(file).xml.children.map((each) => new Element(each));
   return fixedIn(unlessUserError(() => readSets(elements())) ?? {});
 }
 
 /** One experiment that the page has started. Each request is saved to disk before it is carried out. */
-export class Submission extends EventEmitter<{ change: [] }> {
+export class Submission {
   readonly id: string;
   #saved: StoredSubmission;
   #sweep?: Sweep;
@@ -72,14 +61,13 @@ export class Submission extends EventEmitter<{ change: [] }> {
   /** Resolves when the present sweep has closed the folder. */
   #closed: Promise<unknown> = Promise.resolve();
   #isClosing = false;
-  readonly #services: SubmissionServices;
+  readonly #services: LabServices;
 
   constructor(
     readonly folder: string,
     saved: StoredSubmission,
-    services: SubmissionServices,
+    services: LabServices,
   ) {
-    super();
     this.#services = services;
     this.id = basename(folder);
     this.#saved = saved;
@@ -87,6 +75,10 @@ export class Submission extends EventEmitter<{ change: [] }> {
 
   get ticket(): string {
     return this.#saved.ticket;
+  }
+
+  get isUnfinished(): boolean {
+    return this.#saved.status === "running" || this.#saved.status === "paused";
   }
 
   get view(): ExperimentView {
@@ -103,10 +95,11 @@ export class Submission extends EventEmitter<{ change: [] }> {
     return { ...shown, runs, done, failed, timeLeft, varied, fixed, command, analysisCommand };
   }
 
-  /** Resolves when its tables have the runs that have ended. */
-  async flush(): Promise<void> {
-    if (this.#saved.status === "running" || this.#saved.status === "paused") this.#sweep?.flush();
+  /** Its folder, once the tables have the runs that have ended. */
+  async flushedFolder(): Promise<string> {
+    if (this.isUnfinished) this.#sweep?.flush();
     else await this.#closed;
+    return this.folder;
   }
 
   /** Does what is missing, if it is meant to be running. `experiment` saves reading the file. */
@@ -126,7 +119,7 @@ export class Submission extends EventEmitter<{ change: [] }> {
   }
 
   cancel(): void {
-    if (this.#saved.status !== "running" && this.#saved.status !== "paused") return;
+    if (!this.isUnfinished) return;
     this.save({ status: "cancelled", retryFailed: false });
     this.#sweep?.cancel();
   }
@@ -162,7 +155,7 @@ export class Submission extends EventEmitter<{ change: [] }> {
     const saved = { ...this.#saved, runs, done, failed, ...changes };
     writeStored(join(this.folder, SUBMISSION_FILE), saved);
     this.#saved = saved;
-    this.emit("change");
+    this.#services.changed();
   }
 
   /** Like `save`, for what has happened already: a full disk must not hide it, nor end the server. */
@@ -172,7 +165,7 @@ export class Submission extends EventEmitter<{ change: [] }> {
       this.save();
     } catch (error) {
       this.#services.say(`The state of ${this.id} could not be saved: ${(error as Error).message}`);
-      this.emit("change");
+      this.#services.changed();
     }
   }
 
@@ -192,11 +185,11 @@ export class Submission extends EventEmitter<{ change: [] }> {
   }
 
   async #sweepWith(experiment: Experiment): Promise<void> {
-    const { executor, say } = this.#services;
+    const { executor, say, changed } = this.#services;
     const sweep = new Sweep(experiment, { out: this.folder, executor, retryFailed: this.#saved.retryFailed });
     this.#sweep = sweep;
     sweep.priority = this.#saved.priority;
-    sweep.on("warning", say).on("progress", () => this.emit("change"));
+    sweep.on("warning", say).on("progress", changed);
     sweep.on("outcome", ({ run, status, error }) => {
       if (status === "failed" && !this.#saved.problem) this.#note({ problem: `Run ${run} failed. ${error}` });
     });

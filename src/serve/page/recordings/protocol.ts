@@ -82,7 +82,8 @@ export interface RecordingProblem {
 }
 
 /** The report, the report with its figures as PDF and PNG, and the cleaned tracks. */
-export type RecordingProduct = "report" | "figures" | "tracks";
+export const PRODUCTS = ["report", "figures", "tracks"] as const;
+export type RecordingProduct = (typeof PRODUCTS)[number];
 
 export interface ProductView {
   readonly status: "none" | "working" | "done" | "failed";

@@ -5,8 +5,8 @@ import { confirmed } from "../question.js";
 import { byId, setText } from "../../../ui/web/page/dom.js";
 import { call } from "../connection.js";
 import { explore } from "./explore.js";
-import type { ExperimentAction, ExperimentView } from "./protocol.js";
-import { counted, keyOf, listed, startOf, STATUSES, whole } from "../labels.js";
+import { ACTIONS, STATUSES, type ExperimentAction, type ExperimentView } from "./protocol.js";
+import { counted, keyOf, listed, startOf, whole } from "../labels.js";
 
 const priority = byId<HTMLInputElement>("priority");
 const POSSIBLE: Readonly<Record<ExperimentAction, (view: ExperimentView) => boolean>> = {
@@ -15,7 +15,6 @@ const POSSIBLE: Readonly<Record<ExperimentAction, (view: ExperimentView) => bool
   cancel: ({ status }) => status === "running" || status === "paused",
   retry: ({ status, failed }) => status === "finished" && failed > 0,
 };
-const ACTIONS = Object.keys(POSSIBLE) as ExperimentAction[];
 
 const command = commandBox();
 byId("about").append(command.element);

@@ -2,7 +2,14 @@
 
 export const PAGE_ROWS = 25;
 
-export type ExperimentStatus = "running" | "paused" | "finished" | "cancelled" | "failed";
+/** Each with the page's word for it. */
+export const STATUSES = {
+  running: "Running",
+  paused: "Paused",
+  finished: "Finished",
+  cancelled: "Cancelled",
+  failed: "Stopped",
+};
 
 export interface ColumnLabel {
   readonly name: string;
@@ -22,7 +29,7 @@ export interface ExperimentView {
   readonly name: string;
   readonly folder: string;
   readonly submitted: string;
-  readonly status: ExperimentStatus;
+  readonly status: keyof typeof STATUSES;
   readonly priority: number;
   readonly runs: number;
   readonly done: number;
@@ -165,7 +172,8 @@ export interface TablePage {
   readonly rows: readonly (readonly string[])[];
 }
 
-export type ExperimentAction = "pause" | "resume" | "cancel" | "retry";
+export const ACTIONS = ["pause", "resume", "cancel", "retry"] as const;
+export type ExperimentAction = (typeof ACTIONS)[number];
 
 /** What the page may ask, and what it gets. */
 export interface StudyCalls {
@@ -180,6 +188,8 @@ export interface StudyCalls {
   rename(request: { id: string; name: string }): void;
   /** Deletes its folder. */
   remove(request: { id: string }): void;
+  /** Opens one of its rows in the visualizer. */
+  watchRun(request: { id: string; run: number }): { viewer: string };
   outline(request: { id: string }): {
     parameters: readonly StudyParameter[];
     measures: readonly ColumnLabel[];

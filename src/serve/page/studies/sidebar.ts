@@ -1,7 +1,7 @@
 import { byId, make, setText } from "../../../ui/web/page/dom.js";
 import { addressOf } from "../address.js";
-import type { ExperimentView, WorkerView } from "./protocol.js";
-import { startOf, STATUSES, whole } from "../labels.js";
+import { STATUSES, type ExperimentView, type WorkerView } from "./protocol.js";
+import { startOf, whole } from "../labels.js";
 
 const SHOWN_RUNS = 4;
 const links = new Map<string, HTMLAnchorElement>();
