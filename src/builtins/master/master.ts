@@ -230,7 +230,7 @@ export class Master {
     const checkpoint = every > 0 ? step + every - (step % every) : Infinity;
     const limit = Math.min(publisher.values.finalStep, checkpoint, this.#commands.nextStep - 1);
     const allowedStep = step + this.#pacer.take(limit - step);
-    if (this.#pacer.longBatches) publisher.publish({ allowedStep });
+    publisher.publish({ allowedStep });
     await this.#advanceTo(allowedStep);
     if (this.step === checkpoint) this.#saveWanted = true;
   }

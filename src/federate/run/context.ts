@@ -30,7 +30,7 @@ export interface FederateSetup {
   /** Absent while the launcher makes a federate only to learn what it declares. */
   readonly connection?: {
     readonly session: Session;
-    readonly watcher: Pick<RunWatcher, "values">;
+    readonly watcher: Pick<RunWatcher, "values"> & Partial<Pick<RunWatcher, "followAllowedStep">>;
     /** The federation has no master, and none of the classes by which one leads a run. */
     readonly isGuest?: boolean;
   };

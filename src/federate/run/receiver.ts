@@ -3,7 +3,7 @@ import { valuesOfRow } from "../../rti/shared/batches.js";
 import { hearSwaps } from "../behaviours/mind.js";
 import { REPEAT_TAG } from "../sets/owned-objects.js";
 import type { Context } from "./context.js";
-import { ControlClass, SETTING_CLASS, type Setting } from "./control.js";
+import { ControlClass, RUN_CLASS, SETTING_CLASS, type RunValues, type Setting } from "./control.js";
 import { UNTIMED, type UpdateBatch } from "./inbox.js";
 import type { Session } from "./session.js";
 import { at, Phase } from "./timeline.js";
@@ -13,6 +13,8 @@ import { isEarlyAnswer, LAST_VALUES_TAG, VALUE_REQUEST_TAG, wantsCurrentValues }
 export function receiveIntoInbox(context: Context, session: Session): Promise<unknown> {
   const { inbox, rti, settings, declared } = context;
   const setting = context.connection!.isGuest ? undefined : new ControlClass<Setting>(rti, SETTING_CLASS);
+  // These change all the time, and would pile up in the inbox of an event-driven federate that waits.
+  const progress = setting && new ControlClass<RunValues>(rti, RUN_CLASS).handlesOf("currentStep", "allowedStep");
   const receiveInteraction = (
     interactionClass: number,
     values: ReadonlyMap<number, Uint8Array>,
@@ -45,6 +47,7 @@ export function receiveIntoInbox(context: Context, session: Session): Promise<un
         if (!wantsCurrentValues(context)) return;
       }
       if (lastValues.length > 0) showLastValues();
+      if (progress?.includes(batch.columns[0]?.attribute) && declared.views.of(RUN_CLASS).length === 0) return;
       inbox.receive({ kind: "update", time, batch, repeat: tag.length > 0 && REPEAT_TAG.equals(tag) });
     },
     removeObjectInstance: (object, _tag, time = UNTIMED) => {

@@ -6,11 +6,11 @@ import type { Context } from "./context.js";
 import { deliver } from "./deliver.js";
 import type { HandOvers } from "./hand-overs.js";
 import { UNTIMED } from "./inbox.js";
+import { LastValues } from "./last-values.js";
 import { RunEnded, type RunWatcher } from "./run-watcher.js";
 import { send } from "./send.js";
 import type { Session } from "./session.js";
 import { at, Phase, tickOf, type Timing } from "./timeline.js";
-import { sendLastValues } from "./value-requests.js";
 
 /** How many of its steps the run may get ahead of an observer. */
 const OBSERVER_SLACK = 8;
@@ -72,6 +72,8 @@ export class Stepper {
     let next = granted ? (Math.floor(clock.tick / step) + 1) * step : clock.tick;
 
     const part = this.#part;
+    // A split's parts keep in step by their grants, and a model that hears its own must not tell that it is watched.
+    const lastValues = new LastValues(this.#context, !part && !this.#federate.callbacks?.timeAdvanceGrant);
     await (granted ? part?.resume() : part?.begin());
 
     for (; !lifecycle.isLeaving; granted = false) {
@@ -81,9 +83,8 @@ export class Stepper {
       }
       if (events) next = this.#nextEvent();
       const end = at(this.#finalTick(), Phase.read);
-      if (this.timing === "stepped" && at(next, this.#readPhase) >= end && !session.saving)
-        sendLastValues(this.#context);
-      if (!granted) await session.advance(Math.max(session.time, Math.min(at(next, this.#readPhase), end)), events);
+      const wanted = Math.min(at(next, this.#readPhase), end);
+      if (!granted) await session.advance(Math.max(session.time, lastValues.limit(wanted)), events);
       if (events) next = this.#nextEvent();
       if (this.timing === "observer") await this.#catchUp(next);
 
@@ -96,7 +97,7 @@ export class Stepper {
         next += step;
       }
       if (session.link.congested) await session.link.drained();
-      if (session.time >= at(final, Phase.read)) return;
+      if (session.time >= at(final, Phase.read)) return lastValues.send();
     }
   }
 

@@ -11,6 +11,9 @@ export const LAST_VALUES_TAG = Buffer.from("fusim:last");
 
 const watched = new WeakSet<Context>();
 
+/** Whether the run starts with a viewer, or one has asked this federate for values. */
+export const isWatched = (context: Context): boolean => watched.has(context);
+
 export const isEarlyAnswer = (tag: Uint8Array): boolean =>
   VALUE_REQUEST_TAG.equals(tag) || GUEST_ANSWER_TAG.equals(tag) || LAST_VALUES_TAG.equals(tag);
 
@@ -21,6 +24,7 @@ export const isEarlyAnswer = (tag: Uint8Array): boolean =>
  */
 export function answerValueRequests(context: Context, session: Session): void {
   const { declared, connection } = context;
+  if (context.plan.members.some(({ viewer }) => viewer)) watched.add(context);
   const asked = new Set<number>();
   const answerTag = connection!.isGuest ? GUEST_ANSWER_TAG : VALUE_REQUEST_TAG;
   const answer = (): void => {
@@ -46,12 +50,6 @@ export function answerValueRequests(context: Context, session: Session): void {
       if (connection!.isGuest || VALUE_REQUEST_TAG.equals(tag)) ask(attributes);
     },
   });
-}
-
-/** A viewer's updates can be dropped, or come after the news of the run's end. These cannot. */
-export function sendLastValues(context: Context): void {
-  if (!watched.has(context) && !context.plan.members.some(({ viewer }) => viewer)) return;
-  for (const objects of context.declared.owned) objects.sendCurrentValues(LAST_VALUES_TAG);
 }
 
 /** A late federate takes them too, as it arrives: an idle event-driven owner would not answer it in any other way. */
