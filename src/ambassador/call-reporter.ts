@@ -40,11 +40,8 @@ export class CallReporter {
 
   /** Puts `watch` around each of an ambassador's methods. Until a switch asks for that, they cost nothing more. */
   watchMethods(ambassador: object): void {
-    for (
-      let level = Object.getPrototypeOf(ambassador);
-      level !== Object.prototype;
-      level = Object.getPrototypeOf(level)
-    ) {
+    const { getPrototypeOf } = Object;
+    for (let level = getPrototypeOf(ambassador); level !== Object.prototype; level = getPrototypeOf(level)) {
       for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(level))) {
         if (typeof value !== "function" || UNREPORTED.test(name) || Object.hasOwn(ambassador, name)) continue;
         (ambassador as Record<string, Method>)[name] = (...given) =>
@@ -62,6 +59,6 @@ export class CallReporter {
 function named(service: string, given: readonly unknown[]): Record<string, unknown> {
   const names = Object.keys(services[service as keyof typeof services]?.args ?? {});
   // The ambassador supplies the handle of what these make.
-  if (/^(register\w*ObjectInstance|createRegion)/.test(service)) names.shift();
+  if (/^(register\w*ObjectInstance(?!s)|createRegion)/.test(service)) names.shift();
   return Object.fromEntries(given.map((value, index) => [names[index] ?? `argument${index + 1}`, value]));
 }

@@ -9,8 +9,16 @@ import {
   grantRegulation,
   requestAdvance,
 } from "../rti/shared/clock.js";
-import { changed, leftPublished, NO_HOLDINGS, publish, setPublished, withOwner } from "../rti/shared/holdings.js";
-import { dropDirected, publishDirected, publishedInteraction, publishInteraction } from "../rti/shared/publications.js";
+import { changed, NO_HOLDINGS, withOwner } from "../rti/shared/holdings.js";
+import {
+  dropDirected,
+  publish,
+  publishDirected,
+  publishedInteraction,
+  publishInteraction,
+  unpublish,
+  withdrawn,
+} from "../rti/shared/publications.js";
 import { draftRanges, setRange } from "../rti/shared/regions.js";
 import { retractable } from "../rti/shared/retractions.js";
 import { defaultName, isDefaultName } from "../rti/vocabulary.js";
@@ -23,12 +31,12 @@ type OnReturn = {
 type OnCallback = { [Name in CallbackName]?: (mirror: Mirror, ...args: CallbackArguments<Name>) => void };
 
 function publishAttributes({ state, catalogue }: Mirror, objectClass: number, attributes: readonly number[]): void {
-  publish(state.publications, catalogue, objectClass, attributes, state.federate);
+  publish(state, catalogue.objects.get(objectClass), attributes, state.federate);
 }
 
-function unpublish({ state, catalogue }: Mirror, _: void, objectClass: number, attributes?: readonly number[]): void {
-  const published = state.publications.get(objectClass) ?? NO_HOLDINGS;
-  setPublished(state.publications, objectClass, leftPublished(published, catalogue, attributes));
+function withdraw({ state, catalogue }: Mirror, _: void, objectClass: number, attributes?: readonly number[]): void {
+  const entry = catalogue.objects.get(objectClass);
+  unpublish(state, entry, withdrawn(state, entry, attributes));
 }
 
 function releaseNames(mirror: Mirror, names: readonly string[]): void {
@@ -49,10 +57,11 @@ export const atCall: AtCall = {
   ...(Object.fromEntries(clockEffects) as AtCall),
 
   publishObjectClassAttributes: publishAttributes,
-  publishInteractionClass: ({ state, catalogue }, handle) => publishInteraction(state.interactions, catalogue, handle),
+  publishInteractionClass: ({ state, catalogue }, handle) =>
+    publishInteraction(state, catalogue.interactions.get(handle)),
   unpublishInteractionClass: ({ state }, handle) => state.interactions.plain.delete(handle),
   publishObjectClassDirectedInteractions: ({ state, catalogue }, objectClass, interactions) =>
-    publishDirected(state.interactions, catalogue, objectClass, interactions),
+    publishDirected(state, catalogue, objectClass, interactions),
   unpublishObjectClassDirectedInteractions: ({ state, catalogue }, objectClass, interactions) =>
     dropDirected(state.interactions.directed, catalogue, objectClass, interactions),
 
@@ -76,12 +85,11 @@ export const atCall: AtCall = {
   },
   changeInteractionOrderType({ state, catalogue }, handle, order) {
     checkOrder(order);
-    publishedInteraction(state.interactions, catalogue, handle).order = order;
+    publishedInteraction(state, catalogue.interactions.get(handle)).order = order;
   },
   retract(mirror, handle) {
-    const { retractions, clock, federate } = mirror.state;
-    const { deleted } = retractable(retractions, clock, federate, handle);
-    retractions.sent.delete(handle);
+    const { deleted } = retractable(mirror.state, mirror.state.federate, handle);
+    mirror.state.retractions.sent.delete(handle);
     if (deleted) mirror.learn(deleted);
   },
 
@@ -99,8 +107,8 @@ export const onReturn: OnReturn = {
   // Again, in case an earlier unpublish was answered after this call was made.
   publishObjectClassAttributes: (mirror, _, objectClass, attributes) =>
     publishAttributes(mirror, objectClass, attributes),
-  unpublishObjectClass: unpublish,
-  unpublishObjectClassAttributes: unpublish,
+  unpublishObjectClass: withdraw,
+  unpublishObjectClassAttributes: withdraw,
   confirmDivestiture: (mirror, _, object, attributes) => mirror.release(object, attributes),
   attributeOwnershipDivestitureIfWanted: (mirror, divested, object) => mirror.release(object, divested),
   deleteRegion: ({ state }, _, region) => state.regions.delete(region),
@@ -145,9 +153,7 @@ export const onCallback: OnCallback = {
   },
   ownershipLost: (mirror, object, attributes) => mirror.release(object, attributes),
   attributeOwnershipAcquisitionNotification: (mirror, object, attributes) =>
-    mirror.hold(object, ({ holdings, objectClass }) =>
-      withOwner(holdings, mirror.catalogue, objectClass, attributes, mirror.state.federate),
-    ),
+    mirror.hold(object, (known) => withOwner(known.holdings, mirror.classOf(known), attributes, mirror.state.federate)),
 
   timeRegulationEnabled({ state }, time, strictly) {
     grantRegulation(state.clock, time, strictly);

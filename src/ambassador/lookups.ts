@@ -3,12 +3,10 @@ import { type ExceptionName, refuse } from "../rti/exceptions.js";
 import { type Catalogue, checkOrder, checkTransportation, type ClassEntry } from "../rti/shared/catalogue.js";
 import { actualLookahead } from "../rti/shared/clock.js";
 import { checkDimension } from "../rti/shared/regions.js";
-import { defaultName, type ServiceGroup, serviceGroups } from "../rti/vocabulary.js";
-import { nameOf } from "./mirror.js";
+import { defaultName, nameOf, type ServiceGroup, serviceGroups, TRANSPORTATION_NAMES } from "../rti/vocabulary.js";
 import { TableServices } from "./table-services.js";
 
 const ORDERS = ["Receive", "TimeStamp"];
-const TRANSPORTATIONS = ["HLAreliable", "HLAbestEffort"];
 
 function handleIn(names: readonly string[], name: string, exception: ExceptionName, kind: string): number {
   return names.indexOf(name) + 1 || refuse(exception, `There is no ${kind} "${name}". There are: ${names.join(", ")}.`);
@@ -75,11 +73,11 @@ export class Lookups extends TableServices {
   }
 
   getAttributeHandle(objectClass: number, name: string): number {
-    return this.#catalogue().objects.memberNamed(this.#objectClass(objectClass), name).handle;
+    return this.#objectClass(objectClass).memberNamed(name).handle;
   }
 
   getAttributeName(objectClass: number, attribute: number): string {
-    return this.#catalogue().objects.member(this.#objectClass(objectClass), attribute).name;
+    return this.#objectClass(objectClass).member(attribute).name;
   }
 
   /** In hertz. 0 means no limit. */
@@ -96,11 +94,11 @@ export class Lookups extends TableServices {
   }
 
   getParameterHandle(interactionClass: number, name: string): number {
-    return this.#catalogue().interactions.memberNamed(this.#interactionClass(interactionClass), name).handle;
+    return this.#interactionClass(interactionClass).memberNamed(name).handle;
   }
 
   getParameterName(interactionClass: number, parameter: number): string {
-    return this.#catalogue().interactions.member(this.#interactionClass(interactionClass), parameter).name;
+    return this.#interactionClass(interactionClass).member(parameter).name;
   }
 
   getOrderType(name: string): number {
@@ -113,16 +111,16 @@ export class Lookups extends TableServices {
   }
 
   getTransportationTypeHandle(name: string): number {
-    return handleIn(TRANSPORTATIONS, name, "InvalidTransportationName", "transportation");
+    return handleIn(TRANSPORTATION_NAMES, name, "InvalidTransportationName", "transportation");
   }
 
   getTransportationTypeName(transportation: number): string {
     checkTransportation(transportation);
-    return TRANSPORTATIONS[transportation - 1];
+    return TRANSPORTATION_NAMES[transportation - 1];
   }
 
   getAvailableDimensionsForClassAttribute(objectClass: number, attribute: number): number[] {
-    return [...this.#catalogue().objects.member(this.#objectClass(objectClass), attribute).dimensions];
+    return [...this.#objectClass(objectClass).member(attribute).dimensions];
   }
 
   getAvailableDimensionsForInteractionClass(interactionClass: number): number[] {
@@ -166,7 +164,7 @@ export class Lookups extends TableServices {
 
   isAttributeOwnedByFederate(object: number, attribute: number): boolean {
     const { objectClass, holdings } = this.session.joined().instance(object);
-    return holdings.has(this.#catalogue().objects.member(this.#objectClass(objectClass), attribute).handle);
+    return holdings.has(this.#objectClass(objectClass).member(attribute).handle);
   }
 
   queryLogicalTime(): number {

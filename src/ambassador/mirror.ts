@@ -2,21 +2,13 @@ import { deserialize, serialize } from "node:v8";
 import type { Batch } from "../rti/batch.js";
 import { refuse } from "../rti/exceptions.js";
 import { PlanCache } from "../rti/shared/batches.js";
-import { Catalogue } from "../rti/shared/catalogue.js";
-import { checkStamp, checkTime, type TimeState, newClock } from "../rti/shared/clock.js";
-import {
-  type Holdings,
-  noPrivilege,
-  notKnown,
-  notOwned,
-  type Publications,
-  withNewOwner,
-  without,
-} from "../rti/shared/holdings.js";
-import { type InteractionPublications, newInteractionPublications } from "../rti/shared/publications.js";
+import { Catalogue, type ClassEntry } from "../rti/shared/catalogue.js";
+import { checkStamp, checkTime, newClock } from "../rti/shared/clock.js";
+import { type Holdings, noPrivilege, notKnown, notOwned, without } from "../rti/shared/holdings.js";
+import { type Publisher, withNewOwner } from "../rti/shared/publications.js";
 import { ownRegion, type Region } from "../rti/shared/regions.js";
-import { isRetractable, newRetractions, remember, type Retractions } from "../rti/shared/retractions.js";
-import { type JoinResult, defaultName, type Fdd, madeHandle, TIMESTAMP } from "../rti/vocabulary.js";
+import { isRetractable, newRetractions, remember, type Retractor } from "../rti/shared/retractions.js";
+import { type JoinResult, type Fdd, madeHandle, nameOf, TIMESTAMP } from "../rti/vocabulary.js";
 
 export interface KnownInstance {
   readonly handle: number;
@@ -30,16 +22,12 @@ export interface KnownInstance {
 }
 
 /** Plain data, so that it can be saved. */
-interface MirrorState {
+interface MirrorState extends Publisher, Retractor<{ deleted?: KnownInstance }> {
   readonly federate: number;
-  readonly clock: TimeState;
   readonly federates: Map<number, string>;
-  readonly publications: Publications;
-  readonly interactions: InteractionPublications;
   readonly instances: Map<number, KnownInstance>;
   readonly reserved: Set<string>;
   readonly regions: Map<number, Region>;
-  readonly retractions: Retractions<{ time: number; deleted?: KnownInstance }>;
   readonly serials: Record<"instance" | "region" | "retraction", number>;
 }
 
@@ -64,7 +52,7 @@ export class Mirror {
       clock: newClock(timeImplementation),
       federates: new Map(federates),
       publications: new Map(),
-      interactions: newInteractionPublications(),
+      interactions: { plain: new Map(), directed: new Map() },
       instances: new Map(),
       reserved: new Set(),
       regions: new Map(),
@@ -78,11 +66,8 @@ export class Mirror {
   static restored(saved: Uint8Array, fdd: Fdd, federate: number): Mirror {
     const state = deserialize(saved) as MirrorState;
     if (state.federate === federate) return new Mirror(state, fdd);
-    const publications = withNewOwner(state.publications, federate);
-    const mirror = new Mirror(
-      { ...state, federate, publications, regions: new Map(), retractions: newRetractions() },
-      fdd,
-    );
+    const own = { federate, publications: withNewOwner(state, federate), regions: new Map() };
+    const mirror = new Mirror({ ...state, ...own, retractions: newRetractions() }, fdd);
     for (const { handle, holdings } of state.instances.values()) if (holdings.size > 0) mirror.forget(handle);
     return mirror;
   }
@@ -102,6 +87,10 @@ export class Mirror {
 
   instance(object: number): KnownInstance {
     return this.state.instances.get(object) ?? notKnown(object);
+  }
+
+  classOf({ objectClass }: KnownInstance): ClassEntry {
+    return this.catalogue.objects.get(objectClass);
   }
 
   region(handle: number): Region {
@@ -164,7 +153,7 @@ export class Mirror {
     let ordered = false;
     for (const attribute of attributes) {
       const { order } =
-        instance.holdings.get(attribute) ?? notOwned(this.catalogue, instance.objectClass, nameOf(instance), attribute);
+        instance.holdings.get(attribute) ?? notOwned(this.classOf(instance), nameOf(instance), attribute);
       ordered ||= order === TIMESTAMP;
     }
     return ordered;
@@ -198,16 +187,12 @@ export class Mirror {
   /** Checks a message's time. Gives a retraction handle if the message goes in timestamp order. */
   stamp(ordered: boolean, time: number | undefined, deleted?: KnownInstance): number | undefined {
     if (time === undefined) return undefined;
-    const { clock, retractions } = this.state;
+    const { clock } = this.state;
     checkTime(clock, time);
     if (!ordered || clock.regulating !== "on") return undefined;
     checkStamp(clock, time);
     const handle = this.newHandle("retraction");
-    if (isRetractable(clock, time)) remember(retractions, clock, handle, { time, deleted });
+    if (isRetractable(clock, time)) remember(this.state, handle, { time, deleted });
     return handle;
   }
-}
-
-export function nameOf({ name, handle }: KnownInstance): string {
-  return name ?? defaultName(handle);
 }

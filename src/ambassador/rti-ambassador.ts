@@ -4,10 +4,15 @@ import type { Batch } from "../rti/batch.js";
 import { refuse } from "../rti/exceptions.js";
 import { checkColumns, sizeOf, sizeOfValues } from "../rti/shared/batches.js";
 import type { CatalogueEntry } from "../rti/shared/catalogue.js";
-import { checkPublished, publicationOf } from "../rti/shared/holdings.js";
 import { checkInstanceName } from "../rti/shared/limits.js";
 import { takeTime } from "../rti/shared/logical-time.js";
-import { checkParameters, publishedDirected, publishedInteraction } from "../rti/shared/publications.js";
+import {
+  checkParameters,
+  checkPublished,
+  checkPublishedDirected,
+  publicationOf,
+  publishedInteraction,
+} from "../rti/shared/publications.js";
 import { checkUse, newRegion } from "../rti/shared/regions.js";
 import { type JoinResult, type AttributeRegions, TIMESTAMP } from "../rti/vocabulary.js";
 import { takeTag, takeValues } from "./arguments.js";
@@ -88,7 +93,7 @@ export class RtiAmbassador extends Lookups {
     if (names.length !== objects.length) refuse("IllegalName", "Each instance needs a name.");
     names.forEach(checkInstanceName);
     const mirror = this.session.active();
-    const holdings = publicationOf(mirror.state.publications, mirror.catalogue, objectClass);
+    const holdings = publicationOf(mirror.state, mirror.catalogue.objects.get(objectClass));
     for (let at = 0; at < objects.length; at += INSTANCES_PER_CALL) {
       const [some, theirNames] = [objects.slice(at, at + INSTANCES_PER_CALL), names.slice(at, at + INSTANCES_PER_CALL)];
       let bytes = 0;
@@ -106,11 +111,10 @@ export class RtiAmbassador extends Lookups {
     reservedName?: string,
   ): number {
     const mirror = this.session.active();
-    const { objects } = mirror.catalogue;
+    const entry = mirror.catalogue.objects.get(objectClass);
     const copies = associations.map(({ attributes, regions }) => {
-      const elements = attributes.map((attribute) => objects.member(objects.get(objectClass), attribute));
-      checkRegions(mirror, regions, elements);
-      checkPublished(mirror.state.publications, mirror.catalogue, objectClass, attributes);
+      checkRegions(mirror, regions, attributes.map(entry.member));
+      checkPublished(mirror.state, entry, attributes);
       return { attributes: [...attributes], regions: [...regions] };
     });
     const object = this.#register(objectClass, reservedName, true);
@@ -160,12 +164,12 @@ export class RtiAmbassador extends Lookups {
     time?: number,
   ): Retraction {
     const mirror = this.session.active();
-    const { state, catalogue } = mirror;
-    const { objectClass } = mirror.instance(object);
-    const { order } = publishedDirected(state.interactions, catalogue, objectClass, interactionClass);
-    checkParameters(catalogue, interactionClass, values);
+    const target = mirror.classOf(mirror.instance(object));
+    const entry = mirror.catalogue.interactions.get(interactionClass);
+    checkPublishedDirected(mirror.state, entry, target);
+    checkParameters(entry, values);
     const args = [interactionClass, object, takeValues(values)];
-    return this.#send("sendDirectedInteraction", args, sizeOfValues(values), order === TIMESTAMP, tag, time);
+    return this.#send("sendDirectedInteraction", args, sizeOfValues(values), entry.order === TIMESTAMP, tag, time);
   }
 
   deleteObjectInstance(object: number, tag?: Uint8Array, time?: number): Retraction {
@@ -246,7 +250,7 @@ export class RtiAmbassador extends Lookups {
 
   #register(objectClass: number, name: string | undefined, reserved: boolean): number {
     const mirror = this.session.active();
-    const holdings = publicationOf(mirror.state.publications, mirror.catalogue, objectClass);
+    const holdings = publicationOf(mirror.state, mirror.catalogue.objects.get(objectClass));
     if (name !== undefined) {
       if (reserved) mirror.checkReserved(name);
       // Another federate's instance may be deleted already, with its removal still queued. Only the RTI can tell.
@@ -261,24 +265,18 @@ export class RtiAmbassador extends Lookups {
 
   #checkInteraction(interactionClass: number, values: Values): boolean {
     const { state, catalogue } = this.session.active();
-    const { order } = publishedInteraction(state.interactions, catalogue, interactionClass);
-    checkParameters(catalogue, interactionClass, values);
+    const entry = catalogue.interactions.get(interactionClass);
+    const { order } = publishedInteraction(state, entry);
+    checkParameters(entry, values);
     return order === TIMESTAMP;
   }
 
-  #send(
-    service: string,
-    args: unknown[],
-    bytes: number,
-    ordered: boolean,
-    tag?: Uint8Array,
-    time?: number,
-  ): Retraction {
+  #send(name: string, args: unknown[], bytes: number, ordered: boolean, tag?: Uint8Array, time?: number): Retraction {
     const copy = takeTag(tag);
     time = takeTime(time);
     const retraction = this.session.joined().stamp(ordered, time);
     args.push(copy, time, retraction);
-    this.session.outbox.queue(service, args, bytes + (tag?.length ?? 0));
+    this.session.outbox.queue(name, args, bytes + (tag?.length ?? 0));
     return retraction;
   }
 }

@@ -1,8 +1,7 @@
 import { partsOf, type TypeShape } from "../encoding/shape.js";
 import { type Shapes, shapesOf } from "../encoding/shapes.js";
 import type { Som } from "../omt/index.js";
-import { PRIVILEGE } from "../omt/mim/classes.js";
-import type { ClassDefinition, DataType, ClassMember, ObjectModel } from "../omt/model.js";
+import { type ClassDefinition, type DataType, type ClassMember, type ObjectModel, PRIVILEGE } from "../omt/model.js";
 import { byName, memberProperties, fileNames, generatedNames, type GeneratedNames } from "./names.js";
 
 export interface MemberPlan {

@@ -14,6 +14,10 @@ export interface ObjectModel {
   readonly switches: Readonly<Record<string, string>>;
 }
 
+export const OBJECT_ROOT = "HLAobjectRoot";
+export const INTERACTION_ROOT = "HLAinteractionRoot";
+export const PRIVILEGE = "HLAprivilegeToDeleteObject";
+
 export type Order = "Receive" | "TimeStamp";
 export type Sharing = "Neither" | "Publish" | "Subscribe" | "PublishSubscribe";
 

@@ -2,8 +2,15 @@ import { leafName, membersOf, withoutRoot } from "./lookup.js";
 import { encodesAlike } from "./merge/data-types.js";
 import { byName } from "./merge/repeats.js";
 import { buildType } from "./merge/types.js";
-import { isInMom, OBJECT_ROOT, PRIVILEGE } from "./mim/classes.js";
-import type { ClassDefinition, DataType, ObjectModel, Sharing } from "./model.js";
+import { isInMom } from "./mim/classes.js";
+import {
+  type ClassDefinition,
+  type DataType,
+  OBJECT_ROOT,
+  type ObjectModel,
+  PRIVILEGE,
+  type Sharing,
+} from "./model.js";
 import type { ClassDraft, MemberDraft, Module } from "./read/module.js";
 import { DiagnosticCollector } from "./report.js";
 

@@ -54,6 +54,8 @@ export interface LinkListener {
   lost(reason: string): void;
 }
 
+export type CallbackWay = "reliable" | "bestEffort";
+
 /** What a transport sees of the RTI core. Connections are numbered by the transport. */
 export interface Core {
   connect(connection: number): void;
@@ -64,7 +66,7 @@ export interface Core {
   /** Tells the wall-clock time in milliseconds, for update rates, periodic MOM values and stall reports. */
   tick(now: number): void;
   /** Hands over, and forgets, the callbacks made since the last call: one list per connection and way. */
-  drain(deliver: (connection: number, callbacks: readonly Message[], way: "reliable" | "bestEffort") => void): void;
+  drain(deliver: (connection: number, callbacks: readonly Message[], way: CallbackWay) => void): void;
   /**
    * Whether the transport should stop taking this connection's frames for now, because the messages that it sent
    * fill a slow receiver's queue inside the core. Never true for a sender that the receiver's advance waits for.

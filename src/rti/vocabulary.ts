@@ -4,6 +4,8 @@ export const RECEIVE = 1;
 export const TIMESTAMP = 2;
 export const RELIABLE = 1;
 export const BEST_EFFORT = 2;
+/** In the order of their handles. */
+export const TRANSPORTATION_NAMES = ["HLAreliable", "HLAbestEffort"];
 
 /** The federate handle of the RTI itself, which produces and owns the MOM's objects. */
 export const RTI = 0;
@@ -78,6 +80,8 @@ export type SaveStatus =
 export type RestoreStatus =
   "NO_RESTORE_IN_PROGRESS" | "FEDERATE_RESTORING" | "FEDERATE_WAITING_FOR_FEDERATION_TO_RESTORE";
 
+export type HandleList = readonly number[];
+
 export interface Range {
   readonly dimension: number;
   readonly lower: number;
@@ -123,6 +127,10 @@ export function makerOf(handle: number): number {
 /** The name of an instance that was registered without one. */
 export function defaultName(object: number): string {
   return `HLAobject${object}`;
+}
+
+export function nameOf({ name, handle }: { readonly name: string | undefined; readonly handle: number }): string {
+  return name ?? defaultName(handle);
 }
 
 /** No federate can choose such a name. */

@@ -202,6 +202,24 @@ test("the MOM reports calls and exceptions, by federate and service group", asyn
   ]);
 });
 
+test("a call's report names its arguments, whether the caller or the ambassador makes the handles", async () => {
+  const { ann, about } = await monitored();
+  await ann.publish("Animal", "mood");
+  await about(ann, "HLAadjust.HLAsetServiceReporting", { HLAreportingState: true });
+  const reported = async () => (
+    await quiet(),
+    ann.link.sent
+      .at(-1)
+      .at(-1)
+      .args[0].supplied.map(([name]) => name)
+  );
+  const animal = ann.rti.getObjectClassHandle("Animal");
+  ann.rti.registerNamedObjectInstance(animal, "nemo");
+  expect(await reported()).toEqual(["objectClass", "name"]);
+  ann.rti.registerObjectInstances(ann.rti.reserveObjectInstanceHandles(1), animal, ["dory"]);
+  expect(await reported()).toEqual(["objects", "objectClass", "names"]);
+});
+
 test("the MIM is reported on request", async () => {
   const { send, listenToReports } = await monitored();
   await listenToReports();

@@ -251,6 +251,16 @@ test.each([
   await bob.hears("federationSaved", "timeAdvanceGrant @10");
 });
 
+test("a stalled restore does not blame a viewer", async () => {
+  const [ann, rig] = await federation("ann", { snapshots: memorySnapshots(), stallAfter: 0 });
+  savesWhenTold(ann);
+  await ann.rti.requestFederationSave("one");
+  await quiet();
+  await rig.join("viewer", { type: VIEWER_TYPE });
+  await ann.rti.requestFederationRestore("one");
+  expect(rig.core.stalls()).toEqual(['The restore of "one" waits for "ann" to call federateRestoreComplete.']);
+});
+
 test("a viewer goes on watching after a restore", async () => {
   const [ann, rig] = await federation("ann", { snapshots: memorySnapshots() });
   savesWhenTold(ann);

@@ -29,7 +29,7 @@ export class Defaults {
 
   change({ objectClass, attributes, ...way }: Way & { objectClass: number; attributes: number[] }): void {
     const rti = this.#rti;
-    const checked = rti.classes.objects.members(objectClass, attributes);
+    const checked = rti.classes.objects.get(objectClass).checkMembers(attributes);
     if (way.order !== undefined) rti.getOrderName(way.order);
     if (way.transportation !== undefined) rti.getTransportationTypeName(way.transportation);
     const ways = this.#ways.get(objectClass) ?? new Map<number, Way>();

@@ -1,6 +1,6 @@
 import { RUN_CLASS, START_POINT } from "../../federate/run/control.js";
 import { LAST_VALUES_TAG, VALUE_REQUEST_TAG } from "../../federate/run/value-requests.js";
-import { PRIVILEGE } from "../../omt/mim/classes.js";
+import { PRIVILEGE } from "../../omt/model.js";
 import type { CatalogueEntry } from "../../rti/shared/catalogue.js";
 import { TIMESTAMP } from "../../rti/vocabulary.js";
 import type { Arguments } from "./mapping/calls.js";

@@ -1,6 +1,13 @@
 import { leafName, withoutRoot } from "../lookup.js";
-import { DEFAULT_DELIVERY, isInMom, OBJECT_ROOT } from "../mim/classes.js";
-import type { ClassDefinition, Delivery, ClassMember, Order, Sharing } from "../model.js";
+import { DEFAULT_DELIVERY, isInMom } from "../mim/classes.js";
+import {
+  type ClassDefinition,
+  type Delivery,
+  type ClassMember,
+  OBJECT_ROOT,
+  type Order,
+  type Sharing,
+} from "../model.js";
 import { type ClassDraft, type DeliveryDraft, type MemberDraft, respell, type LocatedText } from "../read/module.js";
 import type { DiagnosticCollector, Severity } from "../report.js";
 import type { DefinedNames } from "./names.js";

@@ -1,4 +1,12 @@
-import type { ClassDefinition, Delivery, Dimension, Sharing } from "../model.js";
+import {
+  type ClassDefinition,
+  type Delivery,
+  type Dimension,
+  INTERACTION_ROOT,
+  OBJECT_ROOT,
+  PRIVILEGE,
+  type Sharing,
+} from "../model.js";
 import {
   FEDERATE_ATTRIBUTES,
   FEDERATE_INTERACTIONS,
@@ -7,10 +15,6 @@ import {
   type InteractionGroup,
   type Members,
 } from "./mom.js";
-
-export const OBJECT_ROOT = "HLAobjectRoot";
-export const INTERACTION_ROOT = "HLAinteractionRoot";
-export const PRIVILEGE = "HLAprivilegeToDeleteObject";
 
 /** How something travels when no module says. */
 export const DEFAULT_DELIVERY: Delivery = { order: "Receive", transportation: "HLAreliable", dimensions: [] };

@@ -1,5 +1,5 @@
-import type { ClassDefinition, DataType, ObjectModel } from "../model.js";
-import { define, defineGroups, INTERACTION_ROOT, OBJECT_ROOT } from "./classes.js";
+import { type ClassDefinition, type DataType, INTERACTION_ROOT, OBJECT_ROOT, type ObjectModel } from "../model.js";
+import { define, defineGroups } from "./classes.js";
 import type { Members } from "./mom.js";
 import { enumerated, list, record, STANDARD_TYPES } from "./types.js";
 

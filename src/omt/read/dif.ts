@@ -1,7 +1,6 @@
 import { DiagnosticError, type Source } from "../../diagnostics/diagnostic.js";
 import { parseXml, type XmlElement } from "../../formats/xml/parse.js";
-import { INTERACTION_ROOT, OBJECT_ROOT } from "../mim/classes.js";
-import type { Sharing } from "../model.js";
+import { INTERACTION_ROOT, OBJECT_ROOT, type Sharing } from "../model.js";
 import type { DiagnosticCollector } from "../report.js";
 import { cell, cells, AllowedColumns, isAnnotation, readNamed, rows } from "./cells.js";
 import { readDataTypes } from "./dif-types.js";

@@ -1,5 +1,5 @@
 import { DiagnosticError, type Place, type Source } from "../../diagnostics/diagnostic.js";
-import { INTERACTION_ROOT, OBJECT_ROOT } from "../mim/classes.js";
+import { INTERACTION_ROOT, OBJECT_ROOT } from "../model.js";
 import type { DiagnosticCollector } from "../report.js";
 import { type ClassDraft, type DeliveryDraft, fileStem, type Module, respell, type LocatedText } from "./module.js";
 import { underRoot } from "./roots.js";

@@ -1,4 +1,4 @@
-import { INTERACTION_ROOT, OBJECT_ROOT, PRIVILEGE } from "../mim/classes.js";
+import { type INTERACTION_ROOT, type OBJECT_ROOT, PRIVILEGE } from "../model.js";
 import type { DiagnosticCollector } from "../report.js";
 import { type ClassDraft, respell } from "./module.js";
 

@@ -1,64 +1,62 @@
 import { refuse } from "../exceptions.js";
-import { leftPublished, NO_HOLDINGS, ownedBy, publish, setPublished } from "../shared/holdings.js";
-import { checkDirected, dropDirected, publishDirected, publishInteraction } from "../shared/publications.js";
+import { ownedBy } from "../shared/holdings.js";
+import {
+  checkDirected,
+  dropDirected,
+  publish,
+  publishDirected,
+  publishInteraction,
+  unpublish,
+  withdrawn,
+} from "../shared/publications.js";
+import { type HandleList, nameOf } from "../vocabulary.js";
 import { markStale } from "./delivery.js";
-import { type Federation, type Handlers, nameOf } from "./federation.js";
+import type { Federation, Handlers } from "./federation.js";
 import { adviseClasses, offer, review } from "./interest.js";
 import { SERVICE_REPORT } from "./mom/values.js";
 import { isAcquiring } from "./objects.js";
 import { divest } from "./ownership.js";
 import type { JoinedFederate, RegionInUse, Subscription } from "./state.js";
 
-/** Regions, or the default region where absent. */
-type Where = readonly RegionInUse[] | undefined;
+/** A subscription to make or to drop. */
+interface SubscriptionChange {
+  readonly on: boolean;
+  /** Absent for the default region. */
+  readonly where?: readonly RegionInUse[];
+  readonly passive?: boolean;
+  readonly rate?: string;
+}
 
-function addSubscription(
-  { matcher }: Federation,
-  subscriptions: Map<number, Subscription>,
-  key: number,
-  where: Where,
-  passive = false,
-  rate?: string,
-): void {
+function apply({ matcher }: Federation, all: Map<number, Subscription>, key: number, change: SubscriptionChange): void {
+  const { on, where, passive = false, rate } = change;
   if (where?.length === 0) return;
-  const subscription = subscriptions.get(key) ?? { everywhere: false, regions: new Set<number>(), passive, rate };
-  subscriptions.set(key, Object.assign(subscription, { passive, rate }));
-  if (!where) subscription.everywhere = true;
+  const subscription = all.get(key) ?? { everywhere: false, regions: new Set<number>(), passive, rate };
+  if (on) Object.assign(subscription, { passive, rate });
+  if (!where) subscription.everywhere = on;
   for (const region of where ?? []) {
-    if (subscription.regions.has(region.handle)) continue;
-    subscription.regions.add(region.handle);
-    region.subscriptions++;
+    if (subscription.regions.has(region.handle) === on) continue;
+    subscription.regions[on ? "add" : "delete"](region.handle);
+    region.subscriptions += on ? 1 : -1;
     matcher.reindex(region);
   }
+  if (subscription.everywhere || subscription.regions.size > 0) all.set(key, subscription);
+  else all.delete(key);
 }
 
-function dropSubscription(
-  { matcher }: Federation,
-  subscriptions: Map<number, Subscription>,
-  key: number,
-  where: Where,
-): void {
-  const subscription = subscriptions.get(key);
-  if (!subscription) return;
-  if (!where) subscription.everywhere = false;
-  for (const region of where ?? []) {
-    if (!subscription.regions.delete(region.handle)) continue;
-    region.subscriptions--;
-    matcher.reindex(region);
-  }
-  if (!subscription.everywhere && subscription.regions.size === 0) subscriptions.delete(key);
-}
-
-function changeSubscriptions(
+/** Without `attributes`, it changes all that are subscribed. */
+export function changeSubscription(
   federation: Federation,
   member: JoinedFederate,
   objectClass: number,
-  attributes: readonly number[],
-  change: (subscriptions: Map<number, Subscription>, attribute: number) => void,
+  attributes: HandleList | undefined,
+  change: SubscriptionChange,
 ): void {
+  const { catalogue } = federation;
+  catalogue.hertz(change.rate);
+  if (!change.on) markStale(federation, member);
   const subscriptions = member.subscriptions.get(objectClass) ?? new Map<number, Subscription>();
-  for (const attribute of federation.catalogue.objects.members(objectClass, attributes)) {
-    change(subscriptions, attribute);
+  for (const attribute of catalogue.objects.get(objectClass).checkMembers(attributes ?? subscriptions.keys())) {
+    apply(federation, subscriptions, attribute, change);
   }
   if (subscriptions.size > 0) member.subscriptions.set(objectClass, subscriptions);
   else member.subscriptions.delete(objectClass);
@@ -67,94 +65,46 @@ function changeSubscriptions(
   adviseClasses(federation);
 }
 
-export function subscribe(
-  federation: Federation,
-  member: JoinedFederate,
-  objectClass: number,
-  attributes: readonly number[],
-  where: Where,
-  rate?: string,
-  passively?: boolean,
-): void {
-  federation.catalogue.hertz(rate);
-  changeSubscriptions(federation, member, objectClass, attributes, (subscriptions, attribute) =>
-    addSubscription(federation, subscriptions, attribute, where, passively, rate),
-  );
-}
-
-export function unsubscribe(
-  federation: Federation,
-  member: JoinedFederate,
-  objectClass: number,
-  attributes: readonly number[],
-  where?: Where,
-): void {
-  markStale(federation, member);
-  changeSubscriptions(federation, member, objectClass, attributes, (subscriptions, attribute) =>
-    dropSubscription(federation, subscriptions, attribute, where),
-  );
-}
-
-export function subscribeInteraction(
+export function changeInteractionSubscription(
   federation: Federation,
   member: JoinedFederate,
   handle: number,
-  where: Where,
-  passively?: boolean,
+  change: SubscriptionChange,
 ): void {
   const { name } = federation.catalogue.interactions.get(handle);
-  if (name === SERVICE_REPORT && member.switches.has("serviceReporting")) {
+  if (!change.on) markStale(federation, member);
+  else if (name === SERVICE_REPORT && member.switches.has("serviceReporting")) {
     refuse("FederateServiceInvocationsAreBeingReportedViaMOM", "This federate's own calls are being reported.");
   }
-  addSubscription(federation, member.interactionSubscriptions, handle, where, passively);
+  apply(federation, member.interactionSubscriptions, handle, change);
   adviseClasses(federation);
 }
 
-export function unsubscribeInteraction(
-  federation: Federation,
-  member: JoinedFederate,
-  handle: number,
-  where?: Where,
-): void {
-  federation.catalogue.interactions.get(handle);
-  dropSubscription(federation, member.interactionSubscriptions, handle, where);
-  markStale(federation, member);
-  adviseClasses(federation);
-}
-
-function unpublish(
-  federation: Federation,
-  member: JoinedFederate,
-  objectClass: number,
-  attributes?: readonly number[],
-): void {
-  const { catalogue } = federation;
-  catalogue.objects.members(objectClass, attributes ?? []);
-  const published = member.publications.get(objectClass) ?? NO_HOLDINGS;
-  const left = leftPublished(published, catalogue, attributes);
-  const gone = [...published.keys()].filter((attribute) => !left.has(attribute));
+function withdraw(federation: Federation, member: JoinedFederate, objectClass: number, some?: HandleList): void {
+  const entry = federation.catalogue.objects.get(objectClass);
+  const gone = withdrawn(member, entry, some && entry.checkMembers(some));
   const instances = [...federation.instancesOf(objectClass)].filter((it) => it.knownAs[member.slot] === objectClass);
   const awaited = instances.find((instance) => isAcquiring(instance, member, gone));
   if (awaited) refuse("OwnershipAcquisitionPending", `This federate is acquiring attributes of "${nameOf(awaited)}".`);
 
-  setPublished(member.publications, objectClass, left);
+  unpublish(member, entry, gone);
   for (const instance of instances) {
-    const lost = ownedBy(instance.holdings, member.handle).filter((attribute) => gone.includes(attribute));
-    divest(federation, instance, lost, member);
+    const attributes = ownedBy(instance.holdings, member.handle).filter((attribute) => gone.includes(attribute));
+    divest({ federation, member, instance, attributes });
   }
   adviseClasses(federation);
 }
 
 export const declarationHandlers = {
   publishObjectClassAttributes(federation, member, objectClass, attributes) {
-    publish(member.publications, federation.catalogue, objectClass, attributes, member.handle);
+    publish(member, federation.catalogue.objects.get(objectClass), attributes, member.handle);
     for (const instance of federation.instancesOf(objectClass)) offer(federation, instance, member);
     adviseClasses(federation);
   },
-  unpublishObjectClass: (federation, member, objectClass) => unpublish(federation, member, objectClass),
-  unpublishObjectClassAttributes: unpublish,
+  unpublishObjectClass: (federation, member, objectClass) => withdraw(federation, member, objectClass),
+  unpublishObjectClassAttributes: withdraw,
   publishInteractionClass(federation, member, handle) {
-    publishInteraction(member.interactions, federation.catalogue, handle);
+    publishInteraction(member, federation.catalogue.interactions.get(handle));
     adviseClasses(federation);
   },
   unpublishInteractionClass(federation, member, handle) {
@@ -162,18 +112,19 @@ export const declarationHandlers = {
     adviseClasses(federation);
   },
 
-  subscribeObjectClassAttributes: (federation, member, objectClass, attributes, rate, passively) =>
-    subscribe(federation, member, objectClass, attributes, undefined, rate, passively),
+  subscribeObjectClassAttributes: (federation, member, objectClass, attributes, rate, passive) =>
+    changeSubscription(federation, member, objectClass, attributes, { on: true, rate, passive }),
   unsubscribeObjectClass: (federation, member, objectClass) =>
-    unsubscribe(federation, member, objectClass, [...(member.subscriptions.get(objectClass)?.keys() ?? [])]),
+    changeSubscription(federation, member, objectClass, undefined, { on: false }),
   unsubscribeObjectClassAttributes: (federation, member, objectClass, attributes) =>
-    unsubscribe(federation, member, objectClass, attributes),
-  subscribeInteractionClass: (federation, member, handle, passively) =>
-    subscribeInteraction(federation, member, handle, undefined, passively),
-  unsubscribeInteractionClass: (federation, member, handle) => unsubscribeInteraction(federation, member, handle),
+    changeSubscription(federation, member, objectClass, attributes, { on: false }),
+  subscribeInteractionClass: (federation, member, handle, passive) =>
+    changeInteractionSubscription(federation, member, handle, { on: true, passive }),
+  unsubscribeInteractionClass: (federation, member, handle) =>
+    changeInteractionSubscription(federation, member, handle, { on: false }),
 
   publishObjectClassDirectedInteractions: ({ catalogue }, member, objectClass, interactions) =>
-    publishDirected(member.interactions, catalogue, objectClass, interactions),
+    publishDirected(member, catalogue, objectClass, interactions),
   unpublishObjectClassDirectedInteractions: ({ catalogue }, member, objectClass, interactions) =>
     dropDirected(member.interactions.directed, catalogue, objectClass, interactions),
   subscribeObjectClassDirectedInteractions({ catalogue }, member, objectClass, interactions, universally = false) {

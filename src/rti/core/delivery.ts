@@ -1,164 +1,19 @@
 import * as heap from "../../system/heap.js";
 import type { Batch } from "../batch.js";
-import { refuse } from "../exceptions.js";
-import type { Message } from "../messages.js";
-import { mayMissUpdates } from "../viewers.js";
+import type { CallbackWay, Message } from "../messages.js";
 import { type CallbackName, callbacks } from "../services.js";
 import { filterRows } from "../shared/batches.js";
-import { checkStamp, checkTime } from "../shared/clock.js";
 import { withoutOwner } from "../shared/holdings.js";
-import { limits } from "../shared/limits.js";
-import { isRetractable, remember } from "../shared/retractions.js";
-import { BEST_EFFORT, makerOf, NO_TAG, RECEIVE, RTI, TIMESTAMP } from "../vocabulary.js";
+import { RECEIVE, TIMESTAMP } from "../vocabulary.js";
 import type { Federation } from "./federation.js";
 import { forget, setHoldings } from "./instances.js";
-import type { JoinedFederate, QueuedMessage, Retractable, CountsByTransportation } from "./state.js";
+import type { JoinedFederate, QueuedMessage, CountsByTransportation } from "./state.js";
 import { subscribedParts } from "./subscriptions.js";
 
-/** What a queued message costs beyond its values. */
-const MESSAGE_OVERHEAD_BYTES = 256;
-
-/** What all the messages of one call have in common. */
-export interface SendContext {
-  /** Absent for the RTI's own messages. */
-  readonly sender: JoinedFederate | undefined;
-  readonly tag: Uint8Array;
-  readonly time: number | undefined;
-  readonly retraction: number | undefined;
-  readonly retractable: Retractable | undefined;
-}
-
-export const FROM_RTI: SendContext = {
-  sender: undefined,
-  tag: NO_TAG,
-  time: undefined,
-  retraction: undefined,
-  retractable: undefined,
-};
-
-/**
- * Whether a message can go in timestamp order. The ambassador gives those that do a retraction handle, and it must
- * decide: it may have sent the message before it heard that its regulation was enabled.
- */
-export function isStamped(
-  { clock }: JoinedFederate,
-  time: number | undefined,
-  retraction: number | undefined,
-): boolean {
-  return time !== undefined && retraction !== undefined && clock.regulating === "on";
-}
-
-/** The last checks of a call that sends. `ordered` tells whether any of it goes in timestamp order. */
-export function startSending(
-  federation: Federation,
-  sender: JoinedFederate,
-  ordered: boolean,
-  tag = NO_TAG,
-  time?: number,
-  retraction?: number,
-): SendContext {
-  const { filled } = federation.clients[sender.slot];
-  if (filled.size > 0) checkRoomIn(filled);
-  if (time !== undefined) checkTime(sender.clock, time);
-  if (!ordered || time === undefined) return { sender, tag, time, retraction: undefined, retractable: undefined };
-
-  checkStamp(sender.clock, time);
-  if (retraction !== undefined && makerOf(retraction) !== sender.handle) {
-    refuse("InvalidMessageRetractionHandle", `The retraction handle ${retraction} is not this federate's.`);
-  }
-  let retractable: Retractable | undefined;
-  if (retraction !== undefined && isRetractable(sender.clock, time)) {
-    retractable = { time, retracted: false, deliveredTo: new Set() };
-    remember(sender.retractions, sender.clock, retraction, retractable);
-  }
-  return { sender, tag, time, retraction, retractable };
-}
-
-function checkRoomIn(receivers: ReadonlySet<JoinedFederate>): void {
-  for (const { name, queuedBytes } of receivers) {
-    if (queuedBytes < limits.queuedBytes) continue;
-    refuse(
-      "RTIinternalError",
-      `The messages queued for "${name}" have reached the limit, ${limits.queuedBytes} bytes.`,
-    );
-  }
-}
-
-export function receivedOrder(receiver: JoinedFederate, sentOrder: number): number {
-  return sentOrder === TIMESTAMP && receiver.clock.constrained === "on" ? TIMESTAMP : RECEIVE;
-}
-
-export interface MessageContents {
-  readonly name: "reflectBatch" | "receiveInteraction" | "receiveDirectedInteraction" | "removeObjectInstance";
-  /** The callback's arguments before the tag. */
-  readonly args: unknown[];
-  readonly bytes: number;
-  readonly seenAs: number;
-  readonly sentOrder: number;
-  readonly transportation: number;
-  readonly regions?: unknown;
-  readonly overtakes?: boolean;
-  readonly unmatched?: QueuedMessage["unmatched"];
-}
-
-export function toQueuedMessage(
-  federation: Federation,
-  sending: SendContext,
-  contents: MessageContents,
-  received: number,
-): QueuedMessage {
-  const { name, args, seenAs, sentOrder, transportation } = contents;
-  const { sender, tag, time } = sending;
-  const ordered = sentOrder === TIMESTAMP;
-  const retraction = ordered ? sending.retraction : undefined;
-  args.push(tag, time, sentOrder, received, transportation, sender?.handle ?? RTI, retraction);
-  if (name === "reflectBatch" || name === "receiveInteraction") args.push(contents.regions);
-  return {
-    message: { name, args },
-    time: time ?? 0,
-    sender: sender?.name ?? "",
-    serial: ++federation.state.lastSerial,
-    bytes: MESSAGE_OVERHEAD_BYTES + contents.bytes + tag.length,
-    transportation,
-    seenAs,
-    retractable: ordered ? sending.retractable : undefined,
-    overtakes: contents.overtakes ?? false,
-    unmatched: contents.unmatched,
-  };
-}
-
 /** Timestamp order. It does not depend on arrival order, so runs repeat. */
-function isBefore(a: QueuedMessage, b: QueuedMessage): boolean {
+export function isBefore(a: QueuedMessage, b: QueuedMessage): boolean {
   if (a.time !== b.time) return a.time < b.time;
   return a.sender === b.sender ? a.serial < b.serial : a.sender < b.sender;
-}
-
-/** Queues a message for its receiver, or delivers it if the receiver's time state allows. */
-export function post(
-  federation: Federation,
-  sending: SendContext,
-  receiver: JoinedFederate,
-  queued: QueuedMessage,
-  order: number,
-): void {
-  const { clock } = receiver;
-  if (order === TIMESTAMP) {
-    // A federate at time Infinity gets no further grant.
-    if (clock.time === Infinity) return;
-    heap.push(receiver.queue, queued, isBefore);
-    if (clock.request?.wakes) federation.recheckGrants();
-  } else if (clock.constrained === "on" && !clock.asynchronous) {
-    if (clock.request) return deliver(federation, receiver, queued);
-    receiver.inbox.push(queued);
-  } else {
-    const isFrame = mayMissUpdates(receiver) && sending.time !== undefined && queued.message.name === "reflectBatch";
-    const mayDrop = isFrame || queued.transportation === BEST_EFFORT;
-    return deliver(federation, receiver, queued, mayDrop ? "bestEffort" : "reliable");
-  }
-  receiver.queuedBytes += queued.bytes;
-  if (sending.sender && receiver.queuedBytes > limits.congestedBytes) {
-    federation.clients[sending.sender.slot].filled.add(receiver);
-  }
 }
 
 /** The time of the member's first queued message, or Infinity. */
@@ -203,11 +58,11 @@ export function count(tally: CountsByTransportation, transportation: number, ofC
   counts[ofClass] = (counts[ofClass] ?? 0) + more;
 }
 
-function deliver(
+export function deliver(
   federation: Federation,
   member: JoinedFederate,
   queued: QueuedMessage,
-  way?: "reliable" | "bestEffort",
+  way?: CallbackWay,
 ): void {
   if (queued.retractable?.retracted) return;
   if (queued.unmatched) {
@@ -254,11 +109,8 @@ export function markStale({ state }: Federation, member: JoinedFederate): void {
   member.staleUpTo = state.lastSerial;
 }
 
-function stillWanted(
-  federation: Federation,
-  member: JoinedFederate,
-  { message, seenAs }: QueuedMessage,
-): Message | undefined {
+function stillWanted(federation: Federation, member: JoinedFederate, queued: QueuedMessage): Message | undefined {
+  const { message, seenAs } = queued;
   if (message.name === "receiveInteraction") return member.interactionSubscriptions.has(seenAs) ? message : undefined;
   if (message.name !== "reflectBatch") return message;
   const { objects, columns } = message.args[0] as Batch;

@@ -1,50 +1,27 @@
 import { refuse } from "../exceptions.js";
 import type { CatalogueEntry } from "../shared/catalogue.js";
-import { changed, checkPublished, type Holdings } from "../shared/holdings.js";
+import { changed, type Holdings } from "../shared/holdings.js";
 import { checkRoom } from "../shared/limits.js";
+import { checkPublished } from "../shared/publications.js";
 import { checkUse, draftRanges, newRegion, ownRegion, setRange } from "../shared/regions.js";
-import { type AttributeRegions, makerOf } from "../vocabulary.js";
-import { subscribe, subscribeInteraction, unsubscribe, unsubscribeInteraction } from "./declarations.js";
-import type { Federation, Handlers } from "./federation.js";
+import { type AttributeRegions, type HandleList, makerOf } from "../vocabulary.js";
+import { changeInteractionSubscription, changeSubscription } from "./declarations.js";
+import type { Federation, Handlers, InstanceAttributes } from "./federation.js";
 import { setHoldings } from "./instances.js";
 import { sendInteraction } from "./interactions.js";
 import { review } from "./interest.js";
 import { knownAttributes, register, requestValues } from "./objects.js";
 import type { Instance, JoinedFederate, RegionInUse } from "./state.js";
 
-function own({ state }: Federation, member: JoinedFederate, handles: readonly number[]): RegionInUse[] {
+function own({ state }: Federation, member: JoinedFederate, handles: HandleList): RegionInUse[] {
   return [...new Set(handles)].map((handle) => ownRegion(state.regions, member.handle, handle));
 }
 
-function usable(
-  federation: Federation,
-  member: JoinedFederate,
-  handles: readonly number[],
-  by: CatalogueEntry[],
-): RegionInUse[] {
-  const regions = own(federation, member, handles);
+/** The member's regions, which must suit these attributes, or this interaction class. */
+function usable(federation: Federation, member: JoinedFederate, list: HandleList, by: CatalogueEntry[]): RegionInUse[] {
+  const regions = own(federation, member, list);
   checkUse(federation.catalogue, regions, by);
   return regions;
-}
-
-function forAttributes(
-  federation: Federation,
-  member: JoinedFederate,
-  objectClass: number,
-  { attributes, regions }: AttributeRegions,
-): RegionInUse[] {
-  const { objects } = federation.catalogue;
-  const elements = attributes.map((attribute) => objects.member(objects.get(objectClass), attribute));
-  return usable(federation, member, regions, elements);
-}
-
-function forInteraction(
-  federation: Federation,
-  member: JoinedFederate,
-  handle: number,
-  of: readonly number[],
-): RegionInUse[] {
-  return usable(federation, member, of, [federation.catalogue.interactions.get(handle)]);
 }
 
 /** Adds or drops update regions of those attributes that the member owns. */
@@ -56,16 +33,10 @@ function associated(holdings: Holdings, member: JoinedFederate, pair: AttributeR
   });
 }
 
-function associate(
-  federation: Federation,
-  member: JoinedFederate,
-  object: number,
-  pair: AttributeRegions,
-  add: boolean,
-): void {
-  const [instance] = knownAttributes(federation, member, object, pair.attributes);
-  forAttributes(federation, member, instance.knownAs[member.slot], pair);
-  setHoldings(federation, instance, associated(instance.holdings, member, pair, add));
+function associate(subject: InstanceAttributes, regions: HandleList, add: boolean): void {
+  const { federation, member, instance, attributes } = subject;
+  usable(federation, member, regions, attributes.map(federation.knownClass(member, instance).member));
+  setHoldings(federation, instance, associated(instance.holdings, member, { attributes, regions }, add));
   review(federation, [instance]);
 }
 
@@ -120,38 +91,45 @@ export const distributionHandlers = {
   registerObjectInstanceWithRegions(federation, member, object, objectClass, associations, name) {
     const adjust = (published: Holdings): Holdings => {
       checkAssociations(associations);
-      for (const pair of associations) {
-        forAttributes(federation, member, objectClass, pair);
-        checkPublished(member.publications, federation.catalogue, objectClass, pair.attributes);
+      const entry = federation.catalogue.objects.get(objectClass);
+      for (const { attributes, regions } of associations) {
+        usable(federation, member, regions, attributes.map(entry.member));
+        checkPublished(member, entry, attributes);
       }
       return associations.reduce((holdings, pair) => associated(holdings, member, pair, true), published);
     };
     register(federation, member, { object, objectClass, name, needsReservation: true, adjust });
   },
   associateRegionsForUpdates: (federation, member, object, attributes, regions) =>
-    associate(federation, member, object, { attributes, regions }, true),
+    associate(knownAttributes(federation, member, object, attributes), regions, true),
   unassociateRegionsForUpdates: (federation, member, object, attributes, regions) =>
-    associate(federation, member, object, { attributes, regions }, false),
+    associate(knownAttributes(federation, member, object, attributes), regions, false),
 
-  subscribeObjectClassAttributesWithRegions(federation, member, objectClass, attributes, regions, rate, passively) {
-    const where = forAttributes(federation, member, objectClass, { attributes, regions });
-    subscribe(federation, member, objectClass, attributes, where, rate, passively);
+  subscribeObjectClassAttributesWithRegions(federation, member, objectClass, attributes, regions, rate, passive) {
+    const entry = federation.catalogue.objects.get(objectClass);
+    const where = usable(federation, member, regions, attributes.map(entry.member));
+    changeSubscription(federation, member, objectClass, attributes, { on: true, where, rate, passive });
   },
-  unsubscribeObjectClassAttributesWithRegions: (federation, member, objectClass, attributes, regions) =>
-    unsubscribe(federation, member, objectClass, attributes, own(federation, member, regions)),
-  subscribeInteractionClassWithRegions: (federation, member, handle, regions, passively) =>
-    subscribeInteraction(federation, member, handle, forInteraction(federation, member, handle, regions), passively),
+  unsubscribeObjectClassAttributesWithRegions(federation, member, objectClass, attributes, regions) {
+    const where = own(federation, member, regions);
+    changeSubscription(federation, member, objectClass, attributes, { on: false, where });
+  },
+  subscribeInteractionClassWithRegions(federation, member, handle, regions, passive) {
+    const where = usable(federation, member, regions, [federation.catalogue.interactions.get(handle)]);
+    changeInteractionSubscription(federation, member, handle, { on: true, where, passive });
+  },
   unsubscribeInteractionClassWithRegions: (federation, member, handle, regions) =>
-    unsubscribeInteraction(federation, member, handle, own(federation, member, regions)),
+    changeInteractionSubscription(federation, member, handle, { on: false, where: own(federation, member, regions) }),
 
   sendInteractionWithRegions(federation, member, handle, values, regions, ...stamp) {
-    const ranges = forInteraction(federation, member, handle, regions).map((region) => region.ranges!);
-    sendInteraction(federation, member, handle, values, ranges, ...stamp);
+    const where = usable(federation, member, regions, [federation.catalogue.interactions.get(handle)]);
+    sendInteraction(federation, member, { handle, values, regions: where.map(({ ranges }) => ranges!) }, stamp);
   },
 
   requestAttributeValueUpdateWithRegions(federation, member, objectClass, given, regions, tag) {
-    const attributes = federation.catalogue.objects.members(objectClass, given);
-    const asked = forAttributes(federation, member, objectClass, { attributes, regions });
+    const entry = federation.catalogue.objects.get(objectClass);
+    const attributes = entry.checkMembers(given);
+    const asked = usable(federation, member, regions, attributes.map(entry.member));
     if (asked.length === 0) return;
     const near = new Set(
       asked.flatMap(({ ranges }) => Array.from(federation.matcher.updateRegionsNear(ranges!), ({ handle }) => handle)),
@@ -161,7 +139,7 @@ export const distributionHandlers = {
         const sentIn = instance.holdings.get(attribute)?.regions ?? [];
         return sentIn.length === 0 || sentIn.some((region) => near.has(region));
       });
-      requestValues(federation, member, instance, inside, tag);
+      requestValues({ federation, member, instance, attributes: inside }, tag);
     }
   },
 } satisfies Partial<Handlers>;

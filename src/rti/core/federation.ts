@@ -1,13 +1,13 @@
 import { refuse } from "../exceptions.js";
-import type { Message } from "../messages.js";
+import type { CallbackWay, Message } from "../messages.js";
 import { type CallbackArguments, type CallbackName, callbacks } from "../services.js";
 import type { ServiceArguments, ServiceName, ServiceResult } from "../services.js";
 import { isViewer } from "../viewers.js";
 import { PlanCache } from "../shared/batches.js";
-import { Catalogue } from "../shared/catalogue.js";
+import { Catalogue, type ClassEntry } from "../shared/catalogue.js";
 import { notKnown } from "../shared/holdings.js";
 import type { executionServices } from "../table/services.js";
-import { defaultName, type FixedSwitch } from "../vocabulary.js";
+import type { FixedSwitch } from "../vocabulary.js";
 import { RegionMatcher } from "./region-matcher.js";
 import type { UpdatePlan } from "./routes.js";
 import type { Restore, Save, Snapshots } from "./snapshot.js";
@@ -31,12 +31,16 @@ export interface FederationHost {
   callFor(federation: Federation, member: JoinedFederate, service: ServiceName, args: readonly unknown[]): void;
 }
 
-export function message<Name extends CallbackName>(name: Name, ...args: CallbackArguments<Name>): Message {
-  return { name, args };
+/** Some attributes of an instance, and the member that acts on them. */
+export interface InstanceAttributes {
+  readonly federation: Federation;
+  readonly member: JoinedFederate;
+  readonly instance: Instance;
+  readonly attributes: readonly number[];
 }
 
-export function nameOf({ name, handle }: Instance): string {
-  return name ?? defaultName(handle);
+export function message<Name extends CallbackName>(name: Name, ...args: CallbackArguments<Name>): Message {
+  return { name, args };
 }
 
 /** One connection, and what the core keeps for it that no snapshot needs. */
@@ -66,9 +70,16 @@ export class RtiClient {
     this.#pending = pending;
   }
 
-  send(message: Message, way: "reliable" | "bestEffort" = "reliable"): void {
+  send(message: Message, way: CallbackWay = "reliable"): void {
     if (this.reliable.length === 0 && this.bestEffort.length === 0) this.#pending.push(this);
     this[way].push(message);
+  }
+
+  /** Makes it another member, or none, and drops what it kept for the last. */
+  become(joined: RtiClient["joined"]): void {
+    this.joined = joined;
+    this.forgetPlans();
+    this.filled.clear();
   }
 
   forgetPlans(): void {
@@ -133,6 +144,11 @@ export class Federation {
     return instance?.knownAs[member.slot] ? instance : notKnown(object);
   }
 
+  /** The class that the member knows an instance as. */
+  knownClass(member: JoinedFederate, { knownAs }: Instance): ClassEntry {
+    return this.catalogue.objects.get(knownAs[member.slot]);
+  }
+
   /** The instances of a class and of its subclasses. */
   *instancesOf(objectClass: number): Generator<Instance> {
     for (const handle of this.catalogue.objects.get(objectClass).family) {
@@ -155,7 +171,7 @@ export class Federation {
   }
 
   /** During a save or a restore most callbacks wait, so that none falls between a federate's state and the RTI's. */
-  send(member: JoinedFederate, callback: Message, way?: "reliable" | "bestEffort"): void {
+  send(member: JoinedFederate, callback: Message, way?: CallbackWay): void {
     if (member.leaving) return;
     if ((this.save || this.restore) && !callbacks[callback.name as CallbackName].anytime) member.held.push(callback);
     else this.clients[member.slot].send(callback, way);

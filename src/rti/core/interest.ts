@@ -1,6 +1,6 @@
 import { groupBy } from "../../system/group-by.js";
-import { makerOf, NO_TAG } from "../vocabulary.js";
-import { type Federation, nameOf } from "./federation.js";
+import { makerOf, nameOf, NO_TAG } from "../vocabulary.js";
+import type { Federation, InstanceAttributes } from "./federation.js";
 import { know } from "./instances.js";
 import type { Instance, JoinedFederate, Subscription, OwnershipTransfer } from "./state.js";
 import { areTeammates, isTeamOwned } from "./teams.js";
@@ -27,22 +27,16 @@ function discover(federation: Federation, instance: Instance, member: JoinedFede
   member.counts.discovered++;
   const { handle } = instance;
   federation.tell(member, "discoverObjectInstance", handle, knownAs, nameOf(instance), makerOf(handle));
-  if (federation.state.autoProvide) askOwners(federation, instance, member, attributes, NO_TAG);
+  if (federation.state.autoProvide) askOwners({ federation, member, instance, attributes }, NO_TAG);
   offer(federation, instance, member);
   return true;
 }
 
 /** Asks the federates that own these attributes for their values. */
-export function askOwners(
-  federation: Federation,
-  instance: Instance,
-  asker: JoinedFederate,
-  attributes: readonly number[],
-  tag: Uint8Array,
-): void {
+export function askOwners({ federation, member, instance, attributes }: InstanceAttributes, tag: Uint8Array): void {
   for (const [handle, owned] of groupBy(attributes, (attribute) => instance.holdings.get(attribute)?.owner)) {
     const owner = handle === undefined ? undefined : federation.member(handle);
-    if (owner && owner !== asker) federation.tell(owner, "provideAttributeValueUpdate", instance.handle, owned, tag);
+    if (owner && owner !== member) federation.tell(owner, "provideAttributeValueUpdate", instance.handle, owned, tag);
   }
 }
 
@@ -141,52 +135,40 @@ export function review(federation: Federation, instances: Iterable<Instance>, me
 
 /** Tells the publishers that want to know which of their classes have gained or lost their subscribers. */
 export function adviseClasses(federation: Federation): void {
-  const { members, catalogue } = federation;
-  for (const member of members) {
-    const { switches, relevant, publications, interactions } = member;
-    if (!switches.has("ObjectClassRelevance") && !switches.has("InteractionRelevance")) continue;
-    const someoneWants = (
-      lineage: readonly number[],
-      wants: (other: JoinedFederate, at: number) => boolean | undefined,
-    ): boolean => members.some((other) => other !== member && lineage.some((at) => wants(other, at)));
-    const isActive = (subscription?: Subscription): boolean => subscription?.passive === false;
-
+  const isActive = (subscription?: Subscription): boolean => subscription?.passive === false;
+  for (const member of federation.members) {
+    const { switches, publications } = member;
     if (switches.has("ObjectClassRelevance")) {
-      const wanted = (objectClass: number): boolean =>
-        someoneWants(
-          catalogue.objects.get(objectClass).lineage,
-          (other, at) =>
-            !areTeammates(member, other, objectClass) &&
-            [...publications.get(objectClass)!.keys()].some((attribute) =>
-              isActive(other.subscriptions.get(at)?.get(attribute)),
-            ),
+      adviseOf(federation, member, "objects", (other, objectClass, at) => {
+        const isSubscribed = (attribute: number): boolean => isActive(other.subscriptions.get(at)?.get(attribute));
+        return (
+          !areTeammates(member, other, objectClass) && [...publications.get(objectClass)!.keys()].some(isSubscribed)
         );
-      relevant.objects = tellChanges(publications.keys(), relevant.objects, wanted, (objectClass, on) =>
-        federation.tell(member, on ? "startRegistrationForObjectClass" : "stopRegistrationForObjectClass", objectClass),
-      );
+      });
     }
     if (switches.has("InteractionRelevance")) {
-      const wanted = (handle: number): boolean =>
-        someoneWants(catalogue.interactions.get(handle).lineage, (other, at) =>
-          isActive(other.interactionSubscriptions.get(at)),
-        );
-      relevant.interactions = tellChanges(interactions.plain.keys(), relevant.interactions, wanted, (handle, on) =>
-        federation.tell(member, on ? "turnInteractionsOn" : "turnInteractionsOff", handle),
-      );
+      adviseOf(federation, member, "interactions", (other, _, at) => isActive(other.interactionSubscriptions.get(at)));
     }
   }
 }
 
-function tellChanges(
-  published: Iterable<number>,
-  before: ReadonlySet<number>,
-  isWanted: (handle: number) => boolean,
-  tell: (handle: number, wanted: boolean) => void,
-): Set<number> {
-  const now = new Set<number>();
-  for (const handle of published) {
-    if (isWanted(handle)) now.add(handle);
-    if (now.has(handle) !== before.has(handle)) tell(handle, now.has(handle));
+const CLASS_ADVISORIES = {
+  objects: { on: "startRegistrationForObjectClass", off: "stopRegistrationForObjectClass" },
+  interactions: { on: "turnInteractionsOn", off: "turnInteractionsOff" },
+} as const;
+
+type ClassKind = keyof typeof CLASS_ADVISORIES;
+/** Whether another member wants a published class, by its subscription to `at`: that class or a superclass. */
+type Wants = (other: JoinedFederate, published: number, at: number) => boolean;
+
+function adviseOf(federation: Federation, member: JoinedFederate, kind: ClassKind, wants: Wants): void {
+  const { members, catalogue } = federation;
+  const before = member.relevant[kind];
+  const now = (member.relevant[kind] = new Set<number>());
+  for (const handle of (kind === "objects" ? member.publications : member.interactions.plain).keys()) {
+    const { lineage } = catalogue[kind].get(handle);
+    const wanted = members.some((other) => other !== member && lineage.some((at) => wants(other, handle, at)));
+    if (wanted) now.add(handle);
+    if (wanted !== before.has(handle)) federation.tell(member, CLASS_ADVISORIES[kind][wanted ? "on" : "off"], handle);
   }
-  return now;
 }

@@ -7,22 +7,21 @@ import { newClock } from "../shared/clock.js";
 import { ownedBy } from "../shared/holdings.js";
 import { checkName, checkRoom } from "../shared/limits.js";
 import { later } from "../shared/logical-time.js";
-import { newInteractionPublications } from "../shared/publications.js";
 import { newRetractions } from "../shared/retractions.js";
-import { type JoinResult, makerOf, RECEIVE, type ResignAction, resignActions } from "../vocabulary.js";
+import { type JoinResult, makerOf, nameOf, RECEIVE, type ResignAction, resignActions } from "../vocabulary.js";
 import type { TimeImplementation } from "../vocabulary.js";
-import { FROM_RTI } from "./delivery.js";
-import { Federation, type Handlers, type FederationHost, type RtiClient, nameOf } from "./federation.js";
+import { Federation, type Handlers, type FederationHost, type RtiClient } from "./federation.js";
 import { forget } from "./instances.js";
 import { adviseClasses, review } from "./interest.js";
 import { addHla4Mom, fddOf, isOfHla4 } from "./modules.js";
 import { federateInstance, ownAddedAttributes, registerManagementInstance } from "./mom/objects.js";
 import { tellReporting } from "./mom/reports.js";
 import { deleteInstance, isAcquiring } from "./objects.js";
-import { abandoning, dropAcquirers } from "./ownership.js";
+import { abandoning, cancelAcquisition } from "./ownership.js";
 import { checkIdle, failRestore, failSave } from "./save.js";
-import type { Instance, JoinedFederate, Switch } from "./state.js";
-import { advisories, checkResignAction } from "./support.js";
+import { Sending } from "./sending.js";
+import { FEDERATE_SWITCHES, type Instance, type JoinedFederate } from "./state.js";
+import { checkResignAction } from "./support.js";
 import { announceOpenPoints, leavePoints } from "./synchronization.js";
 
 export function newFederation(
@@ -67,20 +66,13 @@ function addModules(federation: Federation, modules: readonly Source[], isHla4: 
   ownAddedAttributes(federation);
 }
 
-/** The switches that a federate starts with, under their names in the FOM. */
-const switchesInFom: [string, Switch][] = [
-  ...advisories.map((name): [string, Switch] => [`${name[0].toLowerCase()}${name.slice(1)}Advisory`, name]),
-  ...(["serviceReporting", "exceptionReporting", "conveyRegionDesignatorSets", "conveyProducingFederate"] as const).map(
-    (name): [string, Switch] => [name, name],
-  ),
-];
-
 function newMember({ state }: Federation, name: string, type: string, modules: readonly Source[]): JoinedFederate {
   const { switches } = state.fdd.model;
   const taken = new Set(state.members.map(({ slot }) => slot));
   let slot = 0;
   while (taken.has(slot)) slot++;
   const automatic = Object.entries(resignActions).find(([, { inFom }]) => inFom === switches.automaticResignAction);
+  const switchesOn = Object.entries(FEDERATE_SWITCHES).filter(([inFom]) => switches[inFom] === "true");
   const clock = newClock(state.timeImplementation);
   return {
     handle: ++state.lastFederate,
@@ -88,14 +80,14 @@ function newMember({ state }: Federation, name: string, type: string, modules: r
     type,
     slot,
     modules,
-    switches: new Set(switchesInFom.filter(([inFom]) => switches[inFom] === "true").map(([, known]) => known)),
+    switches: new Set(switchesOn.map(([, stored]) => stored)),
     automaticResign: (automatic?.[0] as ResignAction | undefined) ?? "CANCEL_THEN_DELETE_THEN_DIVEST",
     clock,
     horizon: clock.bound,
     retractions: newRetractions(),
     latestUpdate: -Infinity,
     publications: new Map(),
-    interactions: newInteractionPublications(),
+    interactions: { plain: new Map(), directed: new Map() },
     subscriptions: new Map(),
     interactionSubscriptions: new Map(),
     directedSubscriptions: new Map(),
@@ -176,7 +168,7 @@ export function leave(federation: Federation, member: JoinedFederate, action: Re
   const { state, members, clients } = federation;
   const client = clients[member.slot];
   const deletes = (resignActions[action].steps as string[]).includes("delete");
-  const removal = { sentOrder: RECEIVE, overtakes: true, behind: lastQueued(federation, member) };
+  const removal = { order: RECEIVE, overtakes: true, behind: lastQueued(federation, member) };
   const abandon = abandoning(federation, member);
 
   member.leaving = true;
@@ -190,9 +182,9 @@ export function leave(federation: Federation, member: JoinedFederate, action: Re
     if (instance.marks) instance.marks[member.slot] = 0;
     if (!instance.knownAs[member.slot]) continue;
     if (instance.transfers)
-      dropAcquirers(instance, [...instance.transfers.keys()], ({ federate }) => federate === member.handle);
+      cancelAcquisition({ federation, member, instance, attributes: [...instance.transfers.keys()] });
     if (deletes && mayDelete(federation, instance, member)) {
-      deleteInstance(federation, { ...FROM_RTI, sender: member }, instance, removal);
+      deleteInstance(new Sending(federation, member), instance, removal);
     } else {
       abandon(instance);
       forget(federation, instance, member);
@@ -205,13 +197,11 @@ export function leave(federation: Federation, member: JoinedFederate, action: Re
     state.regions.delete(region.handle);
   }
   member.queuedBytes = 0;
-  client.joined = undefined;
+  client.become(undefined);
   client.unacknowledgedFailures = 0;
   client.reporting = [false, false];
-  client.forgetPlans();
-  client.filled.clear();
 
-  deleteInstance(federation, FROM_RTI, federateInstance(federation, member), { sentOrder: RECEIVE, overtakes: true });
+  deleteInstance(new Sending(federation), federateInstance(federation, member), { order: RECEIVE, overtakes: true });
   federation.tellAll("federateLeft", member.handle);
   leavePoints(federation, member);
   if (members.some(({ switches }) => switches.has("AttributeRelevance")))

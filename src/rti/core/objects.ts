@@ -3,32 +3,26 @@ import { batchOfOne } from "../shared/batches.js";
 import { checkOrder, checkTransportation } from "../shared/catalogue.js";
 import {
   changed,
+  type Holding,
   type Holdings,
   noPrivilege,
   notOwned,
   ownedBy,
-  publicationOf,
   withoutOwner,
 } from "../shared/holdings.js";
 import { checkInstanceName, checkRoom } from "../shared/limits.js";
-import { makerOf, NO_TAG, RECEIVE, RELIABLE, TIMESTAMP } from "../vocabulary.js";
-import {
-  isStamped,
-  markStale,
-  post,
-  receivedOrder,
-  type SendContext,
-  startSending,
-  toQueuedMessage,
-} from "./delivery.js";
-import { type Federation, type Handlers, nameOf } from "./federation.js";
+import { publicationOf } from "../shared/publications.js";
+import { makerOf, nameOf, NO_TAG, RECEIVE, RELIABLE, TIMESTAMP } from "../vocabulary.js";
+import { markStale } from "./delivery.js";
+import type { Federation, Handlers, InstanceAttributes } from "./federation.js";
 import { addInstance, forget, know, markDeleted, newInstance, setHoldings } from "./instances.js";
 import { askOwners, review } from "./interest.js";
 import { provideManagementValues } from "./mom/objects.js";
+import { isStamped, Sending } from "./sending.js";
 import type { Instance, JoinedFederate, Retractable } from "./state.js";
 import { update } from "./updates.js";
 
-export interface Registration {
+interface Registration {
   readonly object: number;
   readonly objectClass: number;
   readonly name: string | undefined;
@@ -46,7 +40,7 @@ export function register(federation: Federation, member: JoinedFederate, registr
   let holdings: Holdings;
   try {
     checkRoom(state.instances.size, "instances");
-    holdings = publicationOf(member.publications, catalogue, objectClass);
+    holdings = publicationOf(member, catalogue.objects.get(objectClass));
     holdings = registration.adjust?.(holdings) ?? holdings;
     if (name !== undefined) checkNameIsFree(federation, member, name, registration.needsReservation);
   } catch (error) {
@@ -89,23 +83,17 @@ function release({ state }: Federation, member: JoinedFederate, names: readonly 
   for (const name of names) state.reserved.delete(name);
 }
 
-export interface Removal {
-  readonly sentOrder: number;
+interface Removal {
+  readonly order: number;
   /** Whether updates of the instance may be queued behind the removal. */
   readonly overtakes: boolean;
-  /** For some receivers, a time in their queue that the removal must wait for. */
+  /** For a removal in receive order: for some receivers, a time in their queue that it must wait for. */
   readonly behind?: ReadonlyMap<JoinedFederate, number>;
 }
 
 /** Deletes an instance, and posts its removal to everyone else who knows it. */
-export function deleteInstance(
-  federation: Federation,
-  sending: SendContext,
-  instance: Instance,
-  removal: Removal,
-): void {
-  const { sender } = sending;
-  const { sentOrder, overtakes, behind } = removal;
+export function deleteInstance(sending: Sending, instance: Instance, { order, overtakes, behind }: Removal): void {
+  const { federation, sender } = sending;
   if (sender) {
     setHoldings(federation, instance, withoutOwner(instance.holdings, sender.handle));
     forget(federation, instance, sender);
@@ -115,13 +103,11 @@ export function deleteInstance(
   for (const receiver of federation.members) {
     const seenAs = instance.knownAs[receiver.slot];
     if (!seenAs) continue;
-    const received = receivedOrder(receiver, sentOrder);
     const [name, args] = ["removeObjectInstance" as const, [instance.handle]];
-    const contents = { name, args, bytes: 0, seenAs, sentOrder, transportation: RELIABLE, overtakes };
-    const queued = toQueuedMessage(federation, sending, contents, received);
+    const contents = { name, args, bytes: 0, seenAs, order, transportation: RELIABLE, overtakes };
     const time = behind?.get(receiver);
-    if (time === undefined) post(federation, sending, receiver, queued, received);
-    else post(federation, sending, receiver, { ...queued, time }, TIMESTAMP);
+    if (time === undefined) sending.send(receiver, contents);
+    else sending.post(receiver, { ...sending.message(contents, RECEIVE), time }, TIMESTAMP);
   }
 }
 
@@ -134,7 +120,7 @@ function prefersOrder({ catalogue }: Federation, member: JoinedFederate, instanc
 
 function removalOf(member: JoinedFederate, instance: Instance, ordered: boolean, time?: number): Removal {
   const overtakes = !ordered || instance.transferred || member.latestUpdate > time!;
-  return { sentOrder: ordered ? TIMESTAMP : RECEIVE, overtakes };
+  return { order: ordered ? TIMESTAMP : RECEIVE, overtakes };
 }
 
 /** The ambassador counts on each part of a call, so a refusal of one does not stop the rest. The first is reported. */
@@ -150,6 +136,21 @@ function forAll(objects: readonly number[], work: (object: number, index: number
   if (refusal) throw refusal;
 }
 
+/** Undoes a retracted message, if it is a delete. Those who were told of it discover the instance again. */
+export function undelete(federation: Federation, member: JoinedFederate, { deleted }: Retractable): void {
+  if (!deleted) return;
+  const { instance, holdings, knownAs } = deleted;
+  const owned = ownedBy(holdings, member.handle);
+  const restored = changed(holdings, owned, ({ regions }) => ({
+    regions: regions.filter((region) => federation.state.regions.has(region)),
+  }));
+  const regained = [...restored].filter(([attribute]) => owned.includes(attribute));
+  addInstance(federation, instance);
+  setHoldings(federation, instance, new Map([...instance.holdings, ...regained]));
+  know(instance, member, knownAs);
+  review(federation, [instance]);
+}
+
 export function checkUndelete(federation: Federation, member: JoinedFederate, { handle, name }: Instance): void {
   const { names, instances } = federation.state;
   if ((name === undefined || !names.has(name)) && instances.get(handle)?.deleted !== false) return;
@@ -157,57 +158,36 @@ export function checkUndelete(federation: Federation, member: JoinedFederate, { 
   refuse("MessageCanNoLongerBeRetracted", "The deleted instance cannot come back, because another has its name.");
 }
 
-/** Undoes a delete that was retracted. Those who were told of it discover the instance again. */
-export function undelete(
-  federation: Federation,
-  member: JoinedFederate,
-  deleted: NonNullable<Retractable["deleted"]>,
-): void {
-  const { instance, holdings, knownAs } = deleted;
-  const { regions } = federation.state;
-  const owned = ownedBy(holdings, member.handle);
-  const restored = changed(holdings, owned, (holding) => ({
-    regions: holding.regions.filter((region) => regions.has(region)),
-  }));
-  addInstance(federation, instance);
-  setHoldings(
-    federation,
-    instance,
-    new Map([...instance.holdings, ...[...restored].filter(([a]) => owned.includes(a))]),
-  );
-  know(instance, member, knownAs);
-  review(federation, [instance]);
-}
-
 /** An instance that the member knows, and these attributes of it without repeats. */
 export function knownAttributes(
   federation: Federation,
   member: JoinedFederate,
   object: number,
-  attributes: readonly number[],
-): [Instance, number[]] {
+  given: readonly number[],
+): InstanceAttributes {
   const instance = federation.known(member, object);
-  return [instance, federation.catalogue.objects.members(instance.knownAs[member.slot], attributes)];
+  return { federation, member, instance, attributes: federation.knownClass(member, instance).checkMembers(given) };
 }
 
 /** Like `knownAttributes`, and the member must own them. */
 export const ownedAttributes: typeof knownAttributes = (federation, member, object, given) => {
-  const [instance, attributes] = knownAttributes(federation, member, object, given);
+  const subject = knownAttributes(federation, member, object, given);
+  const { instance, attributes } = subject;
   const unowned = attributes.find((attribute) => instance.holdings.get(attribute)?.owner !== member.handle);
-  if (unowned !== undefined) notOwned(federation.catalogue, instance.objectClass, nameOf(instance), unowned);
-  return [instance, attributes];
+  if (unowned !== undefined)
+    notOwned(federation.catalogue.objects.get(instance.objectClass), nameOf(instance), unowned);
+  return subject;
 };
 
-export function requestValues(
-  federation: Federation,
-  member: JoinedFederate,
-  instance: Instance,
-  attributes: readonly number[],
-  tag: Uint8Array = NO_TAG,
-): void {
-  if (instance.deleted) return;
-  provideManagementValues(federation, instance, attributes);
-  askOwners(federation, instance, member, attributes, tag);
+export function requestValues(subject: InstanceAttributes, tag: Uint8Array = NO_TAG): void {
+  if (subject.instance.deleted) return;
+  provideManagementValues(subject);
+  askOwners(subject, tag);
+}
+
+function changeHoldings({ federation, instance, attributes }: InstanceAttributes, change: Partial<Holding>): void {
+  const holdings = changed(instance.holdings, attributes, () => change);
+  setHoldings(federation, instance, holdings);
 }
 
 export const objectHandlers = {
@@ -240,18 +220,19 @@ export const objectHandlers = {
   deleteObjectInstance(federation, member, object, tag, time, retraction) {
     const instance = federation.known(member, object);
     const ordered = prefersOrder(federation, member, instance) && isStamped(member, time, retraction);
-    const sending = startSending(federation, member, ordered, tag, time, retraction);
+    const sending = new Sending(federation, member, tag, time).check(ordered, retraction);
     if (sending.retractable)
       sending.retractable.deleted = { instance, holdings: instance.holdings, knownAs: instance.knownAs[member.slot] };
-    deleteInstance(federation, sending, instance, removalOf(member, instance, ordered, time));
+    deleteInstance(sending, instance, removalOf(member, instance, ordered, time));
   },
   deleteObjectInstances(federation, member, objects, tag, time, retraction) {
     const stamped = isStamped(member, time, retraction);
-    const sending = { ...startSending(federation, member, stamped, tag, time, retraction), retractable: undefined };
+    const sending = new Sending(federation, member, tag, time).check(stamped, retraction);
+    sending.retractable = undefined;
     forAll(objects, (object) => {
       const instance = federation.known(member, object);
       const ordered = prefersOrder(federation, member, instance) && stamped;
-      deleteInstance(federation, sending, instance, removalOf(member, instance, ordered, time));
+      deleteInstance(sending, instance, removalOf(member, instance, ordered, time));
     });
   },
   localDeleteObjectInstance(federation, member, object) {
@@ -269,31 +250,28 @@ export const objectHandlers = {
   },
 
   requestAttributeValueUpdate: (federation, member, object, attributes, tag) =>
-    requestValues(federation, member, ...knownAttributes(federation, member, object, attributes), tag),
+    requestValues(knownAttributes(federation, member, object, attributes), tag),
   requestClassAttributeValueUpdate(federation, member, objectClass, given, tag) {
-    const attributes = federation.catalogue.objects.members(objectClass, given);
+    const attributes = federation.catalogue.objects.get(objectClass).checkMembers(given);
     for (const instance of federation.instancesOf(objectClass)) {
-      requestValues(federation, member, instance, attributes, tag);
+      requestValues({ federation, member, instance, attributes }, tag);
     }
   },
 
   changeAttributeOrderType(federation, member, object, given, order) {
     checkOrder(order);
-    const [instance, attributes] = ownedAttributes(federation, member, object, given);
-    const holdings = changed(instance.holdings, attributes, () => ({ order }));
-    setHoldings(federation, instance, holdings);
+    changeHoldings(ownedAttributes(federation, member, object, given), { order });
   },
   requestAttributeTransportationTypeChange(federation, member, object, given, transportation) {
     checkTransportation(transportation);
-    const [instance, attributes] = ownedAttributes(federation, member, object, given);
-    const holdings = changed(instance.holdings, attributes, () => ({ transportation }));
-    setHoldings(federation, instance, holdings);
-    federation.tell(member, "confirmAttributeTransportationTypeChange", object, attributes, transportation);
+    const subject = ownedAttributes(federation, member, object, given);
+    changeHoldings(subject, { transportation });
+    federation.tell(member, "confirmAttributeTransportationTypeChange", object, subject.attributes, transportation);
   },
   queryAttributeTransportationType(federation, member, object, attribute) {
-    const [{ holdings, objectClass }] = knownAttributes(federation, member, object, [attribute]);
-    const { objects } = federation.catalogue;
-    const { transportation } = holdings.get(attribute) ?? objects.member(objects.get(objectClass), attribute);
+    const { holdings, objectClass } = knownAttributes(federation, member, object, [attribute]).instance;
+    const { transportation } =
+      holdings.get(attribute) ?? federation.catalogue.objects.get(objectClass).member(attribute);
     federation.tell(member, "reportAttributeTransportationType", object, attribute, transportation);
   },
 } satisfies Partial<Handlers>;

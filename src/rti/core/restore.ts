@@ -12,10 +12,7 @@ import type { JoinedFederate } from "./state.js";
 import { detachViewers } from "./viewer-rejoin.js";
 
 /** Pairs joined members with saved ones of the same type: first by name, then in the order of their names. */
-function matchMembers(
-  joined: readonly JoinedFederate[],
-  saved: readonly JoinedFederate[],
-): Map<JoinedFederate, JoinedFederate> {
+function matchMembers(joined: readonly JoinedFederate[], saved: readonly JoinedFederate[]): Restore["roles"] {
   const byName = (a: JoinedFederate, b: JoinedFederate): number => (a.name < b.name ? -1 : 1);
   const free = new Set(saved.toSorted(byName));
   const roles = new Map<JoinedFederate, JoinedFederate>();
@@ -46,10 +43,8 @@ function finish(federation: Federation, { snapshot, roles, addedMembers }: Resto
   const rejoinViewers = detachViewers(federation);
   const clients: RtiClient[] = [];
   for (const [member, role] of roles) {
-    const client = (clients[role.slot] = federation.clients[member.slot]);
-    client.joined = { federation, member: role };
-    client.forgetPlans();
-    client.filled.clear();
+    clients[role.slot] = federation.clients[member.slot];
+    clients[role.slot].become({ federation, member: role });
   }
   // The snapshot's viewers are no longer connected, so they leave at once.
   const absent = snapshot.state.members.filter(isViewer);

@@ -1,11 +1,10 @@
 import type { Source } from "../../diagnostics/diagnostic.js";
-import type { Advisory } from "../exceptions.js";
 import type { Message } from "../messages.js";
-import type { Bound, TimeState } from "../shared/clock.js";
-import type { Holdings, Publications } from "../shared/holdings.js";
-import type { InteractionPublications } from "../shared/publications.js";
+import type { Bound } from "../shared/clock.js";
+import type { Holdings } from "../shared/holdings.js";
+import type { Publisher } from "../shared/publications.js";
 import type { Region } from "../shared/regions.js";
-import type { Retractions } from "../shared/retractions.js";
+import type { Retractor } from "../shared/retractions.js";
 import type { Fdd, Range, ResignAction, TimeImplementation } from "../vocabulary.js";
 
 /** A federation's persistent state. It is plain data, and a snapshot stores it as it is. */
@@ -36,11 +35,22 @@ export interface SaveRequest {
   readonly time: number | undefined;
 }
 
-export type Switch =
-  Advisory | "serviceReporting" | "exceptionReporting" | "conveyRegionDesignatorSets" | "conveyProducingFederate";
+/** A federate's own switches, from their names in a FOM to those that snapshots store. */
+export const FEDERATE_SWITCHES = {
+  objectClassRelevanceAdvisory: "ObjectClassRelevance",
+  attributeRelevanceAdvisory: "AttributeRelevance",
+  attributeScopeAdvisory: "AttributeScope",
+  interactionRelevanceAdvisory: "InteractionRelevance",
+  serviceReporting: "serviceReporting",
+  exceptionReporting: "exceptionReporting",
+  conveyRegionDesignatorSets: "conveyRegionDesignatorSets",
+  conveyProducingFederate: "conveyProducingFederate",
+} as const;
+
+type Switch = (typeof FEDERATE_SWITCHES)[keyof typeof FEDERATE_SWITCHES];
 
 /** A joined federate. */
-export interface JoinedFederate {
+export interface JoinedFederate extends Publisher, Retractor<Retractable> {
   readonly handle: number;
   readonly name: string;
   readonly type: string;
@@ -54,15 +64,11 @@ export interface JoinedFederate {
   /** Set while it is being taken out. It then gets no callbacks. */
   leaving?: true;
 
-  readonly clock: TimeState;
   /** Nothing below this may still be delivered to it in timestamp order. */
   horizon: Bound;
-  readonly retractions: Retractions<Retractable>;
   /** The latest timestamp among the updates that it has sent. */
   latestUpdate: number;
 
-  readonly publications: Publications;
-  readonly interactions: InteractionPublications;
   /** By class, then attribute. */
   readonly subscriptions: Map<number, Map<number, Subscription>>;
   readonly interactionSubscriptions: Map<number, Subscription>;

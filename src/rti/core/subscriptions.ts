@@ -7,7 +7,10 @@ import type { Federation } from "./federation.js";
 import type { Instance, JoinedFederate, QueuedMessage, Subscription } from "./state.js";
 import { isTeamOwned } from "./teams.js";
 
-type Values = ReadonlyMap<number, Uint8Array>;
+export interface InteractionValues {
+  readonly handle: number;
+  readonly values: ReadonlyMap<number, Uint8Array>;
+}
 
 /** `reached` has the subscription regions that a message overlaps, and is absent for the default region. */
 function isReached(subscription: Subscription | undefined, reached: readonly number[] | undefined): boolean {
@@ -19,16 +22,18 @@ function isReached(subscription: Subscription | undefined, reached: readonly num
 export function subscribedInteraction(
   { catalogue: { interactions } }: Federation,
   member: JoinedFederate,
-  handle: number,
-  values: Values,
+  { handle, values }: InteractionValues,
   reached: readonly number[] | undefined,
-): [seenAs: number, values: Values] | undefined {
+): InteractionValues | undefined {
   const seenAs = interactions
     .get(handle)
     .lineage.find((ancestor) => isReached(member.interactionSubscriptions.get(ancestor), reached));
   if (seenAs === undefined) return undefined;
   const { members } = interactions.get(seenAs);
-  return [seenAs, seenAs === handle ? values : new Map([...values].filter(([key]) => members.has(key)))];
+  return {
+    handle: seenAs,
+    values: seenAs === handle ? values : new Map([...values].filter(([key]) => members.has(key))),
+  };
 }
 
 export function subscribesToDirected(
@@ -54,11 +59,8 @@ export function matchesLate(federation: Federation, { clock }: JoinedFederate): 
 }
 
 /** The parts of an unmatched message that the member subscribes to now. */
-export function subscribedParts(
-  federation: Federation,
-  member: JoinedFederate,
-  { unmatched, ...queued }: QueuedMessage,
-): QueuedMessage[] {
+export function subscribedParts(federation: Federation, member: JoinedFederate, whole: QueuedMessage): QueuedMessage[] {
+  const { unmatched, ...queued } = whole;
   const { state, matcher } = federation;
   const { name, args } = queued.message;
   const { regions } = unmatched!;
@@ -74,8 +76,8 @@ export function subscribedParts(
   }
   if (name === "receiveInteraction") {
     const [handle, values] = args as CallbackArguments<"receiveInteraction">;
-    const seen = subscribedInteraction(federation, member, handle, values, reached);
-    return seen ? [part(seen[0], ...seen)] : [];
+    const seen = subscribedInteraction(federation, member, { handle, values }, reached);
+    return seen ? [part(seen.handle, seen.handle, seen.values)] : [];
   }
   const { objects, columns } = args[0] as Batch;
   const rowsByClass = groupBy(objects.keys(), (row) => state.instances.get(objects[row])?.knownAs[member.slot] ?? 0);

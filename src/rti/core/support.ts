@@ -13,14 +13,9 @@ import { adviseClasses, adviseScope, fastestRate, review, subscribersOf } from "
 import { reportCall, tellReporting } from "./mom/reports.js";
 import { SERVICE_REPORT } from "./mom/values.js";
 import { knownAttributes } from "./objects.js";
-import type { JoinedFederate, Switch } from "./state.js";
+import { FEDERATE_SWITCHES, type JoinedFederate } from "./state.js";
 
-export const advisories: readonly Advisory[] = [
-  "ObjectClassRelevance",
-  "AttributeRelevance",
-  "AttributeScope",
-  "InteractionRelevance",
-];
+const ADVISORIES = ["ObjectClassRelevance", "AttributeRelevance", "AttributeScope", "InteractionRelevance"] as const;
 
 export function checkResignAction(action: ResignAction): void {
   if (Object.hasOwn(resignActions, action)) return;
@@ -40,45 +35,34 @@ function disable(member: JoinedFederate, advisory: Advisory): void {
   if (!member.switches.delete(advisory)) refuse(`${advisory}AdvisorySwitchIsOff`, "The switch is already off.");
 }
 
-function checkSwitch(name: SwitchName): void {
-  if (!switchNames.includes(name)) refuse("NameNotFound", `"${name}" is not one of ${switchNames.join(", ")}.`);
-}
-
-const advisoryNamed = (name: string): Advisory | undefined =>
-  advisories.find((advisory) => `${advisory}Advisory`.toLowerCase() === name.toLowerCase());
-
 const isFixed = (name: string): name is FixedSwitch => fixedSwitches.includes(name as FixedSwitch);
+const isAdvisory = (name: string): name is Advisory => ADVISORIES.includes(name as Advisory);
 
 function getSwitch(federation: Federation, member: JoinedFederate, name: SwitchName): boolean {
-  checkSwitch(name);
+  if (!switchNames.includes(name)) refuse("NameNotFound", `"${name}" is not one of ${switchNames.join(", ")}.`);
   if (isFixed(name)) return federation.isOn(name);
-  return name === "autoProvide"
-    ? federation.state.autoProvide
-    : member.switches.has(advisoryNamed(name) ?? (name as Switch));
+  return name === "autoProvide" ? federation.state.autoProvide : member.switches.has(FEDERATE_SWITCHES[name]);
 }
 
 export function setSwitch(federation: Federation, member: JoinedFederate, name: SwitchName, on: boolean): void {
   if (getSwitch(federation, member, name) === on) return;
-  const advisory = advisoryNamed(name);
-  if (advisory) return on ? enable(federation, member, advisory) : disable(member, advisory);
   if (name === "autoProvide") refuse("RTIinternalError", "Only the FOM and the MOM can set autoProvide.");
   if (isFixed(name)) refuse("RTIinternalError", `Only the FOM that creates a federation can set ${name}.`);
+  const stored = FEDERATE_SWITCHES[name];
+  if (isAdvisory(stored)) return on ? enable(federation, member, stored) : disable(member, stored);
   const reports = federation.catalogue.interactions.named(SERVICE_REPORT).handle;
   if (on && name === "serviceReporting" && member.interactionSubscriptions.has(reports)) {
     refuse("ReportServiceInvocationsAreSubscribed", "This federate subscribes to the reports of service invocations.");
   }
-  if (on) member.switches.add(name as Switch);
-  else member.switches.delete(name as Switch);
+  if (on) member.switches.add(stored);
+  else member.switches.delete(stored);
   federation.replanAll();
   tellReporting(federation, member);
 }
 
-const switchHandlers = advisories.flatMap((advisory) => [
-  [
-    `enable${advisory}AdvisorySwitch`,
-    (federation: Federation, member: JoinedFederate) => enable(federation, member, advisory),
-  ],
-  [`disable${advisory}AdvisorySwitch`, (_: Federation, member: JoinedFederate) => disable(member, advisory)],
+const switchHandlers = ADVISORIES.flatMap((advisory): [string, Handlers["enableAttributeScopeAdvisorySwitch"]][] => [
+  [`enable${advisory}AdvisorySwitch`, (federation, member) => enable(federation, member, advisory)],
+  [`disable${advisory}AdvisorySwitch`, (_, member) => disable(member, advisory)],
 ]);
 
 export const supportHandlers = {
@@ -93,7 +77,7 @@ export const supportHandlers = {
     member.automaticResign = action;
   },
   getUpdateRateValueForAttribute(federation, member, object, attribute) {
-    const [instance] = knownAttributes(federation, member, object, [attribute]);
+    const { instance } = knownAttributes(federation, member, object, [attribute]);
     return federation.catalogue.hertz(fastestRate(federation, subscribersOf(federation, instance, attribute)));
   },
 } satisfies Partial<Handlers>;

@@ -1,31 +1,30 @@
-import { withNewOwner } from "../shared/holdings.js";
+import { ownedBy } from "../shared/holdings.js";
+import { withNewOwner } from "../shared/publications.js";
 import { newRetractions } from "../shared/retractions.js";
 import type { Federation } from "./federation.js";
 import { know } from "./instances.js";
 import { review } from "./interest.js";
 import { registerManagementInstance } from "./mom/objects.js";
 import type { FederationSnapshot } from "./snapshot.js";
-import type { JoinedFederate } from "./state.js";
+import type { JoinedFederate, Retractable } from "./state.js";
 import { areTeammates } from "./teams.js";
 
 /**
  * Lets a team restore with more members than it saved. A new one goes into the snapshot as a copy of a saved teammate,
  * with its time, declarations, waiting messages and state, but owning nothing and with no regions.
  */
-export function addTeammate(
-  { state, federates }: FederationSnapshot,
-  joined: JoinedFederate,
-): JoinedFederate | undefined {
+export function addTeammate(snapshot: FederationSnapshot, joined: JoinedFederate): JoinedFederate | undefined {
+  const { state, federates } = snapshot;
   const model = state.members.find((saved) => areTeammates(saved, joined));
   if (!model) return undefined;
   const handle = ++state.lastFederate;
   const member: JoinedFederate = {
-    ...structuredClone({ ...model, queue: [], inbox: [], modules: [], retractions: newRetractions() }),
+    ...structuredClone({ ...model, queue: [], inbox: [], modules: [], retractions: newRetractions<Retractable>() }),
     handle,
     name: joined.name,
     type: joined.type,
     slot: Math.max(...state.members.map(({ slot }) => slot)) + 1,
-    publications: withNewOwner(model.publications, handle),
+    publications: withNewOwner(model, handle),
     queue: [...model.queue],
     inbox: [...model.inbox],
   };
@@ -36,8 +35,7 @@ export function addTeammate(
 
   for (const instance of state.instances.values()) {
     const knownAs = instance.knownAs[model.slot];
-    const isOwned = [...instance.holdings.values()].some(({ owner }) => owner === model.handle);
-    if (knownAs && !isOwned) know(instance, member, knownAs);
+    if (knownAs && ownedBy(instance.holdings, model.handle).length === 0) know(instance, member, knownAs);
   }
   state.members.push(member);
   federates.set(handle, federates.get(model.handle)!);

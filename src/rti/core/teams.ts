@@ -1,7 +1,9 @@
 import { refuse } from "../exceptions.js";
-import { ownedBy, publicationOf, without } from "../shared/holdings.js";
+import { ownedBy, without } from "../shared/holdings.js";
 import { checkName } from "../shared/limits.js";
-import { type Federation, type Handlers, nameOf } from "./federation.js";
+import { publicationOf } from "../shared/publications.js";
+import { nameOf } from "../vocabulary.js";
+import type { Federation, Handlers } from "./federation.js";
 import { forget, know, setHoldings } from "./instances.js";
 import type { Instance, JoinedFederate } from "./state.js";
 
@@ -25,7 +27,7 @@ export function isTeamOwned(federation: Federation, instance: Instance, member: 
 export const teamHandlers = {
   joinTeam({ catalogue }, member, name, objectClass) {
     checkName(name, "A team's name");
-    publicationOf(member.publications, catalogue, objectClass);
+    publicationOf(member, catalogue.objects.get(objectClass));
     member.team = { name, objectClass };
   },
 
@@ -34,7 +36,7 @@ export const teamHandlers = {
     if (taker === giver || !areTeammates(giver, taker))
       refuse("RTIinternalError", `"${taker.name}" is no teammate of this federate.`);
     const { objectClass } = giver.team!;
-    const published = publicationOf(taker.publications, federation.catalogue, objectClass);
+    const published = publicationOf(taker, federation.catalogue.objects.get(objectClass));
     const instances = [...new Set(objects)].map((object) => federation.known(giver, object));
     for (const instance of instances) {
       const owned = ownedBy(instance.holdings, giver.handle);

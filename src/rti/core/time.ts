@@ -161,14 +161,14 @@ export const timeHandlers = {
   queryLITS: litsOf,
 
   retract(federation, member, handle) {
-    const sent = retractable(member.retractions, member.clock, member.handle, handle);
+    const sent = retractable(member, member.handle, handle);
     if (sent.deleted) checkUndelete(federation, member, sent.deleted.instance);
     member.retractions.sent.delete(handle);
     sent.retracted = true;
     for (const receiver of federation.members) {
       if (sent.deliveredTo.has(receiver.handle)) federation.tell(receiver, "requestRetraction", handle);
     }
-    if (sent.deleted) undelete(federation, member, sent.deleted);
+    undelete(federation, member, sent);
     federation.recheckGrants();
   },
 } satisfies Partial<Handlers>;

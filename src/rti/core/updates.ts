@@ -3,55 +3,40 @@ import type { Batch } from "../batch.js";
 import { refuse } from "../exceptions.js";
 import { checkColumns, objectsAt, pickRows, sizeOf } from "../shared/batches.js";
 import { type Holdings, NO_HOLDINGS, notKnown, notOwned } from "../shared/holdings.js";
-import { BEST_EFFORT, RECEIVE, RTI, TIMESTAMP } from "../vocabulary.js";
-import {
-  count,
-  FROM_RTI,
-  isStamped,
-  post,
-  receivedOrder,
-  type SendContext,
-  startSending,
-  toQueuedMessage,
-} from "./delivery.js";
-import { type Federation, nameOf } from "./federation.js";
+import { BEST_EFFORT, nameOf, RECEIVE, RTI, TIMESTAMP } from "../vocabulary.js";
+import { count } from "./delivery.js";
+import type { Federation, Handlers } from "./federation.js";
 import type { UpdateRoute, UpdatePlan } from "./routes.js";
+import { isStamped, receivedOrder, Sending } from "./sending.js";
 import type { Instance, JoinedFederate, QueuedMessage } from "./state.js";
 import { matchesLate } from "./subscriptions.js";
 
 const UPDATED = 1;
 const REFLECTED = 2;
 
-export function update(
-  federation: Federation,
-  sender: JoinedFederate,
-  batch: Batch,
-  tag?: Uint8Array,
-  time?: number,
-  retraction?: number,
-): void {
+export const update: Handlers["updateBatch"] = (federation, sender, batch, tag, time, retraction) => {
   checkColumns(batch);
   const stamped = isStamped(sender, time, retraction);
   const { plans } = federation.clients[sender.slot];
   const cache = stamped ? plans.stamped : plans.unstamped;
   const plan = cache.get(batch) ?? cache.set(batch, makePlan(federation, sender, batch, stamped));
-  const sending = startSending(federation, sender, stamped, tag, time, retraction);
+  const sending = new Sending(federation, sender, tag, time).check(stamped, retraction);
   if (plan.ordered && time! > sender.latestUpdate) sender.latestUpdate = time!;
   for (const sent of plan.sent) count(sender.counts.updatesSent, sent[0], sent[1], sent[2]);
-  if (!federation.isOn("delaySubscriptionEvaluation")) return sendOnRoutes(federation, sending, batch, plan.routes);
+  if (!federation.isOn("delaySubscriptionEvaluation")) return sendOnRoutes(sending, batch, plan.routes);
   const early = plan.routes.filter((route) => !matchesLate(federation, route.receiver) || mayBeThinned(route));
-  sendOnRoutes(federation, sending, batch, early);
-  sendUnmatched(federation, sending, batch, stamped);
-}
+  sendOnRoutes(sending, batch, early);
+  sendUnmatched(sending, batch, stamped);
+};
 
 const mayBeThinned = ({ order, transportation }: { order: number; transportation: number }): boolean =>
   order === RECEIVE && transportation === BEST_EFFORT;
 
 /** Queues all the values for the members whose subscriptions count only at delivery. */
-function sendUnmatched(federation: Federation, sending: SendContext, batch: Batch, stamped: boolean): void {
-  const { state, members } = federation;
-  const receivers = members.filter((member) => member !== sending.sender && matchesLate(federation, member));
-  const instances = lookUp(federation, sending.sender!, batch.objects);
+function sendUnmatched(sending: Sending, batch: Batch, stamped: boolean): void {
+  const { federation, sender } = sending;
+  const receivers = federation.members.filter((member) => member !== sender && matchesLate(federation, member));
+  const instances = lookUp(federation, sender!, batch.objects);
   for (const [holdings, rows] of groupBy(instances.keys(), (row) => instances[row]?.holdings)) {
     if (!holdings) continue;
     const ways = batch.columns.map((column) => {
@@ -62,40 +47,39 @@ function sendUnmatched(federation: Federation, sending: SendContext, batch: Batc
       if (mayBeThinned(group[0])) continue;
       const { order, transportation, regions } = group[0];
       const part = pickRows({ objects: batch.objects, columns: group.map(({ column }) => column) }, rows);
-      const ranges = regions.map((region) => state.regions.get(region)!.ranges!);
-      const unmatched = { regions: ranges.length > 0 ? ranges : undefined };
-      const contents = { args: [part], bytes: sizeOf(part), seenAs: 0, sentOrder: order, transportation, unmatched };
-      const queued = toQueuedMessage(federation, sending, { name: "reflectBatch", ...contents }, order);
-      for (const receiver of receivers) post(federation, sending, receiver, queued, order);
+      const unmatched = { regions: rangesOf(federation, regions) };
+      const contents = { args: [part], bytes: sizeOf(part), seenAs: 0, order, transportation, unmatched };
+      const queued = sending.message({ name: "reflectBatch", ...contents }, order);
+      for (const receiver of receivers) sending.post(receiver, queued, order);
     }
   }
 }
 
-/** Sends values of one of the MOM's instances. */
-export function updateAsRti(federation: Federation, instance: Instance, batch: Batch): void {
-  sendOnRoutes(federation, FROM_RTI, batch, routesFor(federation, RTI, [instance], batch, false));
+/** Nothing stands for the default region. */
+function rangesOf({ state }: Federation, regions: readonly number[]): UpdateRoute["regions"] {
+  return regions.length > 0 ? regions.map((region) => state.regions.get(region)!.ranges!) : undefined;
 }
 
-function sendOnRoutes(
-  federation: Federation,
-  sending: SendContext,
-  batch: Batch,
-  routes: readonly UpdateRoute[],
-): void {
+/** Sends values of one of the MOM's instances. */
+export function updateAsRti(federation: Federation, instance: Instance, batch: Batch): void {
+  sendOnRoutes(new Sending(federation), batch, routesFor(federation, RTI, [instance], batch, false));
+}
+
+function sendOnRoutes(sending: Sending, batch: Batch, routes: readonly UpdateRoute[]): void {
   let shared: { queued: QueuedMessage; route: UpdateRoute; received: number } | undefined;
   for (const route of routes) {
     const { receiver, seenAs, order, transportation, regions } = route;
     const received = receivedOrder(receiver, order);
-    const part = partOf(federation, batch, route, received);
+    const part = partOf(sending.federation, batch, route, received);
     if (!part) continue;
     const whole = part === batch && !regions;
     let queued = whole && shared?.received === received && alike(shared.route, route) ? shared.queued : undefined;
     if (!queued) {
-      const contents = { args: [part], bytes: sizeOf(part), seenAs, sentOrder: order, transportation, regions };
-      queued = toQueuedMessage(federation, sending, { name: "reflectBatch", ...contents }, received);
+      const contents = { args: [part], bytes: sizeOf(part), seenAs, order, transportation, regions };
+      queued = sending.message({ name: "reflectBatch", ...contents }, received);
       if (whole) shared = { queued, route, received };
     }
-    post(federation, sending, receiver, queued, received);
+    sending.post(receiver, queued, received);
   }
 }
 
@@ -168,7 +152,7 @@ function makePlan(federation: Federation, sender: JoinedFederate, batch: Batch, 
       const holdings = attributes.map((attribute) => {
         const holding = instance.holdings.get(attribute);
         if (holding?.owner === sender.handle) return holding;
-        return notOwned(federation.catalogue, objectClass, nameOf(instance), attribute);
+        return notOwned(federation.knownClass(sender, instance), nameOf(instance), attribute);
       });
       ordered ||= stamped && holdings.some(({ order }) => order === TIMESTAMP);
       tallies = [...new Set(holdings.map(({ transportation }) => transportation))].map((transportation) => {
@@ -234,7 +218,7 @@ function routesFor(
 
 /** The routes on which an instance with these holdings reaches the receiver. New ones are added to `routes`. */
 function routesTaken(
-  { matcher, catalogue, state }: Federation,
+  federation: Federation,
   routes: Map<string, UpdateRoute>,
   receiver: JoinedFederate,
   seenAs: number,
@@ -246,10 +230,10 @@ function routesTaken(
   const wanted = batch.columns.flatMap(({ attribute }, column) => {
     const holding = holdings.get(attribute)!;
     const subscription = receiver.subscriptions.get(seenAs)?.get(attribute);
-    if (!subscription || !matcher.meets(holding.regions, subscription)) return [];
+    if (!subscription || !federation.matcher.meets(holding.regions, subscription)) return [];
     const order = stamped ? holding.order : RECEIVE;
     const regions = conveys ? holding.regions : [];
-    const hertz = holding.transportation === BEST_EFFORT ? catalogue.hertz(subscription.rate) : 0;
+    const hertz = holding.transportation === BEST_EFFORT ? federation.catalogue.hertz(subscription.rate) : 0;
     return { column, order, transportation: holding.transportation, hertz, regions };
   });
   const groups = groupBy(wanted, (way) => `${way.order} ${way.transportation} ${way.hertz} ${way.regions}`);
@@ -258,8 +242,7 @@ function routesTaken(
     const key = `${seenAs} ${way} ${columns}`;
     if (!routes.has(key)) {
       const { order, transportation, hertz } = group[0];
-      const ranges = group[0].regions.map((region) => state.regions.get(region)!.ranges!);
-      const regions = ranges.length > 0 ? ranges : undefined;
+      const regions = rangesOf(federation, group[0].regions);
       const period = hertz > 0 ? 1000 / hertz : 0;
       routes.set(key, { receiver, seenAs, order, transportation, period, regions, columns, rows: [] });
     }

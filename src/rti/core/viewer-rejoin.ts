@@ -1,7 +1,7 @@
 import { reasonOf } from "../exceptions.js";
 import { isViewer } from "../viewers.js";
 import { type HandleNames, NO_TAG, RECEIVE, RELIABLE, RTI } from "../vocabulary.js";
-import { subscribeInteraction } from "./declarations.js";
+import { changeInteractionSubscription } from "./declarations.js";
 import { type Federation, message, type RtiClient } from "./federation.js";
 import { adviseClasses, review } from "./interest.js";
 import { join, leave } from "./membership.js";
@@ -20,9 +20,7 @@ export function detachViewers(federation: Federation): () => void {
         message("removeObjectInstance", handle, NO_TAG, undefined, RECEIVE, RECEIVE, RELIABLE, RTI, undefined),
       );
     }
-    client.joined = undefined;
-    client.forgetPlans();
-    client.filled.clear();
+    client.become(undefined);
     return { viewer, client };
   });
   return () => {
@@ -54,11 +52,11 @@ function rejoin(federation: Federation, viewer: JoinedFederate, client: RtiClien
   const { member } = client.joined!;
   Object.assign(member, { interactions: viewer.interactions, directedSubscriptions: viewer.directedSubscriptions });
   for (const [handle, { passive }] of interactionSubscriptions) {
-    subscribeInteraction(federation, member, handle, undefined, passive);
+    changeInteractionSubscription(federation, member, handle, { on: true, passive });
   }
   // All are in place before the first discovery, which fixes the class that an instance is known as.
   for (const [objectClass, attributes] of subscriptions) {
-    federation.catalogue.objects.members(objectClass, attributes.keys());
+    federation.catalogue.objects.get(objectClass).checkMembers(attributes.keys());
     member.subscriptions.set(objectClass, attributes);
   }
   for (const each of viewer.switches) member.switches.add(each);

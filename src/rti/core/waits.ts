@@ -72,7 +72,7 @@ export function waitsOf(federation: Federation): Wait[] {
     const late = federation.savingMembers.filter(({ handle }) => !save.federates.has(handle));
     waitFor(`The save "${save.label}"`, late, "call federateSaveComplete");
   } else if (restore) {
-    const late = members.filter((member) => !restore.complete.has(member));
+    const late = federation.savingMembers.filter((member) => !restore.complete.has(member));
     waitFor(`The restore of "${restore.label}"`, late, "call federateRestoreComplete");
   } else {
     const bounds = new Bounds(members);

@@ -22,10 +22,12 @@ const STANDARD_NAMES: Record<string, string | undefined> = {
   requestClassAttributeValueUpdate: "requestAttributeValueUpdate",
 };
 
+export const capitalized = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
+
 /** The standard's name for a service that fusim calls otherwise. */
 export function standardName(service: string, { name }: Record<string, unknown> = {}): string {
   if (!/^[gs]etSwitch$/.test(service) || typeof name !== "string") return STANDARD_NAMES[service] ?? service;
-  return `${service.slice(0, 3)}${name.charAt(0).toUpperCase()}${name.slice(1)}Switch`;
+  return `${service.slice(0, 3)}${capitalized(name)}Switch`;
 }
 
 /** For the callbacks, and the services that never reach the RTI. The first match counts. */
@@ -96,12 +98,7 @@ function resultName(service: string): string {
   return kind[0].toLowerCase() + kind.slice(1);
 }
 
-export function describeCall(
-  name: string,
-  args: Record<string, unknown>,
-  result?: unknown,
-  failure?: Error,
-): CallReport {
+export function describeCall(name: string, args: Record<string, unknown>, result?: unknown, error?: Error): CallReport {
   const service = standardName(name, args);
   const describe = ([key, value]: [string, unknown]): ReportedArgument => [
     key,
@@ -114,6 +111,6 @@ export function describeCall(
     service,
     supplied: given.map(describe),
     returned: result === undefined ? undefined : describe([resultName(service), result]),
-    exception: failure && `${failure.name}: ${failure.message}`,
+    exception: error && `${error.name}: ${error.message}`,
   };
 }

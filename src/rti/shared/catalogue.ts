@@ -1,4 +1,4 @@
-import type { ClassDefinition, Delivery, ClassMember, ObjectModel } from "../../omt/model.js";
+import { type ClassDefinition, type Delivery, OBJECT_ROOT, type ObjectModel, PRIVILEGE } from "../../omt/model.js";
 import { type ExceptionName, refuse } from "../exceptions.js";
 import { BEST_EFFORT, type Fdd, type HandleNames, RECEIVE, RELIABLE, TIMESTAMP } from "../vocabulary.js";
 
@@ -21,7 +21,23 @@ export interface ClassEntry extends CatalogueEntry {
   readonly members: ReadonlyMap<number, CatalogueEntry>;
   readonly membersByName: ReadonlyMap<string, CatalogueEntry>;
   readonly directedInteractions: readonly string[];
+  member(handle: number): CatalogueEntry;
+  memberNamed(name: string): CatalogueEntry;
+  /** Checks that the class has these members, and drops repeats. */
+  checkMembers(handles: Iterable<number>): number[];
+  /** Such as "HLAobjectRoot.Fish.position". */
+  describe(member: number): string;
 }
+
+/** What differs between object classes and interaction classes. */
+const KINDS = {
+  object: { member: "attribute", noClass: "ObjectClassNotDefined", noMember: "AttributeNotDefined" },
+  interaction: {
+    member: "parameter",
+    noClass: "InteractionClassNotDefined",
+    noMember: "InteractionParameterNotDefined",
+  },
+} as const;
 
 export const DEFAULT_UPDATE_RATE = "HLAdefault";
 
@@ -43,19 +59,13 @@ class Numbering {
 export class ClassTree {
   readonly #byHandle: ClassEntry[] = [];
   readonly #byName = new Map<string, ClassEntry>();
-  readonly #words: { kind: string; member: string; root: string };
-  readonly #exceptions: { noClass: ExceptionName; noMember: ExceptionName };
+  readonly #kind: keyof typeof KINDS;
+  readonly #noClass: ExceptionName;
 
-  constructor(
-    words: { kind: string; member: string; root: string },
-    exceptions: { noClass: ExceptionName; noMember: ExceptionName },
-    definitions: readonly ClassDefinition[],
-    classes: Numbering,
-    members: Numbering,
-    dimensions: Numbering,
-  ) {
-    this.#words = words;
-    this.#exceptions = exceptions;
+  constructor(kind: keyof typeof KINDS, definitions: readonly ClassDefinition[], numberings: Numbering[]) {
+    this.#kind = kind;
+    this.#noClass = KINDS[kind].noClass;
+    const [classes, members, dimensions] = numberings;
     const element = (handle: number, from: Delivery & { name: string; dataType?: string }): CatalogueEntry => ({
       handle,
       name: from.name,
@@ -67,7 +77,7 @@ export class ClassTree {
     for (const definition of definitions) {
       const parent = this.#byName.get(definition.parent ?? "");
       const handle = classes.handleOf(definition.name);
-      const qualified = ({ name }: ClassMember): string => `${definition.name}.${name}`;
+      const qualified = ({ name }: { name: string }): string => `${definition.name}.${name}`;
       // A member that is declared again is the inherited one, unless it had a handle before the superclass gained it.
       const own = definition.members.filter(
         (member) => !parent?.membersByName.has(member.name) || members.handles.has(qualified(member)),
@@ -76,6 +86,8 @@ export class ClassTree {
         ...(parent?.members.values() ?? []),
         ...own.map((member) => element(members.handleOf(qualified(member)), member)),
       ];
+      const lacks = (exception: ExceptionName, which: string): never =>
+        refuse(exception, `${definition.name} has no ${KINDS[kind].member} ${which}.`);
       const entry: ClassEntry = {
         ...element(handle, definition),
         lineage: [handle, ...(parent?.lineage ?? [])],
@@ -83,6 +95,10 @@ export class ClassTree {
         members: new Map(all.map((member) => [member.handle, member])),
         membersByName: new Map(all.map((member) => [member.name, member])),
         directedInteractions: [...(parent?.directedInteractions ?? []), ...(definition.directedInteractions ?? [])],
+        member: (member) => entry.members.get(member) ?? lacks(KINDS[kind].noMember, `with the handle ${member}`),
+        memberNamed: (name) => entry.membersByName.get(name) ?? lacks("NameNotFound", `"${name}"`),
+        checkMembers: (handles) => [...new Set(handles)].map((member) => entry.member(member).handle),
+        describe: (member) => `${entry.name}.${entry.member(member).name}`,
       };
       this.#byHandle[handle] = entry;
       this.#byName.set(entry.name, entry);
@@ -90,41 +106,16 @@ export class ClassTree {
     }
   }
 
-  get(handle: number, exception = this.#exceptions.noClass): ClassEntry {
-    return this.#byHandle[handle] ?? refuse(exception, `No ${this.#words.kind} has the handle ${handle}.`);
+  get(handle: number, exception = this.#noClass): ClassEntry {
+    return this.#byHandle[handle] ?? refuse(exception, `No ${this.#kind} class has the handle ${handle}.`);
   }
 
   /** Finds a class by its qualified name, with or without the root. */
   named(name: string): ClassEntry {
-    const entry = this.#byName.get(name) ?? this.#byName.get(`${this.#words.root}.${name}`);
+    const entry = this.#byName.get(name) ?? this.#byName.get(`HLA${this.#kind}Root.${name}`);
     if (entry) return entry;
     const meant = [...this.#byName.keys()].find((known) => known.toLowerCase().endsWith(`.${name}`.toLowerCase()));
-    return refuse("NameNotFound", `The FOM has no ${this.#words.kind} "${name}".${meant ? ` Try "${meant}".` : ""}`);
-  }
-
-  member(entry: ClassEntry, handle: number): CatalogueEntry {
-    return (
-      entry.members.get(handle) ??
-      refuse(this.#exceptions.noMember, `${entry.name} has no ${this.#words.member} with the handle ${handle}.`)
-    );
-  }
-
-  memberNamed(entry: ClassEntry, name: string): CatalogueEntry {
-    return (
-      entry.membersByName.get(name) ?? refuse("NameNotFound", `${entry.name} has no ${this.#words.member} "${name}".`)
-    );
-  }
-
-  /** Checks that the class has these members, and drops repeats. */
-  members(classHandle: number, handles: Iterable<number>): number[] {
-    const entry = this.get(classHandle);
-    return [...new Set(handles)].map((handle) => this.member(entry, handle).handle);
-  }
-
-  /** Such as "HLAobjectRoot.Fish.position". */
-  describe(classHandle: number, member: number): string {
-    const entry = this.get(classHandle);
-    return `${entry.name}.${this.member(entry, member).name}`;
+    return refuse("NameNotFound", `The FOM has no ${this.#kind} class "${name}".${meant ? ` Try "${meant}".` : ""}`);
   }
 }
 
@@ -145,33 +136,23 @@ export class Catalogue {
   }
 
   constructor({ model, earlier }: Fdd) {
-    const numbering = {
-      objectClasses: new Numbering(earlier?.objectClasses),
-      attributes: new Numbering(earlier?.attributes),
-      interactionClasses: new Numbering(earlier?.interactionClasses),
-      parameters: new Numbering(earlier?.parameters),
-      dimensions: new Numbering([...(earlier?.dimensions ?? []), ...model.dimensions.map(({ name }) => name)]),
-    };
+    const objectClasses = new Numbering(earlier?.objectClasses);
+    const attributes = new Numbering(earlier?.attributes);
+    const interactionClasses = new Numbering(earlier?.interactionClasses);
+    const parameters = new Numbering(earlier?.parameters);
+    const dimensions = new Numbering([...(earlier?.dimensions ?? []), ...model.dimensions.map(({ name }) => name)]);
     this.model = model;
-    this.objects = new ClassTree(
-      { kind: "object class", member: "attribute", root: "HLAobjectRoot" },
-      { noClass: "ObjectClassNotDefined", noMember: "AttributeNotDefined" },
-      model.objectClasses,
-      numbering.objectClasses,
-      numbering.attributes,
-      numbering.dimensions,
-    );
-    this.interactions = new ClassTree(
-      { kind: "interaction class", member: "parameter", root: "HLAinteractionRoot" },
-      { noClass: "InteractionClassNotDefined", noMember: "InteractionParameterNotDefined" },
-      model.interactionClasses,
-      numbering.interactionClasses,
-      numbering.parameters,
-      numbering.dimensions,
-    );
-    const names = Object.entries(numbering).map(([kind, { handles }]) => [kind, [...handles.keys()]]);
-    this.names = Object.fromEntries(names) as HandleNames;
-    this.privilege = this.objects.memberNamed(this.objects.named("HLAobjectRoot"), "HLAprivilegeToDeleteObject").handle;
+    this.objects = new ClassTree("object", model.objectClasses, [objectClasses, attributes, dimensions]);
+    this.interactions = new ClassTree("interaction", model.interactionClasses, [
+      interactionClasses,
+      parameters,
+      dimensions,
+    ]);
+    const numberings = Object.entries({ objectClasses, attributes, interactionClasses, parameters, dimensions });
+    this.names = Object.fromEntries(
+      numberings.map(([kind, { handles }]) => [kind, [...handles.keys()]]),
+    ) as unknown as HandleNames;
+    this.privilege = this.objects.named(OBJECT_ROOT).memberNamed(PRIVILEGE).handle;
   }
 
   dimensionName(handle: number): string {

@@ -4,13 +4,13 @@ import { checkRegulating, type TimeState, sendingBound } from "./clock.js";
 
 const FEWEST_TO_SWEEP = 64;
 
-/** The messages that a federate may still retract, by retraction handle. */
-export interface Retractions<Sent extends { readonly time: number }> {
-  readonly sent: Map<number, Sent>;
-  sweepAt: number;
+/** A federate's time state, and the messages that it may still retract, by retraction handle. */
+export interface Retractor<Sent> {
+  readonly clock: TimeState;
+  readonly retractions: { readonly sent: Map<number, Sent & { readonly time: number }>; sweepAt: number };
 }
 
-export function newRetractions<Sent extends { time: number }>(): Retractions<Sent> {
+export function newRetractions<Sent>(): Retractor<Sent>["retractions"] {
   return { sent: new Map(), sweepAt: FEWEST_TO_SWEEP };
 }
 
@@ -20,12 +20,8 @@ export function isRetractable(clock: TimeState, time: number): boolean {
 }
 
 /** Notes a message, and now and then drops those that time has passed. */
-export function remember<Sent extends { time: number }>(
-  retractions: Retractions<Sent>,
-  clock: TimeState,
-  handle: number,
-  sent: Sent,
-): void {
+export function remember<Sent>(sender: Retractor<Sent>, handle: number, sent: Sent & { time: number }): void {
+  const { clock, retractions } = sender;
   if (retractions.sent.size >= retractions.sweepAt) {
     for (const [old, { time }] of retractions.sent) if (!isRetractable(clock, time)) retractions.sent.delete(old);
     retractions.sweepAt = FEWEST_TO_SWEEP + 2 * retractions.sent.size;
@@ -34,20 +30,13 @@ export function remember<Sent extends { time: number }>(
 }
 
 /** Finds the message that `federate` wants to retract, if it still may. */
-export function retractable<Sent extends { time: number }>(
-  retractions: Retractions<Sent>,
-  clock: TimeState,
-  federate: number,
-  handle: number,
-): Sent {
+export function retractable<Sent>({ clock, retractions }: Retractor<Sent>, federate: number, handle: number): Sent {
   if (makerOf(handle) !== federate) {
     refuse("InvalidMessageRetractionHandle", `This federate sent no message with the retraction handle ${handle}.`);
   }
   checkRegulating(clock);
   const sent = retractions.sent.get(handle);
-  if (sent && sent.time > sendingBound(clock).time) return sent;
-  return refuse(
-    "MessageCanNoLongerBeRetracted",
-    `The message was retracted before, or its timestamp is not above ${sendingBound(clock).time}.`,
-  );
+  const { time } = sendingBound(clock);
+  if (sent && sent.time > time) return sent;
+  refuse("MessageCanNoLongerBeRetracted", `The message was retracted before, or its timestamp is not above ${time}.`);
 }

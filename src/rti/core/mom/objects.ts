@@ -1,3 +1,4 @@
+import { encode } from "../../../encoding/index.js";
 import { writeModel } from "../../../omt/write.js";
 import { batchOfOne } from "../../shared/batches.js";
 import { actualLookahead } from "../../shared/clock.js";
@@ -5,13 +6,13 @@ import { type Holdings, NO_HOLDINGS, withOwner } from "../../shared/holdings.js"
 import type { ClassEntry } from "../../shared/catalogue.js";
 import { fixedSwitches, madeHandle, makerOf, RTI } from "../../vocabulary.js";
 import { galtOf, litsOf } from "../bounds.js";
-import type { Federation } from "../federation.js";
+import type { Federation, InstanceAttributes } from "../federation.js";
 import { addInstance, newInstance, setHoldings } from "../instances.js";
 import { review } from "../interest.js";
-import type { Instance, JoinedFederate } from "../state.js";
+import { FEDERATE_SWITCHES, type Instance, type JoinedFederate } from "../state.js";
 import { updateAsRti } from "../updates.js";
 import { total } from "../waits.js";
-import { countOf, encodeValue, handleBytes, RESIGN_ACTIONS, timeBytes } from "./values.js";
+import { codecOf, countOf, handleBytes, RESIGN_ACTIONS, timeBytes } from "./values.js";
 
 type Readings<Subject> = Record<string, (subject: Subject, federation: Federation) => unknown>;
 
@@ -19,6 +20,11 @@ const RTI_VERSION = "fusim";
 const onOrOff = (on: boolean): string => (on ? "Enabled" : "Disabled");
 const timeOf = ({ state }: Federation, time: number | undefined): Uint8Array =>
   timeBytes({ whole: state.timeImplementation === "HLAinteger64Time" }, time);
+
+const switchReadings = Object.entries(FEDERATE_SWITCHES).map(([name, stored]) => [
+  `HLA${name}`,
+  ({ switches }: JoinedFederate) => onOrOff(switches.has(stored)),
+]);
 
 /** Sent when they change. */
 const federateSettings: Readings<JoinedFederate> = {
@@ -33,14 +39,7 @@ const federateSettings: Readings<JoinedFederate> = {
   HLAasynchronousDelivery: ({ clock }) => clock.asynchronous,
   HLAfederateState: (_, { save, restore }) =>
     save ? "FederateSaveInProgress" : restore ? "FederateRestoreInProgress" : "ActiveFederate",
-  HLAconveyRegionDesignatorSets: ({ switches }) => onOrOff(switches.has("conveyRegionDesignatorSets")),
-  HLAconveyProducingFederate: ({ switches }) => onOrOff(switches.has("conveyProducingFederate")),
-  HLAobjectClassRelevanceAdvisory: ({ switches }) => onOrOff(switches.has("ObjectClassRelevance")),
-  HLAattributeRelevanceAdvisory: ({ switches }) => onOrOff(switches.has("AttributeRelevance")),
-  HLAattributeScopeAdvisory: ({ switches }) => onOrOff(switches.has("AttributeScope")),
-  HLAinteractionRelevanceAdvisory: ({ switches }) => onOrOff(switches.has("InteractionRelevance")),
-  HLAserviceReporting: ({ switches }) => onOrOff(switches.has("serviceReporting")),
-  HLAexceptionReporting: ({ switches }) => onOrOff(switches.has("exceptionReporting")),
+  ...Object.fromEntries(switchReadings),
   HLAautomaticResignAction: ({ automaticResign }) => RESIGN_ACTIONS[automaticResign],
   HLAsendServiceReportsToFile: () => onOrOff(false),
   HLAreportServiceFile: () => "",
@@ -119,9 +118,7 @@ export function federateInstance({ state }: Federation, member: JoinedFederate |
 
 function allHeld({ catalogue }: Federation, objectClass: number): Holdings {
   const entry = catalogue.objects.get(objectClass);
-  if (!holdingsByClass.has(entry)) {
-    holdingsByClass.set(entry, withOwner(NO_HOLDINGS, catalogue, objectClass, [...entry.members.keys()], RTI));
-  }
+  if (!holdingsByClass.has(entry)) holdingsByClass.set(entry, withOwner(NO_HOLDINGS, entry, entry.members.keys(), RTI));
   return holdingsByClass.get(entry)!;
 }
 
@@ -154,7 +151,7 @@ function read<Subject>(
   const values = new Map<number, Uint8Array>();
   for (const element of catalogue.objects.get(objectClass).members.values()) {
     if (!Object.hasOwn(readings, element.name) || (attributes && !attributes.includes(element.handle))) continue;
-    values.set(element.handle, encodeValue(catalogue, element, readings[element.name](subject, federation)));
+    values.set(element.handle, encode(codecOf(catalogue, element), readings[element.name](subject, federation)));
   }
   return values;
 }
@@ -164,12 +161,12 @@ function send(federation: Federation, instance: Instance, values: ReadonlyMap<nu
 }
 
 /** Answers a request for values, if the instance is one of the MOM's. */
-export function provideManagementValues(federation: Federation, instance: Instance, asked: readonly number[]): void {
+export function provideManagementValues({ federation, instance, attributes }: InstanceAttributes): void {
   if (makerOf(instance.handle) !== RTI) return;
   const member = federation.member(instance.handle - 1);
   const values = member
-    ? read(federation, instance, member, { ...federateSettings, ...federateMeasures }, asked)
-    : read(federation, instance, federation, { ...federationSettings, ...federationDocuments }, asked);
+    ? read(federation, instance, member, { ...federateSettings, ...federateMeasures }, attributes)
+    : read(federation, instance, federation, { ...federationSettings, ...federationDocuments }, attributes);
   send(federation, instance, values);
 }
 

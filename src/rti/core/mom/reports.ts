@@ -1,10 +1,10 @@
-import { type CallReport, groupOf } from "../../shared/call-reports.js";
+import { encode } from "../../../encoding/index.js";
+import { type CallReport, capitalized, groupOf } from "../../shared/call-reports.js";
 import { RECEIVE, RELIABLE, type Range, serviceGroups } from "../../vocabulary.js";
-import { FROM_RTI } from "../delivery.js";
 import type { Federation } from "../federation.js";
-import { routeInteraction } from "../interaction-routing.js";
+import { Sending } from "../sending.js";
 import type { JoinedFederate } from "../state.js";
-import { countOf, encodeValue, FEDERATE_INTERACTIONS, FEDERATION_INTERACTIONS, handleBytes } from "./values.js";
+import { codecOf, countOf, FEDERATE_INTERACTIONS, FEDERATION_INTERACTIONS, handleBytes } from "./values.js";
 
 /** A report's parameters, which may depend on whether their reader is of HLA 4. */
 export type ReportParameters = Record<string, unknown> | ((isHla4: boolean) => Record<string, unknown>);
@@ -18,9 +18,8 @@ export function report(
   serviceGroup?: number,
 ): void {
   const { catalogue, members, clients } = federation;
-  const entry = catalogue.interactions.named(
-    `${about ? FEDERATE_INTERACTIONS : FEDERATION_INTERACTIONS}.HLAreport.${name}`,
-  );
+  const parent = about ? FEDERATE_INTERACTIONS : FEDERATION_INTERACTIONS;
+  const entry = catalogue.interactions.named(`${parent}.HLAreport.${name}`);
   const readers = members.filter((member) => entry.lineage.some((it) => member.interactionSubscriptions.has(it)));
   const point = (dimension: string, at: number | undefined): Range[] =>
     at === undefined
@@ -32,11 +31,12 @@ export function report(
     const values = new Map<number, Uint8Array>();
     for (const [key, value] of Object.entries({ HLAfederate: about && handleBytes(about.handle), ...given })) {
       const element = entry.membersByName.get(key);
-      if (element && value !== undefined) values.set(element.handle, encodeValue(catalogue, element, value, isHla4));
+      if (element && value !== undefined)
+        values.set(element.handle, encode(codecOf(catalogue, element, isHla4), value));
     }
     const isFor = ({ slot }: JoinedFederate): boolean => clients[slot].isHla4 === isHla4;
     const way = { order: RECEIVE, transportation: RELIABLE, regions, isFor };
-    routeInteraction(federation, FROM_RTI, { handle: entry.handle, values, ...way });
+    new Sending(federation).routeInteraction({ handle: entry.handle, values, ...way });
   }
 }
 
@@ -49,7 +49,6 @@ export function tellReporting(federation: Federation, member: JoinedFederate): v
   federation.tell(member, "reportingChanged", ...now);
 }
 
-const capitalized = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 const NO_ARGUMENT = ["", "Null", "null"];
 
 export function reportException(federation: Federation, member: JoinedFederate, service: string, text: string): void {
@@ -66,30 +65,22 @@ export function reportCall(federation: Federation, member: JoinedFederate, call:
   if (exception) reportException(federation, member, service, exception);
   if (!member.switches.has("serviceReporting")) return;
   const group = serviceGroups.indexOf(groupOf(service));
-  const common = {
-    HLAsuccessIndicator: !exception,
-    HLAexception: exception ?? "",
-    HLAserialNumber: countOf(member.counts.reportedCalls++),
-  };
+  const HLAserialNumber = countOf(member.counts.reportedCalls++);
   const typed = ([HLAargumentName, HLAargumentType, HLAargumentValue]: readonly string[]): object => ({
     HLAargumentType,
     HLAargumentName,
     HLAargumentValue,
   });
-  const parameters = (isHla4: boolean): Record<string, unknown> =>
-    isHla4
-      ? {
-          ...common,
-          HLAservice: capitalized(service),
-          HLAserviceType: serviceGroups[group].toLowerCase().split("_").map(capitalized).join(""),
-          HLAsuppliedArguments: supplied.map(typed),
-          HLAreturnedArgument: typed(returned ?? NO_ARGUMENT),
-        }
-      : {
-          ...common,
-          HLAservice: service,
-          HLAsuppliedArguments: supplied.map(([, , text]) => text),
-          HLAreturnedArguments: returned ? [returned[2]] : [],
-        };
+  const parameters = (isHla4: boolean): Record<string, unknown> => ({
+    HLAsuccessIndicator: !exception,
+    HLAexception: exception ?? "",
+    HLAserialNumber,
+    HLAservice: isHla4 ? capitalized(service) : service,
+    HLAserviceType: isHla4 ? serviceGroups[group].toLowerCase().split("_").map(capitalized).join("") : undefined,
+    HLAsuppliedArguments: isHla4 ? supplied.map(typed) : supplied.map(([, , text]) => text),
+    ...(isHla4
+      ? { HLAreturnedArgument: typed(returned ?? NO_ARGUMENT) }
+      : { HLAreturnedArguments: returned?.slice(2) ?? [] }),
+  });
   report(federation, member, "HLAreportServiceInvocation", parameters, group);
 }

@@ -1,3 +1,4 @@
+import { decode } from "../../../encoding/index.js";
 import { buildModel } from "../../../omt/index.js";
 import { hasHla4Mom, HLA4_SERVICES, withHla4Mom } from "../../../omt/mim/hla4.js";
 import { FEDERATE_INTERACTIONS as MOM_INTERACTIONS } from "../../../omt/mim/mom.js";
@@ -5,28 +6,32 @@ import { writeModel } from "../../../omt/write.js";
 import { groupBy } from "../../../system/group-by.js";
 import { reasonOf, refuse, RtiException } from "../../exceptions.js";
 import { DEFAULT_UPDATE_RATE } from "../../shared/catalogue.js";
-import { ownedBy, publicationOf } from "../../shared/holdings.js";
-import { NO_TAG, RTI, switchNames } from "../../vocabulary.js";
+import { ownedBy } from "../../shared/holdings.js";
+import { publicationOf } from "../../shared/publications.js";
+import { NO_TAG, RTI, switchNames, TRANSPORTATION_NAMES } from "../../vocabulary.js";
 import type { Federation } from "../federation.js";
 import { review } from "../interest.js";
 import { knownAttributes, ownedAttributes } from "../objects.js";
 import { assign, disown, divest } from "../ownership.js";
-import type { JoinedFederate, CountsByTransportation } from "../state.js";
+import type { FederateCounts, JoinedFederate } from "../state.js";
+import type { InteractionValues } from "../subscriptions.js";
 import { checkResignAction, setSwitch } from "../support.js";
 import { deletable, sendManagementChanges } from "./objects.js";
 import { report } from "./reports.js";
 import { type MomRequest, ParameterError } from "./request.js";
 import { callService } from "./services.js";
 import {
+  codecOf,
   countOf,
-  decodeValue,
   FEDERATE_INTERACTIONS,
   FEDERATION_INTERACTIONS,
   handleBytes,
   handleFrom,
   resignActionFrom,
-  TRANSPORTATIONS,
 } from "./values.js";
+
+type FederateHandler = (request: MomRequest, member: JoinedFederate) => void;
+type Tally = Extract<keyof FederateCounts, `${string}${"Sent" | "Received"}`>;
 
 const handles = (list: Iterable<number>): Uint8Array[] => Array.from(list, handleBytes);
 
@@ -34,14 +39,16 @@ function byClass(counts: readonly number[] = [], classField = "HLAobjectClass", 
   return counts.flatMap((count, handle) => [{ [classField]: handleBytes(handle), [countField]: countOf(count) }]);
 }
 
-function replyTally({ reply }: MomRequest, name: string, parameter: string, tally: CountsByTransportation): void {
+/** Answers with one of the member's counts, once for each transportation. */
+function tallied(name: string, tally: Tally, parameter = "HLAinteractionCounts"): FederateHandler {
   const fields = parameter === "HLAinteractionCounts" ? ["HLAinteractionClass", "HLAinteractionCount"] : [];
-  TRANSPORTATIONS.forEach((transportation, index) =>
-    reply(name, (isHla4) => ({
-      HLAtransportation: isHla4 ? Uint8Array.of(0, 0, 0, index + 1) : transportation,
-      [parameter]: byClass(tally[index + 1], ...fields),
-    })),
-  );
+  return ({ reply }, { counts }) =>
+    TRANSPORTATION_NAMES.forEach((transportation, index) =>
+      reply(name, (isHla4) => ({
+        HLAtransportation: isHla4 ? Uint8Array.of(0, 0, 0, index + 1) : transportation,
+        [parameter]: byClass(counts[tally]?.[index + 1], ...fields),
+      })),
+    );
 }
 
 function replyModule({ get, reply }: MomRequest, modules: JoinedFederate["modules"]): void {
@@ -56,11 +63,7 @@ function replyClasses({ reply }: MomRequest, name: string, rows: Record<string, 
   for (const row of rows.length > 0 ? rows : [{}]) reply(name, { HLAnumberOfClasses: classes, ...row });
 }
 
-function replyDirected(
-  request: MomRequest,
-  name: string,
-  byClass: ReadonlyMap<number, { keys(): Iterable<number> }>,
-): void {
+function replyDirected(request: MomRequest, name: string, byClass: Map<number, { keys(): Iterable<number> }>): void {
   const { federation, sender } = request;
   if (!federation.clients[sender.slot].isHla4 && byClass.size === 0) return;
   if (!hasHla4Mom(federation.catalogue.model)) return;
@@ -75,22 +78,21 @@ function replyDirected(
 function modifyAttributeState({ federation, get }: MomRequest, member: JoinedFederate): void {
   const object = handleFrom(get("HLAobjectInstance"));
   const attribute = handleFrom(get("HLAattribute"));
-  if (get("HLAattributeState") === "Unowned") {
-    return divest(federation, ...ownedAttributes(federation, member, object, [attribute]), member);
-  }
-  const [instance] = knownAttributes(federation, member, object, [attribute]);
+  if (get("HLAattributeState") === "Unowned") return divest(ownedAttributes(federation, member, object, [attribute]));
+  const subject = knownAttributes(federation, member, object, [attribute]);
+  const { instance } = subject;
   const owner = instance.holdings.get(attribute)?.owner;
   if (owner === RTI || instance.deleted) throw new ParameterError("That attribute cannot change its owner.");
-  if (!publicationOf(member.publications, federation.catalogue, instance.knownAs[member.slot]).has(attribute)) {
+  if (!publicationOf(member, federation.knownClass(member, instance)).has(attribute)) {
     refuse("AttributeNotPublished", `"${member.name}" does not publish that attribute.`);
   }
   if (owner === member.handle) return;
-  if (owner !== undefined) disown(federation, instance, [attribute], federation.member(owner)!);
-  assign(federation, instance, [attribute], member, NO_TAG);
+  if (owner !== undefined) disown({ ...subject, member: federation.member(owner)! });
+  assign(subject, NO_TAG);
   review(federation, [instance]);
 }
 
-const aboutFederate: Record<string, (request: MomRequest, member: JoinedFederate) => void> = {
+const aboutFederate: Record<string, FederateHandler> = {
   HLAsetTiming({ get }, member) {
     const seconds = get("HLAreportPeriod") as number;
     if (seconds < 0) throw new ParameterError("HLAreportPeriod is negative.");
@@ -145,18 +147,12 @@ const aboutFederate: Record<string, (request: MomRequest, member: JoinedFederate
     reply("HLAreportObjectInstancesUpdated", { HLAobjectInstanceCounts: byClass(counts.updated) }),
   HLArequestObjectInstancesReflected: ({ reply }, { counts }) =>
     reply("HLAreportObjectInstancesReflected", { HLAobjectInstanceCounts: byClass(counts.reflected) }),
-  HLArequestUpdatesSent: (request, { counts }) =>
-    replyTally(request, "HLAreportUpdatesSent", "HLAupdateCounts", counts.updatesSent),
-  HLArequestReflectionsReceived: (request, { counts }) =>
-    replyTally(request, "HLAreportReflectionsReceived", "HLAreflectCounts", counts.reflectionsReceived),
-  HLArequestInteractionsSent: (request, { counts }) =>
-    replyTally(request, "HLAreportInteractionsSent", "HLAinteractionCounts", counts.interactionsSent),
-  HLArequestInteractionsReceived: (request, { counts }) =>
-    replyTally(request, "HLAreportInteractionsReceived", "HLAinteractionCounts", counts.interactionsReceived),
-  HLArequestDirectedInteractionsSent: (request, { counts }) =>
-    replyTally(request, "HLAreportDirectedInteractionsSent", "HLAinteractionCounts", counts.directedSent ?? []),
-  HLArequestDirectedInteractionsReceived: (request, { counts }) =>
-    replyTally(request, "HLAreportDirectedInteractionsReceived", "HLAinteractionCounts", counts.directedReceived ?? []),
+  HLArequestUpdatesSent: tallied("HLAreportUpdatesSent", "updatesSent", "HLAupdateCounts"),
+  HLArequestReflectionsReceived: tallied("HLAreportReflectionsReceived", "reflectionsReceived", "HLAreflectCounts"),
+  HLArequestInteractionsSent: tallied("HLAreportInteractionsSent", "interactionsSent"),
+  HLArequestInteractionsReceived: tallied("HLAreportInteractionsReceived", "interactionsReceived"),
+  HLArequestDirectedInteractionsSent: tallied("HLAreportDirectedInteractionsSent", "directedSent"),
+  HLArequestDirectedInteractionsReceived: tallied("HLAreportDirectedInteractionsReceived", "directedReceived"),
   HLArequestObjectInstanceInformation({ federation, get, reply }, member) {
     const HLAobjectInstance = get("HLAobjectInstance");
     const instance = federation.state.instances.get(handleFrom(HLAobjectInstance));
@@ -197,36 +193,26 @@ const SERVICES = new Set([...Object.keys(MOM_INTERACTIONS.HLAservice), ...Object
 const ADDRESSED_TO_RTI = /^HLAinteractionRoot\.HLAmanager\.HLAfederat(?:e|ion)\.HLA(?:adjust|request|service)\.([^.]+)/;
 
 /** Acts on an interaction, if it is one of the MOM's. What goes wrong is reported in `HLAreportMOMexception`. */
-export function handleMomInteraction(
-  federation: Federation,
-  sender: JoinedFederate,
-  handle: number,
-  values: ReadonlyMap<number, Uint8Array>,
-): void {
+export function handleMomInteraction(federation: Federation, sender: JoinedFederate, sent: InteractionValues): void {
   const { catalogue } = federation;
-  const entry = catalogue.interactions.get(handle);
+  const entry = catalogue.interactions.get(sent.handle);
   const name = ADDRESSED_TO_RTI.exec(entry.name)?.[1];
   if (name === undefined) return;
   const { isHla4 } = federation.clients[sender.slot];
-  const has = (parameter: string): boolean => values.has(entry.membersByName.get(parameter)?.handle ?? 0);
+  const has = (parameter: string): boolean => sent.values.has(entry.membersByName.get(parameter)?.handle ?? 0);
   const get = (parameter: string): unknown => {
-    const element = catalogue.interactions.memberNamed(entry, parameter);
+    const element = entry.memberNamed(parameter);
     if (!has(parameter)) throw new ParameterError(`${parameter} is missing.`);
     try {
-      return decodeValue(catalogue, element, values.get(element.handle)!, isHla4);
+      return decode(codecOf(catalogue, element, isHla4), sent.values.get(element.handle)!);
     } catch (error) {
       throw new ParameterError(`${parameter} is malformed: ${reasonOf(error)}`);
     }
   };
 
   let about: JoinedFederate | undefined;
-  const request: MomRequest = {
-    federation,
-    sender,
-    has,
-    get,
-    reply: (...answer) => report(federation, about, ...answer),
-  };
+  const reply: MomRequest["reply"] = (...answer) => report(federation, about, ...answer);
+  const request = { federation, sender, has, get, reply };
   try {
     if (entry.name.startsWith(`${FEDERATION_INTERACTIONS}.`) && Object.hasOwn(aboutFederation, name)) {
       return aboutFederation[name](request);

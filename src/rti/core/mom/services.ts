@@ -1,52 +1,35 @@
 import { type ServiceName, services } from "../../services.js";
-import { madeHandle, RECEIVE, TIMESTAMP } from "../../vocabulary.js";
+import { madeHandle, RECEIVE, TIMESTAMP, TRANSPORTATION_NAMES } from "../../vocabulary.js";
 import { message } from "../federation.js";
 import type { JoinedFederate } from "../state.js";
 import { type MomRequest, ParameterError } from "./request.js";
-import { handleFrom, resignActionFrom, timeFrom, TRANSPORTATIONS } from "./values.js";
+import { handleFrom, resignActionFrom, timeFrom } from "./values.js";
 
-type Reader = (request: MomRequest, member: JoinedFederate) => unknown;
-
-const handle =
-  (parameter: string): Reader =>
-  ({ get }) =>
-    handleFrom(get(parameter));
-const handles =
-  (parameter: string): Reader =>
-  ({ get }) =>
-    (get(parameter) as unknown[]).map(handleFrom);
-const ifGiven =
-  (parameter: string, read: Reader): Reader =>
-  (request, member) =>
-    request.has(parameter) ? read(request, member) : undefined;
-
-const time =
-  (parameter: string): Reader =>
-  ({ get }, { clock }) => {
-    const bytes = get(parameter) as Uint8Array;
-    if (bytes.length !== 8) throw new ParameterError(`${parameter} has ${bytes.length} bytes, and a time has 8.`);
-    return timeFrom(clock, bytes);
-  };
+function readTime({ get }: MomRequest, parameter: string, { clock }: JoinedFederate): number {
+  const bytes = get(parameter) as Uint8Array;
+  if (bytes.length !== 8) throw new ParameterError(`${parameter} has ${bytes.length} bytes, and a time has 8.`);
+  return timeFrom(clock, bytes);
+}
 
 /** How the interactions give each argument of the service table. */
-const readers: Record<string, Reader | undefined> = {
+const readers: Record<string, ((request: MomRequest, member: JoinedFederate) => unknown) | undefined> = {
   action: ({ get }) => resignActionFrom(get("HLAresignAction")),
   label: ({ get }) => get("HLAlabel"),
-  object: handle("HLAobjectInstance"),
-  objectClass: handle("HLAobjectClass"),
-  interactionClass: handle("HLAinteractionClass"),
-  attributes: handles("HLAattributeList"),
-  interactionClasses: handles("HLAinteractionClassList"),
-  passively: ifGiven("HLAactive", ({ get }) => !get("HLAactive")),
-  tag: ifGiven("HLAtag", ({ get }) => Uint8Array.from(get("HLAtag") as Uint8Array)),
-  time: time("HLAtimeStamp"),
-  lookahead: time("HLAlookahead"),
+  object: ({ get }) => handleFrom(get("HLAobjectInstance")),
+  objectClass: ({ get }) => handleFrom(get("HLAobjectClass")),
+  interactionClass: ({ get }) => handleFrom(get("HLAinteractionClass")),
+  attributes: ({ get }) => (get("HLAattributeList") as unknown[]).map(handleFrom),
+  interactionClasses: ({ get }) => (get("HLAinteractionClassList") as unknown[]).map(handleFrom),
+  passively: ({ has, get }) => (has("HLAactive") ? !get("HLAactive") : undefined),
+  tag: ({ has, get }) => (has("HLAtag") ? Uint8Array.from(get("HLAtag") as Uint8Array) : undefined),
+  time: (request, member) => readTime(request, "HLAtimeStamp", member),
+  lookahead: (request, member) => readTime(request, "HLAlookahead", member),
   // The standard discards it. No ambassador makes this one.
   retraction: (_, member) => madeHandle(member.handle, 0),
   order: ({ get }) => (get("HLAsendOrder") === "TimeStamp" ? TIMESTAMP : RECEIVE),
   transportation({ get }) {
     const value = get("HLAtransportation");
-    return typeof value === "string" ? TRANSPORTATIONS.indexOf(value) + 1 : handleFrom(value);
+    return typeof value === "string" ? TRANSPORTATION_NAMES.indexOf(value) + 1 : handleFrom(value);
   },
 };
 

@@ -1,4 +1,4 @@
-import { type Codec, decode, dynamicCodecs, encode } from "../../../encoding/index.js";
+import { type Codec, dynamicCodecs } from "../../../encoding/index.js";
 import { HLA4_MEMBERS, HLA4_RETYPED, HLA4_TYPES } from "../../../omt/mim/hla4.js";
 import type { Catalogue, CatalogueEntry } from "../../shared/catalogue.js";
 import type { TimeState } from "../../shared/clock.js";
@@ -9,31 +9,10 @@ export const FEDERATE_INTERACTIONS = "HLAinteractionRoot.HLAmanager.HLAfederate"
 export const FEDERATION_INTERACTIONS = "HLAinteractionRoot.HLAmanager.HLAfederation";
 export const SERVICE_REPORT = `${FEDERATE_INTERACTIONS}.HLAreport.HLAreportServiceInvocation`;
 
-const codecsByCatalogue = new WeakMap<Catalogue, ReturnType<typeof dynamicCodecs>>();
-
-const hla4Codecs = dynamicCodecs({ dataTypes: HLA4_TYPES });
-
-function codecOf(catalogue: Catalogue, { name, dataType }: CatalogueEntry, isHla4: boolean): Codec<unknown> {
+export function codecOf({ model }: Catalogue, { name, dataType }: CatalogueEntry, isHla4 = false): Codec<unknown> {
   const ofHla4 = HLA4_MEMBERS[name] ?? (isHla4 ? HLA4_RETYPED[name] : undefined);
-  if (ofHla4) return hla4Codecs(ofHla4);
-  if (!codecsByCatalogue.has(catalogue)) codecsByCatalogue.set(catalogue, dynamicCodecs(catalogue.model));
-  return codecsByCatalogue.get(catalogue)!(dataType!);
+  return ofHla4 ? dynamicCodecs({ dataTypes: HLA4_TYPES })(ofHla4) : dynamicCodecs(model)(dataType);
 }
-
-export function encodeValue(catalogue: Catalogue, element: CatalogueEntry, value: unknown, isHla4 = false): Uint8Array {
-  return encode(codecOf(catalogue, element, isHla4), value);
-}
-
-export function decodeValue(
-  catalogue: Catalogue,
-  element: CatalogueEntry,
-  bytes: Uint8Array,
-  isHla4: boolean,
-): unknown {
-  return decode(codecOf(catalogue, element, isHla4), bytes);
-}
-
-export const TRANSPORTATIONS = ["HLAreliable", "HLAbestEffort"];
 
 /** The MOM's name for each resign action. */
 export const RESIGN_ACTIONS: Record<ResignAction, string> = {
