@@ -1,6 +1,6 @@
-import { Crowd, Vector, type Action } from "fusim";
+import { Vector, type Action } from "fusim";
 import { ForagersFederate } from "../../generated/foraging/index.js";
-import { Sensed } from "./sensing.js";
+import { Items, Sensed } from "./sensing.js";
 import { anywhere, WORLD } from "./world.js";
 
 type Forager = ForagersFederate["Forager"]["owned"][number];
@@ -19,7 +19,6 @@ export default class Foragers extends ForagersFederate {
     movingCost: { default: 1, range: [0, 100], description: "What a cycle of moving costs besides." },
   });
   private readonly mind = this.behaviour("forager.behaviour");
-  private readonly food = new Crowd();
 
   constructor() {
     super();
@@ -41,19 +40,21 @@ export default class Foragers extends ForagersFederate {
       const forager = this.Forager.findOwned(id);
       if (forager) forager.energy += amount;
     }
-    this.food.update(this.Food.read("position"));
+    const items = new Items(this.Food.read("position"));
     await this.mind.each(
       this.Forager.owned,
       ({ id, state, random, energy, heading, position: at }) => {
         const { speed, sight } = this.parameters;
         const position = new Vector(at.x, at.y);
+        const food = items.nearest(position, sight, state.item as number | undefined);
+        state.item = Math.max(0, food.index);
         return {
           id,
           position,
           heading: Vector.fromAngle(heading),
           speed,
           neighbours: Sensed.nothing,
-          sees: { food: Sensed.nearest(this.food, position, sight) },
+          sees: { food },
           feels: { energy, sight },
           random,
           state,

@@ -1,20 +1,31 @@
-import { Vector, type Crowd, type Neighbour, type Neighbours, type Zone } from "fusim";
+import { Crowd, Vector, type Neighbour, type Neighbours, type Zone } from "fusim";
+
+/** The items of one step. `places` holds x and y of each, in id order. */
+export class Items {
+  private crowd?: Crowd;
+
+  constructor(private readonly places: ArrayLike<number>) {}
+
+  /** `last` is the index found before. Foragers mostly stand on their item, and while all do, no crowd is made. */
+  nearest(position: Vector, range: number, last = 0): Sensed {
+    const { places } = this;
+    if (places[2 * last] === position.x && places[2 * last + 1] === position.y) return new Sensed(last, Vector.zero, 0);
+    if (!this.crowd) (this.crowd = new Crowd()).update(places);
+    const item = this.crowd.from(position).within(range).nearest();
+    return item ? new Sensed(item.index, item.offset, item.distance) : Sensed.nothing;
+  }
+}
 
 /** What a forager senses of one kind: the nearest item in its range, or nothing. */
 export class Sensed implements Neighbours, Zone {
   static readonly nothing = new Sensed(-1, Vector.zero, Infinity);
 
-  private constructor(
+  constructor(
     /** The item's place in `all`. */
     readonly index: number,
     readonly offset: Vector,
     readonly distance: number,
   ) {}
-
-  static nearest(items: Crowd, position: Vector, range: number): Sensed {
-    const item = items.from(position).within(range).nearest();
-    return item ? new Sensed(item.index, item.offset, item.distance) : Sensed.nothing;
-  }
 
   get count(): number {
     return this.index < 0 ? 0 : 1;

@@ -44,8 +44,23 @@ export class BodyTree {
     this.#squares = [];
     if (!this.#isBuilt && count >= LEAST_TO_BUILD && this.#scans++ >= SCANS_BEFORE_BUILDING) this.#build();
     if (this.#isBuilt) this.#visit(1, 0, this.#order.length);
-    else for (let index = 0; index < count; index++) this.#consider(index);
+    else this.#scan();
     return this.#found;
+  }
+
+  /** Most bodies are too far by x and y alone, which is several times quicker to tell than to measure them. */
+  #scan(): void {
+    const { eye, bodies } = this.#view;
+    const { values, stride, count, isPeriodic } = bodies;
+    const eyeX = eye[0];
+    const eyeY = eye[1];
+    for (let index = 0, upTo = this.#upTo; index < count; index++) {
+      const x = values[stride * index] - eyeX;
+      const y = values[stride * index + 1] - eyeY;
+      if (x * x + y * y > upTo && !isPeriodic) continue;
+      this.#consider(index);
+      upTo = this.#upTo;
+    }
   }
 
   #consider(index: number): void {
