@@ -1,4 +1,4 @@
-import { prepareBundled, runOnce, withSeed } from "./measure.js";
+import { prepareBundled, timeRun, withSeed } from "./measure.js";
 import { median } from "../system/median.js";
 
 const SIZES = {
@@ -16,7 +16,6 @@ export interface FlockingResult {
 export async function benchFlocking(size: keyof typeof SIZES): Promise<FlockingResult> {
   const prepared = await prepareBundled("flocking", { ...SIZES[size], steps: 100, "logger.federates": 0 });
   const times: number[] = [];
-  for (let seed = 1; seed <= SEEDS; seed++)
-    times.push(await runOnce(withSeed(prepared, seed), true, (_, run) => run.seconds));
+  for (let seed = 1; seed <= SEEDS; seed++) times.push(await timeRun(withSeed(prepared, seed)));
   return { milliseconds: 1000 * median(times) };
 }

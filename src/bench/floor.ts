@@ -13,19 +13,13 @@ export interface FloorJob {
   readonly steps: number;
 }
 
+type Workload = Record<"federates" | "objects" | "steps", number>;
+
 /**
  * The lock-step workload on bare ZeroMQ sockets with no HLA: each step, every peer sends one message to a relay and
  * gets one back. It is the baseline that runs on any machine. Returns steps per second.
  */
-export async function measureFloor({
-  federates,
-  objects,
-  steps,
-}: {
-  federates: number;
-  objects: number;
-  steps: number;
-}): Promise<number> {
+export async function measureFloor({ federates, objects, steps }: Workload): Promise<number> {
   const relay = new Router({ mandatory: true, linger: 0 });
   await relay.bind("tcp://127.0.0.1:*");
   const reports = Array.from({ length: federates }, (_, peer) => {

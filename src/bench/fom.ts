@@ -2,8 +2,7 @@ import { XMLParser } from "fast-xml-parser";
 import { generateCode } from "../codegen/index.js";
 import { readSource } from "../formats/source.js";
 import { buildModel } from "../omt/index.js";
-import { ROUNDS } from "./measure.js";
-import { median } from "../system/median.js";
+import { medians, secondsOf } from "./measure.js";
 
 export interface FomTimes {
   /** fast-xml-parser alone. */
@@ -17,7 +16,7 @@ export interface FomTimes {
 }
 
 /** What the compiler costs beside the bare XML parse, each as the median of three rounds. */
-export function benchFom(files: readonly string[]): FomTimes {
+export async function benchFom(files: readonly string[]): Promise<FomTimes> {
   const sources = files.map((file) => readSource(file));
   buildModel(sources); // A faulty FOM gets its diagnostics, and not the bare parser's error.
   const jobs = [
@@ -26,14 +25,7 @@ export function benchFom(files: readonly string[]): FomTimes {
     (): unknown => buildModel(sources),
     (): unknown => generateCode(buildModel(sources).model, [], { modules: files }),
   ];
-  // The jobs take turns, so that a change in the machine's load meets all three.
-  const rounds = Array.from({ length: ROUNDS }, () => jobs.map(milliseconds));
-  const [parseMs, checkMs, generateMs] = jobs.map((_, job) => median(rounds.map((round) => round[job])));
+  const times = jobs.map((job) => async () => 1000 * (await secondsOf(job)));
+  const [parseMs, checkMs, generateMs] = await medians(times);
   return { parseMs, checkMs, generateMs, checkRatio: checkMs / parseMs, generateRatio: generateMs / parseMs };
-}
-
-function milliseconds(job: () => unknown): number {
-  const start = performance.now();
-  job();
-  return performance.now() - start;
 }

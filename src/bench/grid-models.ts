@@ -1,7 +1,8 @@
 import type { FederateClass } from "../federate/federate.js";
 import type { Prepared } from "../launcher/prepare/prepare.js";
 import type { Population } from "../model/population.js";
-import { prepareBundled, runOnce, withSeed } from "./measure.js";
+import { prepareBundled, timeRun, withSeed } from "./measure.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 import { median } from "../system/median.js";
 
 const SIZES = {
@@ -52,12 +53,12 @@ export async function benchGridModel(name: GridModel, size: "small" | "large", s
     };
   // A new class for each run would make V8 compile the model again, which a sweep does not.
   const classes = new Map<FederateClass, FederateClass>();
-  const adapt = (type: FederateClass): FederateClass => classes.get(type) ?? classes.set(type, timed(type)).get(type)!;
+  const adapt = (type: FederateClass): FederateClass => getOrInsert(classes, type, () => timed(type));
   const prepared: Prepared = {
     ...whole,
     plan: { ...whole.plan, members: whole.plan.members.filter(({ section }) => section === "model") },
     load: async (member) => ({ ...(await whole.load(member)), adapt }),
   };
-  for (let seed = 1; seed <= seeds; seed++) await runOnce(withSeed(prepared, seed), true, () => {});
+  for (let seed = 1; seed <= seeds; seed++) await timeRun(withSeed(prepared, seed));
   return Object.fromEntries(Object.keys(results[0]).map((key) => [key, median(results.map((each) => each[key]))]));
 }

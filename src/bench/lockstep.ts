@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { measureFloor } from "./floor.js";
 import { runOverFedpro } from "./lockstep-fedpro.js";
-import { prepareBundled, ROUNDS, runOnce, table } from "./measure.js";
-import { median } from "../system/median.js";
+import { inScratchFolder, medians, prepareBundled, runOnce, table, verdict } from "./measure.js";
 
 export interface LockstepCase {
   readonly objects: number;
@@ -49,9 +48,17 @@ const TABLE = [
 
 /** One publisher and its subscribers in lock-step. Every subscriber's total is checked. */
 export async function benchLockstep(workload: LockstepCase): Promise<LockstepResult> {
-  const results: LockstepResult[] = [];
-  while (results.length < ROUNDS) results.push(await round(workload));
-  return { stepsPerSecond: median(results.map((each) => each.stepsPerSecond)), sum: results[0].sum };
+  return (await measureCases([workload])).results[0];
+}
+
+async function measureCases(
+  cases: readonly LockstepCase[],
+  baseline = async (): Promise<number> => NaN,
+): Promise<{ floor: number; results: LockstepResult[] }> {
+  const latest: LockstepResult[] = [];
+  const rounds = cases.map((each, index) => async () => (latest[index] = await round(each)).stepsPerSecond);
+  const [floor, ...rates] = await medians([baseline, ...rounds]);
+  return { floor, results: rates.map((stepsPerSecond, index) => ({ stepsPerSecond, sum: latest[index].sum })) };
 }
 
 async function round({ objects, federates, steps, api, inProcess, link }: LockstepCase): Promise<LockstepResult> {
@@ -61,7 +68,7 @@ async function round({ objects, federates, steps, api, inProcess, link }: Lockst
       return JSON.parse(readFileSync(join(out, `subscriber-${index + 1}.json`), "utf8")) as LockstepResult;
     });
   const results = await (link === "fedpro"
-    ? runOverFedpro(settings, read)
+    ? inScratchFolder((out) => runOverFedpro(settings, out).then(() => read(out)))
     : runOnce(await prepareBundled("lockstep", settings), inProcess, read));
   const expected = 4 * objects * steps * ((steps + 1) / 2 + (objects - 1) / 2 + 1.5);
   const tolerance = expected > Number.MAX_SAFE_INTEGER ? expected * 1e-9 : 0;
@@ -84,17 +91,10 @@ export async function benchLockstepTable(say: (line: string) => void): Promise<L
     if (fedproSteps)
       cases.push({ ...line, steps: fedproSteps, api: "bulk", inProcess: false, link: "fedpro", target: undefined });
     say(`Measuring ${line.objects} objects with ${line.federates} federates`);
-    const floors: number[] = [];
-    const results = cases.map((): LockstepResult[] => []);
-    while (floors.length < ROUNDS) {
-      floors.push(await measureFloor(line));
-      for (const [index, each] of cases.entries()) results[index].push(await round(each));
-    }
-    const floor = median(floors);
-    cases.forEach((each, index) => {
-      const stepsPerSecond = median(results[index].map((result) => result.stepsPerSecond));
-      rows.push({ ...each, stepsPerSecond, sum: results[index][0].sum, floor, ratio: stepsPerSecond / floor });
-    });
+    const { floor, results } = await measureCases(cases, () => measureFloor(line));
+    rows.push(
+      ...results.map((each, index) => ({ ...cases[index], ...each, floor, ratio: each.stepsPerSecond / floor })),
+    );
   }
   return rows;
 }
@@ -109,7 +109,7 @@ export function formatLockstep(rows: readonly LockstepRow[]): string {
       floor.toFixed(0),
       ratio.toFixed(2),
       target?.toFixed(2) ?? "",
-      target === undefined ? "" : ratio >= target ? "met" : "MISSED",
+      target === undefined ? "" : verdict(ratio >= target),
     ]),
   ]);
 }

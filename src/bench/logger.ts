@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { createWriteStream, readFileSync } from "node:fs";
 import { once } from "node:events";
 import { join } from "node:path";
@@ -7,10 +8,10 @@ import { Random } from "../agents/random.js";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { packageRoot } from "../system/installation.js";
 import { Federate, type FederateClass } from "../federate/federate.js";
+import type { FederationOutcome } from "../launcher/federation.js";
 import { readConfig } from "../launcher/prepare/config.js";
 import { prepare } from "../launcher/prepare/prepare.js";
-import { ROUNDS, runOnce } from "./measure.js";
-import { median } from "../system/median.js";
+import { inScratchFolder, medians, runOnce, secondsOf } from "./measure.js";
 
 const FISH = 1000;
 const STEPS = 300;
@@ -33,18 +34,17 @@ export async function benchLogger(): Promise<LoggerResult> {
   const states = makeStates();
   const config = readConfig({ file: join(packageRoot, "scenario.xml"), text: SCENARIO });
   const prepared = await prepare(config, new Map([["states", publisherOf(states)]]));
-  const rounds: { logger: number; stream: number }[] = [];
-  while (rounds.length < ROUNDS) {
-    const round = await runOnce(prepared, true, async (out, { seconds }) => {
-      const stream = await timeStream(states, join(out, "stream.csv"));
-      if (!readFileSync(join(out, "Fish.csv")).equals(readFileSync(join(out, "stream.csv"))))
-        throw new UserError("The logger and csv-stringify wrote different files.");
-      return { logger: seconds, stream };
-    });
-    rounds.push(round);
-  }
-  const rowsPerSecond = (FISH * states.length) / median(rounds.map(({ logger }) => logger));
-  const streamRowsPerSecond = (FISH * states.length) / median(rounds.map(({ stream }) => stream));
+  const digests = new Set<string>();
+  const noteFile = (out: string): unknown => digests.add(hash("sha1", readFileSync(join(out, "Fish.csv"))));
+  const timeLogger = (out: string, run: FederationOutcome): number => {
+    noteFile(out);
+    return run.seconds;
+  };
+  const timeStream = (out: string): Promise<number> =>
+    secondsOf(() => writeStream(states, join(out, "Fish.csv"))).finally(() => noteFile(out));
+  const seconds = await medians([() => runOnce(prepared, true, timeLogger), () => inScratchFolder(timeStream)]);
+  if (digests.size > 1) throw new UserError("The logger and csv-stringify wrote different files.");
+  const [rowsPerSecond, streamRowsPerSecond] = seconds.map((each) => (FISH * states.length) / each);
   return { rowsPerSecond, streamRowsPerSecond, ratio: rowsPerSecond / streamRowsPerSecond };
 }
 
@@ -77,8 +77,7 @@ function publisherOf(states: readonly State[]): FederateClass {
   };
 }
 
-async function timeStream(states: readonly State[], path: string): Promise<number> {
-  const began = performance.now();
+async function writeStream(states: readonly State[], path: string): Promise<void> {
   const stream = stringify();
   const written = pipeline(stream, createWriteStream(path));
   stream.write(["time", "id", "position.x", "position.y", "heading", "speed"]);
@@ -90,5 +89,4 @@ async function timeStream(states: readonly State[], path: string): Promise<numbe
   }
   stream.end();
   await written;
-  return (performance.now() - began) / 1000;
 }

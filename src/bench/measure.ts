@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { packageRoot } from "../system/installation.js";
 import { launch, type FederationOutcome } from "../launcher/federation.js";
 import { readConfig } from "../launcher/prepare/config.js";
@@ -5,12 +6,39 @@ import { scenariosOf } from "../launcher/paths.js";
 import { prepare, type Prepared } from "../launcher/prepare/prepare.js";
 import { readScenario } from "../launcher/prepare/scenario-source.js";
 import { inTemporaryFolder } from "../system/folders.js";
+import { median } from "../system/median.js";
 
-/** Every figure is the median of this many rounds. */
-export const ROUNDS = 3;
+export type BenchSettings = Readonly<Record<string, string | number>>;
+type Measurement = () => number | Promise<number>;
+
+export const FUSIM_SCRIPT = join(packageRoot, "bin", "run.js");
+const ROUNDS = 3;
+
+/** The median of three rounds for each measurement. They take turns, so that a change in the load meets them all. */
+export async function medians(
+  measurements: readonly Measurement[],
+  onRound?: (which: string) => void,
+): Promise<number[]> {
+  const results = measurements.map((): number[] => []);
+  for (let round = 1; round <= ROUNDS; round++) {
+    onRound?.(`round ${round} of ${ROUNDS}`);
+    for (const [index, measure] of measurements.entries()) results[index].push(await measure());
+  }
+  return results.map(median);
+}
+
+export async function secondsOf(work: () => unknown): Promise<number> {
+  const began = performance.now();
+  await work();
+  return (performance.now() - began) / 1000;
+}
+
+export function inScratchFolder<T>(work: (folder: string) => T | Promise<T>): Promise<T> {
+  return inTemporaryFolder("fusim-bench-", work);
+}
 
 /** A bundled scenario with some settings changed, as `fusim run` would prepare it. */
-export function prepareBundled(name: string, settings: Readonly<Record<string, string | number>>): Promise<Prepared> {
+export function prepareBundled(name: string, settings: BenchSettings): Promise<Prepared> {
   const overrides = Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, String(value)]));
   return prepare(readConfig(readScenario(scenariosOf(packageRoot).get(name)!), overrides));
 }
@@ -20,14 +48,21 @@ export function withSeed(prepared: Prepared, seed: number): Prepared {
 }
 
 /** Runs it in a scratch folder, which `read` may look into before it is removed. */
-export async function runOnce<T>(
+export function runOnce<T>(
   prepared: Prepared,
   inProcess: boolean,
   read: (out: string, run: FederationOutcome) => T | Promise<T>,
 ): Promise<T> {
-  return inTemporaryFolder("fusim-bench-", async (out) =>
-    read(out, await launch(prepared, { out, inProcess, output: 2 })),
-  );
+  return inScratchFolder(async (out) => read(out, await launch(prepared, { out, inProcess, output: 2 })));
+}
+
+/** The seconds that its steps take in this process. */
+export const timeRun = (prepared: Prepared): Promise<number> => runOnce(prepared, true, (_, run) => run.seconds);
+
+export const verdict = (isMet: boolean): string => (isMet ? "met" : "MISSED");
+
+export function againstTarget(value: number, bound: "at least" | "at most", target: number): string {
+  return `(target: ${bound} ${target}, ${verdict(bound === "at least" ? value >= target : value <= target)})`;
 }
 
 /** Rows of cells as aligned text: the first column to the left, the others to the right. */

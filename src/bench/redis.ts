@@ -2,11 +2,10 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { startProgram, type Subprocess } from "../system/subprocess.js";
-import { packageRoot } from "../system/installation.js";
 import type { Executor } from "../experiment/job/job.js";
+import { FUSIM_SCRIPT } from "./measure.js";
 
 /** A Redis on loopback that keeps nothing, or nothing if none is installed. */
 export async function startRedis(): Promise<{ url: string; stop(): Promise<void> } | undefined> {
@@ -30,7 +29,7 @@ export async function startRedis(): Promise<{ url: string; stop(): Promise<void>
 export async function throughRedis(url: string, workers: number): Promise<Executor> {
   const { host, password } = new URL(url);
   const words = ["worker", "--queue", `redis://${host}`, "--workers", String(workers)];
-  const worker = startProgram(process.execPath, [join(packageRoot, "bin", "run.js"), ...words], {
+  const worker = startProgram(process.execPath, [FUSIM_SCRIPT, ...words], {
     env: { ...process.env, FUSIM_QUEUE_PASSWORD: password },
   });
   await prints(worker, "stderr", "takes work");

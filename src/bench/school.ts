@@ -1,6 +1,5 @@
 import { benchLogger, type LoggerResult } from "./logger.js";
-import { prepareBundled, ROUNDS, runOnce, table } from "./measure.js";
-import { median } from "../system/median.js";
+import { againstTarget, medians, prepareBundled, table, timeRun } from "./measure.js";
 
 export const SCHOOL_STEPS = 50;
 const SQUARE_CM_PER_FISH = 10_000 / 25;
@@ -24,11 +23,8 @@ export interface SchoolTable {
 
 /** The fish tank with no logger or statistics, grown to keep 25 fish per square metre. The sizes take turns. */
 export async function benchSchool(sizes: readonly number[]): Promise<SchoolResult[]> {
-  const seconds = sizes.map((): number[] => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, fish] of sizes.entries()) seconds[index].push(await timeSchool(fish));
-  }
-  return sizes.map((fish, index) => ({ fish, agentStepsPerSecond: (fish * SCHOOL_STEPS) / median(seconds[index]) }));
+  const seconds = await medians(sizes.map((fish) => () => prepareBundled("fish", schoolOf(fish)).then(timeRun)));
+  return sizes.map((fish, index) => ({ fish, agentStepsPerSecond: (fish * SCHOOL_STEPS) / seconds[index] }));
 }
 
 /** The fish scenario's settings for this workload. */
@@ -36,10 +32,6 @@ export function schoolOf(fish: number): Record<string, number> {
   const side = Math.sqrt(fish * SQUARE_CM_PER_FISH);
   const school = { steps: SCHOOL_STEPS, "fish.count": fish, "tank.width": side, "tank.height": side };
   return { ...school, "logger.federates": 0, "statistics.federates": 0 };
-}
-
-async function timeSchool(fish: number): Promise<number> {
-  return runOnce(await prepareBundled("fish", schoolOf(fish)), true, (_, run) => run.seconds);
 }
 
 export async function benchSchoolTable(say: (line: string) => void): Promise<SchoolTable> {
@@ -51,15 +43,14 @@ export async function benchSchoolTable(say: (line: string) => void): Promise<Sch
 }
 
 export function formatSchool({ cases, costRatio, logger }: SchoolTable): string {
-  const verdict = (met: boolean): string => (met ? "met" : "MISSED");
   return [
     table([
       ["fish", "agent steps/s", "µs per fish"],
       ...cases.map(({ fish, agentStepsPerSecond: rate }) => [`${fish}`, rate.toFixed(0), (1e6 / rate).toFixed(2)]),
     ]),
     `A fish of the largest school costs ${costRatio.toFixed(2)} times one of the smallest ` +
-      `(target: at most ${MOST_COST_RATIO}, ${verdict(costRatio <= MOST_COST_RATIO)}).`,
+      `${againstTarget(costRatio, "at most", MOST_COST_RATIO)}.`,
     `The logger writes ${logger.rowsPerSecond.toFixed(0)} rows/s, ${logger.ratio.toFixed(2)} times csv-stringify's stream ` +
-      `(target: at least ${LEAST_LOGGER_RATIO}, ${verdict(logger.ratio >= LEAST_LOGGER_RATIO)}).`,
+      `${againstTarget(logger.ratio, "at least", LEAST_LOGGER_RATIO)}.`,
   ].join("\n");
 }

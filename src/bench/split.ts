@@ -1,16 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Random } from "../agents/random.js";
 import type { Master } from "../builtins/master/master.js";
 import { FederateSupervisor } from "../launcher/processes/supervisor.js";
 import { launch } from "../launcher/federation.js";
 import { hostRti } from "../launcher/processes/rti-endpoint.js";
-import { prepareBundled, ROUNDS, table } from "./measure.js";
+import { againstTarget, inScratchFolder, medians, prepareBundled, table, type BenchSettings } from "./measure.js";
 import { startTcpProxy } from "./tcp-proxy.js";
 import { schoolOf, SCHOOL_STEPS } from "./school.js";
-import { median } from "../system/median.js";
-import { inTemporaryFolder } from "../system/folders.js";
 
 const SIZES = [100, 300, 1000, 3000, 10_000, 100_000];
 const LEAST_SPEED_UP = 1.4;
@@ -36,13 +33,14 @@ export interface SplitTable {
   readonly apart: { readonly lockstep: number; readonly async: number; readonly gain: number };
 }
 
-type Settings = Readonly<Record<string, string | number>>;
-
 /** Runs the fish in processes behind a relay, and measures from the first step's end to the last's. */
-async function measure(settings: Settings, milliseconds = 0): Promise<{ rate: number; bytesPerStep: number }> {
+async function measure(
+  settings: BenchSettings,
+  milliseconds: number,
+  out: string,
+): Promise<{ rate: number; bytesPerStep: number }> {
   const prepared = await prepareBundled("fish", settings);
   const { name: federation, members } = prepared.plan;
-  const out = mkdtempSync(join(tmpdir(), "fusim-bench-"));
   const endpoint = await hostRti({ snapshots: out, stallAfter: 60_000, listen: {}, say: console.error });
   const relay = await startTcpProxy(endpoint.access!.address, milliseconds);
   let master: Master;
@@ -73,17 +71,16 @@ async function measure(settings: Settings, milliseconds = 0): Promise<{ rate: nu
     await supervisor.close();
     relay.close();
     await endpoint.close();
-    rmSync(out, { recursive: true, force: true });
   }
 }
 
-/** Two ways of running take turns, and each gets the median of its rounds. */
-async function compare(a: Settings, b: Settings, milliseconds = 0): Promise<[a: number, b: number, bytes: number]> {
-  const rounds: Awaited<ReturnType<typeof measure>>[][] = [];
-  for (let round = 0; round < ROUNDS; round++)
-    rounds.push([await measure(a, milliseconds), await measure(b, milliseconds)]);
-  const rates = [0, 1].map((access) => median(rounds.map((each) => each[access].rate)));
-  return [rates[0], rates[1], rounds[0][1].bytesPerStep];
+/** The steps per second of two ways of running, and the second one's bytes per step. */
+async function compare(a: BenchSettings, b: BenchSettings, delay = 0): Promise<[a: number, b: number, bytes: number]> {
+  let latest = { rate: 0, bytesPerStep: 0 };
+  const rateOf = async (settings: BenchSettings): Promise<number> =>
+    (latest = await inScratchFolder((out) => measure(settings, delay, out))).rate;
+  const [first, second] = await medians([() => rateOf(a), () => rateOf(b)]);
+  return [first, second, latest.bytesPerStep];
 }
 
 export async function benchSplit(fish: number): Promise<SplitResult> {
@@ -117,7 +114,7 @@ export async function benchSplitTable(say: (line: string) => void): Promise<Spli
     cases,
     paysFrom: cases[cases.findLastIndex(({ speedUp }) => speedUp <= 1) + 1]?.fish ?? null,
     trafficExponent: Math.log(large.bytesPerStep / small.bytesPerStep) / Math.log(large.fish / small.fish),
-    apart: await inTemporaryFolder("fusim-bench-", benchApart),
+    apart: await inScratchFolder(benchApart),
   };
 }
 
@@ -138,8 +135,7 @@ export function formatSplit({ cases, paysFrom, trafficExponent, apart }: SplitTa
   const { speedUp } = cases.at(-1)!;
   return [
     formatCases(cases),
-    `The largest school is ${speedUp.toFixed(2)} times as quick in two parts ` +
-      `(target: at least ${LEAST_SPEED_UP}, ${speedUp >= LEAST_SPEED_UP ? "met" : "MISSED"}).`,
+    `The largest school is ${speedUp.toFixed(2)} times as quick in two parts ${againstTarget(speedUp, "at least", LEAST_SPEED_UP)}.`,
     paysFrom ? `Splitting pays from ${paysFrom} fish.` : "Splitting does not pay here.",
     `Bytes grow with the population to the power ${trafficExponent.toFixed(2)} (a border's length grows with 0.5).`,
     `Two separate schools of ${APART.fish}, ${APART.milliseconds} ms from the RTI: ${apart.lockstep.toFixed(0)} steps/s ` +

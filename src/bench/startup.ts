@@ -1,10 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { packageRoot } from "../system/installation.js";
-import { ROUNDS } from "./measure.js";
-import { median } from "../system/median.js";
+import { FUSIM_SCRIPT, inScratchFolder, medians, secondsOf } from "./measure.js";
 
 export interface StartupTimes {
   readonly nodeMs: number;
@@ -13,26 +8,16 @@ export interface StartupTimes {
   readonly runRatio: number;
 }
 
-export function benchStartup(): StartupTimes {
-  const entry = join(packageRoot, "bin", "run.js");
-  const cwd = mkdtempSync(join(tmpdir(), "fusim-bench-"));
+export async function benchStartup(): Promise<StartupTimes> {
   const commands = [
     ["-e", "0"],
-    [entry, "--help"],
-    [entry, "run", "--headless", "--steps", "1"],
+    [FUSIM_SCRIPT, "--help"],
+    [FUSIM_SCRIPT, "run", "--headless", "--steps", "1"],
   ];
   // Extra certificates would slow every start of Node, and flatter the ratios.
   const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-  const time = (args: string[]): number => {
-    const began = performance.now();
-    execFileSync(process.execPath, args, { cwd, env, stdio: "ignore" });
-    return performance.now() - began;
-  };
-  try {
-    const rounds = Array.from({ length: ROUNDS }, () => commands.map(time));
-    const [nodeMs, help, run] = commands.map((_, index) => median(rounds.map((round) => round[index])));
-    return { nodeMs, helpRatio: help / nodeMs, runRatio: run / nodeMs };
-  } finally {
-    rmSync(cwd, { recursive: true, force: true });
-  }
+  const time = (args: string[], cwd: string): Promise<number> =>
+    secondsOf(() => execFileSync(process.execPath, args, { cwd, env, stdio: "ignore" }));
+  const [node, help, run] = await inScratchFolder((cwd) => medians(commands.map((args) => () => time(args, cwd))));
+  return { nodeMs: 1000 * node, helpRatio: help / node, runRatio: run / node };
 }

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
-import { prepareBundled, ROUNDS, runOnce } from "./measure.js";
-import { median } from "../system/median.js";
+import { medians, prepareBundled, timeRun } from "./measure.js";
 
 const STEPS = 1200;
 
@@ -15,8 +14,7 @@ export interface TrafficResult {
 export async function benchTraffic(cars: number, map?: string): Promise<TrafficResult> {
   const load = { steps: STEPS, "cars.count": cars, "cars.spread": 0, "cars.rest": 0, "logger.federates": 0 };
   const prepared = await prepareBundled("traffic", { ...load, ...(map && { map: resolve(map) }) });
-  const seconds = [];
-  for (let round = 0; round < ROUNDS; round++) seconds.push(await runOnce(prepared, true, (_, run) => run.seconds));
+  const [seconds] = await medians([() => timeRun(prepared)]);
   const simulatedSeconds = STEPS * prepared.config.run.step;
-  return { cars, simulatedSeconds, timesRealTime: simulatedSeconds / median(seconds) };
+  return { cars, simulatedSeconds, timesRealTime: simulatedSeconds / seconds };
 }

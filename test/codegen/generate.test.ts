@@ -55,8 +55,8 @@ test("two SOMs with one name are refused", () => {
   expect(() => generate({ "pond.xml": fom({}) }, soms)).toThrow("a/hunter.xml and b/Hunter.som.xml would both");
 });
 
-test("the benchmark relates its times to the parse", () => {
-  const times = benchFom([join(folder({ "zoo.xml": ZOO }), "zoo.xml")]);
+test("the benchmark relates its times to the parse", async () => {
+  const times = await benchFom([join(folder({ "zoo.xml": ZOO }), "zoo.xml")]);
   expect(times.checkRatio).toBeCloseTo(times.checkMs / times.parseMs);
   expect(times.generateRatio).toBeCloseTo(times.generateMs / times.parseMs);
 });

@@ -12,7 +12,7 @@ export default class BenchFom extends FusimCommand {
   async run(): Promise<FomTimes> {
     const { argv } = await this.parse(BenchFom);
     const { benchFom } = await import("../../../bench/fom.js");
-    const times = benchFom(argv as string[]);
+    const times = await benchFom(argv as string[]);
     this.log(`Parse     ${times.parseMs.toFixed(0)} ms`);
     this.log(
       `Check     ${times.checkMs.toFixed(0)} ms, ${times.checkRatio.toFixed(1)} times the parse (target: at most 3)`,

@@ -9,7 +9,7 @@ export default class BenchStartup extends FusimCommand {
   async run(): Promise<StartupTimes> {
     await this.parse(BenchStartup);
     const { benchStartup } = await import("../../../bench/startup.js");
-    const times = benchStartup();
+    const times = await benchStartup();
     this.log(`node -e 0                       ${times.nodeMs.toFixed(0)} ms`);
     this.log(`fusim --help                    ${times.helpRatio.toFixed(1)} times that (target: at most 6)`);
     this.log(`fusim run --headless --steps 1  ${times.runRatio.toFixed(1)} times that (target: at most 25)`);
