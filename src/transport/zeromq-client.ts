@@ -32,6 +32,7 @@ import {
   fromPieces,
   heartbeats,
   ignore,
+  despiteSignals,
   milliseconds,
   SESSION_ID_LENGTH,
   type ConnectionTimeouts,
@@ -78,7 +79,7 @@ export async function endSession(address: string, { keys, serverKey, sessionId }
   const target = parseAddress(address);
   const options = { ...curveOptions(keys, serverKey), ipv6: isIpv6(target), linger: END_LINGER_MILLISECONDS };
   const dealer = new zeromq.Dealer({ ...options, routingId: sessionId });
-  dealer.connect(endpointOf(target));
+  despiteSignals(() => dealer.connect(endpointOf(target)));
   await dealer.send(toPieces(farewell(""))).catch(ignore);
   dealer.close();
 }
@@ -136,10 +137,11 @@ class ZeroMqLink implements Link {
     this.#dealer = new zeromq.Dealer({ ...this.#socketOptions, routingId, sendTimeout: 0, sendHighWaterMark: 0 });
     writeInBulk(this.#dealer);
     this.#watch = watchConnection(endpointOf(address), Boolean(keys), limits, (reason) => this.#end(reason));
-    void receiveAll<Event>(this.#dealer.events, (event) => {
+    const events = despiteSignals(() => this.#dealer.events);
+    void receiveAll<Event>(events, (event) => {
       if (this.#loss === undefined) this.#watch.notice(event);
     });
-    this.#dealer.connect(endpointOf(address));
+    despiteSignals(() => this.#dealer.connect(endpointOf(address)));
     void receiveAll(this.#dealer, (parts) => this.#receive(fromPieces(parts)));
   }
 
@@ -250,7 +252,7 @@ class ZeroMqLink implements Link {
 
   #subscriber(port: number): Subscriber {
     const subscriber = new zeromq.Subscriber({ ...this.#socketOptions, receiveHighWaterMark: 4096 });
-    if (!this.#options.isTunnelled) subscriber.connect(endpointOf({ ...this.#address, port }));
+    if (!this.#options.isTunnelled) despiteSignals(() => subscriber.connect(endpointOf({ ...this.#address, port })));
     return subscriber;
   }
 

@@ -28,6 +28,7 @@ import {
   toPieces,
   writeInBulk,
   zeromq,
+  despiteSignals,
 } from "./zeromq/sockets.js";
 
 export interface ListenOptions extends ConnectionTimeouts {
@@ -87,7 +88,7 @@ async function resolved(address: Address): Promise<Address> {
 /** Returns the port that was bound. */
 function bind(socket: Socket, address: Address): number {
   try {
-    socket.bindSync(endpointOf(address));
+    despiteSignals(() => socket.bindSync(endpointOf(address)));
     return parseAddress(socket.lastEndpoint!).port;
   } catch (error) {
     throw listenError("the RTI", address, error);

@@ -1,6 +1,6 @@
 import type { Context } from "zeromq";
 import { encodeKey } from "../keys.js";
-import { receiveAll, zeromq } from "./sockets.js";
+import { despiteSignals, receiveAll, zeromq } from "./sockets.js";
 
 /** Admits only the `allowed` public keys to the CURVE sockets of `context` (ZeroMQ RFC 27). Returns its closer. */
 export function enforceAllowList(
@@ -10,7 +10,7 @@ export function enforceAllowList(
 ): () => void {
   const keys = new Set(allowed);
   const handler = new zeromq.Reply({ context, linger: 0 });
-  handler.bindSync("inproc://zeromq.zap.01");
+  despiteSignals(() => handler.bindSync("inproc://zeromq.zap.01"));
   void receiveAll(handler, async ([version, request, , address, , mechanism, credentials]) => {
     const key = String(mechanism) === "CURVE" ? credentials : Buffer.alloc(0);
     const admitted = keys.has(encodeKey(key));

@@ -97,6 +97,17 @@ export function fromPieces(pieces: Buffer[]): Frame {
 /** For a send that may fail because the peer has gone. Replay or the heartbeats deal with that. */
 export function ignore(): void {}
 
+/** zeromq repeats a send or a receive that a signal has interrupted, but not a connect, a bind or a monitor's start. */
+export function despiteSignals<T>(call: () => T): T {
+  for (;;) {
+    try {
+      return call();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EINTR") throw error;
+    }
+  }
+}
+
 /** Hands each message to `handle`, one at a time, until the socket closes. */
 export async function receiveAll<T>(
   socket: { readonly closed: boolean; receive(): Promise<T> },
