@@ -134,6 +134,8 @@ export async function buildPackages(format, ids, installed) {
       banner: { js: isEsm ? COMMONJS_GLOBALS : "" },
       platform: "node",
       target: "node20",
+      // encoding-sniffer takes only the encodings' names from it, which this form has without the tables.
+      alias: { "@exodus/bytes/encoding.js": "@exodus/bytes/encoding-lite.js" },
       external: [...installed, ...OPTIONAL, ...OTHER_QUEUE_BACKENDS],
       define: { "process.env.NODE_ENV": '"production"' },
       // Names stay, since some packages tell their errors apart by the name of the class.

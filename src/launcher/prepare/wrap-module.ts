@@ -1,5 +1,8 @@
-import { parse, type AnyNode, type ClassBody, type Program } from "acorn";
+import { createRequire } from "node:module";
+import type { AnyNode, ClassBody, parse as Parse, Program } from "acorn";
 import { closureKey, namesGlobal } from "../../federate/code/scope.js";
+
+const { parse } = createRequire(import.meta.url)("acorn") as { parse: typeof Parse };
 
 type Edit = readonly [start: number, end: number, text: string];
 
