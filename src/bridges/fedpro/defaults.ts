@@ -1,7 +1,7 @@
 import { deserialize, serialize } from "node:v8";
 import type { RtiAmbassador } from "../../ambassador/index.js";
 import type { Catalogue } from "../../rti/shared/catalogue.js";
-import type { Arguments } from "./mapping/calls.js";
+import type { Arguments } from "./mapping/codecs.js";
 
 type Ambassador = RtiAmbassador & { readonly classes: Catalogue };
 

@@ -6,10 +6,10 @@ import { earlier, later } from "../../rti/shared/logical-time.js";
 import type { Address } from "../../transport/zeromq/address.js";
 import { limits } from "./limits.js";
 import { encodeCallback } from "./mapping/callbacks.js";
-import { type Arguments, type DecodedCall, decodeCall, encodeException, encodeResult } from "./mapping/calls.js";
-import type { ProtobufFields } from "./mapping/protobuf.js";
+import { type DecodedCall, decodeCall, encodeException, encodeResult } from "./mapping/calls.js";
+import type { Arguments, Dialect } from "./mapping/codecs.js";
 import { FedproException } from "./mapping/exceptions.js";
-import type { Dialect } from "./mapping/values.js";
+import { servedHandles } from "./mapping/handles.js";
 import { RunMessages } from "./run-messages.js";
 import type { Application, FedproSession } from "./sessions/session.js";
 import { type CallTarget, type CallbackHandler, ProxyAmbassador } from "./proxy-ambassador.js";
@@ -18,7 +18,10 @@ import { changesTimeState, UndeliveredCallbacks } from "./undelivered.js";
 const API_2010 = /^\s*API\.version\s*=\s*IEEE 1516-2010\s*$/m;
 const NOT_IN_2010 = /^(reportFederationExecution(Members|DoesNotExist)|receiveDirectedInteraction)$/;
 
-type GatewaySession = Pick<FedproSession, "callback" | "end" | "full" | "hasAnswered" | "reacts">;
+interface ConnectArguments {
+  readonly configuration?: { readonly address: string; readonly settings: string };
+  readonly credentials?: { readonly type: string; readonly data: Uint8Array };
+}
 
 export interface GatewayOptions extends Pick<Dialect, "findModule"> {
   /** Makes a link to the RTI, which should hold back this federate's senders while `isFull`. */
@@ -38,15 +41,16 @@ export class Gateway implements Application, Dialect {
   #callbacks: { name: string; time: unknown; message: Uint8Array }[] = [];
   readonly #undelivered: UndeliveredCallbacks;
   readonly findModule: Dialect["findModule"];
+  readonly handlesFor = servedHandles;
   #wrongPasswords = 0;
   #ended = false;
   /** During a flush, the time that could be granted if no more messages came. */
   #optimisticTime: number | undefined;
-  readonly #session: GatewaySession;
+  readonly #session: FedproSession;
   readonly #peer: Address;
   readonly #options: GatewayOptions;
 
-  constructor(session: GatewaySession, peer: Address, options: GatewayOptions) {
+  constructor(session: FedproSession, peer: Address, options: GatewayOptions) {
     this.#session = session;
     this.#peer = peer;
     this.#options = options;
@@ -81,7 +85,7 @@ export class Gateway implements Application, Dialect {
         this.#sendCallbacks();
         await this.#undelivered.tryOn(trial.name);
       }
-      return encodeResult(call, result, this);
+      return encodeResult(call.row, result, this);
     } catch (error) {
       return encodeException(error, this);
     }
@@ -100,7 +104,7 @@ export class Gateway implements Application, Dialect {
   }
 
   async #perform(call: DecodedCall): Promise<unknown> {
-    const { name } = call;
+    const { name } = call.row;
     if (name === "connect") return this.#connect(call.read(this));
     if (name === "disconnect") return this.#disconnect();
     const { proxy, target } = this.#connected ?? refuse("NotConnected", "Connect first.");
@@ -114,19 +118,14 @@ export class Gateway implements Application, Dialect {
     const mustCheck = proxy.clock && this.#undelivered.concerns(name);
     const result = await proxy.watch(name, args, mustCheck ? check : perform);
     if (name === "resignFederationExecution") [this.#callbacks, this.#optimisticTime] = [[], undefined];
-    if (name === "joinFederationExecution") this.#undelivered.reset(0);
-    return result;
+    if (name !== "joinFederationExecution") return result;
+    this.#undelivered.reset(0);
+    return { federate: result, timeImplementation: this.wholeTime ? "HLAinteger64Time" : "HLAfloat64Time" };
   }
 
-  async #connect({
-    configuration,
-    credentials,
-  }: {
-    configuration?: ProtobufFields;
-    credentials?: ProtobufFields;
-  }): Promise<object> {
+  async #connect({ configuration, credentials }: ConnectArguments): Promise<object> {
     if (this.#connected) throw new FedproException("AlreadyConnected", "This federate is connected already.");
-    this.is2010 = API_2010.test(configuration?.text(3) ?? "");
+    this.is2010 = API_2010.test(configuration?.settings ?? "");
     this.#checkPassword(credentials);
     const link = await this.#options.link(() => this.#session.full);
     if (this.#ended) return link.close().then(() => ({}));
@@ -142,7 +141,7 @@ export class Gateway implements Application, Dialect {
     const messages = new RunMessages(proxy);
     const adapter = this.#options.adapt?.(proxy, tell);
     this.#connected = { proxy, target: adapter ?? proxy, link };
-    return { addressUsed: Number(Boolean(configuration?.text(2))) };
+    return { addressUsed: Number(Boolean(configuration?.address)) };
   }
 
   async #disconnect(): Promise<void> {
@@ -151,10 +150,10 @@ export class Gateway implements Application, Dialect {
     this.#connected = undefined;
   }
 
-  #checkPassword(credentials: ProtobufFields | undefined): void {
+  #checkPassword(credentials: ConnectArguments["credentials"]): void {
     const { password, log } = this.#options;
     if (password === undefined) return;
-    const data = credentials?.text(1) === "HLAplainTextPassword" ? credentials.bytes(2) : undefined;
+    const data = credentials?.type === "HLAplainTextPassword" ? credentials.data : undefined;
     if (data && timingSafeEqual(digest(data), digest(encode(hla.unicodeString, password))))
       return void (this.trusted = true);
 

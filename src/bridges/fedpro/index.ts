@@ -8,7 +8,7 @@ export interface FedproAccess extends Pick<ListenerOptions, "tls">, Pick<Gateway
   readonly address: Address;
 }
 
-export interface FedproOptions extends FedproAccess, GatewayOptions, Pick<ListenerOptions, "quietDrops" | "isPrivate"> {
+export interface FedproOptions extends FedproAccess, GatewayOptions, Pick<ListenerOptions, "isPrivate"> {
   /** In milliseconds. Heartbeats are the client's, so only 0, or a time above our least, changes anything. */
   readonly heartbeatTimeout?: number;
   readonly resumeWithin?: number;
@@ -23,16 +23,10 @@ export interface FedproServer extends Address {
 
 /** Serves an RTI to federates that speak the Federate Protocol of IEEE 1516.1-2025. */
 export async function serveFedpro(options: FedproOptions): Promise<FedproServer> {
-  const { address, tls, log, quietDrops, isPrivate, heartbeatTimeout = 1, resumeWithin = 30_000 } = options;
+  const { address, log, isPrivate, heartbeatTimeout = 1, resumeWithin = 30_000 } = options;
   const silence = heartbeatTimeout && Math.min(Math.max(heartbeatTimeout, limits.silenceMilliseconds), 2 ** 31 - 1);
-  const listener = new FedproListener((session, peer) => new Gateway(session, peer, options), {
-    tls,
-    log,
-    quietDrops,
-    isPrivate,
-    silence,
-    resumeWithin,
-  });
+  const timed = { ...options, silence, resumeWithin };
+  const listener = new FedproListener((session, peer) => new Gateway(session, peer, options), timed);
   const port = await listener.listen(address);
   if (!isPrivate && options.password === undefined)
     log(

@@ -10,7 +10,7 @@ import type { TimeState } from "../../rti/shared/clock.js";
 import type { JoinResult, AttributeRegions } from "../../rti/vocabulary.js";
 import { Defaults } from "./defaults.js";
 import { signatures } from "./mapping/callbacks.js";
-import type { Arguments } from "./mapping/calls.js";
+import type { Arguments } from "./mapping/codecs.js";
 
 /** Takes a Federate Protocol federate's calls. Calls and callbacks go by name, with their arguments by name. */
 export interface CallTarget {

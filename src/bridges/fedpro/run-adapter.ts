@@ -5,7 +5,7 @@ import { at, Phase, tickOf } from "../../federate/run/timeline.js";
 import { refuse, RtiException } from "../../rti/exceptions.js";
 import { advances } from "../../rti/shared/clock.js";
 import { makerOf, RTI } from "../../rti/vocabulary.js";
-import type { Arguments } from "./mapping/calls.js";
+import type { Arguments } from "./mapping/codecs.js";
 import { RunTime, withOwnTimes } from "./run-time.js";
 import type { CallTarget, CallbackHandler, ProxyAmbassador } from "./proxy-ambassador.js";
 

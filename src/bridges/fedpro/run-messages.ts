@@ -3,7 +3,7 @@ import { LAST_VALUES_TAG, VALUE_REQUEST_TAG } from "../../federate/run/value-req
 import { PRIVILEGE } from "../../omt/model.js";
 import type { CatalogueEntry } from "../../rti/shared/catalogue.js";
 import { TIMESTAMP } from "../../rti/vocabulary.js";
-import type { Arguments } from "./mapping/calls.js";
+import type { Arguments } from "./mapping/codecs.js";
 import type { ProxyAmbassador } from "./proxy-ambassador.js";
 
 const isStamped = ({ name, order }: CatalogueEntry): boolean => order === TIMESTAMP && name !== PRIVILEGE;

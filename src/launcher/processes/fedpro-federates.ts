@@ -109,8 +109,6 @@ export class FedproFederates {
       link: this.#endpoint.link,
       findModule: (name) => this.#prepared.modules.find(({ file }) => basename(file) === name),
       log: this.#host.say,
-      // A command's connection drops when it dies, and `MemberStatus` reports that.
-      quietDrops: member !== undefined,
       isPrivate: member !== undefined,
       adapt: (proxy, tell) => new RunAdapter(proxy, tell, this.#host, member),
     });

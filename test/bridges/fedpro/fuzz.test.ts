@@ -17,7 +17,8 @@ const module = damage.map((how) => [undefined, damaged(zip, how)]);
 // prettier-ignore
 const byType = {
   handle, handles, text, time, module, textOrNone: text, bytes: text, lookahead: time, retraction: handle,
-  modules: module.map((each) => set(each)), texts: text, message: fc.tuple(text, text, text), range: fc.tuple(small, small),
+  modules: module.map((each) => set(each)), texts: text, range: fc.tuple(small, small),
+  credentials: fc.tuple(text, text, text), configuration: fc.tuple(text, text, text),
   values: fc.tuple(handle, text).map((pair) => set(pair)), associations: fc.tuple(handles, handles).map((pair) => set(pair)),
 };
 const call = fc

@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { callbackRows, signatures } from "../../../src/bridges/fedpro/mapping/callbacks.js";
 import { callRows } from "../../../src/bridges/fedpro/mapping/calls.js";
-import { readers, writers } from "../../../src/bridges/fedpro/mapping/values.js";
 import { services } from "../../../src/rti/services.js";
 import { lacksShared, shared } from "../../support/files.js";
 
@@ -15,13 +14,13 @@ test("every service and callback of the core is mapped, with arguments that it h
   expect(unmapped.filter((name) => !ours.test(name))).toEqual([]);
   expect(Object.keys(signatures).filter((name) => !namesIn(callbackRows).includes(name))).toEqual(["serviceFailed"]);
 
-  for (const [rows, table, codecs] of [
-    [callRows, services, readers],
-    [callbackRows, signatures, writers],
+  const codec = { read: expect.any(Function), write: expect.any(Function) };
+  for (const [rows, table] of [
+    [callRows, services],
+    [callbackRows, signatures],
   ]) {
     for (const { name, fields, given, result } of rows.values()) {
-      for (const { type } of fields) expect(codecs, name).toHaveProperty(type);
-      if (result) expect(writers, name).toHaveProperty(result);
+      for (const field of result ? [...fields, result] : fields) expect(field.codec, name).toMatchObject(codec);
       if (!table[name] || /^(queryAttributeOwnership|setRangeBounds)$/.test(name)) continue;
       for (const argument of [...fields.map((each) => each.name), ...given.map(([each]) => each)])
         expect([...Object.keys(table[name].args), "pairs"], name).toContain(argument);
@@ -37,9 +36,10 @@ const TYPES = {
   values: /HandleValueMap$/, time: /^LogicalTime/, lookahead: /^LogicalTimeInterval$/, order: /^OrderType$/,
   retraction: /^MessageRetractionHandle$/, retractionIfAny: /^MessageRetractionReturn$/, timeIfAny: /^TimeQueryReturn$/,
   resignAction: /^ResignAction$/, serviceGroup: /^ServiceGroup$/, range: /^RangeBounds$/, associations: /PairList$/,
-  module: /^FomModule$/, modules: /^FomModuleSet$/, message: /^(Credentials|RtiConfiguration)$/, count: /^uint32$/,
+  module: /^FomModule$/, modules: /^FomModuleSet$/, credentials: /^Credentials$/, count: /^uint32$/,
   double: /^double$/, transportation: /^TransportationTypeHandle$/, conveyedRegions: /^ConveyedRegionSet$/,
-  admission: /^JoinResult$/, configuration: /^ConfigurationResult$/, executions: /ExecutionInformationSet$/,
+  configuration: /^RtiConfiguration$/, messageOrder: /^OrderType$/,
+  admission: /^JoinResult$/, connection: /^ConfigurationResult$/, executions: /ExecutionInformationSet$/,
   members: /MemberInformationSet$/, saveStatuses: /SaveStatusPairArray$/, restoreStatuses: /RestoreStatusArray$/,
   pointFailure: /^Synchronization/, saveFailure: /^SaveFailure/, restoreFailure: /^RestoreFailure/,
 };
@@ -63,7 +63,7 @@ test.skipIf(lacksShared("the protocol's messages"))("the tables agree with the p
       const { name, fields, result } = rows.get(index + 1);
       expect(typesOf(message), message).toEqual(matching(fields.map(({ type }) => type)));
       if (rows === callRows)
-        expect(typesOf(typesOf("CallResponse")[index + 1]), message).toEqual(matching(result ? [result] : []));
+        expect(typesOf(typesOf("CallResponse")[index + 1]), message).toEqual(matching(result ? [result.type] : []));
       if (!/Switch$|WithMim|^requestAttributeValueUpdate$/.test(name))
         expect(message.toLowerCase()).toContain(
           name

@@ -52,14 +52,11 @@ export async function connectFedpro(url: string, options: FedproClientOptions = 
   });
   const rti = new RemoteRti(session);
   const credentials =
-    password === undefined ? undefined : [Buffer.from("HLAplainTextPassword"), encode(hla.unicodeString, password)];
+    password === undefined ? undefined : { type: "HLAplainTextPassword", data: encode(hla.unicodeString, password) };
   const timer = setTimeout(() => session.end("It does not answer."), limits.setUpMilliseconds);
   try {
-    await new Promise((resolve, reject) => {
-      session.onLost = reject;
-      if (session.ended === undefined) rti.ask("connect", { credentials }).then(resolve, reject);
-      else reject(session.ended);
-    });
+    await Promise.race([rti.ask("connect", { credentials }), session.over]);
+    if (session.ended !== undefined) throw new Error(session.ended);
   } catch (error) {
     await session.terminate();
     const advice =

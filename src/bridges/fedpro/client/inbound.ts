@@ -3,8 +3,11 @@ import type { Message } from "../../../rti/messages.js";
 import { batchOfOne } from "../../../rti/shared/batches.js";
 import { federateCallbacks } from "../../../rti/table/callbacks.js";
 import { RECEIVE, RELIABLE } from "../../../rti/vocabulary.js";
-import type { Arguments } from "../mapping/calls.js";
-import { handleIn, type RemoteCallback, UnknownHandle } from "./decode.js";
+import type { RemoteCallback } from "../mapping/callbacks.js";
+import type { Arguments } from "../mapping/codecs.js";
+import { UnknownHandle } from "../mapping/handles.js";
+import { handleIn } from "../mapping/protobuf.js";
+import { readArguments } from "../mapping/rows.js";
 import type { RemoteRti } from "./remote-rti.js";
 
 /** What the ambassador's callbacks have, and some of the protocol's lack. */
@@ -68,8 +71,8 @@ export class Inbound {
         else this.#translate(item);
       } catch (error) {
         if (!(error instanceof UnknownHandle)) return this.#fail(item.name, error);
-        const { kind, handle } = error;
-        const wait = kind === "federate" ? this.#meet(handle) : kind === "object" && this.#hooks.registered();
+        const [{ coding, bytes }, { federates, objects }] = [error, this.#rti.handles];
+        const wait = coding === federates ? this.#meet(bytes) : coding === objects && this.#hooks.registered();
         // Otherwise it has crossed the deletion of its instance.
         if (wait) return this.#block(wait, item.name);
       }
@@ -88,7 +91,7 @@ export class Inbound {
 
   #fail(callback: string, error: unknown): void {
     this.isHeld = true;
-    this.#rti.session.end(`The RTI's callback ${callback} cannot be decoded: ${reasonOf(error)}.`);
+    this.#rti.session.end(`The RTI's callback ${callback} cannot be decoded: ${reasonOf(error).replace(/\.$/, "")}.`);
   }
 
   /** The ambassador answers `getFederateName` by itself, so it needs the name before the callback. */
@@ -104,14 +107,11 @@ export class Inbound {
     let { name } = callback;
     if (name === "discoverObjectInstance") {
       const remote = handleIn(callback.message, 1);
-      const objectClass = handles.objectClasses.local(handleIn(callback.message, 2));
+      const objectClass = handles.objectClasses.numberOf(handleIn(callback.message, 2));
       if (objectClass === undefined) return;
-      handles.classOf.set(
-        handles.objects.local(remote) ?? handles.objects.set(handles.newHandle(), remote),
-        objectClass,
-      );
+      handles.know(handles.objects.numberOf(remote) ?? handles.newHandle(), remote, objectClass);
     }
-    const args = callback.read(this.#rti);
+    const args = readArguments(callback.message, callback, this.#rti);
     if (!this.#hooks.passes(name, args)) return;
     if (name === "removeObjectInstance") handles.forget(args.object as number);
     if (name === "flushQueueGrant") name = "timeAdvanceGrant";

@@ -8,9 +8,9 @@ import { advances } from "../../../rti/shared/clock.js";
 import type { Fdd } from "../../../rti/vocabulary.js";
 import { Gate } from "../../../transport/gate.js";
 import { limits } from "../limits.js";
-import type { Arguments } from "../mapping/calls.js";
-import { Admission, OWN_FEDERATE } from "./admission.js";
-import { decodeCallback, resultOf } from "./decode.js";
+import { decodeCallback } from "../mapping/callbacks.js";
+import type { Arguments } from "../mapping/codecs.js";
+import { joinRemote, OWN_FEDERATE } from "./admission.js";
 import { Inbound } from "./inbound.js";
 import { OwnHandles } from "./own-handles.js";
 import type { RemoteRti } from "./remote-rti.js";
@@ -57,7 +57,6 @@ export class FedproLink implements Link {
   #saveLabel: unknown;
   #fdd: Fdd | undefined;
   #own: OwnHandles;
-  #admission: Admission | undefined;
   #listener: LinkListener | undefined;
   #isBlocked = false;
   #isAdvancing = false;
@@ -74,7 +73,7 @@ export class FedproLink implements Link {
     rti.session.onCallback = (request) => {
       const callback = decodeCallback(request);
       if (callback?.name === "connectionLost") rti.session.end(callback.message.text(1));
-      else if (callback && !this.#admission?.takes(callback) && !this.#own.takes(callback)) this.#inbound.add(callback);
+      else if (callback && !rti.intercept?.(callback)) this.#inbound.add(callback);
     };
     rti.session.onLost = (reason) => {
       this.#waiting.clear();
@@ -120,7 +119,7 @@ export class FedproLink implements Link {
     const { session } = this.#rti;
     const timer = setTimeout(() => session.end("The RTI did not answer."), CLOSE_MILLISECONDS);
     await this.#allAnswered();
-    if (session.ended === undefined && !this.#rti.catalogue) this.#rti.call("disconnect", {}, () => {});
+    if (session.ended === undefined && !this.#rti.catalogue) this.#rti.call("disconnect", {});
     await this.#allAnswered();
     clearTimeout(timer);
     await session.terminate();
@@ -184,7 +183,7 @@ export class FedproLink implements Link {
       case "deleteObjectInstance":
       case "deleteObjectInstances":
         for (const object of (args.objects ?? [args.object]) as number[]) {
-          this.#call(call, "deleteObjectInstance", { ...args, object: this.#rti.handles.objects.remote(object) });
+          this.#call(call, "deleteObjectInstance", { ...args, object: this.#rti.handles.objects.bytesOf(object) });
           this.#own.deleted({ ...args, object });
         }
         return;
@@ -206,14 +205,10 @@ export class FedproLink implements Link {
         this.#created.set(args.federation, { modules: args.modules as Source[], isWhole: false });
         break;
       case "federateSaveComplete": {
-        const { objects, classOf } = this.#rti.handles;
-        const known = objects.entries().map(([local, remote]) => [local, remote, classOf.get(local)!] as const);
-        this.#saves.set(this.#saveLabel, {
-          state: args.state,
-          mirror: args.mirror,
-          objects: known,
-          isAdvancing: this.#isAdvancing,
-        });
+        const { handles } = this.#rti;
+        const objects = handles.objects.entries().map((each) => [...each, handles.classOf.get(each[0])!] as const);
+        const { state, mirror } = args;
+        this.#saves.set(this.#saveLabel, { state, mirror, objects, isAdvancing: this.#isAdvancing });
         break;
       }
       case "synchronizationPointAchieved":
@@ -236,18 +231,18 @@ export class FedproLink implements Link {
   }
 
   #call(call: Call, service: string, args: Arguments): void {
-    this.#rti.call(service, args, (response, form) => {
+    this.#rti.call(service, args, (response, { result }) => {
       if (response instanceof RtiException) {
         if (response.name !== "SaveInProgress" || services[call.name].answered) return this.#fail(call, response);
         return void this.#afterSave.push(() => this.#call(call, service, args));
       }
-      if (form.result === "retractionIfAny" && args.retraction !== undefined) this.#own.sent(args, response);
+      if (result?.type === "retractionIfAny" && args.retraction !== undefined) this.#own.sent(args, response);
       if (!services[call.name].answered) return;
       if (service === "createFederationExecution") this.#created.get(args.federation)!.isWhole = true;
       if (service === "resignFederationExecution") this.#left();
       if (service === "deleteRegion") this.#rti.handles.regions.delete(args.region as number);
       if (service === "localDeleteObjectInstance") this.#forget(args.object as number);
-      this.#answer(call, { name: "returned", args: [resultOf(form, response, this.#rti, args)] });
+      this.#answer(call, { name: "returned", args: [result?.codec.read(response, 1, { dialect: this.#rti, args })] });
     });
   }
 
@@ -277,16 +272,14 @@ export class FedproLink implements Link {
       ({ text }) => !modules.some((known) => known.text === text),
     );
     this.#created.delete(args.federation);
-    this.#admission = new Admission(this.#rti);
     this.#inbound.isHeld = true;
     try {
-      const admission = await this.#admission.join(args, [...modules, ...added], isWhole);
+      const admission = await joinRemote(this.#rti, args, [...modules, ...added], isWhole);
       this.#fdd = admission.fdd;
       this.#own = new OwnHandles(this.#rti);
       this.#unanswered.delete(call);
       this.#inbound.tell("returned", admission);
     } finally {
-      this.#admission = undefined;
       this.#inbound.release();
     }
   }
@@ -318,11 +311,10 @@ export class FedproLink implements Link {
   #restore(args: Arguments): boolean {
     const saved = args.federate === OWN_FEDERATE ? this.#saves.get(args.label) : undefined;
     if (!saved) {
-      this.#rti.call("federateRestoreNotComplete", {}, () => {});
+      this.#rti.call("federateRestoreNotComplete", {});
       return false;
     }
-    for (const [local, remote, objectClass] of saved.objects)
-      this.#rti.handles.classOf.set(this.#rti.handles.objects.set(local, remote), objectClass);
+    for (const known of saved.objects) this.#rti.handles.know(...known);
     this.#inbound.tell("restoreMirror", saved.mirror, this.#fdd, OWN_FEDERATE);
     args.state = saved.state;
     this.#isAdvancing = saved.isAdvancing;

@@ -1,8 +1,7 @@
 import { RtiException } from "../../../rti/exceptions.js";
 import { Gate } from "../../../transport/gate.js";
-import type { Arguments } from "../mapping/calls.js";
-import type { ProtobufFields } from "../mapping/protobuf.js";
-import { handleIn, type RemoteCallback } from "./decode.js";
+import type { Arguments } from "../mapping/codecs.js";
+import { handleIn, type ProtobufFields } from "../mapping/protobuf.js";
 import type { RemoteRti } from "./remote-rti.js";
 
 const FEWEST_TO_SWEEP = 64;
@@ -19,7 +18,6 @@ interface Retractable {
 export class OwnHandles {
   #pending = 0;
   readonly #given = new Gate();
-  readonly #reserving = new Map<string, () => void>();
   /** The names that were reserved here, without the federate asking, by instance. */
   readonly #names = new Map<number, string>();
   readonly #sent = new Map<number, Retractable>();
@@ -38,13 +36,10 @@ export class OwnHandles {
   /** Registers an instance or creates a region. */
   make(service: string, args: Arguments, failed: (error: RtiException) => void): void {
     const { handles } = this.#rti;
-    const [table, local] = args.region === undefined ? [handles.objects, args.object] : [handles.regions, args.region];
     this.#rti.call(service, args, (response) => {
       if (response instanceof RtiException) failed(response);
-      else {
-        table.set(local as number, handleIn(response, 1));
-        if (table === handles.objects) handles.classOf.set(local as number, args.objectClass as number);
-      }
+      else if (args.region !== undefined) handles.regions.set(args.region as number, handleIn(response, 1));
+      else handles.know(args.object as number, handleIn(response, 1), args.objectClass as number);
       if (--this.#pending === 0) this.#given.open();
     });
     this.#pending++;
@@ -53,27 +48,30 @@ export class OwnHandles {
   /** Whether a name was refused shows at the registration: this federate may hold it already. */
   async reserve(objects: readonly number[], names: readonly string[]): Promise<void> {
     objects.forEach((object, index) => this.#names.set(object, names[index]));
-    const reserveOne = (name: string): Promise<void> =>
-      new Promise((resolve) => {
-        this.#reserving.set(name, resolve);
-        this.#rti.call("reserveObjectInstanceName", { name }, (response) => {
-          if (response instanceof RtiException && this.#reserving.delete(name)) resolve();
-        });
-      });
-    await Promise.all(Array.from(new Set(names), reserveOne));
-  }
-
-  /** Takes the callbacks that answer `reserve`. */
-  takes({ name, message }: RemoteCallback): boolean {
-    if (this.#reserving.size === 0 || !name.startsWith("objectInstanceNameReservation")) return false;
-    this.#reserving.get(message.text(1))?.();
-    return this.#reserving.delete(message.text(1));
+    const open = new Set(names);
+    if (open.size === 0) return;
+    await new Promise<void>((resolve) => {
+      const settle = (name: string): boolean => {
+        const wasOpen = open.delete(name);
+        if (open.size === 0) resolve();
+        return wasOpen;
+      };
+      this.#rti.intercept = ({ name, message }) =>
+        name.startsWith("objectInstanceNameReservation") && settle(message.text(1));
+      for (const name of open)
+        this.#rti.call(
+          "reserveObjectInstanceName",
+          { name },
+          (answer) => answer instanceof RtiException && settle(name),
+        );
+    });
+    this.#rti.intercept = undefined;
   }
 
   /** Follows a deletion that has just been sent. */
   deleted({ object, retraction, time }: Arguments): void {
     const name = this.#names.get(object as number);
-    if (this.#names.delete(object as number)) this.#rti.call("releaseObjectInstanceName", { name }, () => {});
+    if (this.#names.delete(object as number)) this.#rti.call("releaseObjectInstanceName", { name });
     if (retraction === undefined) this.#rti.handles.forget(object as number);
     else this.#retractable(retraction as number, time as number).deleted.push(object as number);
   }

@@ -1,29 +1,36 @@
 import { RtiException } from "../../../rti/exceptions.js";
 import type { Catalogue } from "../../../rti/shared/catalogue.js";
-import type { Arguments } from "../mapping/calls.js";
-import type { ProtobufFields } from "../mapping/protobuf.js";
-import { decodeResponse, handleIn } from "./decode.js";
-import { type CallForm, type ClientDialect, encodeCall, formOf } from "./encode.js";
+import type { RemoteCallback } from "../mapping/callbacks.js";
+import { decodeResponse, formOf } from "../mapping/calls.js";
+import type { Arguments, Dialect } from "../mapping/codecs.js";
+import type { HandleCoding } from "../mapping/handles.js";
+import { handleIn, type ProtobufFields } from "../mapping/protobuf.js";
+import { type MessageLayout, writeMessage } from "../mapping/rows.js";
 import { HandleTable, RemoteHandles } from "./handles.js";
 import type { ClientSession } from "./session.js";
 
-export type RemoteAnswer = (response: ProtobufFields | RtiException, form: CallForm) => void;
+type Answer = (response: ProtobufFields | RtiException, form: MessageLayout) => void;
 
 /** The RTI at the other end of a session: makes calls to it, and looks up its handles. */
-export class RemoteRti implements ClientDialect {
-  readonly is2010 = false;
-  readonly conveysProducer = true;
+export class RemoteRti implements Dialect {
   wholeTime = false;
   handles = new RemoteHandles();
   /** Set while the federate is joined. */
   catalogue: Catalogue | undefined;
+  /** While the link makes calls of its own, this takes the callbacks that answer them. */
+  intercept: ((callback: RemoteCallback) => boolean) | undefined;
 
   constructor(readonly session: ClientSession) {}
 
+  handlesFor(argument: string, args: Arguments): HandleCoding {
+    return this.handles.of(argument, args);
+  }
+
   /** Throws if the call cannot be encoded. */
-  call(service: string, args: Arguments, answer: RemoteAnswer): void {
+  call(service: string, args: Arguments, answer: Answer = () => {}): void {
     const form = formOf(service, args);
-    this.session.call(encodeCall(form, args, this), (bytes) => answer(decodeResponse(form, bytes), form));
+    const request = writeMessage(form.number, form.fields, args, this);
+    this.session.call(request, (bytes) => answer(decodeResponse(form, bytes), form));
   }
 
   /** It stays pending if the session ends first. */

@@ -1,12 +1,14 @@
 import { connect as connectTcp, type Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { connect as connectTls } from "node:tls";
 import { reasonOf } from "../../../rti/exceptions.js";
+import { withinTime } from "../../../system/time-limit.js";
 import { Gate } from "../../../transport/gate.js";
 import type { Address } from "../../../transport/zeromq/address.js";
 import { limits } from "../limits.js";
-import { BadFrame, controlFrame, type FedproFrame, FrameReader, FrameType, type Header } from "../sessions/frames.js";
+import { BadFrame, controlFrame, type FedproFrame, FrameReader, FrameType } from "../sessions/frames.js";
 import { isAfter, nextNumber, NONE, PROTOCOL_VERSION, wordOf } from "../sessions/frames.js";
-import { ReplayBuffer } from "../sessions/replay-buffer.js";
+import { FrameSender } from "../sessions/replay-buffer.js";
 import { hangUp, ResumeStatus } from "../sessions/session.js";
 
 /** A `CallbackResponse` that says `callbackSucceeded`. */
@@ -39,16 +41,14 @@ export class ClientSession {
   /** Why the session is over, once it is. */
   ended: string | undefined;
   readonly #options: ClientSessionOptions;
-  readonly #history = new ReplayBuffer((bytes) => this.#socket?.write(bytes));
+  readonly #frames = new FrameSender((bytes) => this.#socket?.write(bytes));
   readonly #open = new Map<number, { answer: (response: Buffer) => void; bytes: number }>();
   readonly #over = new Gate();
+  /** Resolves when the session ends. */
+  readonly over = this.#over.wait();
   #socket: Socket | undefined;
-  #id = 0n;
-  #lastSent = 0;
-  #lastReceived = NONE;
   #acknowledged = 0;
   #heardAt = 0;
-  #isFlushing = false;
   #isTerminating = false;
   #heartbeats: NodeJS.Timeout | undefined;
 
@@ -61,12 +61,12 @@ export class ClientSession {
   }
 
   async start(): Promise<void> {
-    const request = controlFrame(this.#header(FrameType.newSession, 0), PROTOCOL_VERSION);
+    const request = controlFrame(this.#frames.header(FrameType.newSession, 0), PROTOCOL_VERSION);
     await this.#connect(request, this.#options.connectTimeout ?? 10_000, (frame) => {
       if (frame.type !== FrameType.sessionStatus) throw new BadFrame(`It answered with a frame of type ${frame.type}.`);
       const status = wordOf(frame, 0);
       if (status !== 0) throw new Refusal(REFUSALS[status] ?? `it refuses a session, with status ${status}`);
-      this.#id = frame.session;
+      this.#frames.session = frame.session;
       return [];
     });
     if (this.ended === undefined) this.#heartbeats = setInterval(() => this.#beat(), HEARTBEAT_MILLISECONDS).unref();
@@ -74,23 +74,21 @@ export class ClientSession {
 
   /** `answer` is not called if the session ends first. */
   call(request: Uint8Array, answer: (response: Buffer) => void): void {
-    this.#send(FrameType.call, undefined, request);
-    this.#open.set(this.#lastSent, { answer, bytes: request.length });
+    if (this.ended !== undefined) return;
+    this.#frames.send(FrameType.call, undefined, request);
+    this.#open.set(this.#frames.lastSent, { answer, bytes: request.length });
     this.openBytes += request.length;
   }
 
   flush(): void {
-    this.#history.seal();
+    this.#frames.seal();
   }
 
   async terminate(): Promise<void> {
-    if (this.ended !== undefined) return;
     this.#isTerminating = true;
-    if (!this.#socket) return this.end("The session was ended.");
-    this.#control(FrameType.terminate);
-    const timer = setTimeout(() => this.end("The session was ended."), TERMINATE_MILLISECONDS);
-    await this.#over.wait();
-    clearTimeout(timer);
+    this.#socket?.write(this.#frames.control(FrameType.terminate));
+    if (this.#socket) await withinTime(TERMINATE_MILLISECONDS, this.over);
+    this.end("The session was ended.");
   }
 
   end(reason: string): void {
@@ -115,9 +113,9 @@ export class ClientSession {
       } catch (error) {
         if (error instanceof Refusal || error instanceof BadFrame || performance.now() >= deadline) throw error;
         const { code } = error as NodeJS.ErrnoException;
-        if (this.#id === 0n && code !== "ECONNREFUSED") throw error;
+        if (this.#frames.session === 0n && code !== "ECONNREFUSED") throw error;
       }
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
+      await sleep(RETRY_MILLISECONDS);
     }
   }
 
@@ -161,15 +159,12 @@ export class ClientSession {
   #resume(): void {
     this.#socket = undefined;
     if (this.#isTerminating) return this.end("The session was ended.");
-    const request = controlFrame(
-      this.#header(FrameType.resume, NONE),
-      this.#lastReceived,
-      nextNumber(this.#acknowledged),
-    );
+    const header = this.#frames.header(FrameType.resume, NONE);
+    const request = controlFrame(header, header.lastReceived, nextNumber(this.#acknowledged));
     this.#connect(request, this.#options.resumeWithin ?? 30_000, (frame) => {
       const status = frame.type === FrameType.resumeStatus ? wordOf(frame, 0) : undefined;
       if (status === ResumeStatus.unknownSession) throw new Refusal("the RTI no longer knows it");
-      const missed = status === ResumeStatus.ok && this.#history.after(wordOf(frame, 1));
+      const missed = status === ResumeStatus.ok && this.#frames.after(wordOf(frame, 1));
       if (!missed) throw new Refusal("frames that were lost are no longer kept");
       return missed;
     }).catch((error) => this.end(`The connection dropped, and the session did not resume: ${reasonOf(error)}.`));
@@ -177,18 +172,19 @@ export class ClientSession {
 
   #take(frame: FedproFrame): void {
     const { type, number, lastReceived } = frame;
-    if (frame.session !== this.#id) throw new BadFrame("A frame has another session's id.");
+    const frames = this.#frames;
+    if (frame.session !== frames.session) throw new BadFrame("A frame has another session's id.");
     if (lastReceived < NONE && isAfter(lastReceived, this.#acknowledged))
-      this.#history.acknowledge((this.#acknowledged = lastReceived));
+      frames.acknowledge((this.#acknowledged = lastReceived));
     if (type === FrameType.heartbeatResponse) return;
     if (type === FrameType.terminated) return this.end("The RTI ended the session.");
     if (type !== FrameType.callResponse && type !== FrameType.callback)
       throw new BadFrame(`An RTI cannot send a frame of type ${type} now.`);
     if (number >= NONE) throw new BadFrame("A frame has no sequence number.");
-    if (!isAfter(number, this.#lastReceived)) return;
-    this.#lastReceived = number;
+    if (!isAfter(number, frames.lastReceived)) return;
+    frames.lastReceived = number;
     if (type === FrameType.callback) {
-      if (!this.#isTerminating) this.#send(FrameType.callbackResponse, number, SUCCEEDED);
+      if (!this.#isTerminating) frames.send(FrameType.callbackResponse, number, SUCCEEDED);
       return this.onCallback(frame.payload);
     }
     const call = this.#open.get(wordOf(frame, 0));
@@ -201,27 +197,6 @@ export class ClientSession {
 
   #beat(): void {
     if (performance.now() - this.#heardAt > limits.silenceMilliseconds) this.#socket?.destroy();
-    else this.#control(FrameType.heartbeat);
-  }
-
-  #control(type: number): void {
-    this.#history.seal();
-    this.#socket?.write(controlFrame(this.#header(type)));
-  }
-
-  #header(type: number, number = (this.#lastSent = nextNumber(this.#lastSent))): Header {
-    return { type, number, session: this.#id, lastReceived: this.#lastReceived };
-  }
-
-  /** An acknowledgement waits for the calls that its callback causes, so that they share a packet. */
-  #send(type: number, answers: number | undefined, message: Uint8Array): void {
-    if (this.ended !== undefined) return;
-    this.#history.add(this.#header(type), answers, message);
-    if (this.#isFlushing) return;
-    this.#isFlushing = true;
-    setImmediate(() => {
-      this.#isFlushing = false;
-      this.#history.seal();
-    });
+    else this.#socket?.write(this.#frames.control(FrameType.heartbeat));
   }
 }

@@ -2,10 +2,10 @@
 
 /** The fields of `CallRequest`, each with the service that it calls. rows.ts has the notation. */
 export const callTable: Readonly<Record<number, string>> = {
-  1: "connect(): configuration",
-  2: "connect(credentials: message): configuration",
-  3: "connect(configuration: message): configuration",
-  4: "connect(configuration: message, credentials: message): configuration",
+  1: "connect(): connection",
+  2: "connect(credentials: credentials): connection",
+  3: "connect(configuration: configuration): connection",
+  4: "connect(configuration: configuration, credentials: credentials): connection",
   5: "disconnect()",
   6: "createFederationExecution(federation, modules: module)",
   7: "createFederationExecution(federation, modules: module, time: textOrNone)",

@@ -1,11 +1,10 @@
-import { BinaryWriter } from "@bufbuild/protobuf/wire";
 import type { Signature } from "../../../rti/messages.js";
 import { federateCallbacks } from "../../../rti/table/callbacks.js";
+import { groupBy } from "../../../system/group-by.js";
 import { callbackTable } from "./callback-table.js";
-import type { Arguments } from "./calls.js";
-import { begin } from "./protobuf.js";
-import { parseRow, type MessageLayout } from "./rows.js";
-import { type Dialect, writers } from "./values.js";
+import type { Arguments, Dialect } from "./codecs.js";
+import { ProtobufFields } from "./protobuf.js";
+import { type MessageLayout, parseRows, writeMessage } from "./rows.js";
 
 const { batch: _, ...travel } = federateCallbacks.reflectBatch.args;
 const { reflectBatch: _batch, objectInstancesTransferred: _forTeams, ...tabled } = federateCallbacks;
@@ -17,32 +16,24 @@ export const signatures: Readonly<Record<string, Signature>> = {
   connectionLost: { args: { reason: "text" } },
 };
 
-export const callbackRows: ReadonlyMap<number, MessageLayout> = new Map(
-  Object.entries(callbackTable).map(([number, text]) => [Number(number), parseRow(text, signatures)]),
-);
+export const callbackRows = parseRows(callbackTable, signatures);
+const forms = groupBy(callbackRows.values(), ({ name }) => name);
 
-/** By name: the number of the short form, and the argument that calls for the next. */
-const forms = new Map<string, { number: number; longer?: string }>();
-for (const [number, { name, fields }] of callbackRows) {
-  const short = forms.get(name);
-  if (short) short.longer = fields[callbackRows.get(short.number)!.fields.length].name;
-  else forms.set(name, { number });
+/** Makes a `CallbackRequest`. Of two forms, the longer is for when its first further argument is there. */
+export function encodeCallback(name: string, args: Arguments, dialect: Dialect): Uint8Array {
+  const [short, long] = forms.get(name)!;
+  const { number, fields } = long && args[long.fields[short.fields.length].name] !== undefined ? long : short;
+  return writeMessage(number, fields, args, dialect);
 }
 
-const out = new BinaryWriter();
-let isWriting = false;
+/** A callback whose arguments are still to be read. */
+export interface RemoteCallback extends MessageLayout {
+  readonly message: ProtobufFields;
+}
 
-/** Makes a `CallbackRequest`. */
-export function encodeCallback(name: string, args: Arguments, dialect: Dialect): Uint8Array {
-  const form = forms.get(name)!;
-  const number = form.longer && args[form.longer] !== undefined ? form.number + 1 : form.number;
-  // If the last callback failed half way, this drops what it left.
-  if (isWriting) out.finish();
-  isWriting = true;
-  begin(out, number);
-  callbackRows.get(number)!.fields.forEach(({ name, type }, index) => {
-    if (args[name] !== undefined) writers[type](out, index + 1, args[name] as never, dialect);
-  });
-  isWriting = false;
-  return out.join().finish();
+/** Reads a `CallbackRequest`. One of a later version of the protocol gives nothing. */
+export function decodeCallback(bytes: Uint8Array): RemoteCallback | undefined {
+  const request = new ProtobufFields(bytes);
+  const row = callbackRows.get(request.choice ?? 0);
+  return row && { ...row, message: request.message(row.number) };
 }

@@ -1,11 +1,13 @@
+import { basename } from "node:path";
 import { unescape } from "node:querystring";
 import { inflateRawSync } from "node:zlib";
+import type { BinaryWriter } from "@bufbuild/protobuf/wire";
 import type { Source } from "../../../diagnostics/diagnostic.js";
 import { decodeSource } from "../../../formats/source.js";
 import { checkRoom } from "../../../rti/shared/limits.js";
 import { megabytes } from "../../../transport/limits.js";
 import { limits } from "../limits.js";
-import type { ProtobufFields } from "./protobuf.js";
+import { begin, bufferOf, type ProtobufFields, putText } from "./protobuf.js";
 import { FedproException } from "./exceptions.js";
 
 const [FILE, ZIP, URL] = [1, 2, 3];
@@ -60,6 +62,14 @@ export function readModules(modules: readonly ProtobufFields[], find?: ModuleFin
   });
 }
 
+/** Fills a `FomModule` message. */
+export function putModule(out: BinaryWriter, { file, text }: Source): BinaryWriter {
+  putText(begin(out, FILE), 1, basename(file));
+  // The text was decoded, and goes as UTF-8 whatever its file had.
+  putText(out, 2, text.replace(/^(<\?xml[^>]*encoding\s*=\s*["'])[^"']*/, "$1UTF-8"));
+  return out.join();
+}
+
 function explain({ code, message }: NodeJS.ErrnoException): string {
   if (code === "ERR_BUFFER_TOO_LARGE") return `the modules are over ${megabytes(limits.unzippedBytes)} when unzipped`;
   return code === undefined ? message : "its zip is damaged";
@@ -67,7 +77,7 @@ function explain({ code, message }: NodeJS.ErrnoException): string {
 
 /** The one file of a zip. Zip libraries believe the stated size, and inflate all of a file that lies about it. */
 function unzip(bytes: Uint8Array, room: number): [name: string, content: Uint8Array] {
-  const zip = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const zip = bufferOf(bytes);
   const end = zip.lastIndexOf(END_OF_DIRECTORY);
   if (end < 0) throw new Error("it is no zip");
   const count = zip.readUInt16LE(end + 10);

@@ -78,6 +78,11 @@ function asBytes(value: Value): Uint8Array {
   return value;
 }
 
+export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** A handle is a message with its bytes in field 1. */
+export const handleIn = (message: ProtobufFields, field: number): Uint8Array => message.message(field).bytes(1);
+
 /** Starts a message inside another. `join` ends it. */
 export function begin(out: BinaryWriter, field: number): BinaryWriter {
   return out.tag(field, WireType.LengthDelimited).fork();

@@ -7,14 +7,8 @@ import type { Address } from "../../../transport/zeromq/address.js";
 import { limits } from "../limits.js";
 import { BadFrame, controlFrame, type FedproFrame, FrameReader, FrameType, NONE } from "./frames.js";
 import { PROTOCOL_VERSION, wordOf } from "./frames.js";
-import {
-  type Application,
-  type FedproConnection,
-  hangUp,
-  ResumeStatus,
-  FedproSession,
-  type Timeouts,
-} from "./session.js";
+import { type Application, type FedproConnection, FedproSession, type FedproSessionOptions } from "./session.js";
+import { hangUp, ResumeStatus } from "./session.js";
 
 const Status = { badVersion: 1, outOfResources: 2 } as const;
 /** By their first byte, the other protocols that come here by mistake. */
@@ -24,18 +18,12 @@ const MISTAKES: Readonly<Record<number, string>> = {
 };
 const CLOSING_MILLISECONDS = 500;
 
-export interface ListenerOptions extends Timeouts {
+export interface ListenerOptions extends FedproSessionOptions {
   /** In PEM. */
   readonly tls?: { readonly cert: Buffer; readonly key: Buffer };
-  readonly log: (line: string) => void;
-  /** Keeps dropped and resumed connections out of the log. */
-  readonly quietDrops?: boolean;
-  /** The port is for one program of this user's: it takes one session at a time, and no other user. */
-  readonly isPrivate?: boolean;
 }
 
-/** An application that can say who it serves. */
-export type Open = (session: FedproSession, peer: Address) => Application & { readonly who: string };
+type Open = (session: FedproSession, peer: Address) => Application;
 
 /** Accepts connections, and gives each to a new session or to the one that it resumes. */
 export class FedproListener {
@@ -91,7 +79,7 @@ export class FedproListener {
   #accept(socket: Socket): void {
     const peer = { host: socket.remoteAddress ?? "", port: socket.remotePort ?? 0 };
     if (this.#options.isPrivate && isFromOtherUser(socket)) {
-      this.#options.log(`The connection from ${peer.host}:${peer.port} was refused. It is another user's.`);
+      this.#logRefusal(peer, "It is another user's.");
       return void socket.destroy();
     }
     const connection = { socket, reader: new FrameReader() };
@@ -107,8 +95,7 @@ export class FedproListener {
         clearTimeout(timer);
         this.#greet(connection, frame, peer);
       } catch (error) {
-        const why = MISTAKES[firstByte!] ?? (error as Error).message;
-        this.#options.log(`The connection from ${peer.host}:${peer.port} was refused. ${why}`);
+        this.#logRefusal(peer, MISTAKES[firstByte!] ?? (error as Error).message);
         socket.destroy();
       }
     };
@@ -129,26 +116,21 @@ export class FedproListener {
     }
     if (frame.type !== FrameType.newSession) throw new BadFrame("It neither starts a session nor resumes one.");
     if (wordOf(frame, 0) !== PROTOCOL_VERSION) return refuse(FrameType.sessionStatus, Status.badVersion);
-    const { isPrivate, log } = this.#options;
+    const { isPrivate } = this.#options;
     if (this.#sessions.size >= (isPrivate ? 1 : limits.sessions)) {
-      const why = isPrivate
-        ? "A command's port takes one client."
-        : `The limit of ${limits.sessions} sessions is reached.`;
-      log(`The connection from ${peer.host}:${peer.port} was refused. ${why}`);
+      const limit = `The limit of ${limits.sessions} sessions is reached.`;
+      this.#logRefusal(peer, isPrivate ? "A command's port takes one client." : limit);
       return refuse(FrameType.sessionStatus, Status.outOfResources);
     }
-    this.#start(connection, peer);
-  }
-
-  #start(connection: FedproConnection, peer: Address): void {
     // Whoever knows the id can resume the session, so it must not be guessed.
     const id = (randomBytes(8).readBigUInt64BE() >> 1n) | 1n;
-    let application: ReturnType<Open>;
-    const session = new FedproSession(id, (opened) => (application = this.#open(opened, peer)), this.#options, {
-      news: (what) => this.#options.quietDrops || this.#options.log(`${application.who} ${what}`),
-      over: () => this.#sessions.delete(id),
-    });
+    const open = (session: FedproSession): Application => this.#open(session, peer);
+    const session = new FedproSession(id, open, this.#options, () => this.#sessions.delete(id));
     this.#sessions.set(id, session);
     session.start(connection);
+  }
+
+  #logRefusal({ host, port }: Address, why: string): void {
+    this.#options.log(`The connection from ${host}:${port} was refused. ${why}`);
   }
 }

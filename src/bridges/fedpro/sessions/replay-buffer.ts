@@ -1,4 +1,4 @@
-import { type Header, HEADER_BYTES, isAfter, NONE, writeHeader } from "./frames.js";
+import { controlFrame, type Header, HEADER_BYTES, isAfter, nextNumber, NONE, writeHeader } from "./frames.js";
 
 const BLOCK_BYTES = 2 ** 16;
 
@@ -75,5 +75,35 @@ export class ReplayBuffer {
       this.bytes -= run.bytes.length;
       this.#forgotten = run.lastNumber;
     }
+  }
+}
+
+/** Numbers the frames that one side of a session sends. */
+export class FrameSender extends ReplayBuffer {
+  session = 0n;
+  lastSent = 0;
+  /** The last of the other side's calls, callbacks and responses. */
+  lastReceived = NONE;
+  #willSeal = false;
+
+  /** The frames of one turn of the event loop share a packet, as an acknowledgement and the calls that follow it do. */
+  send(type: number, answers: number | undefined, message: Uint8Array): void {
+    this.add(this.header(type), answers, message);
+    if (this.#willSeal) return;
+    this.#willSeal = true;
+    setImmediate(() => {
+      this.#willSeal = false;
+      this.seal();
+    });
+  }
+
+  /** Makes a frame that is not replayed, and sends those before it. */
+  control(type: number, ...words: number[]): Buffer {
+    this.seal();
+    return controlFrame(this.header(type), ...words);
+  }
+
+  header(type: number, number = (this.lastSent = nextNumber(this.lastSent))): Header {
+    return { type, number, session: this.session, lastReceived: this.lastReceived };
   }
 }

@@ -1,9 +1,9 @@
 import type { Socket } from "node:net";
 import { megabytes } from "../../../transport/limits.js";
 import { limits } from "../limits.js";
-import { BadFrame, controlFrame, type FedproFrame, type FrameReader, FrameType, type Header } from "./frames.js";
+import { BadFrame, type FedproFrame, type FrameReader, FrameType } from "./frames.js";
 import { isAfter, nextNumber, NONE, wordOf } from "./frames.js";
-import { ReplayBuffer } from "./replay-buffer.js";
+import { FrameSender } from "./replay-buffer.js";
 
 export const ResumeStatus = { ok: 0, unknownSession: 1, historyTooShort: 2 } as const;
 
@@ -14,6 +14,8 @@ const CALL_BYTES = 256;
 
 /** What a session carries calls to. */
 export interface Application {
+  /** The federate, as a sentence starts with it. */
+  readonly who: string;
   /** Until this holds, frames must be small, and the session must be short. */
   readonly trusted: boolean;
   /** Answers a call. It gets one at a time, and never rejects. */
@@ -24,10 +26,13 @@ export interface Application {
   ended(reason: string, inGoodOrder: boolean): void;
 }
 
-export interface Timeouts {
+export interface FedproSessionOptions {
   /** In milliseconds. With 0, silence never drops a connection. */
   readonly silence: number;
   readonly resumeWithin: number;
+  readonly log: (line: string) => void;
+  /** The port is for one program of this user's: it takes one session at a time, and no other user. */
+  readonly isPrivate?: boolean;
 }
 
 /** A socket with the bytes that have come and are not yet handled. */
@@ -39,37 +44,34 @@ export interface FedproConnection {
 /** Numbers, keeps and replays frames, so that calls and callbacks arrive once and in order over any connections. */
 export class FedproSession {
   readonly #application: Application;
-  readonly #history = new ReplayBuffer((bytes) => this.#write(bytes));
+  readonly #frames = new FrameSender((bytes) => this.#write(bytes));
   readonly #inbox = new Set<FedproFrame>();
   #inboxBytes = 0;
   #connection: FedproConnection | undefined;
   /** Bytes that were sent while there was no connection. */
   #parked = 0;
-  #lastSent = 0;
-  /** The last call or callback response, and the last frame of any type. */
-  #lastReceived = NONE;
+  /** The last frame of any type. */
   #lastSeen = NONE;
   #lastAnswered = NONE;
   #onFrame: (() => unknown) | undefined;
   #working = false;
-  #flushing = false;
   #ended = false;
   #timer: NodeJS.Timeout | undefined;
   readonly #setUp = setTimeout(() => {
     if (!this.#application.trusted) this.end("It gave no password in time.");
   }, limits.setUpMilliseconds).unref();
-  readonly #timeouts: Timeouts;
-  /** Told of drops and resumptions, and once when the session ends. */
-  readonly #watcher: { news(what: string): void; over(): void };
+  readonly #options: FedproSessionOptions;
+  readonly #onEnd: () => void;
 
   constructor(
-    readonly id: bigint,
+    id: bigint,
     open: (session: FedproSession) => Application,
-    timeouts: Timeouts,
-    watcher: { news(what: string): void; over(): void },
+    options: FedproSessionOptions,
+    onEnd: () => void,
   ) {
-    this.#timeouts = timeouts;
-    this.#watcher = watcher;
+    this.#frames.session = id;
+    this.#options = options;
+    this.#onEnd = onEnd;
     this.#application = open(this);
   }
 
@@ -83,7 +85,7 @@ export class FedproSession {
   }
 
   start(connection: FedproConnection): void {
-    connection.socket.write(controlFrame(this.#header(FrameType.sessionStatus), 0));
+    connection.socket.write(this.#frames.control(FrameType.sessionStatus, 0));
     this.#attach(connection);
   }
 
@@ -91,23 +93,23 @@ export class FedproSession {
     const [received, oldestKept] = [wordOf(request, 0), wordOf(request, 1)];
     // The old connection may be dead without this side knowing.
     this.#detach()?.destroy();
-    const missed = this.#history.after(received);
+    const missed = this.#frames.after(received);
     const hasGap = this.#lastSeen !== NONE && isAfter(oldestKept, nextNumber(this.#lastSeen));
     const status = missed && !hasGap ? ResumeStatus.ok : ResumeStatus.historyTooShort;
-    connection.socket.write(controlFrame(this.#header(FrameType.resumeStatus), status, this.#lastReceived));
+    connection.socket.write(this.#frames.control(FrameType.resumeStatus, status, this.#frames.lastReceived));
     if (status !== ResumeStatus.ok) {
       hangUp(connection.socket);
       return this.end("It came back, but frames that were lost are no longer kept.");
     }
     for (const bytes of missed!) connection.socket.write(bytes);
-    this.#watcher.news("has resumed its session.");
+    this.#note("has resumed its session.");
     this.#attach(connection);
   }
 
   /** Sends a callback, and gives its number. */
   callback(message: Uint8Array): number {
-    this.#send(FrameType.callback, undefined, message);
-    return this.#lastSent;
+    if (!this.#ended) this.#frames.send(FrameType.callback, undefined, message);
+    return this.#frames.lastSent;
   }
 
   /** Whether the client has acknowledged that callback, or a later one. */
@@ -143,19 +145,19 @@ export class FedproSession {
   #finish(reason: string, inGoodOrder = false, last?: Buffer): void {
     if (this.#ended) return;
     this.#ended = true;
-    this.#history.seal();
+    this.#frames.seal();
     if (last) this.#write(last);
     const socket = this.#detach();
     if (socket) hangUp(socket);
     clearTimeout(this.#setUp);
     this.#inbox.clear();
-    this.#watcher.over();
+    this.#onEnd();
     this.#application.ended(reason, inGoodOrder);
   }
 
   #attach(connection: FedproConnection): void {
     const { socket, reader } = connection;
-    const { silence } = this.#timeouts;
+    const { silence } = this.#options;
     this.#connection = connection;
     this.#parked = 0;
     clearTimeout(this.#timer);
@@ -182,11 +184,11 @@ export class FedproSession {
   }
 
   #dropped(): void {
-    const { resumeWithin } = this.#timeouts;
+    const { resumeWithin } = this.#options;
     this.#detach();
     if (!this.#application.trusted || resumeWithin === 0) return this.#finish("Its connection dropped.");
     const within = `within ${resumeWithin / 1000} s`;
-    this.#watcher.news(`has lost its connection, and may resume ${within}.`);
+    this.#note(`has lost its connection, and may resume ${within}.`);
     const giveUp = (): void => this.#finish(`Its connection dropped, and it did not resume ${within}.`);
     this.#timer = setTimeout(giveUp, Math.min(resumeWithin, 2 ** 31 - 1));
   }
@@ -210,22 +212,21 @@ export class FedproSession {
 
   #take(frame: FedproFrame): void {
     const { type, number } = frame;
-    if (frame.session !== this.id) throw new BadFrame("A frame has another session's id.");
+    const frames = this.#frames;
+    if (frame.session !== frames.session) throw new BadFrame("A frame has another session's id.");
     if (number >= NONE) throw new BadFrame("A frame has no sequence number.");
     // MAK's client sends the callback's number in place of its own, and no payload.
     if (type === FrameType.callbackResponse && frame.payload.length === 0) return this.#answered(number);
-    if (frame.lastReceived < NONE) this.#history.acknowledge(frame.lastReceived);
+    if (frame.lastReceived < NONE) frames.acknowledge(frame.lastReceived);
     if (isAfter(number, this.#lastSeen)) this.#lastSeen = number;
 
     if (type === FrameType.heartbeat) {
       // With this much unread, a heartbeat response would only add to the backlog.
-      if (this.full) return;
-      this.#history.seal();
-      return this.#write(controlFrame(this.#header(FrameType.heartbeatResponse), number));
+      return this.full ? undefined : this.#write(frames.control(FrameType.heartbeatResponse, number));
     }
     if (type === FrameType.call || type === FrameType.callbackResponse) {
-      if (!isAfter(number, this.#lastReceived)) return;
-      this.#lastReceived = number;
+      if (!isAfter(number, frames.lastReceived)) return;
+      frames.lastReceived = number;
       if (type === FrameType.callbackResponse) return this.#answered(wordOf(frame, 0));
     } else if (type !== FrameType.terminate) throw new BadFrame(`A federate cannot send a frame of type ${type} now.`);
     this.#inbox.add(frame);
@@ -244,10 +245,11 @@ export class FedproSession {
     for (const frame of this.#inbox) {
       if (this.full) break;
       if (frame.type === FrameType.terminate) {
-        this.#finish("It ended its session without resigning.", true, controlFrame(this.#header(FrameType.terminated)));
+        this.#finish("It ended its session without resigning.", true, this.#frames.control(FrameType.terminated));
         break;
       }
-      this.#send(FrameType.callResponse, frame.number, await this.#application.call(frame.payload));
+      const response = await this.#application.call(frame.payload);
+      if (!this.#ended) this.#frames.send(FrameType.callResponse, frame.number, response);
       this.#inbox.delete(frame);
       this.#inboxBytes -= CALL_BYTES + frame.payload.length;
       if (this.#connection?.socket.isPaused()) this.#read();
@@ -255,25 +257,15 @@ export class FedproSession {
     this.#working = false;
   }
 
-  #header(type: number, number = (this.#lastSent = nextNumber(this.#lastSent))): Header {
-    return { type, number, session: this.id, lastReceived: this.#lastReceived };
-  }
-
-  #send(type: number, answers: number | undefined, message: Uint8Array): void {
-    if (this.#ended) return;
-    this.#history.add(this.#header(type), answers, message);
-    if (this.#flushing) return;
-    this.#flushing = true;
-    setImmediate(() => {
-      this.#flushing = false;
-      this.#history.seal();
-    });
+  /** A private port's connection drops when its program dies, and whoever started that reports it. */
+  #note(what: string): void {
+    if (!this.#options.isPrivate) this.#options.log(`${this.#application.who} ${what}`);
   }
 
   #write(bytes: Buffer): void {
     if (this.#connection) this.#connection.socket.write(bytes);
     else this.#parked += bytes.length;
-    this.#history.trim(limits.historyBytes + this.#backlog);
+    this.#frames.trim(limits.historyBytes + this.#backlog);
     if (this.#backlog > limits.backlogBytes) this.#finish(`It left ${megabytes(limits.backlogBytes)} unread.`);
   }
 }
