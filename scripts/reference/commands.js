@@ -1,6 +1,6 @@
 import { Config } from "@oclif/core";
 
-const prose = (text) => text.replaceAll("<%= config.bin %>", "fusim").replace(/[<*|]/g, "\\$&");
+const prose = (text) => text.replace(/[<*|]/g, "\\$&");
 const titleOf = ({ id }) => `fusim ${id.replaceAll(":", " ")}`;
 
 function meaningOf({ description = "", options, default: usual, multiple, required }) {
@@ -26,7 +26,7 @@ function sectionOf(command) {
     ...flags.map((flag) => `| \`${written(flag).replaceAll("|", "\\|")}\` | ${meaningOf(flag)} |`),
   ];
   const examples = (command.examples ?? []).map((each) =>
-    (each.command ? `# ${each.description}\n${each.command}` : each).replaceAll("<%= config.bin %>", "fusim"),
+    each.command ? `# ${each.description}\n${each.command}` : each,
   );
   return [
     `## ${titleOf(command)}`,

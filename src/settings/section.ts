@@ -59,6 +59,17 @@ export function sectionAt(root: Section, path: string, create = false): Section 
   return section;
 }
 
+/** A section and all below it, each with the path that `sectionAt` finds it by. */
+export function sectionsIn(section: Section, path = ""): [path: string, section: Section][] {
+  const counts = new Map<string, number>();
+  const below = section.children.flatMap((child) => {
+    const number = (counts.get(child.name.toLowerCase()) ?? 0) + 1;
+    counts.set(child.name.toLowerCase(), number);
+    return sectionsIn(child, joinKey(path, number > 1 ? `${child.name}.${number}` : child.name));
+  });
+  return [[path, section], ...below];
+}
+
 /** Sets a value as `--set` does. Returns false if the key numbers an element that is not there. */
 export function setEntry(root: Section, key: string, text: string): boolean {
   const [path, name] = splitKey(key);

@@ -39,6 +39,9 @@ test("a run that its model stops has finished, and a resume ends at the same ste
   expect(stdout).toMatch(/Finished 6 steps[^]*At the end: end 6, burning 0\./);
   const logs = logsOf(out);
   expect(rowsOf(logs["measures.csv"]).map(({ burning }) => burning)).toEqual([6, 5, 4, 3, 2, 1, 0]);
+  expect((await succeeds(cwd, "run", "--resume", "out", "--headless")).stdout).toBe(
+    "out has finished its 6 steps, and stays as it is. Its model has ended it.\n",
+  );
   // The checkpoint at step 5 is saved after the call of stop().
   const { stderr } = await succeeds(cwd, "run", "--resume", "out", "--headless", "--steps", "60");
   expect(stderr).not.toMatch(/warning|again|beginning|further/);

@@ -16,13 +16,13 @@ export default class Analyse extends FusimCommand {
     "a table of trials or an experiment: means with confidence intervals, t-tests, Mann-Whitney, ANOVA and regression. " +
     "It writes report.html, figures as SVG, PDF and PNG, and exports for CSV, LaTeX, R, gnuplot and Scilab.";
   static override examples = [
-    "<%= config.bin %> analyse trajectories.csv --clean --scale 0.05",
-    '<%= config.bin %> analyse trajectories.csv runs/fish-1 --scale 0.05 --interval 0.2s --where "time>10s"',
-    "<%= config.bin %> analyse zones trajectories.csv --scale 0.05",
-    '<%= config.bin %> analyse trials.csv --baseline treatment=control --axis-unit "BL=3.2 cm"',
-    '<%= config.bin %> analyse zones --measure polarization --by fish.count --label "fish.count=group size"',
-    "<%= config.bin %> analyse zones --baseline fish.count=25 --correction fdr --confidence 99%",
-    '<%= config.bin %> analyse zones --compare "fish.count=50,fish.speed=8 vs fish.count=25,fish.speed=4"',
+    "fusim analyse trajectories.csv --clean --scale 0.05",
+    'fusim analyse trajectories.csv runs/fish-1 --scale 0.05 --interval 0.2s --where "time>10s"',
+    "fusim analyse zones trajectories.csv --scale 0.05",
+    'fusim analyse trials.csv --baseline treatment=control --axis-unit "BL=3.2 cm"',
+    'fusim analyse zones --measure polarization --by fish.count --label "fish.count=group size"',
+    "fusim analyse zones --baseline fish.count=25 --correction fdr --confidence 99%",
+    'fusim analyse zones --compare "fish.count=50,fish.speed=8 vs fish.count=25,fish.speed=4"',
   ];
   static override hiddenAliases = ["analyze"];
   static override strict = false;

@@ -8,9 +8,9 @@ export default class Attach extends FusimCommand {
   static override summary = "Watch and steer a run, or watch anyone's federation, in a terminal or a browser.";
   static override description = "The run goes on when you leave. It prints its RTI's address when it starts.";
   static override examples = [
-    "<%= config.bin %> attach --rti 127.0.0.1:15170",
-    "<%= config.bin %> attach --rti 127.0.0.1:15170 --web",
-    "<%= config.bin %> attach --rti fedpro://127.0.0.1:15164 --federation Exercise --web",
+    "fusim attach --rti 127.0.0.1:15170",
+    "fusim attach --rti 127.0.0.1:15170 --web",
+    "fusim attach --rti fedpro://127.0.0.1:15164 --federation Exercise --web",
   ];
   static override flags = { ...guestFlags, ...webFlags, "time-unit": timeUnitFlag };
 

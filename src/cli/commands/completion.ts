@@ -5,12 +5,12 @@ export default class Completion extends FusimCommand {
   static override summary = "Print a script that makes the Tab key complete fusim's commands, flags and names.";
   static override description = "Put the example for your shell in the file that it reads when it starts.";
   static override examples = [
-    { description: "In ~/.bashrc:", command: 'eval "$(<%= config.bin %> completion bash)"' },
-    { description: "In ~/.zshrc:", command: 'eval "$(<%= config.bin %> completion zsh)"' },
-    { description: "In ~/.config/fish/config.fish:", command: "<%= config.bin %> completion fish | source" },
+    { description: "In ~/.bashrc:", command: 'eval "$(fusim completion bash)"' },
+    { description: "In ~/.zshrc:", command: 'eval "$(fusim completion zsh)"' },
+    { description: "In ~/.config/fish/config.fish:", command: "fusim completion fish | source" },
     {
       description: "In PowerShell's $PROFILE:",
-      command: "<%= config.bin %> completion powershell | Out-String | Invoke-Expression",
+      command: "fusim completion powershell | Out-String | Invoke-Expression",
     },
   ];
   static override args = {

@@ -8,8 +8,8 @@ export default class EmulatorCommand extends FusimCommand {
   static override summary = "Emulate a two-wheeled robot that speaks the line protocol.";
   static override description = "It answers on a socket of this machine or on a serial device, until Ctrl-C.";
   static override examples = [
-    "<%= config.bin %> emulator --port 15180",
-    "<%= config.bin %> emulator --device /dev/ttyUSB1 --set clock=real --set mismatch=3%",
+    "fusim emulator --port 15180",
+    "fusim emulator --device /dev/ttyUSB1 --set clock=real --set mismatch=3%",
   ];
   static override flags = {
     port: Flags.integer({ description: "The TCP port (default: a free one)", helpValue: "N", min: 0, max: 65535 }),

@@ -8,7 +8,7 @@ export default class Env extends FusimCommand {
   static override summary = "Offer a scenario's reset and step to a learner in another language.";
   static override description =
     'Reads {"reset": SEED} and {"step": ACTION} from standard input, one per line, and answers each with a line of JSON.';
-  static override examples = ["<%= config.bin %> env robot-fish --set fish.count=5"];
+  static override examples = ["fusim env robot-fish --set fish.count=5"];
   static override args = {
     scenario: Args.string({ description: "A file, a folder or a name", ignoreStdin: true }),
   };

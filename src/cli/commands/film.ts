@@ -9,9 +9,9 @@ export default class Film extends FusimCommand {
     "Each step or frame becomes one picture, seen from above. An .mp4 or .webm file needs ffmpeg. A folder of PNG " +
     "frames does not.";
   static override examples = [
-    "<%= config.bin %> film runs/fish-1",
-    "<%= config.bin %> film trajectories.csv --clean --scale 0.05 --to 30s --size 1920x1080 --out trial.mp4",
-    "<%= config.bin %> film runs/traffic-1 --every 100 --out stills",
+    "fusim film runs/fish-1",
+    "fusim film trajectories.csv --clean --scale 0.05 --to 30s --size 1920x1080 --out trial.mp4",
+    "fusim film runs/traffic-1 --every 100 --out stills",
   ];
   static override strict = false;
   static override enableJsonFlag = true;

@@ -27,10 +27,10 @@ export default class Fit extends FusimCommand {
     "With only a recording, it cleans it, takes the tank and the number of fish from it, and fits the lifelike fish. " +
     "It leaves DIR/scenario.xml, 95% intervals and a report. If it is stopped or killed, the same command goes on.";
   static override examples = [
-    "<%= config.bin %> fit trajectories.csv --scale 0.05 --out fitted",
-    "<%= config.bin %> fit runs/fish-1 --scenario fish --vary fish.speed=2..20 --vary fish.noise=0..0.5 --out zones",
-    "<%= config.bin %> fit trajectories.csv --scale 0.05 --out fitted --compare zones",
-    "<%= config.bin %> fit experiments/targets.xml --hosts lab.xml --out targets",
+    "fusim fit trajectories.csv --scale 0.05 --out fitted",
+    "fusim fit runs/fish-1 --scenario fish --vary fish.speed=2..20 --vary fish.noise=0..0.5 --out zones",
+    "fusim fit trajectories.csv --scale 0.05 --out fitted --compare zones",
+    "fusim fit experiments/targets.xml --hosts lab.xml --out targets",
   ];
   static override strict = false;
   static override enableJsonFlag = true;

@@ -14,10 +14,10 @@ export default class Gen extends FusimCommand {
     "scenarios name are added, and with no FOM every scenario's code is written. For a model's file, its FOM " +
     "and SOM are first written beside it, as NAME.fom.xml and NAME.som.xml.";
   static override examples = [
-    "<%= config.bin %> gen foms/fish.xml",
-    "<%= config.bin %> gen rpr/*.xml --som radar.xml --out src/generated",
-    "<%= config.bin %> gen model.ts",
-    "<%= config.bin %> gen --check",
+    "fusim gen foms/fish.xml",
+    "fusim gen rpr/*.xml --som radar.xml --out src/generated",
+    "fusim gen model.ts",
+    "fusim gen --check",
   ];
   static override strict = false;
   static override args = { fom: Args.string({ description: "FOM modules, or a model's file", ignoreStdin: true }) };

@@ -7,9 +7,9 @@ export default class Init extends FusimCommand {
   static override description =
     "Copies a bundled scenario and its FOM, and generates its code. It never replaces a file.";
   static override examples = [
-    "<%= config.bin %> init my-tank",
-    "<%= config.bin %> init . --example schelling",
-    "<%= config.bin %> init mine --example empty",
+    "fusim init my-tank",
+    "fusim init . --example schelling",
+    "fusim init mine --example empty",
   ];
   static override args = { dir: Args.string({ description: "The project's folder", default: ".", ignoreStdin: true }) };
   static override flags = {

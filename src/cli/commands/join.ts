@@ -40,9 +40,9 @@ export default class Join extends RunCommand {
     "whose federates all join this way: its --seed, --steps and --set then count for all. " +
     "In a federation with no master it is a guest: it makes the federation if there is none, takes the scenario's steps and resigns.";
   static override examples = [
-    "<%= config.bin %> join fish master --rti 127.0.0.1:15170 --steps 500",
-    "<%= config.bin %> join fish swarm --rti lab-server:15170 --key pc.secret --rti-key rti.public",
-    "<%= config.bin %> join fish swarm --rti fedpro://127.0.0.1:15164 --federation Exercise --sync ReadyToRun",
+    "fusim join fish master --rti 127.0.0.1:15170 --steps 500",
+    "fusim join fish swarm --rti lab-server:15170 --key pc.secret --rti-key rti.public",
+    "fusim join fish swarm --rti fedpro://127.0.0.1:15164 --federation Exercise --sync ReadyToRun",
   ];
   static override args = {
     scenario: Args.string({ description: "A file, a folder or a name", required: true, ignoreStdin: true }),

@@ -6,7 +6,7 @@ export default class Keygen extends FusimCommand {
   static override description =
     "Writes NAME.secret, which stays on this machine, and NAME.public, which you hand to the other side. " +
     "It never overwrites a file.";
-  static override examples = ["<%= config.bin %> keygen rti", "<%= config.bin %> keygen keys/lab-pc --json"];
+  static override examples = ["fusim keygen rti", "fusim keygen keys/lab-pc --json"];
   static override enableJsonFlag = true;
   static override args = {
     name: Args.string({

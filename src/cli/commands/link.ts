@@ -4,7 +4,7 @@ import { FusimCommand } from "../command.js";
 export default class Link extends FusimCommand {
   static override summary = 'Let Node scripts in a folder import "fusim".';
   static override description = 'Makes node_modules/fusim a link to this copy of fusim. "fusim init" does the same.';
-  static override examples = ["<%= config.bin %> link"];
+  static override examples = ["fusim link"];
   static override args = {
     folder: Args.string({ description: "The project's folder", default: ".", ignoreStdin: true }),
   };

@@ -7,7 +7,7 @@ export default class Open extends FusimCommand {
   static override summary = "Let a program in another language step, read and steer a scenario.";
   static override description =
     'Reads requests such as {"step": 10} and {"table": "Fish"} from standard input, one per line, and answers each. The Python package uses it.';
-  static override examples = ["<%= config.bin %> open fish --seed 5 --set fish.count=7"];
+  static override examples = ["fusim open fish --seed 5 --set fish.count=7"];
   static override args = {
     scenario: Args.string({ description: "A file, a folder or a name", ignoreStdin: true }),
   };

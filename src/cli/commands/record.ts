@@ -8,8 +8,8 @@ export default class RecordCommand extends FusimCommand {
   static override summary = "Record anyone's federation into a run's folder, until Ctrl-C.";
   static override description = "It makes the federation if there is none. It holds no federate back.";
   static override examples = [
-    "<%= config.bin %> record rpr/*.xml --rti fedpro://127.0.0.1:15164 --federation Exercise --out monday",
-    "<%= config.bin %> record --rti 127.0.0.1:15170",
+    "fusim record rpr/*.xml --rti fedpro://127.0.0.1:15164 --federation Exercise --out monday",
+    "fusim record --rti 127.0.0.1:15170",
   ];
   static override strict = false;
   static override args = {

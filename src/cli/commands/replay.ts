@@ -16,12 +16,12 @@ export default class Replay extends RunCommand {
     "Detects the tracker, reports gaps, jumps and swaps, and logs Fish.csv and SwarmStatistics.csv. " +
     "A run's folder plays the logs of any FOM. With --rti, what fusim record has kept plays into a federation.";
   static override examples = [
-    "<%= config.bin %> replay trajectories.csv",
-    "<%= config.bin %> replay trajectories.h5 --clean --smooth 0.2s --from 1min --to 10min",
-    "<%= config.bin %> replay fish0.csv fish1.csv --headless --out analysis --scale 0.05 --recorded-fps 30",
-    "<%= config.bin %> replay table.csv --frame-column Bild --id-column Tier --x-column Ost --y-column Nord",
-    "<%= config.bin %> replay runs/fish-1",
-    "<%= config.bin %> replay monday --rti fedpro://127.0.0.1:15164 --speed 4 --from 10min",
+    "fusim replay trajectories.csv",
+    "fusim replay trajectories.h5 --clean --smooth 0.2s --from 1min --to 10min",
+    "fusim replay fish0.csv fish1.csv --headless --out analysis --scale 0.05 --recorded-fps 30",
+    "fusim replay table.csv --frame-column Bild --id-column Tier --x-column Ost --y-column Nord",
+    "fusim replay runs/fish-1",
+    "fusim replay monday --rti fedpro://127.0.0.1:15164 --speed 4 --from 10min",
   ];
   static override strict = false;
   static override args = {

@@ -9,9 +9,9 @@ export default class RtiCommand extends FusimCommand {
   static override summary = "Run an RTI by itself, for federates that others start.";
   static override description = "It serves any number of federations until Ctrl-C.";
   static override examples = [
-    "<%= config.bin %> rti",
-    "<%= config.bin %> rti --listen 0.0.0.0:15170 --key rti.secret --allow keys/",
-    "<%= config.bin %> rti --fedpro 15164",
+    "fusim rti",
+    "fusim rti --listen 0.0.0.0:15170 --key rti.secret --allow keys/",
+    "fusim rti --fedpro 15164",
   ];
   static override flags = {
     ...listenFlags,

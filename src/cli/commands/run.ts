@@ -19,12 +19,12 @@ export default class Run extends RunCommand {
   static override description =
     "Starts an RTI and one process per federate, and logs to CSV files. The same scenario and seed give the same files.";
   static override examples = [
-    "<%= config.bin %> run --headless",
-    "<%= config.bin %> run fish --headless --seed 7 --set fish.count=100 --set tank.width=2m",
-    "<%= config.bin %> run --headless --set checkpoint.every=500 --out long-run",
-    "<%= config.bin %> run --headless --resume long-run",
-    "<%= config.bin %> run fish --headless --set fish.count=100000 --set swarm.federates=8 --hosts lab.xml",
-    "<%= config.bin %> run fish --fedpro 15164",
+    "fusim run --headless",
+    "fusim run fish --headless --seed 7 --set fish.count=100 --set tank.width=2m",
+    "fusim run --headless --set checkpoint.every=500 --out long-run",
+    "fusim run --headless --resume long-run",
+    "fusim run fish --headless --set fish.count=100000 --set swarm.federates=8 --hosts lab.xml",
+    "fusim run fish --fedpro 15164",
   ];
   static override args = {
     scenario: Args.string({
@@ -67,7 +67,9 @@ export default class Run extends RunCommand {
       finishedRecord(flags.resume, overrides);
     if (finished) {
       const { status, steps = 0, seed } = finished;
-      this.log(`${flags.resume} has finished its ${steps} steps, and stays as it is. To lengthen it, add --steps.`);
+      const isEndedByModel = steps < Number(finished.scenario.settings?.steps);
+      const more = isEndedByModel ? "Its model has ended it." : "To lengthen it, add --steps.";
+      this.log(`${flags.resume} has finished its ${steps} steps, and stays as it is. ${more}`);
       return { status, steps, seed, seconds: 0, stepsPerSecond: 0, out: resolve(flags.resume!) };
     }
     const serves = !flags.rti && (flags.listen ?? flags.key ?? flags.allow) !== undefined;

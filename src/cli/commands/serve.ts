@@ -11,9 +11,9 @@ export default class ServeCommand extends FusimCommand {
   static override description =
     "It runs the bundled scenarios and those of the project or folder that it is started in. If it is stopped or killed, the same command goes on with the studies that were running.";
   static override examples = [
-    "<%= config.bin %> serve",
-    "<%= config.bin %> serve --web-listen 0.0.0.0:8080 --workers 4",
-    "<%= config.bin %> serve --queue redis://localhost:6379",
+    "fusim serve",
+    "fusim serve --web-listen 0.0.0.0:8080 --workers 4",
+    "fusim serve --queue redis://localhost:6379",
   ];
   static override flags = {
     "web-listen": Flags.string({

@@ -27,13 +27,13 @@ export default class SweepCommand extends RunCommand {
   static override description =
     "Results are kept as they come. If it is stopped or killed, the same command does only what is missing. It exits with 1 if some runs failed.";
   static override examples = [
-    "<%= config.bin %> sweep foraging --dry-run",
-    "<%= config.bin %> sweep experiments/speeds.xml --workers 4 --out speeds",
-    "<%= config.bin %> sweep speeds --only 17",
-    "<%= config.bin %> sweep speeds --hosts lab.xml",
-    "<%= config.bin %> sweep speeds --queue redis://localhost:6379",
-    "<%= config.bin %> sweep speeds --shard 2/8",
-    "<%= config.bin %> sweep speeds --merge speeds-shard-*",
+    "fusim sweep foraging --dry-run",
+    "fusim sweep experiments/speeds.xml --workers 4 --out speeds",
+    "fusim sweep speeds --only 17",
+    "fusim sweep speeds --hosts lab.xml",
+    "fusim sweep speeds --queue redis://localhost:6379",
+    "fusim sweep speeds --shard 2/8",
+    "fusim sweep speeds --merge speeds-shard-*",
   ];
   static override args = {
     experiment: Args.string({

@@ -4,7 +4,7 @@ import { FusimCommand } from "../command.js";
 export default class Test extends FusimCommand {
   static override summary = "Run a project's tests.";
   static override description = "Runs the *.test.ts files under scenarios/ with Node's own test runner.";
-  static override examples = ["<%= config.bin %> test", "<%= config.bin %> test scenarios/fish/traffic.test.ts"];
+  static override examples = ["fusim test", "fusim test scenarios/fish/traffic.test.ts"];
   static override strict = false;
   static override args = { path: Args.string({ description: "Test files, or folders of them", ignoreStdin: true }) };
 

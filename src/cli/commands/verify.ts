@@ -14,9 +14,9 @@ export default class Verify extends FusimCommand {
     "Uses the model that the folder holds, and changes nothing there. " +
     "If the bytes differ, it names the first time, class and id that do, and exits with 1.";
   static override examples = [
-    "<%= config.bin %> verify runs/fish-1",
-    "<%= config.bin %> verify speeds --runs 20",
-    "<%= config.bin %> verify trial --data tracks --json",
+    "fusim verify runs/fish-1",
+    "fusim verify speeds --runs 20",
+    "fusim verify trial --data tracks --json",
   ];
   static override enableJsonFlag = true;
   static override args = {

@@ -10,8 +10,8 @@ export default class WorkerCommand extends FusimCommand {
   static override description =
     "It needs only fusim: the model comes with the job. So whoever can write to the queue can run code here. On Ctrl-C it saves its runs, and hands them back.";
   static override examples = [
-    "<%= config.bin %> worker --queue redis://localhost:6379",
-    "FUSIM_QUEUE_PASSWORD=... <%= config.bin %> worker --queue rediss://server:6379 --workers 4",
+    "fusim worker --queue redis://localhost:6379",
+    "FUSIM_QUEUE_PASSWORD=... fusim worker --queue rediss://server:6379 --workers 4",
   ];
   /** Otherwise an address without --queue is taken for a command's name, and shown with its password. */
   static override strict = false;

@@ -7,7 +7,7 @@ import type { TimedCommand } from "../../builtins/master/commands.js";
 import { readCommands } from "../run-folder/command-log.js";
 import { lockFolder } from "../run-folder/lock.js";
 import { findData } from "../model/restore.js";
-import { readConfig } from "./config.js";
+import { readConfig, type Overrides } from "./config.js";
 import { currentConfig, storedConfig, type ModelConfig, type PastRun } from "./past-run.js";
 import { filesAt, findScenario, projectRoot, scenarioIn } from "../paths.js";
 import { needsRecovery, recover } from "../run-folder/rewrite.js";
@@ -22,7 +22,6 @@ import {
 import { unpackSnapshot } from "../../rti/core/snapshot.js";
 import { readScenario } from "./scenario-source.js";
 
-type Overrides = Readonly<Record<string, string>>;
 type Say = (line: string) => void;
 
 /** What to run: a scenario, and what it takes over from a past run. */

@@ -4,7 +4,7 @@ import { DiagnosticError, type Source } from "../../diagnostics/diagnostic.js";
 import { pathFrom } from "../../federate/run/data-files.js";
 import type { Parameters, Values } from "../../settings/parameters.js";
 import { parseScenario } from "../../settings/scenario.js";
-import { entryNamed, joinKey, sameName, type Section } from "../../settings/section.js";
+import { entryNamed, joinKey, sameName, sectionsIn, type Section } from "../../settings/section.js";
 import { Settings } from "../../settings/settings.js";
 import { filesAt } from "../paths.js";
 import { builtInFederates } from "./built-in.js";
@@ -50,10 +50,13 @@ const FEDERATE = {
   resignAction: { default: "delete", choices: ["delete", "divest"], fixed: true },
 } as const satisfies Parameters;
 
+/** The values of `--set`, by their keys. */
+export type Overrides = Readonly<Record<string, string>>;
+
 /** The part of a scenario that can be read without running any of its code. Paths are absolute. */
 export interface ScenarioConfig {
   readonly source: Source;
-  readonly overrides: Readonly<Record<string, string>>;
+  readonly overrides: Overrides;
   readonly folder: string;
   readonly root: Section;
   readonly settings: Settings;
@@ -81,7 +84,7 @@ export function rejectNoFom(settings: Settings): void {
   settings.reject("fom", "the scenario names no FOM", 'Add one: <fom file="../../foms/fish.xml"/>.');
 }
 
-export function readConfig(source: Source, overrides: Readonly<Record<string, string>> = {}): ScenarioConfig {
+export function readConfig(source: Source, overrides: Overrides = {}): ScenarioConfig {
   const { root, federates: names } = parseScenario(source, overrides);
   const folder = dirname(resolve(source.file));
   const settings = new Settings(root);
@@ -113,22 +116,15 @@ export function readConfig(source: Source, overrides: Readonly<Record<string, st
   if (foms.length === 0 && !mayHaveModel) rejectNoFom(settings);
 
   const code = new Map<string, { path: string; key: string }>();
-  let hasRules = false;
-  const collect = (section: Section, path: string): void => {
+  const sections = sectionsIn(root);
+  for (const [path, section] of sections) {
     const file = entryNamed(section, "file")?.text;
     const isCode = [SCRIPT_FILE, PYTHON_FILE, CPP_FILE].some((kind) => kind.test(file?.trim() ?? ""));
     // A behaviour may be any executable.
     if (file && (isCode || sameName(section.name, "behaviour")))
       code.set(file, { path: locate(file), key: joinKey(path, "file") });
-    hasRules ||= sameName(section.name, "rule");
-    const seen = new Map<string, number>();
-    for (const child of section.children) {
-      const number = (seen.get(child.name.toLowerCase()) ?? 0) + 1;
-      seen.set(child.name.toLowerCase(), number);
-      collect(child, joinKey(path, number > 1 ? `${child.name}.${number}` : child.name));
-    }
-  };
-  collect(root, "");
+  }
+  const hasRules = sections.some(([, { name }]) => sameName(name, "rule"));
 
   const checkpoint = settings.section("checkpoint", CHECKPOINT);
   const connection = settings.section("connection", CONNECTION);

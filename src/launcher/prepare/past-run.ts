@@ -2,16 +2,14 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DiagnosticError, UserError } from "../../diagnostics/diagnostic.js";
 import { parseScenario } from "../../settings/scenario.js";
-import { joinKey, type Section } from "../../settings/section.js";
+import { joinKey, sectionsIn } from "../../settings/section.js";
 import { shortPath } from "../../system/short-path.js";
 import { nameFrom } from "../model/files.js";
 import { restoreModel, type RestoredModel } from "../model/restore.js";
 import { readManifest } from "../model/store.js";
-import { readConfig, type ScenarioConfig } from "./config.js";
+import { readConfig, type Overrides, type ScenarioConfig } from "./config.js";
 import { pastScenario } from "./past-scenario.js";
 import type { ModelUse, RunRecord } from "../run-folder/record.js";
-
-type Overrides = Readonly<Record<string, string>>;
 
 export interface PastRun {
   readonly folder: string;
@@ -45,7 +43,10 @@ export function storedConfig(run: PastRun, use: ModelUse): ModelConfig {
             .find(([from, to]) => from !== to || restored.files.code.has(to) || restored.files.data.has(to))?.[1]
         : undefined;
     const source = { file: shortPath(restored.scenarioFile), text: scenario.text };
-    const moved = valuesOf(parseScenario(source, scenario.overrides).root).flatMap(([key, value]) => {
+    const values = sectionsIn(parseScenario(source, scenario.overrides).root).flatMap(([path, { entries }]) =>
+      entries.map(({ name, text }) => [joinKey(path, name), text]),
+    );
+    const moved = values.flatMap(([key, value]) => {
       const path = relocate(value);
       const given = Object.keys(scenario.overrides).find((each) => each.toLowerCase() === key.toLowerCase());
       return path === undefined || path === value ? [] : [[given ?? key, path]];
@@ -56,16 +57,6 @@ export function storedConfig(run: PastRun, use: ModelUse): ModelConfig {
     restored.close();
     throw error;
   }
-}
-
-function valuesOf({ entries, children }: Section, path = ""): [key: string, value: string][] {
-  const seen = new Map<string, number>();
-  const below = children.flatMap((child) => {
-    const number = (seen.get(child.name.toLowerCase()) ?? 0) + 1;
-    seen.set(child.name.toLowerCase(), number);
-    return valuesOf(child, joinKey(path, number > 1 ? `${child.name}.${number}` : child.name));
-  });
-  return [...entries.map(({ name, text }): [string, string] => [joinKey(path, name), text]), ...below];
 }
 
 /** The scenario as the run read it, with the project's files. Its own may be gone, as long as those it names are not. */

@@ -8,10 +8,7 @@ export default class BenchFlocking extends FusimCommand {
   static override summary = "Time the flocking model that other agent frameworks publish.";
   static override description =
     "The figure is for 100 steps in one process with no logger, as the median of 100 seeds. With no flags it runs both sizes. Here all birds move at once, where the other frameworks move them one by one.";
-  static override examples = [
-    "<%= config.bin %> bench flocking",
-    "<%= config.bin %> bench flocking --size large --json",
-  ];
+  static override examples = ["fusim bench flocking", "fusim bench flocking --size large --json"];
   static override enableJsonFlag = true;
   static override flags = {
     size: Flags.option({ description: "200 birds that see 5 far, or 400 that see 15 far", options: SIZES })(),

@@ -4,7 +4,7 @@ import { FusimCommand } from "../../command.js";
 
 export default class BenchFom extends FusimCommand {
   static override summary = "Time checking and generating beside the bare XML parse.";
-  static override examples = ["<%= config.bin %> bench fom netn/*.xml"];
+  static override examples = ["fusim bench fom netn/*.xml"];
   static override strict = false;
   static override enableJsonFlag = true;
   static override args = { fom: Args.string({ description: "FOM modules in XML", required: true, ignoreStdin: true }) };

@@ -6,7 +6,7 @@ const WORKLOADS = ["lockstep", "flocking", "schelling", "wolf-sheep", "school", 
 export default class Bench extends FusimCommand {
   static override summary = "Measure fusim's speed on this machine.";
   static override description = `With no workload it runs ${WORKLOADS.join(", ")}. That takes some minutes.`;
-  static override examples = ["<%= config.bin %> bench", "<%= config.bin %> bench lockstep --objects 1000"];
+  static override examples = ["fusim bench", "fusim bench lockstep --objects 1000"];
   static override enableJsonFlag = true;
 
   async run(): Promise<Record<string, unknown>> {

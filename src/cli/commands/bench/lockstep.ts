@@ -6,10 +6,7 @@ export default class BenchLockstep extends FusimCommand {
   static override summary = "Time one publisher and its subscribers in lock-step.";
   static override description =
     "With no flags it runs the whole table, for both APIs, beside the same bytes on bare ZeroMQ sockets. Each figure is the median of three.";
-  static override examples = [
-    "<%= config.bin %> bench lockstep",
-    "<%= config.bin %> bench lockstep --objects 1000 --api objects --json",
-  ];
+  static override examples = ["fusim bench lockstep", "fusim bench lockstep --objects 1000 --api objects --json"];
   static override enableJsonFlag = true;
   static override flags = {
     objects: Flags.integer({ description: "How many objects (default: 25)", min: 0 }),

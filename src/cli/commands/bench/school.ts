@@ -6,7 +6,7 @@ export default class BenchSchool extends FusimCommand {
   static override summary = "Time the fish tank as the school grows, and the logger.";
   static override description =
     "It takes 50 steps in one process at 25 fish per square metre. With no flags it runs 1,000 to 100,000 fish, and the logger beside csv-stringify's stream. Each figure is the median of three.";
-  static override examples = ["<%= config.bin %> bench school", "<%= config.bin %> bench school --fish 10000 --json"];
+  static override examples = ["fusim bench school", "fusim bench school --fish 10000 --json"];
   static override enableJsonFlag = true;
   static override flags = { fish: Flags.integer({ description: "How many fish", min: 1 }) };
 

@@ -6,7 +6,7 @@ export default class BenchSplit extends FusimCommand {
   static override summary = "Time one school in two parts against one, and count the bytes between the parts.";
   static override description =
     "With no flags it runs 100 to 100,000 fish, and two separate schools in both modes over a link with delay. Each figure is the median of three.";
-  static override examples = ["<%= config.bin %> bench split", "<%= config.bin %> bench split --fish 100000 --json"];
+  static override examples = ["fusim bench split", "fusim bench split --fish 100000 --json"];
   static override enableJsonFlag = true;
   static override flags = { fish: Flags.integer({ description: "How many fish", min: 1 }) };
 

@@ -3,7 +3,7 @@ import { FusimCommand } from "../../command.js";
 
 export default class BenchStartup extends FusimCommand {
   static override summary = "Time the start of fusim beside that of Node itself.";
-  static override examples = ["<%= config.bin %> bench startup"];
+  static override examples = ["fusim bench startup"];
   static override enableJsonFlag = true;
 
   async run(): Promise<StartupTimes> {

@@ -6,10 +6,7 @@ export default class BenchTraffic extends FusimCommand {
   static override summary = "Time cars on a street map against real time.";
   static override description =
     "It runs five minutes of the scenario traffic in one process, with no logger. The figure is the median of three.";
-  static override examples = [
-    "<%= config.bin %> bench traffic",
-    "<%= config.bin %> bench traffic --map city.osm.gz --json",
-  ];
+  static override examples = ["fusim bench traffic", "fusim bench traffic --map city.osm.gz --json"];
   static override enableJsonFlag = true;
   static override flags = {
     cars: Flags.integer({ description: "How many cars", min: 1, default: 1000 }),

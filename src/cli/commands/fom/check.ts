@@ -1,20 +1,18 @@
-import { Args } from "@oclif/core";
-import { FusimCommand, listFlag } from "../../command.js";
+import { listFlag } from "../../command.js";
+import { FomCommand } from "../../fom-command.js";
 import { counted, type DiagnosticJson, diagnosticJson, formatDiagnostics } from "../../../diagnostics/print.js";
 import { countModel, type ModelCounts } from "../../../omt/counts.js";
 
-export default class FomCheck extends FusimCommand {
+export default class FomCheck extends FomCommand {
   static override summary = "Check FOM modules, and that each SOM is a subset of them.";
   static override description =
     "Reads IEEE 1516-2000, 1516-2010 and 1516-2025 XML and HLA 1.3 FED files, merges them in any order, and reports every problem. Errors give exit status 1; warnings do not.";
   static override examples = [
-    "<%= config.bin %> fom check foms/fish.xml",
-    "<%= config.bin %> fom check foms/fish.xml foms/pike.xml --som hunter.som.xml",
-    "<%= config.bin %> fom check foms/fish.xml --json",
+    "fusim fom check foms/fish.xml",
+    "fusim fom check foms/fish.xml foms/pike.xml --som hunter.som.xml",
+    "fusim fom check foms/fish.xml --json",
   ];
-  static override strict = false;
   static override enableJsonFlag = true;
-  static override args = { fom: Args.string({ description: "FOM modules", required: true, ignoreStdin: true }) };
   static override flags = {
     som: listFlag({ description: "A SOM to check against the FOM", helpValue: "SOM" }),
   };

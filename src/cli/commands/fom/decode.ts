@@ -1,15 +1,13 @@
-import { Args, Flags } from "@oclif/core";
-import { FusimCommand } from "../../command.js";
+import { Flags } from "@oclif/core";
+import { FomCommand } from "../../fom-command.js";
 
-export default class FomDecode extends FusimCommand {
+export default class FomDecode extends FomCommand {
   static override summary = "Print the value that some bytes encode, as JSON.";
   static override description = "The JSON has the form that `fom encode` takes. See docs/data-types.md.";
   static override examples = [
-    "<%= config.bin %> fom decode foms/fish.xml --type Position --hex 3ff80000000000004000000000000000",
-    `<%= config.bin %> fom decode foms/fish.xml --type HLAASCIIstring --hex "00 00 00 02 68 69"`,
+    "fusim fom decode foms/fish.xml --type Position --hex 3ff80000000000004000000000000000",
+    `fusim fom decode foms/fish.xml --type HLAASCIIstring --hex "00 00 00 02 68 69"`,
   ];
-  static override strict = false;
-  static override args = { fom: Args.string({ description: "FOM modules", required: true, ignoreStdin: true }) };
   static override flags = {
     type: Flags.string({ description: "The data type of the bytes", helpValue: "NAME", required: true }),
     hex: Flags.string({ description: "The bytes, two hex digits each", helpValue: "HEX", required: true }),
@@ -17,10 +15,7 @@ export default class FomDecode extends FusimCommand {
 
   async run(): Promise<void> {
     const { argv, flags } = await this.parse(FomDecode);
-    const { buildModel } = await import("../../../omt/index.js");
-    const { readSource } = await import("../../../formats/source.js");
     const { hexToJson } = await import("../../../encoding/inspect.js");
-    const { model } = buildModel((argv as string[]).map((path) => readSource(path)));
-    this.log(hexToJson(model, flags.type, flags.hex));
+    this.log(hexToJson(await this.readModel(argv), flags.type, flags.hex));
   }
 }

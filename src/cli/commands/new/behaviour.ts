@@ -4,10 +4,7 @@ import { nameArgument, ScaffoldCommand, scenarioFlag } from "../../scaffold-comm
 export default class NewBehaviour extends ScaffoldCommand {
   static override summary = "Write a behaviour, and use it in place of the scenario's first.";
   static override hiddenAliases = ["new:behavior"];
-  static override examples = [
-    "<%= config.bin %> new behaviour shy",
-    "<%= config.bin %> new behaviour shy --language python",
-  ];
+  static override examples = ["fusim new behaviour shy", "fusim new behaviour shy --language python"];
   static override args = nameArgument;
   static override flags = {
     ...scenarioFlag,

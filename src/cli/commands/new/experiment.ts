@@ -3,10 +3,7 @@ import { nameArgument, ScaffoldCommand } from "../../scaffold-command.js";
 
 export default class NewExperiment extends ScaffoldCommand {
   static override summary = "Write an experiment that varies one setting of a scenario and measures its objects.";
-  static override examples = [
-    "<%= config.bin %> new experiment speeds",
-    "<%= config.bin %> new experiment hunger --scenario foraging",
-  ];
+  static override examples = ["fusim new experiment speeds", "fusim new experiment hunger --scenario foraging"];
   static override args = nameArgument;
   static override flags = {
     scenario: Flags.string({ description: "The scenario to run (default: the project's own)", helpValue: "SCENARIO" }),

@@ -2,10 +2,7 @@ import { nameArgument, ScaffoldCommand, scenarioFlag } from "../../scaffold-comm
 
 export default class NewFederate extends ScaffoldCommand {
   static override summary = "Add a federate, with its FOM module, SOM and test, to a scenario.";
-  static override examples = [
-    "<%= config.bin %> new federate traffic",
-    "<%= config.bin %> new federate pike --scenario fish",
-  ];
+  static override examples = ["fusim new federate traffic", "fusim new federate pike --scenario fish"];
   static override args = nameArgument;
   static override flags = scenarioFlag;
 

@@ -4,9 +4,9 @@ import { nameArgument, ScaffoldCommand } from "../../scaffold-command.js";
 export default class NewFom extends ScaffoldCommand {
   static override summary = "Turn ROS .msg files into a FOM module.";
   static override examples = [
-    "<%= config.bin %> new fom rover --msg rover_msgs/msg/Wheels.msg rover_msgs/msg/Bump.msg",
-    "<%= config.bin %> new fom rover --msg rover_msgs --objects",
-    "<%= config.bin %> new fom driving --msg geometry_msgs/Twist",
+    "fusim new fom rover --msg rover_msgs/msg/Wheels.msg rover_msgs/msg/Bump.msg",
+    "fusim new fom rover --msg rover_msgs --objects",
+    "fusim new fom driving --msg geometry_msgs/Twist",
   ];
   static override args = nameArgument;
   static override flags = {

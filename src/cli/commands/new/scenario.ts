@@ -2,7 +2,7 @@ import { nameArgument, ScaffoldCommand } from "../../scaffold-command.js";
 
 export default class NewScenario extends ScaffoldCommand {
   static override summary = "Start a model of your own: a scenario with one federate and a logger.";
-  static override examples = ["<%= config.bin %> new scenario commuters"];
+  static override examples = ["fusim new scenario commuters"];
   static override args = nameArgument;
 
   async run(): Promise<void> {
