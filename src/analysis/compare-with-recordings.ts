@@ -8,21 +8,21 @@ import { isRunFolder } from "../launcher/run-folder/record.js";
 import { sameName } from "../settings/section.js";
 import { parseQuantity } from "../settings/units.js";
 import { groupBy } from "../system/group-by.js";
+import { Moments } from "../system/moments.js";
 import { namesIn, TRACK_MEASURES, unitOfMeasure, type TrackMeasure } from "../tracks/measures/names.js";
-import type { ResolvedOptions } from "./options.js";
+import { timesAndOthers, type ResolvedOptions } from "./options.js";
 import { colourOf, MAX_LINES, type Figure } from "./plot/figure.js";
-import { recordingTables, timeFilter, type RecordingTables } from "./recordings/analyse-recordings.js";
 import { measureMethods, pooledDistribution, recordingsSection } from "./recordings/sections.js";
-import { summarize, type RecordingInput, type Summaries } from "./recordings/summary.js";
-import { interval, labelOf, percent, rounded, whole, type AnalysisReport, type ReportSection } from "./report.js";
-import { extent, Moments } from "./stats/describe.js";
-import { analyseSweep, type ScriptInputs, type SweepResults } from "./sweep/analyse-sweep.js";
+import { recordingTables, summarize } from "./recordings/summary.js";
+import type { RecordingInput, RecordingTables, Summaries } from "./recordings/summary.js";
+import { interval, labelOf, percent, rounded, tableOf, whole, type ReportSection } from "./report.js";
+import { estimateOf, extent, meanOf } from "./stats/describe.js";
+import { analyseSweep, type SweepAnalysis, type SweepResults } from "./sweep/analyse-sweep.js";
 import { runsWhere, type Run, type SweepData } from "./sweep/runs.js";
 
 /** The most runs whose logs are measured. */
 const MAX_LOGGED = 500;
 const SHOWN_SETTINGS = 10;
-const IS_TIME = /^\s*time\s*[<>=!]/i;
 /** An attribute or another measure, or its mean over objects, over time, or both. */
 const MEAN_OF = /^\s*(?:timeMean\s*\(\s*)?(?:mean\s*\(\s*)?(?:\w+\.)?(\w+)[\s)]*(?:\bwhere\b.*)?$/is;
 
@@ -112,8 +112,7 @@ function sharedMeasures(sweep: SweepData, real: Summaries, notes: string[]): Sha
 /** The settings from the nearest, by how many of the recordings' standard deviations their means are off on average. */
 function nearestSettings(rows: readonly BesideRow[]): [setting: string, off: number][] {
   const offOf = (own: readonly BesideRow[]): number =>
-    Moments.of(own.map(({ difference, recordedSd }) => (recordedSd > 0 ? Math.abs(difference) / recordedSd : NaN)))
-      .mean;
+    meanOf(own.map(({ difference, recordedSd }) => (recordedSd > 0 ? Math.abs(difference) / recordedSd : NaN)));
   return [...groupBy(rows, ({ setting }) => setting)]
     .map(([setting, own]): [string, number] => [setting, offOf(own)])
     .filter(([, off]) => off >= 0)
@@ -149,67 +148,51 @@ function besideSection(
     return { title, lines: [advice], figures: [], tables: [] };
   }
   const setting = nearest[0]?.[0] ?? rows[0].setting;
-  const ofNearest = {
-    title: "The nearest setting and the recordings",
-    head: ["measure", "recording", "recorded", "simulated", `${percent(confidence)} CI`],
-    labels: 2,
-    rows: rows
-      .filter((row) => row.setting === setting)
-      .map((row) => [
-        labelOf({ name: row.measure, unit: row.unit }),
-        row.recording,
-        ...[row.recorded, row.mean].map((value) => rounded(value)),
-        interval(row),
-      ]),
-  };
-  const ranking = {
-    title: "The nearest settings",
-    note: "How far a setting's means are from the recordings', in their standard deviations, on average. beside.csv has every setting.",
-    head: ["setting", "off by"],
-    labels: 1,
-    rows: nearest.slice(0, SHOWN_SETTINGS).map(([name, off]) => [name, rounded(off, 3)]),
-  };
-  const lines = nearest.length > 1 ? [`Nearest to the recordings is ${setting}.`] : [];
-  return { title, lines, figures: [], tables: [ofNearest, ...(nearest.length > 1 ? [ranking] : [])] };
+  const head = ["measure", "recording", "recorded", "simulated", `${percent(confidence)} CI`];
+  const ofNearest = rows
+    .filter((row) => row.setting === setting)
+    .map(({ measure: name, unit, recording, recorded, mean, low, high }) => {
+      return [labelOf({ name, unit }), recording, rounded(recorded), rounded(mean), interval({ low, high })];
+    });
+  const tables = tableOf("The nearest setting and the recordings", head, ofNearest, { labels: 2 });
+  if (nearest.length < 2) return { title, lines: [], figures: [], tables };
+  const ranking = nearest.slice(0, SHOWN_SETTINGS).map(([name, off]) => [name, rounded(off, 3)]);
+  const note =
+    "How far a setting's means are from the recordings', in their standard deviations, on average. beside.csv has every setting.";
+  tables.push(...tableOf("The nearest settings", ["setting", "off by"], ranking, { note }));
+  return { title, lines: [`Nearest to the recordings is ${setting}.`], figures: [], tables };
 }
 
 export function analyseBeside(
   given: SweepData,
   inputs: readonly RecordingInput[],
-  choices: ResolvedOptions,
-): { results: BesideResults; report: AnalysisReport; scriptInputs: ScriptInputs } {
-  const [times, where] = [true, false].map((is) => (choices.where ?? []).filter((text) => IS_TIME.test(text) === is));
-  const withLogs = [...loggedRuns(given, runsWhere(given, where))];
-  const logged = withLogs.slice(0, MAX_LOGGED);
-  const ofRuns = logged.map(([run, path]) => ({
+  options: ResolvedOptions,
+): SweepAnalysis<BesideResults> {
+  const [times, where] = timesAndOthers(options);
+  const paths = loggedRuns(given, runsWhere(given, where));
+  const logged = [...paths.keys()].slice(0, MAX_LOGGED);
+  const ofRuns = logged.map((run) => ({
     name: `run ${run.run}`,
     group: settingLabel(given, run),
-    paths: [path],
+    paths: [paths.get(run)!],
   }));
-  const asked = (choices.measure ?? []).flatMap((names) => names.split(",")).map((name) => name.trim());
+  const asked = (options.measure ?? []).flatMap((names) => names.split(",")).map((name) => name.trim());
   const measure = [...new Set(asked.flatMap((name) => trackMeasureOf(given, name) ?? []))];
-  const all = summarize([...inputs, ...ofRuns], { ...choices, measure }, timeFilter(times));
+  const all = summarize([...inputs, ...ofRuns], { ...options, measure }, times);
   const real = { ...all, recordings: all.recordings.slice(0, inputs.length) };
-  const sweep =
-    logged.length > 0
-      ? withTracked(
-          given,
-          all,
-          logged.map(([run]) => run),
-        )
-      : given;
+  const sweep = logged.length > 0 ? withTracked(given, all, logged) : given;
 
   const notes = all.notes.filter((note) => !/^run \d+\b/.test(note));
-  if (withLogs.length > MAX_LOGGED)
+  if (paths.size > MAX_LOGGED)
     notes.push(`The positions of only the first ${whole(MAX_LOGGED)} runs are measured. --where picks others.`);
   if (times.length > 0) notes.push(`Of recordings and logs, only frames with ${times.join(" and ")} are used.`);
   const shared = sharedMeasures(sweep, real, notes);
-  const done = analyseSweep({ ...sweep, notes: [...sweep.notes, ...notes] }, { ...choices, where });
+  const done = analyseSweep({ ...sweep, notes: [...sweep.notes, ...notes] }, { ...options, where });
 
-  const settings = [...groupBy(runsWhere(sweep, where), (run) => settingLabel(sweep, run))];
+  const settings = [...groupBy(done.design.chosen, (run) => settingLabel(sweep, run))];
   const beside = shared.flatMap(({ name: measure, unit = "", index, recorded }) =>
     settings.flatMap(([setting, runs]) => {
-      const { n, mean, low, high } = Moments.of(runs.map((run) => run.measures[index])).estimate(choices.confidence);
+      const { n, mean, low, high } = estimateOf(Moments.of(runs.map((run) => run.measures[index])), options.confidence);
       return recorded.map(({ name: recording, mean: recorded, sd: recordedSd }): BesideRow => {
         const simulated = { n, mean, low, high, difference: mean - recorded };
         return { measure, unit, recording, setting, recorded, recordedSd, ...simulated };
@@ -237,7 +220,7 @@ export function analyseBeside(
       ...done.report,
       title,
       facts: [...done.report.facts, [whole(inputs.length), "recorded"]],
-      sections: [besideSection(beside, nearest, choices.confidence), ...sections, recordingsSection(real)],
+      sections: [besideSection(beside, nearest, options.confidence), ...sections, recordingsSection(real)],
       methods: [
         ...done.report.methods,
         "A recording counts with its mean over animals and frames. The experiment's own measures come from the model's speeds and headings, which can differ from those that its positions give.",

@@ -5,13 +5,12 @@ import { readSource } from "../formats/source.js";
 import { shortPath } from "../system/short-path.js";
 import { isRunFolder } from "../launcher/run-folder/record.js";
 import { RECORD_FILE, RESULTS_FILE } from "../experiment/format.js";
-import { flagOf } from "../tracks/settings.js";
 import { analyseBeside } from "./compare-with-recordings.js";
 import { exportsOf, type Analysed } from "./export/files.js";
 import { html } from "./export/html.js";
 import { plainText } from "./export/text.js";
 import { ColumnWords } from "./in-words.js";
-import type { AnalysisOptions, ResolvedOptions } from "./options.js";
+import { refuseFlags, withDefaults, type AnalysisOptions, type ResolvedOptions } from "./options.js";
 import { relabelled } from "./plot/relabel.js";
 import { analyseRecordings } from "./recordings/analyse-recordings.js";
 import { analyseTrials } from "./recordings/analyse-trials.js";
@@ -36,32 +35,16 @@ export interface Analysis {
   files(): Map<string, string>;
 }
 
-const FOR_RECORDINGS = [
-  "unit",
-  "tank",
-  "class",
-  "interval",
-  "boutSpeed",
-  "groupDistance",
-  "maxLag",
-  "together",
-] as const;
+const FOR_RECORDINGS = ["unit", "tank", "class", "interval", "boutSpeed", "groupDistance", "maxLag", "together"];
 /** The reading options that a run's log takes too. */
 const FOR_LOGS = ["from", "to", "smooth"];
 
 /** Analyses experiments, trackers' files and runs, or a table of trials. It writes nothing, and bad input is a `UserError`. */
 export function analyse(given: string | readonly string[], options: AnalysisOptions = {}, title?: string): Analysis {
-  const choices: ResolvedOptions = {
-    ...options,
-    confidence: options.confidence ?? 0.95,
-    correction: options.correction ?? "holm",
-  };
-  if (!(choices.confidence >= 0.5 && choices.confidence < 1))
-    throw new UserError("--confidence must be at least 50% and below 100%, such as 0.95 or 95%.", 2);
   const paths = [...new Set([given].flat().map(inputOf))];
-  const { report: plain, ...done } = analysed(paths, choices);
-  const named = relabelled({ ...plain, title: title ?? plain.title }, options);
-  const report = done.scriptInputs ? new ColumnWords(done.scriptInputs.design).report(named) : named;
+  const done = analysed(paths, withDefaults(options));
+  const named = relabelled({ ...done.report, title: title ?? done.report.title }, options);
+  const report = "design" in done ? new ColumnWords(done.design).report(named) : named;
   const page = html(report);
   const [first] = paths;
   const own =
@@ -77,20 +60,20 @@ export function analyse(given: string | readonly string[], options: AnalysisOpti
   };
 }
 
-function analysed(all: readonly string[], choices: ResolvedOptions): Analysed {
+function analysed(all: readonly string[], options: ResolvedOptions): Analysed {
   const bases = all.map((path) => basename(resolve(path)));
   const nameOf = (path: string): string => (new Set(bases).size === bases.length ? basename(resolve(path)) : path);
-  const reading = Object.entries(choices.reading ?? {}).flatMap(([key, value]) => (value === undefined ? [] : [key]));
-  const isGiven = (key: keyof AnalysisOptions): boolean => [choices[key] || []].flat().length > 0;
+  const reading = Object.entries(options.reading ?? {}).flatMap(([key, value]) => (value === undefined ? [] : [key]));
+  const isGiven = (key: string): boolean => [options[key as keyof AnalysisOptions] || []].flat().length > 0;
 
   const [experiments, paths] = [true, false].map((is) => all.filter((path) => isExperiment(path) === is));
   const sweep = experiments.length > 0 ? readSweeps(experiments, experiments.map(nameOf)) : undefined;
   if (sweep && paths.length === 0) {
-    refuse([...FOR_RECORDINGS.filter(isGiven), ...reading], "recordings and runs");
-    return analyseSweep(sweep, choices);
+    refuseFlags([...FOR_RECORDINGS.filter(isGiven), ...reading], "recordings and runs");
+    return analyseSweep(sweep, options);
   }
 
-  if (choices.figure) refuse(["figure"], "experiments");
+  if (options.figure) refuseFlags(["figure"], "experiments");
   const tables = paths.map(readTrialTable);
   const table = tables.find(Boolean);
   if (table && all.length > 1)
@@ -100,26 +83,19 @@ function analysed(all: readonly string[], choices: ResolvedOptions): Analysed {
     );
   const sources = table?.trials.map(({ path }) => path) ?? paths;
   const runs = sources.filter(isRunFolder);
-  if (runs.length === sources.length)
-    refuse(
-      reading.filter((key) => !FOR_LOGS.includes(key)),
-      "trackers' files",
-    );
-  if (runs.length === 0 && !sweep && choices.class) refuse(["class"], "runs");
-  if (choices.together && (table || runs.length === paths.length))
-    refuse(["together"], "trackers' files on the command line");
-  if (table) return analyseTrials(nameOf(paths[0]), table, choices);
+  const ofTrackers = reading.filter((key) => !FOR_LOGS.includes(key));
+  if (runs.length === sources.length) refuseFlags(ofTrackers, "trackers' files");
+  if (runs.length === 0 && !sweep && options.class) refuseFlags(["class"], "runs");
+  if (options.together && (table || runs.length === paths.length))
+    refuseFlags(["together"], "trackers' files on the command line");
+  if (table) return analyseTrials(nameOf(paths[0]), table, options);
 
-  if (!sweep) refuse((["by", "baseline", "compare"] as const).filter(isGiven), "experiments and tables of trials");
+  if (!sweep) refuseFlags(["by", "baseline", "compare"].filter(isGiven), "experiments and tables of trials");
   const inputs = paths.map((path) => ({ name: nameOf(path), group: nameOf(path), paths: [path] }));
   const files = inputs.filter((input) => !runs.includes(input.paths[0]));
   const joint = { ...files[0], paths: files.flatMap((input) => input.paths) };
-  const recordings = choices.together ? [joint, ...inputs.filter((input) => !files.includes(input))] : inputs;
-  return sweep ? analyseBeside(sweep, recordings, choices) : analyseRecordings(recordings, choices);
-}
-
-function refuse([option]: readonly string[], takers: string): void {
-  if (option) throw new UserError(`--${flagOf(option)} is for ${takers} only.`, 2);
+  const recordings = options.together ? [joint, ...inputs.filter((input) => !files.includes(input))] : inputs;
+  return sweep ? analyseBeside(sweep, recordings, options) : analyseRecordings(recordings, options);
 }
 
 const isExperiment = (folder: string): boolean => existsSync(join(folder, RECORD_FILE));

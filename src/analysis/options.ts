@@ -1,6 +1,7 @@
 import { UserError, withErrorPrefix } from "../diagnostics/diagnostic.js";
 import { didYouMean } from "../diagnostics/suggest.js";
 import { parseQuantity } from "../settings/units.js";
+import { flagOf } from "../tracks/settings.js";
 import type { LabelOptions } from "./plot/relabel.js";
 import type { SourceOptions } from "./recordings/sources.js";
 import type { NameAndUnit } from "./report.js";
@@ -26,6 +27,17 @@ export interface AnalysisOptions extends LabelOptions, SourceOptions {
 
 /** The options, with their defaults. */
 export type ResolvedOptions = AnalysisOptions & { readonly confidence: number; readonly correction: Correction };
+
+export function withDefaults(options: AnalysisOptions): ResolvedOptions {
+  const { confidence = 0.95, correction = "holm" } = options;
+  if (confidence >= 0.5 && confidence < 1) return { ...options, confidence, correction };
+  throw new UserError("--confidence must be at least 50% and below 100%, such as 0.95 or 95%.", 2);
+}
+
+/** Refuses the first of the options that were given, which only `takers` take. */
+export function refuseFlags([option]: readonly string[], takers: string): void {
+  if (option) throw new UserError(`--${flagOf(option)} is for ${takers} only.`, 2);
+}
 
 /** A condition such as `fish.count>=10` or `rule=zones,vicsek`. */
 export interface Condition<Subject extends NameAndUnit> {
@@ -103,6 +115,10 @@ export function parseCondition<T extends NameAndUnit>(flag: string, text: string
   };
   return { subject, holds: (value) => equals(value) !== (sign[0] === "!=") };
 }
+
+/** The conditions of `--where` on a frame's time, and the others. */
+export const timesAndOthers = ({ where = [] }: AnalysisOptions): string[][] =>
+  [true, false].map((isTime) => where.filter((text) => /^\s*time\s*[<>=!]/i.test(text) === isTime));
 
 /** The value of a flag, if it is given, in `unit`. */
 export function positiveQuantity(flag: string, text: string | undefined, unit: string): number | undefined {

@@ -41,6 +41,26 @@ export interface NameAndUnit {
 
 export const MISSING = "–";
 
+/** A longer table is left to its CSV file. */
+const MAX_ROWS = 200;
+
+/** A table, or none if it has no rows. `file` has all the rows of one that may be too long to show. */
+export function tableOf(
+  title: string,
+  head: ReportTable["head"],
+  rows: ReportTable["rows"],
+  { file, ...more }: Partial<ReportTable> & { readonly file?: string } = {},
+): ReportTable[] {
+  const table = { title, head, rows, labels: 1, ...more };
+  if (!file || rows.length <= MAX_ROWS) return rows.length > 0 ? [table] : [];
+  const note = `${table.note ?? ""} These are the first ${MAX_ROWS} of ${whole(rows.length)} rows. All are in ${file}.`;
+  return [{ ...table, rows: rows.slice(0, MAX_ROWS), note: note.trim() }];
+}
+
+/** Those that apply, of sentences that are each written after their condition and `&&`. */
+export const sentences = (...all: (string | false | undefined)[]): string[] =>
+  all.filter((each) => typeof each === "string");
+
 export const labelOf = ({ name, unit }: NameAndUnit): string => (unit ? `${name} (${unit})` : name);
 
 const OVER_TIME: Readonly<Record<string, string>> = { timeMean: "mean", timeMin: "lowest", timeMax: "highest" };

@@ -20,6 +20,11 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
 }
 
+/** "a, b, …": the first `most` items, and a mark if there are more. */
+export function firstFew(items: readonly unknown[], most: number): string {
+  return [...items.slice(0, most), ...(items.length > most ? ["…"] : [])].join(", ");
+}
+
 /** Every diagnostic in full, then a line such as "2 errors, 1 warning." Empty if there are none. */
 export function formatDiagnostics(diagnostics: readonly Diagnostic[]): string {
   if (!diagnostics.length) return "";

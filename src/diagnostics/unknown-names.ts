@@ -1,6 +1,7 @@
 import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { packageRoot } from "../system/installation.js";
+import { firstFew } from "./print.js";
 import { didYouMean, nearest } from "./suggest.js";
 
 /** Properties that JavaScript reads from any object, and a point's optional `z`. */
@@ -21,8 +22,9 @@ export interface KnownNames<T> {
 
 /** The error for a name that is not among `names`, with the likeliest of them or else a list. */
 export function unknownName(refusal: string, name: string, names: readonly string[]): TypeError {
-  const listed = `${names.slice(0, LISTED_NAMES).join(", ") || "none"}${names.length > LISTED_NAMES ? ", …" : ""}`;
-  return new TypeError(`${refusal} ${didYouMean(name, names) ?? `It has: ${listed}.`}`);
+  return new TypeError(
+    `${refusal} ${didYouMean(name, names) ?? `It has: ${firstFew(names, LISTED_NAMES) || "none"}.`}`,
+  );
 }
 
 export function checkOptions(method: string, options: object, names: readonly string[]): void {

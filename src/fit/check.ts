@@ -2,27 +2,28 @@
 import { mean, range } from "d3-array";
 import { UserError } from "../diagnostics/diagnostic.js";
 import type { ModelPackage, RunOutcome } from "../experiment/job/job.js";
+import type { MeasureSamples } from "../tracks/measures/names.js";
 import { measureSamples } from "../tracks/measures/samples.js";
 import { sortedSamples, summaryOf, type SummaryRule } from "../tracks/measures/summary.js";
-import { tankOf, type MeasuredTank } from "../tracks/measures/tank.js";
+import { tankOf, type MeasuredTank } from "../tracks/tank.js";
 import type { TrackRecording } from "../tracks/recording.js";
 import { evenRecording } from "../tracks/resample.js";
-import { pooled, type Observation, type SortedSamples } from "./observed.js";
+import { pooled, type Observation } from "./observed.js";
 import { doRuns, orderOf } from "./runs.js";
 
 export const CHECK_RUNS = 8;
 const DISTANCE_CUTS = range(2, 99, 2).map((percent) => percent / 100);
 
 export interface ComparedModel {
-  readonly samples: SortedSamples;
+  readonly samples: MeasureSamples;
   /** Each run's mean distance from the held-back part. */
   readonly distances: readonly number[];
   readonly recording: TrackRecording;
   readonly tank: MeasuredTank;
 }
 
-/** The earth mover's distance: the mean gap between the quantiles of two distributions, in the rule's scale. */
-export function distanceBetween(a: SortedSamples, b: SortedSamples, rule: SummaryRule): number {
+/** The earth mover's distance: the mean gap between the quantiles of two sorted samples, in the rule's scale. */
+export function distanceBetween(a: MeasureSamples, b: MeasureSamples, rule: SummaryRule): number {
   const [first, second] = [a, b].map((samples) => summaryOf(samples, [{ ...rule, cuts: DISTANCE_CUTS }]));
   return mean(first, (value, at) => Math.abs(value - second[at]))!;
 }
@@ -31,7 +32,7 @@ export function distanceBetween(a: SortedSamples, b: SortedSamples, rule: Summar
 export const comparedRules = ({ protocol, heldBack }: Observation): SummaryRule[] =>
   protocol.rules.filter(({ measure }) => heldBack[measure].length > 0);
 
-export const meanDistanceOf = (samples: SortedSamples, real: Observation): number =>
+export const meanDistanceOf = (samples: MeasureSamples, real: Observation): number =>
   mean(comparedRules(real), (rule) => distanceBetween(samples, real.heldBack, rule)) ?? NaN;
 
 /** Its seeds are none of the fit's own. */

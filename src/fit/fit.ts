@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { deviation, mean, variance } from "d3-array";
+import { join, resolve } from "node:path";
 import { csv } from "../analysis/export/csv.js";
 import { reportFiles } from "../analysis/export/files.js";
 import { writeAnalysis } from "../analysis/export/folder.js";
@@ -8,30 +7,20 @@ import { html } from "../analysis/export/html.js";
 import { plainText } from "../analysis/export/text.js";
 import { withPictures } from "../analysis/plot/pictures.js";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { counted } from "../diagnostics/print.js";
-import type { Executor, ModelPackage, Protocol, RunOutcome } from "../experiment/job/job.js";
+import { transposed } from "../experiment/designs/matrix.js";
+import type { Executor, ModelPackage, Protocol } from "../experiment/job/job.js";
 import { SCENARIO_FILE } from "../launcher/paths.js";
 import { formatValue } from "../settings/parameters.js";
-import {
-  CHECK_RUNS,
-  checkRuns,
-  comparedRules,
-  distanceBetween,
-  meanDistanceOf,
-  measureCheck,
-  type ComparedModel,
-} from "./check.js";
+import { checkRuns, measureCheck } from "./check.js";
 import { FIT_FILE, FIT_FORMAT, FitFolder, POSTERIOR_FILE } from "./folder.js";
 import { approximatePosterior, generationsFor, type FitPosterior } from "./generations.js";
-import { transposed } from "../experiment/designs/matrix.js";
 import { FitModel } from "./model.js";
-import { lacksScale, type Observation } from "./observed.js";
 import { estimateOf, valueAt } from "./parameters.js";
 import { planFit, trackedBy, type FitPlan } from "./plan.js";
 import { fitReport } from "./report.js";
 import type { FitRequest } from "./request.js";
-import type { FitResult } from "./result.js";
-import { doRuns, orderOf } from "./runs.js";
+import { likenessOf, missesOf, notesOn, type FitResult } from "./result.js";
+import { doRuns, orderOf, summaryIn } from "./runs.js";
 
 export interface FitProgress {
   readonly generation: number;
@@ -65,29 +54,29 @@ export async function fitModel(request: FitRequest, options: FitOptions): Promis
     "the number of runs": runs,
     "the seed": seed,
     "what is set or measured": protocol,
-    "the model's files": model.fingerprints,
+    "the model's files": model.packer.fingerprints,
   });
   try {
     const { posterior, failures } = await runGenerations(plan, { runs, seed }, folder, options);
     const columns = transposed(posterior.draws);
-    const estimates = parameters.map(
-      (each, at) => [each.key, estimateOf(each, posterior.centre[at], columns[at], posterior.isRough)] as const,
+    const estimates = Object.fromEntries(
+      parameters.map((each, at) => [each.key, estimateOf(each, posterior.centre[at], columns[at], posterior.isRough)]),
     );
     const values = valuesAt(plan, posterior.centre);
     options.say?.("Running the fitted model, and writing the report.");
-    const outcomes = await checkRuns(model.pack(keepingTracks(protocol), limits), values, seed, options);
+    const outcomes = await checkRuns(model.packer.pack(keepingTracks(protocol), limits), values, seed, options);
     const others = other ? [await checkRuns(other, {}, seed, options)] : [];
     const models = real ? [outcomes, ...others].map((each) => measureCheck(each, real)) : [];
     const result: FitResult = {
       format: FIT_FORMAT,
-      parameters: Object.fromEntries(estimates),
+      parameters: estimates,
       ...(real ? likenessOf(models, real, request) : missesOf(outcomes, plan, posterior)),
       set: plan.set,
       runs,
       failed: failures.length,
       generations: generationsFor(runs, parameters.length),
       seed,
-      notes: notesOn(Object.fromEntries(estimates), posterior, plan, failures),
+      notes: notesOn(estimates, posterior, plan, failures),
     };
 
     const draws = columns.map((places, at) => places.map((place) => valueAt(parameters[at], place)));
@@ -115,9 +104,6 @@ const keepingTracks = (protocol: Protocol): Protocol => ({
   tracks: protocol.tracks && { ...protocol.tracks, keepTracks: true },
 });
 
-const summaryIn = ({ tracks, measures = "" }: RunOutcome): readonly number[] =>
-  tracks?.summary ?? measures.split(",").map((cell) => Number(cell || NaN));
-
 async function packOther(
   { compare, class: className }: FitRequest,
   { real, protocol, limits }: FitPlan,
@@ -126,7 +112,7 @@ async function packOther(
   if (!existsSync(join(compare!, FIT_FILE))) throw new UserError(`${compare} holds no finished fit to compare with.`);
   const model = new FitModel(join(compare!, SCENARIO_FILE));
   const tracked = trackedBy({ ...protocol, set: {} }, await model.prepare({}), real, className);
-  return model.pack(keepingTracks(tracked), limits);
+  return model.packer.pack(keepingTracks(tracked), limits);
 }
 
 async function runGenerations(
@@ -136,7 +122,7 @@ async function runGenerations(
   options: FitOptions,
 ): Promise<{ posterior: FitPosterior; failures: string[] }> {
   const { parameters, real, targets } = plan;
-  const model = plan.model.pack(plan.protocol, plan.limits);
+  const model = plan.model.packer.pack(plan.protocol, plan.limits);
   const generations = generationsFor(runs, parameters.length);
   const failures: string[] = [];
   let [done, ran, began] = [0, 0, 0];
@@ -175,69 +161,4 @@ async function runGenerations(
   const tolerances = observed.map((_, at) => targets[at]?.tolerance ?? 0);
   const problem = { size: parameters.length, runs, seed, observed, tolerances, isScaled: Boolean(real), simulate };
   return { posterior: await approximatePosterior(problem), failures };
-}
-
-function likenessOf(
-  [own, other]: readonly (ComparedModel | undefined)[],
-  real: Observation,
-  { compare }: FitRequest,
-): Pick<FitResult, "distance" | "realDistance" | "measures" | "comparison"> {
-  const { fitted, heldBack } = real;
-  const { samples, distances } = own!;
-  const measures = comparedRules(real).map((rule) => ({
-    measure: rule.measure,
-    fitted: distanceBetween(samples, fitted, rule),
-    heldBack: distanceBetween(samples, heldBack, rule),
-    real: distanceBetween(fitted, heldBack, rule),
-    other: other && distanceBetween(other.samples, heldBack, rule),
-  }));
-  const likeness = { distance: meanDistanceOf(samples, real), realDistance: meanDistanceOf(fitted, real), measures };
-  if (!other) return likeness;
-  const distance = meanDistanceOf(other.samples, real);
-  const error = Math.sqrt((variance(distances)! + variance(other.distances)!) / CHECK_RUNS);
-  const closer =
-    Math.abs(distance - likeness.distance) <= 2 * error ? "neither" : distance > likeness.distance ? "this" : "other";
-  return { ...likeness, comparison: { with: basename(resolve(compare!)), distance, closer } };
-}
-
-function missesOf(
-  outcomes: readonly RunOutcome[],
-  plan: FitPlan,
-  { scales }: FitPosterior,
-): Pick<FitResult, "distance" | "targets"> {
-  const targets = plan.targets.map(({ name, unit, value }, at) => {
-    const values = outcomes.map((outcome) => summaryIn(outcome)[at]);
-    return { measure: name, unit, target: value, mean: mean(values) ?? NaN, sd: deviation(values) ?? NaN };
-  });
-  return {
-    distance: Math.sqrt(mean(targets, (each, at) => ((each.mean - each.target) / scales[at]) ** 2) ?? NaN),
-    targets,
-  };
-}
-
-function notesOn(
-  estimates: FitResult["parameters"],
-  { hasMisfit, isRough }: FitPosterior,
-  { real }: FitPlan,
-  failures: readonly string[],
-): string[] {
-  const all = Object.entries(estimates);
-  const unsettled = all.filter(([, { settled }]) => !settled).map(([key]) => key);
-  return [
-    real?.trials.some(lacksScale) &&
-      "The recording has no scale, so every cm here is one of its own units, such as a pixel. --scale gives one.",
-    !isRough && unsettled.length > 0 && `The data does not settle ${unsettled.join(", ")}: most of the range fits.`,
-    ...all.map(
-      ([key, { atEdge }]) => atEdge && `${key} sits at the ${atEdge} edge of its range. Its best value may lie beyond.`,
-    ),
-    hasMisfit &&
-      (real
-        ? "No parameters reproduce all of the recording within chance. The intervals were widened for that, and are those of the nearest model."
-        : "No parameters reach all targets within their tolerance and chance. The estimate is the nearest."),
-    isRough &&
-      "There were too few runs for so many parameters, so the estimate is just the nearest run, and the intervals cannot be trusted. Raise --runs.",
-    real?.isShortened &&
-      "The runs were shorter than the fitted part, so the intervals are wider than they need be. --length sets that.",
-    failures.length > 0 && `${counted(failures.length, "run")} failed, and counted for nothing. ${failures[0]}`,
-  ].filter((note) => typeof note === "string");
 }

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { type Source } from "../diagnostics/diagnostic.js";
-import type { Limits, ModelPackage, Protocol } from "../experiment/job/job.js";
 import { Packer } from "../experiment/job/package.js";
 import { ModelFiles, nameFrom } from "../launcher/model/files.js";
 import { filesAt, SCENARIO_FILE } from "../launcher/paths.js";
@@ -20,28 +19,20 @@ type Keys = Readonly<Record<string, string>>;
 
 /** A scenario, compiled once for all the runs of a fit. */
 export class FitModel {
+  readonly packer: Packer;
   readonly #source: Source;
   readonly #folder: string;
-  readonly #packer: Packer;
 
   constructor(file: string) {
     this.#source = readScenario(file);
     this.#folder = dirname(resolve(file));
-    this.#packer = new Packer(new ModelFiles(resolve(file)));
+    this.packer = new Packer(new ModelFiles(resolve(file)));
   }
 
   /** Checks it with these keys, as `fusim run` would. */
   async prepare(set: Keys): Promise<Prepared> {
     await refreshCode(readConfig(this.#source));
-    return this.#packer.add(this.#source, { set, replace: [] }, false);
-  }
-
-  get fingerprints(): Record<string, string> {
-    return this.#packer.fingerprints;
-  }
-
-  pack(protocol: Protocol, limits: Limits): ModelPackage {
-    return this.#packer.pack(protocol, limits);
+    return this.packer.add(this.#source, { set, replace: [] }, false);
   }
 
   /**
@@ -49,7 +40,7 @@ export class FitModel {
    * Bundled code is copied, so that the folder outlasts this installation and can be sent to other machines.
    */
   filesFor(folder: string, set: Keys, { plan }: Prepared): Map<string, string> {
-    const { code, scenarioFile } = this.#packer.files;
+    const { code, scenarioFile } = this.packer.files;
     const used = [...code.keys()].filter((path) => isBundled(path) && path !== scenarioFile);
     // A compiler leaves out the generated files that hold only types.
     const copied = new Set(
@@ -68,12 +59,11 @@ export class FitModel {
     };
     for (const { name, text, place } of entries.sort((a, b) => b.place!.offset - a.place!.offset)) {
       const isFile = (word: string): boolean => /[./]/.test(word) && existsSync(resolve(this.#folder, word));
+      const isPath =
+        /^(file|som)$/i.test(name) || dataFiles.includes(text) || (/\.[a-z]\w*$/i.test(text) && isFile(text));
       const now = sameName(name, "command")
         ? text.replace(/[^\s"']+/g, (word) => moved(word, isFile(word)))
-        : moved(
-            text,
-            /^(file|som)$/i.test(name) || dataFiles.includes(text) || (/\.[a-z]\w*$/i.test(text) && isFile(text)),
-          );
+        : moved(text, isPath);
       if (now !== text) source = withValueAt(source, place!, now);
     }
     const copies = [...copied].map((path) => [copyOf(path), readFileSync(path, "utf8")] as const);

@@ -1,18 +1,17 @@
 import { max, mean, quantile, sum } from "d3-array";
 import { openSource, type OpenSource } from "../analysis/recordings/sources.js";
-import { parseTank } from "../analysis/recordings/tank-option.js";
 import { rounded } from "../analysis/report.js";
 import { UserError } from "../diagnostics/diagnostic.js";
 import type { TrackProtocol } from "../experiment/job/job.js";
 import { isRunFolder } from "../launcher/run-folder/record.js";
 import { asksForCleaning } from "../tracks/clean.js";
-import { forEachMeasure, TRACK_MEASURES, type TrackMeasure } from "../tracks/measures/names.js";
+import { forEachMeasure, TRACK_MEASURES, type MeasureSamples } from "../tracks/measures/names.js";
 import { measureSamples } from "../tracks/measures/samples.js";
 import { isHeldBack, sortedSamples, summaryOf, summaryRules } from "../tracks/measures/summary.js";
-import { periodsOf, type MeasuredTank } from "../tracks/measures/tank.js";
 import { thresholdsOf } from "../tracks/measures/thresholds.js";
 import { extentOf, type TrackRecording } from "../tracks/recording.js";
 import { resampled } from "../tracks/resample.js";
+import { periodsOf, roundTankAround, type MeasuredTank } from "../tracks/tank.js";
 import type { FitRequest } from "./request.js";
 
 /** Long enough to rise above a tracker's jitter, and short enough to show single kicks. */
@@ -23,8 +22,6 @@ const FEWEST_FRAMES = 2 * BLOCKS;
 const MOST_FRAMES = 1000;
 const MOST_POSITIONS = 5000;
 const LEAST_CAPPED_FRAMES = 100;
-
-export type SortedSamples = Readonly<Record<TrackMeasure, Float64Array>>;
 
 /** The recordings as they were read, and what they say of the tank and the group. */
 export interface RealAnimals {
@@ -37,8 +34,9 @@ export interface RealAnimals {
 export interface Observation {
   readonly protocol: Omit<TrackProtocol, "class">;
   readonly summary: readonly number[];
-  readonly fitted: SortedSamples;
-  readonly heldBack: SortedSamples;
+  /** Both are sorted. */
+  readonly fitted: MeasureSamples;
+  readonly heldBack: MeasureSamples;
   /** The first one, with a frame for each interval. */
   readonly recording: TrackRecording;
   /** Of a run, with its warm-up. */
@@ -91,7 +89,7 @@ function tankAround(recording: TrackRecording): MeasuredTank {
   const box = extentOf(recording);
   const side = Math.min(box.right - box.left, box.top - box.bottom);
   if (!(side > 0)) return box;
-  const circle = parseTank("circle", recording);
+  const circle = roundTankAround(recording);
   return circle.right - circle.left < 1.06 * side ? circle : box;
 }
 
@@ -144,7 +142,7 @@ export function observe({ trials, count }: RealAnimals, request: FitRequest, ste
   };
 }
 
-export function pooled(all: readonly SortedSamples[]): SortedSamples {
+export function pooled(all: readonly MeasureSamples[]): MeasureSamples {
   return sortedSamples(
     forEachMeasure(TRACK_MEASURES, (name) => Float64Array.from(all.flatMap((each) => [...each[name]]))),
   );

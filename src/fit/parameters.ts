@@ -4,8 +4,8 @@ import { withGuess } from "../diagnostics/suggest.js";
 import { parseValue, type NumberParameter } from "../settings/parameters.js";
 import { sameName } from "../settings/section.js";
 import type { DeclaredSetting } from "../settings/settings.js";
-import type { MeasuredTank } from "../tracks/measures/tank.js";
-import type { SortedSamples } from "./observed.js";
+import type { MeasureSamples } from "../tracks/measures/names.js";
+import type { MeasuredTank } from "../tracks/tank.js";
 import type { FitRange } from "./request.js";
 
 /** An interval that spans more of its range than this says little that the range did not. */
@@ -95,7 +95,7 @@ export function estimateOf(
 
 /** The lifelike fish's parameters, over ranges in the recording's own scales. None if the scenario has another behaviour. */
 export function lifelikeRanges(
-  real: SortedSamples,
+  real: MeasureSamples,
   tank: MeasuredTank,
   declared: readonly DeclaredSetting[],
 ): FittedParameter[] {

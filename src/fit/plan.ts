@@ -11,7 +11,7 @@ import { hasTank } from "../experiment/job/animal-measurer.js";
 import { findScenario, SCENARIO_FILE } from "../launcher/paths.js";
 import type { Prepared } from "../launcher/prepare/prepare.js";
 import { findClass, membersOf } from "../omt/lookup.js";
-import { TEXT } from "../settings/element.js";
+import { TEXT, type Element } from "../settings/element.js";
 import type { NumberParameter } from "../settings/parameters.js";
 import { sameName } from "../settings/section.js";
 import { parseQuantity } from "../settings/units.js";
@@ -52,7 +52,10 @@ export async function planFit(request: FitRequest, say: (line: string) => void):
   const given = Object.keys(request.set ?? {});
   const isGiven = (key: string): boolean =>
     [...given, ...vary.map((each) => each.key)].some((each) => sameName(each, key));
-  const set = { ...(scenario === undefined && !isGiven("step") && { step: LIFELIKE_STEP }), ...request.set };
+  const set: Record<string, string> = {
+    ...(scenario === undefined && !isGiven("step") && { step: LIFELIKE_STEP }),
+    ...request.set,
+  };
   const first = await model.prepare(set);
   const declared = first.plan.parameters;
   const chosen = vary.map((range) => checkRange(range, declared));
@@ -86,21 +89,17 @@ export async function planFit(request: FitRequest, say: (line: string) => void):
     const isShapeGiven = isGiven("tank.shape") || isGiven("tank.corners");
     for (const [key, text] of Object.entries(keysOf(real))) {
       const now = declared.find((each) => each.key === key);
-      const isFree = key.startsWith("tank.")
-        ? hasTank(first.plan) && !(isShapeGiven && /shape|corners/.test(key))
-        : true;
-      if (now && isFree && !isGiven(key) && String(now.value) !== text) Object.assign(set, { [key]: text });
+      const isFree = !key.startsWith("tank.") || (hasTank(first.plan) && !(isShapeGiven && /shape|corners/.test(key)));
+      if (now && isFree && !isGiven(key) && String(now.value) !== text) set[key] = text;
     }
     const { left, right, bottom, top } = real.trials[0].tank;
     const across = Math.ceil(Math.hypot(right - left, top - bottom));
     const sight = usual.length > 0 && !isGiven(SIGHT) ? declared.find(({ key }) => key === SIGHT) : undefined;
     if (sight && across > Number(sight.value))
-      Object.assign(set, {
-        [SIGHT]: String(Math.min(across, (sight.parameter as NumberParameter).range?.[1] ?? across)),
-      });
+      set[SIGHT] = String(Math.min(across, (sight.parameter as NumberParameter).range?.[1] ?? across));
     const seconds = Math.max(FITTED_SECONDS.least, Math.min(FITTED_SECONDS.most, real.recording.times.at(-1)!));
     const own = scenario === undefined ? 0 : first.config.run.steps * step;
-    if (!isGiven("steps")) Object.assign(set, { steps: String(Math.round(Math.max(own, seconds) / step)) });
+    if (!isGiven("steps")) set.steps = String(Math.round(Math.max(own, seconds) / step));
   }
   const endAt = (place: number): Record<string, string> =>
     Object.fromEntries(parameters.map((each) => [each.key, String(valueAt(each, place))]));
@@ -108,19 +107,7 @@ export async function planFit(request: FitRequest, say: (line: string) => void):
   const prepared = await model.prepare({ ...set, ...endAt(1) });
 
   const recorded = readProtocol(elements, prepared, []);
-  const targets = elements
-    .filter((each) => each.is("target"))
-    .map((element) => {
-      const texts = element.leaf({ measure: TEXT, value: TEXT, tolerance: { default: "0" } }, "measure", "value");
-      const names = recorded.measures.map(({ name }) => name);
-      const column =
-        recorded.measures.find(({ name }) => name === texts.measure) ??
-        element.fail(withGuess(`there is no <measure> named "${texts.measure}"`, texts.measure, names), "measure");
-      const [value, tolerance] = (["value", "tolerance"] as const).map((name) =>
-        element.attempt(name, () => parseQuantity(texts[name], column.unit)),
-      );
-      return { ...column, value, tolerance };
-    });
+  const targets = elements.filter((each) => each.is("target")).map((each) => readTarget(each, recorded.measures));
   const measures = targets.map((target) => recorded.protocol.measures.find(({ name }) => name === target.name)!);
   const protocol = { ...recorded.protocol, measures, logs: false, set };
   const limits = readLimits(elements.find((each) => each.is("watchdog")));
@@ -129,6 +116,18 @@ export async function planFit(request: FitRequest, say: (line: string) => void):
   // Nobody reads the lifelike scenario's statistics here.
   const quick = scenario === undefined ? { ...tracked, set: { ...tracked.set, "statistics.federates": "0" } } : tracked;
   return { model, prepared, set, parameters, protocol: quick, limits, real, targets };
+}
+
+function readTarget(element: Element, measures: readonly ResultColumn[]): FitTarget {
+  const texts = element.leaf({ measure: TEXT, value: TEXT, tolerance: { default: "0" } }, "measure", "value");
+  const names = measures.map(({ name }) => name);
+  const column =
+    measures[names.indexOf(texts.measure)] ??
+    element.fail(withGuess(`there is no <measure> named "${texts.measure}"`, texts.measure, names), "measure");
+  const [value, tolerance] = (["value", "tolerance"] as const).map((name) =>
+    element.attempt(name, () => parseQuantity(texts[name], column.unit)),
+  );
+  return { ...column, value, tolerance };
 }
 
 /** The protocol for runs that are measured as the recording was. */

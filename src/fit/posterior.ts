@@ -15,10 +15,8 @@ export function readPosterior(folder: string): { scenario: string; draws: Draw[]
   if (!existsSync(join(folder, FIT_FILE)))
     throw new UserError(`${folder} holds no finished fit: it has no ${FIT_FILE}.`);
   const keys = Object.keys(readStored<FitResult>(join(folder, FIT_FILE), FIT_FORMAT).parameters ?? {});
-  const table = new CsvTable(
-    join(folder, POSTERIOR_FILE),
-    keys.map((key) => key.toLowerCase()),
-  );
+  const known = keys.map((key) => key.toLowerCase());
+  const table = new CsvTable(join(folder, POSTERIOR_FILE), known);
   const columns = keys.map((key) => table.column(key));
   const draws: Draw[] = [];
   table.forEach((cells) => {

@@ -1,16 +1,9 @@
 import { density } from "../analysis/plot/density.js";
 import { colourOf, type PlotPoint, type XyChart } from "../analysis/plot/figure.js";
 import { distributionFigure, trajectoryFigure } from "../analysis/recordings/figures.js";
-import {
-  fixed,
-  interval,
-  labelOf,
-  rounded,
-  whole,
-  type AnalysisReport,
-  type ReportSection,
-} from "../analysis/report.js";
-import { TRACK_MEASURES, unitOfMeasure, type TrackMeasure } from "../tracks/measures/names.js";
+import { fixed, interval, labelOf, rounded, sentences, tableOf, whole } from "../analysis/report.js";
+import type { AnalysisReport, ReportSection } from "../analysis/report.js";
+import { TRACK_MEASURES, unitOfMeasure } from "../tracks/measures/names.js";
 import { CHECK_RUNS, comparedRules, type ComparedModel } from "./check.js";
 import type { FittedParameter, ParameterEstimate } from "./parameters.js";
 import type { FitPlan } from "./plan.js";
@@ -41,14 +34,11 @@ export function fitReport(
       ...(real ? recordingSections(result, real, models) : [targetSection(result)]),
       parameterSection(result, parameters, draws),
     ],
-    methods: [
+    methods: sentences(
       `The parameters were estimated by sequential approximate Bayesian computation, with ${whole(runs)} runs in ${generations} generations, uniform or log-uniform priors, and ${method}. Intervals hold the central 95% of the posterior.`,
-      ...(real
-        ? [
-            `Real and simulated animals were measured every ${real.protocol.interval} s. The summaries were the means of each measure between its quantiles. Every fourth of twelve blocks of time was held back. Distances are earth mover's distances between the 2nd and 98th percentiles, in units of the recording's spread, over ${CHECK_RUNS} runs of the fitted model.`,
-          ]
-        : []),
-    ],
+      real &&
+        `Real and simulated animals were measured every ${real.protocol.interval} s. The summaries were the means of each measure between its quantiles. Every fourth of twelve blocks of time was held back. Distances are earth mover's distances between the 2nd and 98th percentiles, in units of the recording's spread, over ${CHECK_RUNS} runs of the fitted model.`,
+    ),
   };
 }
 
@@ -70,7 +60,7 @@ function parameterSection(
   ]);
   const figures = parameters.map((parameter, at) => posteriorFigure(parameter, draws[at]));
   const head = ["parameter", "remark", "estimate", "95% interval", "range"];
-  return { title: "Parameters", lines: [], figures, tables: [{ title: "Estimates", head, labels: 2, rows }] };
+  return { title: "Parameters", lines: [], figures, tables: tableOf("Estimates", head, rows, { labels: 2 }) };
 }
 
 /** Over the whole range and in the prior's scale, so that a parameter that is not settled looks flat. */
@@ -90,14 +80,9 @@ function targetSection({ targets = [] }: FitResult): ReportSection {
     labelOf({ name: measure, unit }),
     ...[target, mean, sd].map((value) => rounded(value)),
   ]);
-  const table = {
-    title: "Targets",
-    note: `Over ${CHECK_RUNS} runs of the fitted model.`,
-    head: ["measure", "target", "mean", "sd"],
-    labels: 1,
-    rows,
-  };
-  return { title: "Targets", lines: [], figures: [], tables: [table] };
+  const note = `Over ${CHECK_RUNS} runs of the fitted model.`;
+  const tables = tableOf("Targets", ["measure", "target", "mean", "sd"], rows, { note });
+  return { title: "Targets", lines: [], figures: [], tables };
 }
 
 function recordingSections(
@@ -108,33 +93,16 @@ function recordingSections(
   const names = ["the fitted model", "the other model"];
   const cells = (...values: (number | undefined)[]): string[] =>
     values.flatMap((value) => (value === undefined ? [] : fixed(value, 3)));
-  const table = {
-    title: "Distances",
-    note: "0 is alike, and 1 a shift by the recording's whole spread. Real against real is the fitted part against the held-back one, so a model can hardly do better.",
-    head: [
-      "measure",
-      "model to fitted part",
-      "model to held-back part",
-      "real against real",
-      ...(comparison ? ["other model to held-back part"] : []),
-    ],
-    labels: 1,
-    rows: [
-      ...measures.map((each) => [
-        TRACK_MEASURES[each.measure as TrackMeasure].title,
-        ...cells(each.fitted, each.heldBack, each.real, each.other),
-      ]),
-      [
-        "mean",
-        ...cells(
-          measures.reduce((sum, { fitted }) => sum + fitted / measures.length, 0),
-          distance,
-          realDistance,
-          comparison?.distance,
-        ),
-      ],
-    ],
-  };
+  const head = ["measure", "model to fitted part", "model to held-back part", "real against real"];
+  if (comparison) head.push("other model to held-back part");
+  const rows = measures.map(({ measure, fitted, heldBack, real, other }) => {
+    return [TRACK_MEASURES[measure].title, ...cells(fitted, heldBack, real, other)];
+  });
+  const meanFitted = measures.reduce((sum, { fitted }) => sum + fitted / measures.length, 0);
+  rows.push(["mean", ...cells(meanFitted, distance, realDistance, comparison?.distance)]);
+  const note =
+    "0 is alike, and 1 a shift by the recording's whole spread. Real against real is the fitted part against the held-back one, so a model can hardly do better.";
+  const tables = tableOf("Distances", head, rows, { note });
   const distributions = comparedRules(real).map(({ measure }, at) => {
     const figure = distributionFigure(TRACK_MEASURES[measure].title, unitOfMeasure(measure, "cm"), [
       { name: "real, held back", sorted: real.heldBack[measure] },
@@ -142,10 +110,8 @@ function recordingSections(
       ...models.map(({ samples }, index) => ({ name: names[index], sorted: samples[measure] })),
     ]);
     const [model, itself] = cells(measures[at].heldBack, measures[at].real);
-    return {
-      ...figure,
-      caption: `Distance from the held-back part: the model ${model}, real ${itself}. ${figure.caption ?? ""}`.trim(),
-    };
+    const caption = `Distance from the held-back part: the model ${model}, real ${itself}. ${figure.caption ?? ""}`;
+    return { ...figure, caption: caption.trim() };
   });
   const verdicts = {
     this: `This model is closer to the held-back part than that of ${comparison?.with}.`,
@@ -156,13 +122,9 @@ function recordingSections(
   const trajectories = shown.map(({ recording, tank }, at) =>
     trajectoryFigure(["the real animals", ...names][at], recording, tank, "cm", (time) => time <= TRAJECTORY_SECONDS),
   );
+  const lines = comparison ? [verdicts[comparison.closer]] : [];
   return [
-    {
-      title: "Real and simulated",
-      lines: comparison ? [verdicts[comparison.closer]] : [],
-      figures: distributions,
-      tables: [table],
-    },
+    { title: "Real and simulated", lines, figures: distributions, tables },
     { title: "Trajectories", lines: [], figures: trajectories, tables: [] },
   ];
 }

@@ -7,14 +7,12 @@ const MAX_JOB_RUNS = 10;
 
 export function orderOf(seed: number, run: number, values: Readonly<Record<string, unknown>>): RunOrder {
   const set = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, String(value)]));
-  return {
-    run,
-    label: `replicate=${run}`,
-    seed: new Random(seed, `fit run ${run}`).integer(0, 2 ** 48 - 1),
-    set,
-    replace: [],
-  };
+  const own = new Random(seed, `fit run ${run}`).integer(0, 2 ** 48 - 1);
+  return { run, label: `replicate=${run}`, seed: own, set, replace: [] };
 }
+
+export const summaryIn = ({ tracks, measures = "" }: RunOutcome): readonly number[] =>
+  tracks?.summary ?? measures.split(",").map((cell) => Number(cell || NaN));
 
 /** Has the runs done, and reports each outcome once, in any order. Throws if `signal` stops it. */
 export async function doRuns(

@@ -1,6 +1,6 @@
 import { UserError } from "../diagnostics/diagnostic.js";
 import { parseValue, type Parameter, type Parameters, type Values } from "./parameters.js";
-import { checkWidth, isBlank, RowError, shown, splitCells } from "../formats/csv/cells.js";
+import { checkWidth, isBlank, RowError, shown } from "../formats/csv/cells.js";
 import {
   columnsOf,
   filledWidth,
@@ -12,7 +12,7 @@ import {
   type CsvHeader,
 } from "../formats/csv/header.js";
 import { isNoValue, numberReader, type NumberReader } from "../formats/csv/numbers.js";
-import { rowsOf, UNCLOSED_QUOTE } from "../formats/csv/rows.js";
+import { cellRowsOf, UNCLOSED_QUOTE } from "../formats/csv/rows.js";
 import type { TextFile } from "../formats/csv/text-file.js";
 
 const SUMMARY = /^\s*(total|sum|mean|average)s?:?\s*$/i;
@@ -83,8 +83,7 @@ function dataRows(file: TextFile, header: CsvHeader): Row[] {
   const isNoData = (cells: readonly string[]): boolean =>
     cells.every(isBlank) || isComment(cells) || header.cells.every((cell, index) => cell === cells[index]);
   const rows: Row[] = [];
-  for (const { line, text } of rowsOf(file, header.separator, header.line + 1)) {
-    const cells = splitCells(text, header.separator);
+  for (const { line, cells } of cellRowsOf(file, header.separator, header.line + 1)) {
     if (!cells) throw file.error(line, UNCLOSED_QUOTE);
     if (!isNoData(cells) && rows.push({ line, cells }) > MAX_ROWS)
       throw file.error(line, `the table is over the limit of ${MAX_ROWS} rows`);

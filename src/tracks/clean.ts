@@ -1,3 +1,4 @@
+import { bisectLeft } from "d3-array";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { counted } from "../diagnostics/print.js";
 import { distanceBetween, findGaps, findJumps, findSwaps, speedBetween, speedLimit } from "./motion.js";
@@ -5,7 +6,6 @@ import type { FrameSpan, SpeedLimit } from "./motion.js";
 import { inFileFrames } from "./quality.js";
 import { TRACK_COLUMNS, type AnimalTrack, type TrackRecording } from "./recording.js";
 import type { RecordingOptions } from "./settings.js";
-import { searchSorted } from "./timeline.js";
 
 const DEFAULT_GAP_SECONDS = 0.5;
 const SAME_TIME = 1e-9;
@@ -86,24 +86,16 @@ export function cleaningNote(steps: readonly CleaningStep[]): string {
 export function cutRecording(recording: TrackRecording, { from = 0, to }: RecordingOptions): TrackRecording {
   if (!from && !to) return recording;
   const { times, firstFrame, stride, rate, uneven } = recording;
-  const [first, end] = [searchSorted(times, from - SAME_TIME), searchSorted(times, (to || Infinity) + SAME_TIME)];
+  const [first, end] = [bisectLeft(times, from - SAME_TIME), bisectLeft(times, (to || Infinity) + SAME_TIME)];
   const animals = recording.animals
     .flatMap((track) => trimmed(track, first, end))
     .map((track) => ({ ...track, start: track.start - first }));
+  const secondsAt = (index: number): number => Number(times.at(index)!.toFixed(3));
   if (animals.length === 0)
-    throw new UserError(
-      `--from and --to leave no position of a recording of ${Number(times.at(-1)!.toFixed(3))} s.`,
-      2,
-    );
+    throw new UserError(`--from and --to leave no position of a recording of ${secondsAt(-1)} s.`, 2);
   const kept = times.subarray(first, end).map((time, index) => (uneven ? time - times[first] : index / rate));
-  const note = `It is cut to ${[first, end - 1].map((index) => Number(times[index].toFixed(3))).join(" to ")} s.`;
-  return {
-    ...recording,
-    times: kept,
-    firstFrame: firstFrame + first * stride,
-    animals,
-    notes: [...recording.notes, note],
-  };
+  const notes = [...recording.notes, `It is cut to ${secondsAt(first)} to ${secondsAt(end - 1)} s.`];
+  return { ...recording, times: kept, firstFrame: firstFrame + first * stride, animals, notes };
 }
 
 /** A track from its first position to its last within some frames, if it has any there. */
@@ -156,7 +148,7 @@ function joinTracks(
   const claims = new Map<AnimalTrack, number>();
   const matches = animals.map((track) => {
     const end = times[spanOf(track).to];
-    const later = byStart.slice(searchSorted(starts, end + SAME_TIME), searchSorted(starts, end + reach));
+    const later = byStart.slice(bisectLeft(starts, end + SAME_TIME), bisectLeft(starts, end + reach));
     const near = later.filter(
       (other) => distanceBetween(track, track.x.length - 1, other, 0) <= limit.speed * (times[other.start] - end),
     );

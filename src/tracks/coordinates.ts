@@ -1,5 +1,6 @@
 import { RowError, shown } from "../formats/csv/cells.js";
 import { listed, type HeaderColumn } from "../formats/csv/header.js";
+import { groupBy } from "../system/group-by.js";
 import { isLengthUnit } from "./units.js";
 
 /** The columns of one body part of one animal. */
@@ -52,10 +53,7 @@ export function findPairs(columns: readonly HeaderColumn[], oneAnimal: boolean):
 }
 
 function matchAxes(columns: readonly HeaderColumn[]): Axes[] {
-  const unpaired = new Map<string, HeaderColumn[]>();
-  for (const column of columns) {
-    if (!unpaired.get(column.name)?.push(column)) unpaired.set(column.name, [column]);
-  }
+  const unpaired = groupBy(columns, ({ name }) => name);
   return columns.flatMap((x) => {
     for (const { index } of x.name.matchAll(/x/g)) {
       const [before, after] = [x.name.slice(0, index), x.name.slice(index + 1)];
@@ -106,14 +104,9 @@ export function partTest(parts: readonly string[], wanted: string | undefined): 
 export function choosePart(pairs: readonly Pair[], wanted: string | undefined): FollowedPart[] {
   const isTrexHead = wanted?.toLowerCase() === "head" && firstPart(pairs, ["wcentroid"]);
   const names = wanted ? [simple(wanted), ...(isTrexHead ? [""] : [])] : CENTRES;
-  if (wanted && !firstPart(pairs, names))
-    throw noSuchPart(
-      wanted,
-      pairs.map(({ part }) => part),
-    );
-  const byAnimal = new Map<string, Pair[]>();
-  for (const pair of pairs) if (!byAnimal.get(pair.animal)?.push(pair)) byAnimal.set(pair.animal, [pair]);
-  return [...byAnimal.values()].flatMap((parts) => {
+  const all = pairs.map(({ part }) => part);
+  if (wanted && !firstPart(pairs, names)) throw noSuchPart(wanted, all);
+  return [...groupBy(pairs, ({ animal }) => animal).values()].flatMap((parts) => {
     const chosen = firstPart(parts, names) ?? (wanted ? undefined : parts[0]);
     const [back, front] = [firstPart(parts, [...CENTRES, ...TAILS]), firstPart(parts, HEADS)];
     return chosen ? [{ ...chosen, axis: back && front && [back, front] }] : [];

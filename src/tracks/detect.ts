@@ -48,12 +48,8 @@ export function detectLayout(
         const isHeaded = top > 0 && filledWidth(rows[top - 1]) === filledWidth(rows[top]) && !isComment(rows[top - 1]);
         if (isHeaded && !options.xColumn) return undefined;
       }
-      const stated = STATED_RATE.exec(
-        rows
-          .slice(0, top)
-          .map((cells) => cells.join(separator))
-          .join("\n"),
-      )?.[1];
+      const titles = rows.slice(0, top).map((cells) => cells.join(separator));
+      const stated = STATED_RATE.exec(titles.join("\n"))?.[1];
       return {
         split,
         layout,

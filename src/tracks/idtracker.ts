@@ -5,6 +5,7 @@ import { readSource, UnreadableFile } from "../formats/source.js";
 import { shortPath } from "../system/short-path.js";
 import type { RecordedTank } from "./recording.js";
 import type { TableFacts } from "./table.js";
+import { polygonTank, roundTank } from "./tank.js";
 
 const TRACKS = /^(trajectories(_wo_gaps)?|without_gaps|with_gaps|validated)\.(csv|h5|npy|pickle)$/;
 const ELLIPSE_CORNERS = 90;
@@ -51,7 +52,7 @@ export function idtrackerFacts(
   border: ArrayLike<number> = [],
 ): TableFacts {
   const [labels, pixels] = [attribute("identities_labels"), positiveNumber(attribute("length_unit"))];
-  const drawn = polygon(Array.from(border));
+  const drawn = polygonTank(Array.from(border));
   const tank = drawn ?? regionOf(path);
   return {
     tracker: "idtracker.ai",
@@ -75,24 +76,15 @@ function regionOf(path: string): RecordedTank | undefined {
   if (added.length !== 1) return undefined;
   const text = `${added[0]}`;
   const numbers = (text.match(/-?\d+(\.\d+)?(e[+-]?\d+)?/g) ?? []).map(Number);
-  if (text.includes("Polygon")) return polygon(numbers);
+  if (text.includes("Polygon")) return polygonTank(numbers);
   if (!/Ellipse.*center.*axes.*angle/.test(text) || numbers.length !== 5) return undefined;
   const [x, y, a, b, degrees] = numbers;
-  if (a === b) return { left: x - a, right: x + a, bottom: y - a, top: y + a, round: true };
+  if (a === b) return roundTank(x, y, a);
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
   const corners = Array.from({ length: ELLIPSE_CORNERS }, (_, corner) => {
     const angle = (2 * Math.PI * corner) / ELLIPSE_CORNERS;
     const [along, across] = [a * Math.cos(angle), b * Math.sin(angle)];
     return [x + along * cos - across * sin, y + along * sin + across * cos];
   });
-  return polygon(corners.flat());
-}
-
-function polygon(numbers: readonly number[]): RecordedTank | undefined {
-  if (numbers.length < 6 || numbers.length % 2 > 0 || !numbers.every(Number.isFinite)) return undefined;
-  const [xs, ys] = [0, 1].map((axis) => numbers.filter((_, index) => index % 2 === axis));
-  const [[left, right], [bottom, top]] = [xs, ys]
-    .map((all) => all.toSorted((a, b) => a - b))
-    .map((all) => [all[0], all.at(-1)!]);
-  return { left, right, bottom, top, corners: xs.map((x, index) => ({ x, y: ys[index] })) };
+  return polygonTank(corners.flat());
 }

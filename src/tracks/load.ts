@@ -3,8 +3,9 @@ import { asksForCleaning, cleaningNote, cleanRecording, cutRecording, type Clean
 import { binaryKind, openTextTable, recordingFiles, withoutSideFiles } from "./files.js";
 import { assessQuality, qualityNotes, type RecordingQuality } from "./quality.js";
 import { readTables } from "./read.js";
-import { extentOf, type TrackRecording } from "./recording.js";
+import { extentOf, type AnimalTrack, type TrackRecording } from "./recording.js";
 import type { RecordingOptions } from "./settings.js";
+import type { MeasuredTank } from "./tank.js";
 import { centimetresIn } from "./units.js";
 
 export interface LoadedRecording extends TrackRecording {
@@ -47,23 +48,26 @@ export function placementOf(
 /** As `readRecording`, in cm if there is a scale or the unit is a known length, and with y flipped within the tracks if asked. */
 export function loadRecording(paths: readonly string[], options: RecordingOptions = {}): LoadedRecording {
   const recording = readRecording(paths, options);
-  const [{ factor, top = 0, unit }, { flipY }, { tank }] = [placementOf(recording, options), options, recording];
-  const placeY = (y: number): number => factor * (flipY ? top - y : y);
-  for (const { x, y, z, speed, orientation } of factor !== 1 || flipY ? recording.animals : []) {
+  const { factor, top, unit } = placementOf(recording, options);
+  return { ...recording, unit, tank: rescale(recording, factor, top) };
+}
+
+/** Scales the tracks in place, after y has become `flip - y` if there is a `flip`. Returns the tank, changed likewise. */
+export function rescale(
+  { animals, tank }: { animals: readonly AnimalTrack[]; tank?: MeasuredTank },
+  factor: number,
+  flip?: number,
+): MeasuredTank | undefined {
+  const isFlipped = flip !== undefined;
+  if (factor === 1 && !isFlipped) return tank;
+  const placeY = (y: number): number => factor * (isFlipped ? flip - y : y);
+  for (const { x, y, z, speed, orientation } of animals) {
     for (const column of [x, z, speed]) column?.forEach((value, i) => (column[i] = factor * value));
     y.forEach((value, i) => (y[i] = placeY(value)));
-    if (flipY) orientation?.forEach((angle, i) => (orientation[i] = 0 - angle));
+    if (isFlipped) orientation?.forEach((angle, i) => (orientation[i] = 0 - angle));
   }
-  return {
-    ...recording,
-    unit,
-    tank: tank && {
-      ...tank,
-      left: factor * tank.left,
-      right: factor * tank.right,
-      bottom: factor * tank.bottom,
-      top: factor * tank.top,
-      corners: tank.corners?.map(({ x, y }) => ({ x: factor * x, y: placeY(y) })),
-    },
-  };
+  if (!tank) return undefined;
+  const [left, right, bottom, top] = [tank.left, tank.right, tank.bottom, tank.top].map((side) => factor * side);
+  const corners = tank.corners?.map(({ x, y }) => ({ x: factor * x, y: placeY(y) }));
+  return { ...tank, left, right, bottom, top, corners, depth: tank.depth && factor * tank.depth };
 }

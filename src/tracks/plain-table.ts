@@ -1,3 +1,4 @@
+import { firstFew } from "../diagnostics/print.js";
 import { checkWidth, isBlank, RowError } from "../formats/csv/cells.js";
 import { columnsOf, firstOf, isNo, isYes, namedColumns, type HeaderColumn } from "../formats/csv/header.js";
 import { isNoValue, isNumberLike } from "../formats/csv/numbers.js";
@@ -27,12 +28,8 @@ export function plainTable(candidate: LayoutCandidate): TrackLayout | undefined 
 
   const roles = rolesOf(columns, candidate);
   const { tracker, frame, time, ids, part, pairs } = roles;
-  const isPart =
-    part &&
-    partTest(
-      rows.slice(headerRows).map((cells) => cells[part.index] ?? ""),
-      options.bodyPart,
-    );
+  const parts = part ? rows.slice(headerRows).map((cells) => cells[part.index] ?? "") : [];
+  const isPart = part && partTest(parts, options.bodyPart);
   const isFollowed = (cells: Cells): boolean => !isPart || isPart(`${cells[part.index]}`);
   const body = rows.slice(headerRows).filter(isFollowed);
   if (ids.length > 0 && !frame && !time) {
@@ -51,10 +48,10 @@ export function plainTable(candidate: LayoutCandidate): TrackLayout | undefined 
   const readTime = time && timeReader(time, number, frame === undefined);
   const check = ids.length + pairs.length === 1 && !options.idColumn && oneAnimalCheck(columns, roles, body);
   const used = [frame ?? time, ...ids, ...pairs.flatMap(({ x, y, z }) => [x, y, z])].filter((each) => !!each);
-  const shownColumns = used.slice(0, 6).map(({ title }) => title);
+  const titles = used.map(({ title }) => title);
   const name = candidate.tracker ?? tracker?.name;
   return {
-    description: `${name ? `${name}, ` : ""}columns ${shownColumns.join(", ")}${used.length > 6 ? ", …" : ""}`,
+    description: `${name ? `${name}, ` : ""}columns ${firstFew(titles, 6)}`,
     order: frame ? "frame" : time ? "time" : "row",
     headerRows,
     unit: pairs[0].x.unit ?? tracker?.unit,
@@ -134,16 +131,10 @@ function detectionReader(
   body: LayoutCandidate["rows"],
   { number, options }: LayoutCandidate,
 ): (cells: Cells) => Detection[] {
-  const only = (...keys: (string | undefined)[]): HeaderColumn | undefined =>
-    pairs.length > 1
-      ? undefined
-      : firstOf(
-          columns,
-          keys.filter((key) => key !== undefined),
-        );
-  const [lost, valid, speed] = [only("missing", "ignore"), only("valid"), only(tracker?.speed)];
+  const only = (...keys: string[]): HeaderColumn | undefined => (pairs.length > 1 ? undefined : firstOf(columns, keys));
+  const [lost, valid, speed] = [only("missing", "ignore"), only("valid"), tracker?.speed && only(tracker.speed)];
   const readers = pairs.map((pair) => {
-    const angle = only(tracker?.angle?.[0]) ?? pair.angle;
+    const angle = (tracker?.angle && only(tracker.angle[0])) ?? pair.angle;
     const isDegrees =
       angle && (/^(deg|°)/.test(angle.unit ?? "") || body.some((row) => Math.abs(parseFloat(row[angle.index])) > 7));
     const factor = tracker?.angle?.[1] ?? (isDegrees ? Math.PI / 180 : 1);

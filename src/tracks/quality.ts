@@ -1,4 +1,4 @@
-import { counted } from "../diagnostics/print.js";
+import { counted, firstFew } from "../diagnostics/print.js";
 import { findGaps, findJumps, findSwaps, speedLimit, type FrameSpan } from "./motion.js";
 import type { TrackRecording } from "./recording.js";
 
@@ -52,12 +52,8 @@ export function qualityNotes({ animals }: RecordingQuality): string[] {
   const total = (kind: "gaps" | "jumps" | "swaps"): number => animals.reduce((sum, each) => sum + each[kind].length, 0);
   const spans = (all: readonly FrameSpan[]): string[] =>
     all.map(({ from, to }) => (to > from ? `${from}-${to}` : `${from}`));
-  const listed = (noun: string, frames: string[]): string[] => {
-    const more = frames.length > LISTED_FRAMES ? ", …" : "";
-    return frames.length > 0
-      ? [`${counted(frames.length, noun)} (frame ${frames.slice(0, LISTED_FRAMES).join(", ")}${more})`]
-      : [];
-  };
+  const listed = (noun: string, frames: string[]): string[] =>
+    frames.length > 0 ? [`${counted(frames.length, noun)} (frame ${firstFew(frames, LISTED_FRAMES)})`] : [];
   const faulty = animals.filter(({ gaps, jumps, swaps }) => gaps.length + jumps.length + swaps.length > 0);
   const lines = faulty.slice(0, LISTED_ANIMALS).map(({ id, gaps, jumps, swaps }) => {
     const swapped = swaps.map((swap) => `${swap.frame} with ${swap.with}`);

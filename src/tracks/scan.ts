@@ -1,6 +1,6 @@
 import { RowError } from "../formats/csv/cells.js";
 import { isComment } from "../formats/csv/header.js";
-import { UNCLOSED_QUOTE } from "../formats/csv/rows.js";
+import { CUT_OFF, UNCLOSED_QUOTE } from "../formats/csv/rows.js";
 import { detectLayout, type DetectedLayout } from "./detect.js";
 import type { TrackLayout, TrackRow } from "./layout.js";
 import { PositionList } from "./positions.js";
@@ -10,6 +10,8 @@ import { placeIn, tableError, type TableCell, type TrackTable } from "./table.js
 
 /** After so many positions, ids that have not come twice never will. */
 const ENOUGH_IDS = 200_000;
+const EMPTY_FRAME = "no column gives the frame, so this row of empty cells counts as a frame in which all are lost";
+const NO_LINE_END = "the last row has no line end. If the file was cut off here, its last value is wrong.";
 
 /** What one pass over a table finds. */
 export interface ScannedTable {
@@ -45,11 +47,8 @@ export function scanTable(
   }
   const rowsAt: ScannedTable["rowsAt"] = (at) => {
     const found: { row: TrackRow; line: number }[] = [];
-    visitRows(
-      table,
-      detectLayout(table, options, notIds)!,
-      (row, line) => row.at !== at || found.push({ row, line }) > 0,
-    );
+    const keep = (row: TrackRow, line: number): boolean => row.at !== at || found.push({ row, line }) > 0;
+    visitRows(table, detectLayout(table, options, notIds)!, keep);
     return found;
   };
   return { table, layout, positions, statedRate, warnings, rowsAt };
@@ -78,18 +77,13 @@ function visitRows(
       const isNote = typeof cells[0] === "string" && cells[0].startsWith("#") && isComment(cells.map(String));
       if (isNote || header.some((row) => row.every((cell, at) => cell === cells[at]))) continue;
       if (!visit(layout.read(cells, index++), line)) break;
-      if (firstEmpty)
-        warn(
-          firstEmpty,
-          "no column gives the frame, so this row of empty cells counts as a frame in which all are lost",
-        );
-      if (!ended && layout.needsLastCell)
-        warn(line, "the last row has no line end. If the file was cut off here, its last value is wrong.");
+      if (firstEmpty) warn(firstEmpty, EMPTY_FRAME);
+      if (!ended && layout.needsLastCell) warn(line, NO_LINE_END);
     } catch (error) {
       if (!(error instanceof RowError)) throw error;
       // A last row that is whole, and only lacks its line end, is as wrong as any other.
       if (ended || error.message.includes("several animals")) throw tableError(table, line, error.message);
-      warn(line, "the file is cut off in this row, so it plays up to the row before");
+      warn(line, CUT_OFF);
     }
   }
   return [...warnings];

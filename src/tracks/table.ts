@@ -2,7 +2,7 @@ import { parse } from "node:path";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { isFilled, splitCells } from "../formats/csv/cells.js";
 import { MAX_TITLE_LINES, SEPARATORS } from "../formats/csv/header.js";
-import { isEnded, rowsOf } from "../formats/csv/rows.js";
+import { cellRowsOf, type CellRow } from "../formats/csv/rows.js";
 import { TextFile, type TextLine } from "../formats/csv/text-file.js";
 import { shortPath } from "../system/short-path.js";
 import type { TrackRecording } from "./recording.js";
@@ -13,20 +13,12 @@ const HEAD_SIZE = 1 << 20;
 
 export type TableCell = string | number;
 
-export interface TrackTableRow {
-  /** Undefined if a quote never closes. */
-  readonly cells?: readonly TableCell[];
-  readonly line: number;
-  /** False for a last row that has no line end. */
-  readonly ended: boolean;
-}
-
 /** One way to divide a table into cells. */
 export interface TableSplit {
   readonly separator?: string;
   /** The first filled rows. */
   readonly head: readonly { readonly cells: string[]; readonly line: number }[];
-  rows(firstLine: number): Iterable<TrackTableRow>;
+  rows(firstLine: number): Iterable<CellRow<TableCell>>;
 }
 
 /** What a file says outside its rows. */
@@ -70,24 +62,14 @@ export function textTable(path: string): TrackTable {
   const splits = SEPARATORS.map((separator): TableSplit => ({
     separator,
     head: head.map(({ text, line }) => ({ cells: splitCells(text, separator) ?? [""], line })),
-    *rows(firstLine) {
-      for (const row of rowsOf(file, separator, firstLine)) {
-        const cells = splitCells(row.text, separator);
-        // An open quote that has swallowed whole lines is a mistake, and not a cut.
-        yield { cells, line: row.line, ended: cells ? isEnded(row) : /[\r\n]/.test(row.text) };
-      }
-    },
+    rows: (firstLine) => cellRowsOf(file, separator, firstLine),
   }));
   return { name: file.name, stem: parse(path).name, splits, hasLines: true };
 }
 
 /** `rows` starts with the header, and starts again at each call. */
-export function cellTable(
-  path: string,
-  rows: () => Iterable<readonly TableCell[]>,
-  facts: TableFacts = {},
-): TrackTable {
-  function* numbered(firstLine: number): Generator<Required<TrackTableRow>> {
+export function cellTable(path: string, rows: () => Iterable<TableCell[]>, facts: TableFacts = {}): TrackTable {
+  function* numbered(firstLine: number): Generator<Required<CellRow<TableCell>>> {
     let line = 0;
     for (const cells of rows()) if (++line >= firstLine) yield { cells, line, ended: true };
   }
@@ -96,11 +78,6 @@ export function cellTable(
     if (cells.some((cell) => cell !== "")) head.push({ cells: cells.map(String), line });
     if (head.length >= HEAD_ROWS || (head.length * cells.length > HEAD_SIZE && head.length > 10)) break;
   }
-  return {
-    ...facts,
-    name: shortPath(path),
-    stem: parse(path).name,
-    splits: [{ head, rows: numbered }],
-    hasLines: false,
-  };
+  const splits = [{ head, rows: numbered }];
+  return { ...facts, name: shortPath(path), stem: parse(path).name, splits, hasLines: false };
 }

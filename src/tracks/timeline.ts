@@ -1,3 +1,4 @@
+import { bisectLeft, greatest } from "d3-array";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { counted } from "../diagnostics/print.js";
 import { gcd } from "../federate/run/timeline.js";
@@ -52,24 +53,13 @@ export function distinctAt(tables: readonly ScannedTable[]): NumberList {
       // One animal after another repeats the same frames, which need not pile up.
       if ((run === 0 || at < last) && list.length > 1.25 * sorted) settle();
       last = at;
-      if (known[next] !== at) next = searchSorted(known, at);
+      if (known[next] !== at) next = bisectLeft(known, at);
       if (known[next] === at) next++;
       else list.push(at);
     }
   }
   if (list.length > sorted) settle();
   return list;
-}
-
-/** The first index whose value is not below `value`. */
-export function searchSorted(values: ArrayLike<number>, value: number): number {
-  let [low, high] = [0, values.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (values[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** Puts tables on one time line. `given` is the user's frames per second. */
@@ -108,7 +98,7 @@ export function timelineOf(tables: readonly ScannedTable[], rows: Float64Array, 
     firstFrame: order === "time" ? 0 : rows[0],
     stride,
     notes,
-    indexOf: uneven ? (at) => searchSorted(rows, at) : (at) => frameOf(at) / stride,
+    indexOf: uneven ? (at) => bisectLeft(rows, at) : (at) => frameOf(at) / stride,
   };
 }
 
@@ -137,10 +127,8 @@ function measuredRate({ table, positions: { timed } }: ScannedTable, notes: stri
   const times = new Map<number, number>();
   for (let i = timed.frames.length - 1; i >= 0; i--) times.set(timed.frames.get(i), timed.seconds.get(i));
   const frames = Float64Array.from(times.keys()).sort();
-  const { rate, strays } = rateOfFrames(
-    frames,
-    frames.map((frame) => times.get(frame)!),
-  );
+  const seconds = frames.map((frame) => times.get(frame)!);
+  const { rate, strays } = rateOfFrames(frames, seconds);
   if (strays.length > 0) {
     const which = `${counted(strays.length, "time")}, the first in frame ${strays[0]}`;
     notes.push(`${table.name}: warning: the frame rate leaves out ${which}, as far off the others.`);
@@ -149,7 +137,7 @@ function measuredRate({ table, positions: { timed } }: ScannedTable, notes: stri
 }
 
 function gridOfTimes(tables: readonly ScannedTable[], rows: Float64Array, notes: string[]): FrameGrid {
-  const longest = tables.reduce((a, b) => (b.positions.at.length > a.positions.at.length ? b : a));
+  const longest = greatest(tables, ({ positions }) => positions.at.length)!;
   const timing = rateOfTimes(tables.length > 1 ? distinctAt([longest]).values : rows);
   const { rate = ASSUMED_RATE, tolerance = 0, even = true } = timing ?? {};
   const origin = rows[0];
@@ -177,12 +165,9 @@ function farOffNotes(tables: readonly ScannedTable[], rows: Float64Array): strin
   ];
   return ends.flatMap((at) =>
     tables.flatMap(({ table, layout, rowsAt }) => {
-      const cause = `this ${layout.order} is far off the others, so most of the recording is a gap`;
-      return rowsAt(at)
-        .slice(0, 1)
-        .map(
-          ({ line }) => `${placeIn(table, line)}: warning: ${cause}. Correct it, or cut it off with --from or --to.`,
-        );
+      const cause = `this ${layout.order} is far off the others, so most of the recording is a gap. Correct it, or cut it off with --from or --to.`;
+      const [found] = rowsAt(at);
+      return found ? `${placeIn(table, found.line)}: warning: ${cause}` : [];
     }),
   );
 }

@@ -1,5 +1,5 @@
+import { bisectLeft } from "d3-array";
 import type { AnimalTrack, TrackRecording } from "./recording.js";
-import { searchSorted } from "./timeline.js";
 
 /** A time this close to a frame, in frames, is that frame. */
 const SAME_FRAME = 1e-6;
@@ -36,7 +36,7 @@ export class TrackCursor {
   /** The animals at a time that is not before the last one asked for. Gaps are not interpolated. */
   posesAt(seconds: number): TrackPose[] {
     const { times, rate, uneven, animals } = this.#recording;
-    const frame = searchSorted(times, seconds + SAME_FRAME / rate) - 1;
+    const frame = bisectLeft(times, seconds + SAME_FRAME / rate) - 1;
     if (frame < 0) return [];
     while (animals[this.#waiting.at(-1) ?? -1]?.start <= frame + 1) this.#present.push(this.#waiting.pop()!);
     this.#present = this.#present.filter((index) => animals[index].start + animals[index].x.length > frame);

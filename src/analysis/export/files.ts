@@ -1,48 +1,31 @@
+import { isRecord } from "../../formats/json.js";
 import type { BesideResults } from "../compare-with-recordings.js";
-import type { RecordingResults, RecordingTables } from "../recordings/analyse-recordings.js";
+import type { RecordingAnalysis } from "../recordings/analyse-recordings.js";
 import type { TrialResults } from "../recordings/analyse-trials.js";
 import { draw } from "../plot/draw.js";
 import { uniqueNamer, type AnalysisReport } from "../report.js";
-import type { SweepResults, ScriptInputs } from "../sweep/analyse-sweep.js";
+import type { SweepAnalysis, SweepResults } from "../sweep/analyse-sweep.js";
 import { figureCsv, recordsCsv } from "./csv.js";
 import { gnuplotScript } from "./gnuplot.js";
 import { latexDocument, latexTable } from "./latex.js";
-import { rSensitivity } from "./r-sensitivity.js";
-import { rFigures, rStatistics } from "./r.js";
+import { rFigures, rSensitivity, rStatistics } from "./r.js";
 import { scilabFigures, scilabStatistics } from "./scilab.js";
 import { plainText } from "./text.js";
 
-export interface Analysed {
-  readonly results: SweepResults | BesideResults | RecordingResults | TrialResults;
-  readonly report: AnalysisReport;
-  readonly scriptInputs?: ScriptInputs;
-}
+export type Analysed = SweepAnalysis<SweepResults | BesideResults | TrialResults> | RecordingAnalysis;
 
-type Tables = Record<string, readonly object[]>;
-
-function tablesOfRecordings({ runs, summary, animals, pairs, cleaning }: RecordingTables): Tables {
-  return { recordings: runs, summary, animals, pairs, cleaning };
-}
-
-function tablesOf(results: Analysed["results"]): Tables {
-  if (results.kind === "runs") return tablesOfRecordings(results);
-  const { means, comparisons, anova, regression, fits } = results;
-  const tests = { means, comparisons, anova, regression, fits };
-  if (results.kind === "trials") return { ...tests, trials: results.trials, ...tablesOfRecordings(results) };
-  const beside = "beside" in results && { beside: results.beside, ...tablesOfRecordings(results.recordings) };
-  return { ...tests, failures: results.failures, sensitivity: results.sensitivity, ...beside };
-}
-
-/** Every export but the page, as paths and contents. */
-export function* exportsOf({ results, report, scriptInputs }: Analysed): Generator<[string, string]> {
-  for (const [name, rows] of Object.entries(tablesOf(results)))
-    if (rows.length > 0) yield [`${name}.csv`, recordsCsv(rows)];
+/** Every export but the page, as paths and contents. Each list of records among the results is a CSV file. */
+export function* exportsOf(analysed: Analysed): Generator<[string, string]> {
+  const { results, report } = analysed;
+  for (const [name, rows] of Object.entries({ ...results, ...("recordings" in results && results.recordings) }))
+    if (Array.isArray(rows) && isRecord(rows[0]))
+      yield [`${name === "runs" ? "recordings" : name}.csv`, recordsCsv(rows)];
   yield* reportFiles(report);
-  if (scriptInputs) yield* rSensitivity(scriptInputs.sensitivities, scriptInputs.choices.confidence);
-  if (scriptInputs && scriptInputs.statistics.some(({ overall }) => overall.variance > 0)) {
-    yield* rStatistics(scriptInputs);
-    yield* scilabStatistics(scriptInputs);
-  }
+  if (!("design" in analysed)) return;
+  const { design, statistics, sensitivities } = analysed;
+  yield* rSensitivity(sensitivities, design.options.confidence);
+  const tested = statistics.filter(({ overall }) => overall.variance > 0);
+  if (tested.length > 0) yield* [...rStatistics(design, tested), ...scilabStatistics(design, tested)];
 }
 
 /** The report as text, its tables for LaTeX, and its figures with their numbers and scripts. */

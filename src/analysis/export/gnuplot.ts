@@ -1,4 +1,4 @@
-import { DIVERGING_RAMP, RAMP, type XyChart, type Figure, type HeatMap } from "../plot/figure.js";
+import { DIVERGING_RAMP, numbersOf, RAMP, type XyChart, type Figure, type HeatMap } from "../plot/figure.js";
 import { oneLine } from "../report.js";
 
 /** Within single quotes gnuplot runs no backquoted command and expands no macro, so none may end them early. */
@@ -39,12 +39,7 @@ function chart({ categories, logX, legend, series: all }: XyChart): string[] {
     ...(logX ? ["set logscale x"] : []),
     `set key outside right top${legend ? ` title ${quote(legend)}` : ""}`,
     "set grid ytics",
-    ...series.flatMap(({ points }, at) =>
-      block(
-        `series${at + 1}`,
-        points.map(({ x, y, low = NaN, high = NaN }) => [x, y, low, high]),
-      ),
-    ),
+    ...series.flatMap(({ points }, at) => block(`series${at + 1}`, points.map(numbersOf))),
     `plot ${plots.join(", \\\n     ")}`,
   ];
 }

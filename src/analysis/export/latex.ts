@@ -30,34 +30,14 @@ export function latexTable({ title, note, head, labels, rows }: ReportTable): st
     at < labels ? escape(text) : escape(text).replace(/(?<![-e])-(?=\d)/g, "$$-$$");
   const line = (cells: readonly string[]): string => `${cells.map(cell).join(" & ")} \\\\`;
   const caption = `\\caption{${escape(note ? `${title}. ${note}` : title)}}`;
-  const [top, body] = [
-    ["\\hline", line(head), "\\hline"],
-    [...rows.map(line), "\\hline"],
-  ];
-  const lines =
-    rows.length > PAGE_ROWS
-      ? [
-          "% Needs \\usepackage{longtable}.",
-          `\\begin{longtable}{${columns}}`,
-          `${caption} \\\\`,
-          ...top,
-          "\\endfirsthead",
-          ...top,
-          "\\endhead",
-          ...body,
-          "\\end{longtable}",
-        ]
-      : [
-          "\\begin{table}[htbp]",
-          "\\centering",
-          caption,
-          `\\begin{tabular}{${columns}}`,
-          ...top,
-          ...body,
-          "\\end{tabular}",
-          "\\end{table}",
-        ];
-  return `${lines.join("\n")}\n`;
+  const top = `\\hline\n${line(head)}\n\\hline`;
+  const body = [...rows.map(line), "\\hline"].join("\n");
+  const within = (environment: string, argument: string, ...lines: string[]): string =>
+    [`\\begin{${environment}}${argument}`, ...lines, `\\end{${environment}}`].join("\n");
+  if (rows.length <= PAGE_ROWS)
+    return `${within("table", "[htbp]", "\\centering", caption, within("tabular", `{${columns}}`, top, body))}\n`;
+  const long = within("longtable", `{${columns}}`, `${caption} \\\\`, top, "\\endfirsthead", top, "\\endhead", body);
+  return `% Needs \\usepackage{longtable}.\n${long}\n`;
 }
 
 /** A document of all the tables. */

@@ -1,60 +1,61 @@
 import { render } from "../../project/templates.js";
 import { DIVERGING_RAMP, RAMP, type Figure } from "../plot/figure.js";
-import { labelOf, uniqueNamer, oneLine } from "../report.js";
-import type { ScriptInputs } from "../sweep/analyse-sweep.js";
+import { labelOf, oneLine, sentences, uniqueNamer } from "../report.js";
 import { pairsOf } from "../sweep/comparisons.js";
-import type { RunFactor } from "../sweep/design.js";
+import type { Design, RunFactor } from "../sweep/design.js";
+import { groupingsOf } from "../sweep/groups.js";
 import type { Run } from "../sweep/runs.js";
-import { BLOCK } from "../sweep/statistics.js";
-import { csv, guarded } from "./csv.js";
+import type { MeasureSensitivity } from "../sweep/sensitivity.js";
+import { BLOCK, type Statistics } from "../sweep/statistics.js";
+import { csv, guarded, recordsCsv } from "./csv.js";
 
 const RESERVED =
   "if else repeat while function for in next break true false null inf nan na na_integer_ run replicate".split(" ");
 
 const quote = (text: string): string => JSON.stringify(oneLine(text));
 const vector = (items: readonly (string | number)[]): string => `c(${items.join(", ")})`;
+const strings = (texts: readonly string[]): string => vector(texts.map(quote));
 
 export function rFigures(figures: ReadonlyMap<string, Figure>): string {
   const calls = [...figures].map(([name, figure]) => {
-    const frame = [`figures/${name}.csv`, figure.title, figure.xLabel, figure.yLabel].map(quote).join(", ");
-    const aspect = figure.topView ? ["asp = 1"] : [];
-    if (figure.kind === "heat") {
-      const options = [
-        `xs = ${vector(figure.xs.map(quote))}`,
-        `ys = ${vector(figure.ys.map(quote))}`,
-        ...(figure.diverging ? [`colours = ${vector(DIVERGING_RAMP.map(quote))}`] : []),
-        ...(figure.range ? [`limits = ${vector(figure.range)}`] : []),
-      ];
-      return `heat_map(${[`${frame}, ${quote(figure.valueLabel)}`, ...options, ...aspect].join(",\n  ")})`;
-    }
-    const { series, categories, logX, legend } = figure;
-    const options = [
-      `styles = ${vector(series.map(({ style }) => quote(style)))}`,
-      `colours = ${vector(series.map(({ colour }) => quote(colour)))}`,
-      ...(series.every(({ name }) => name !== undefined)
-        ? [`names = ${vector(series.map(({ name }) => quote(name!)))}`]
-        : []),
-      ...(legend ? [`key = ${quote(legend)}`] : []),
-      ...(categories ? [`categories = ${vector(categories.map(quote))}`] : []),
-      ...(logX ? ['log = "x"'] : []),
-    ];
-    return `chart(${[frame, ...options, ...aspect].join(",\n  ")})`;
+    const texts = [`figures/${name}.csv`, figure.title, figure.xLabel, figure.yLabel];
+    const frame = [...texts, ...(figure.kind === "heat" ? [figure.valueLabel] : [])].map(quote).join(", ");
+    const named = Object.entries({ ...argumentsOf(figure), asp: figure.topView && 1 }).filter(([, value]) => value);
+    const all = [frame, ...named.map((pair) => pair.join(" = "))];
+    return `${figure.kind === "heat" ? "heat_map" : "chart"}(${all.join(",\n  ")})`;
   });
-  return render("analysis/figures.R", { ramp: vector(RAMP.map(quote)), calls: calls.join("\n") });
+  return render("analysis/figures.R", { ramp: strings(RAMP), calls: calls.join("\n") });
+}
+
+/** Those that are empty are left out. */
+function argumentsOf(figure: Figure): Record<string, string | false | undefined> {
+  if (figure.kind === "heat") {
+    const { xs, ys, diverging, range } = figure;
+    const colours = diverging && strings(DIVERGING_RAMP);
+    return { xs: strings(xs), ys: strings(ys), colours, limits: range && vector(range) };
+  }
+  const { series, categories, logX, legend } = figure;
+  return {
+    styles: strings(series.map(({ style }) => style)),
+    colours: strings(series.map(({ colour }) => colour)),
+    names: series.every(({ name }) => name !== undefined) && strings(series.map(({ name }) => name!)),
+    key: legend && quote(legend),
+    categories: categories && strings(categories),
+    log: logX && '"x"',
+  };
 }
 
 /** The observations, under names that R takes as they are, and a script that makes the report's tests with base R. */
-export function* rStatistics({ design, groupings, statistics, choices }: ScriptInputs): Generator<[string, string]> {
-  const { factors, observations, paired } = design;
+export function* rStatistics(design: Design, statistics: readonly Statistics[]): Generator<[string, string]> {
+  const { factors, observations, paired, options } = design;
+  const groupings = groupingsOf(design);
   const unique = uniqueNamer("_", RESERVED);
   const nameOf = (name: string): string => unique(/^[a-z]/i.test(name) ? name : `x ${name}`);
   const ids = new Map(factors.map((factor) => [factor, nameOf(factor.name)]));
   const ranges = new Map(
     factors.filter(({ binned }) => binned).map((factor) => [factor, nameOf(`${factor.name} range`)]),
   );
-  const tested = statistics
-    .filter(({ overall }) => overall.variance > 0)
-    .map((each) => ({ ...each, id: nameOf(each.measure.name) }));
+  const tested = statistics.map((each) => ({ ...each, id: nameOf(each.measure.name) }));
 
   const row = (run: Run): unknown[] => [
     run.run,
@@ -68,47 +69,63 @@ export function* rStatistics({ design, groupings, statistics, choices }: ScriptI
 
   const texts = factors.filter(({ positions }) => !positions);
   const columns = (some: readonly RunFactor[]): string =>
-    vector(some.map((factor) => quote(ranges.get(factor) ?? ids.get(factor)!)));
+    strings(some.map((factor) => ranges.get(factor) ?? ids.get(factor)!));
   const termOf = (name: string): string => {
     const factor = factors.find((each) => each.name === name);
     if (!factor || name === BLOCK) return "factor(replicate)";
     return factor.positions && !factor.binned ? `factor(${ids.get(factor)})` : ids.get(factor)!;
   };
   const compared = groupings.flatMap((grouping) => {
-    const pairs = pairsOf(design, grouping, choices);
-    const cell = (group: number): string =>
-      `list(${grouping.factors.map((factor, at) => factor.positions?.[grouping.groups[group].levels[at]] ?? quote(guarded(factor.levels[grouping.groups[group].levels[at]]))).join(", ")})`;
-    return pairs.map(([a, b]) => `  list(by = ${columns(grouping.factors)}, group = ${cell(a)}, versus = ${cell(b)})`);
+    const cell = (group: number): string => {
+      const values = grouping.groups[group].levels.map((level, at) => {
+        const { positions, levels } = grouping.factors[at];
+        return positions?.[level] ?? quote(guarded(levels[level]));
+      });
+      return `list(${values.join(", ")})`;
+    };
+    const by = columns(grouping.factors);
+    return pairsOf(design, grouping).map(([a, b]) => `  list(by = ${by}, group = ${cell(a)}, versus = ${cell(b)})`);
   });
   const analyses = tested.map(({ id, measure, terms, regression }) =>
-    [
+    sentences(
       `heading(${quote(labelOf(measure))})`,
       ...groupings.map((grouping) => `print(means("${id}", ${columns(grouping.factors)}))`),
-      ...(compared.length > 0 ? [`print(compare("${id}"))`] : []),
-      ...(regression.length > 0 ? [`print(summary(lm(${id} ~ ${[...ids.values()].join(" + ")}, runs)))`] : []),
-      ...(terms.length > 0
-        ? [`print(type_2(${id} ~ ${terms.map((term) => term.map(termOf).join(":")).join(" + ")}))`]
-        : []),
-    ].join("\n"),
+      compared.length > 0 && `print(compare("${id}"))`,
+      regression.length > 0 && `print(summary(lm(${id} ~ ${[...ids.values()].join(" + ")}, runs)))`,
+      terms.length > 0 && `print(type_2(${id} ~ ${terms.map((term) => term.map(termOf).join(":")).join(" + ")}))`,
+    ).join("\n"),
   );
-  yield [
-    "statistics.R",
-    render("analysis/statistics.R", {
-      classes: vector(
-        header.map((id) => quote(texts.some((factor) => ids.get(factor) === id) ? "character" : "numeric")),
-      ),
-      levels: texts
-        .map(
-          (factor) =>
-            `runs$${ids.get(factor)} <- factor(runs$${ids.get(factor)}, unique(${vector(factor.levels.map((level) => quote(guarded(level))))}))`,
-        )
-        .join("\n"),
-      parameters: columns(factors),
-      confidence: choices.confidence,
-      correction: quote(choices.correction),
-      paired: paired ? "TRUE" : "FALSE",
-      pairs: compared.join(",\n"),
-      analyses: analyses.join("\n\n"),
-    }),
-  ];
+  const levels = texts.map((factor) => {
+    const column = `runs$${ids.get(factor)}`;
+    return `${column} <- factor(${column}, unique(${strings(factor.levels.map(guarded))}))`;
+  });
+  const values = {
+    classes: strings(header.map((id) => (texts.some((factor) => ids.get(factor) === id) ? "character" : "numeric"))),
+    levels: levels.join("\n"),
+    parameters: columns(factors),
+    confidence: options.confidence,
+    correction: quote(options.correction),
+    paired: paired ? "TRUE" : "FALSE",
+    pairs: compared.join(",\n"),
+    analyses: analyses.join("\n\n"),
+  };
+  yield ["statistics.R", render("analysis/statistics.R", values)];
+}
+
+/** Each point of the design with its value, and a script that works out the indices from those with base R. */
+export function* rSensitivity(all: readonly MeasureSensitivity[], confidence: number): Generator<[string, string]> {
+  const points = all.flatMap(({ design: { kind, parameters, moved = [], steps = [] }, measure, group = "", samples }) =>
+    [...samples].flatMap(([sample, values]) =>
+      values.map((value, point) => {
+        const where = { measure: measure.name, group, sample: sample + 1, point: point + 1, value: value.mean };
+        const move = point > 0 ? sample * parameters.length + point - 1 : NaN;
+        return kind === "sobol"
+          ? { ...where, parameter: parameters[point - 2], noise: value.noise, sameAs: values.indexOf(value) + 1 }
+          : { ...where, parameter: parameters[moved[move]], step: steps[move] };
+      }),
+    ),
+  );
+  if (points.length === 0) return;
+  yield ["sensitivity-data.csv", recordsCsv(points)];
+  yield ["sensitivity.R", render("analysis/sensitivity.R", { confidence, sobol: all[0].design.kind === "sobol" })];
 }

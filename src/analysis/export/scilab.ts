@@ -1,13 +1,14 @@
 import { render } from "../../project/templates.js";
-import type { Figure } from "../plot/figure.js";
+import { channelsOf, numbersOf, type Figure } from "../plot/figure.js";
 import { labelOf, oneLine } from "../report.js";
-import type { ScriptInputs } from "../sweep/analyse-sweep.js";
+import type { Design } from "../sweep/design.js";
+import type { Statistics } from "../sweep/statistics.js";
 
 /** Either kind of quotation mark ends a string, and a label that starts with $ or < would be set as a formula. */
 const quote = (text: string): string => `"${oneLine(text).replace(/["']/g, "$&$&").replace(/^[$<]/, " $&")}"`;
 const strings = (texts: readonly string[]): string => `[${texts.map(quote).join(", ")}]`;
-const number = (value = NaN): string => (Number.isFinite(value) ? String(value) : "%nan");
-const matrix = (rows: readonly (readonly (number | undefined)[])[]): string =>
+const number = (value: number): string => (Number.isFinite(value) ? String(value) : "%nan");
+const matrix = (rows: readonly (readonly number[])[]): string =>
   `[${rows.map((row) => row.map(number).join(", ")).join("\n  ")}]`;
 
 export function scilabFigures(figures: ReadonlyMap<string, Figure>): string {
@@ -18,9 +19,8 @@ export function scilabFigures(figures: ReadonlyMap<string, Figure>): string {
     const series = figure.series
       .filter(({ points }) => points.length > 0)
       .map(({ name = "", style, colour, points }) => {
-        const rgb = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-        const rows = points.map(({ x, y, low, high }) => [x, y, low, high]);
-        return `struct("name", ${quote(name)}, "style", "${style}", "rgb", ${matrix([rgb])}, "points", ${matrix(rows)})`;
+        const [rgb, rows] = [matrix([channelsOf(colour)]), matrix(points.map(numbersOf))];
+        return `struct("name", ${quote(name)}, "style", "${style}", "rgb", ${rgb}, "points", ${rows})`;
       });
     return `chart(${labels}, ${strings(figure.categories ?? [])}, ${figure.logX ? "%t" : "%f"}, list(${series.join(", ..\n  ")}));`;
   });
@@ -28,9 +28,9 @@ export function scilabFigures(figures: ReadonlyMap<string, Figure>): string {
 }
 
 /** The observations as a plain matrix, and a script that works out the means and regressions from it. */
-export function* scilabStatistics({ design, statistics, choices }: ScriptInputs): Generator<[string, string]> {
+export function* scilabStatistics(design: Design, statistics: readonly Statistics[]): Generator<[string, string]> {
   const { factors, observations } = design;
-  const measures = statistics.filter(({ overall }) => overall.variance > 0).map(({ measure }) => measure);
+  const measures = statistics.map(({ measure }) => measure);
   const rows = observations.map((run) => {
     const levels = factors.map((factor) => factor.levelOf(run) + 1);
     const values = factors.map(({ positions, index }) => (positions ? run.parameters[index] : NaN));
@@ -43,7 +43,7 @@ export function* scilabStatistics({ design, statistics, choices }: ScriptInputs)
     parameters: strings(factors.map(labelOf)),
     levels: factors.map(({ levels }) => strings(levels)).join(", "),
     measures: strings(measures.map(labelOf)),
-    confidence: choices.confidence,
+    confidence: design.options.confidence,
   };
   yield ["statistics.sce", render("analysis/statistics.sce", values)];
 }

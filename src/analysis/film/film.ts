@@ -2,8 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { isRunFolder } from "../../launcher/run-folder/record.js";
-import { flagOf } from "../../tracks/settings.js";
-import { positiveQuantity } from "../options.js";
+import { positiveQuantity, refuseFlags } from "../options.js";
 import { openSource, type SourceOptions } from "../recordings/sources.js";
 import { isVideo, writeFrames, writeVideo } from "./film-file.js";
 import { FrameDrawer, sizeFor } from "./frame-drawer.js";
@@ -79,7 +78,6 @@ async function sceneOf(paths: readonly string[], options: FilmOptions): Promise<
   if (!run) return recordingScene(openSource(paths, options));
   if (paths.length > 1) throw new UserError(`${run} is a run's folder, and is filmed alone.`, 2);
   const { from, to, ...others } = options.reading ?? {};
-  const [unfit] = [...Object.keys(others), ...(options.tank ? ["tank"] : [])];
-  if (unfit) throw new UserError(`--${flagOf(unfit)} is for trackers' files only.`, 2);
+  refuseFlags([...Object.keys(others), ...(options.tank ? ["tank"] : [])], "trackers' files");
   return runScene(run, from, to);
 }

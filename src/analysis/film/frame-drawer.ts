@@ -1,4 +1,5 @@
 import { tickStep } from "d3-array";
+import { pointsIn } from "../../tracks/tank.js";
 import { OUTLINES } from "../../ui/web/marker-outlines.js";
 import type { PlotPoint } from "../plot/figure.js";
 import { element, image, line, path, text, type SvgPoint } from "../plot/svg.js";
@@ -8,6 +9,7 @@ import type { FilmFrame, FilmMark, FilmScene } from "./scene.js";
 type DrawnScene = Omit<FilmScene, "length" | "notes" | "frames">;
 
 const WALL = "#6b7480";
+const SHARP_PIXELS = { preserveAspectRatio: "none", "image-rendering": "optimizeSpeed" };
 /** With more moving objects, trails would hide them. */
 const MAX_TRAILS = 500;
 /** A trail is drawn in so many parts, each fainter and thinner than the last. */
@@ -53,31 +55,19 @@ export class FrameDrawer {
 
   draw({ time, marks, lines, images = [] }: FilmFrame): string {
     const { wall, obstacles, bounds } = this.#scene;
-    const [[x, y], [right, bottom]] = [
-      this.#place({ x: bounds.left, y: bounds.top }),
-      this.#place({ x: bounds.right, y: bounds.bottom }),
-    ];
-    const box = {
-      x,
-      y,
-      width: right - x,
-      height: bottom - y,
-      preserveAspectRatio: "none",
-      "image-rendering": "optimizeSpeed",
-    };
+    const [x, y] = this.#place({ x: bounds.left, y: bounds.top });
+    const [right, bottom] = this.#place({ x: bounds.right, y: bounds.bottom });
+    const box = { x, y, width: right - x, height: bottom - y, ...SHARP_PIXELS };
     const stroke = { "stroke-width": this.#foot / 20, "stroke-linejoin": "round" };
-    const closed = (corners: readonly PlotPoint[]): string => `${line(corners.map((corner) => this.#place(corner)))}z`;
+    const through = (corners: readonly PlotPoint[]): string => line(corners.map((corner) => this.#place(corner)));
     const courses = lines.map(({ corners, size, colour }) => {
-      const places = corners.flatMap((x, at) => (at % 2 ? [] : [this.#place({ x, y: corners[at + 1] })]));
-      return path(line(places), colour, {
-        "stroke-width": Math.max(1, size * this.#scale || 0),
-        "stroke-linecap": "round",
-      });
+      const width = Math.max(1, size * this.#scale || 0);
+      return path(through(corners), colour, { "stroke-width": width, "stroke-linecap": "round" });
     });
     return image("", ...this.#size, [
-      wall ? path(closed(wall), WALL, { ...stroke, fill: "#f4f8fb" }) : "",
+      wall ? path(`${through(wall)}z`, WALL, { ...stroke, fill: "#f4f8fb" }) : "",
       ...images.map((png) => element("image", { ...box, href: `data:image/png;base64,${png.toString("base64")}` })),
-      ...obstacles.map((corners) => path(closed(corners), WALL, { ...stroke, fill: "#c9cfd7" })),
+      ...obstacles.map((corners) => path(`${through(corners)}z`, WALL, { ...stroke, fill: "#c9cfd7" })),
       ...courses,
       ...marks.flatMap((mark) => this.#trail(mark)),
       ...marks.map((mark) => this.#mark(mark)),
@@ -111,9 +101,7 @@ export class FrameDrawer {
     const length = mark.size > 0 ? Math.max(this.#foot / 6, mark.size * this.#scale) : this.#foot / (outline ? 1.4 : 4);
     if (!outline) return element("circle", { cx, cy, r: length / 2, fill: mark.colour });
     const [cos, sin] = [length * Math.cos(mark.heading), length * Math.sin(mark.heading)];
-    const corners = outline.flatMap((x, at): SvgPoint[] =>
-      at % 2 ? [] : [[cx + x * cos - outline[at + 1] * sin, cy - x * sin - outline[at + 1] * cos]],
-    );
+    const corners = pointsIn(outline).map(({ x, y }): SvgPoint => [cx + x * cos - y * sin, cy - x * sin - y * cos]);
     return element("path", { d: `${line(corners)}z`, fill: mark.colour });
   }
 

@@ -1,7 +1,7 @@
 import { extentOf } from "../../tracks/recording.js";
+import { boundsAround, tankOutline } from "../../tracks/tank.js";
 import { colourOf } from "../plot/figure.js";
 import type { OpenSource } from "../recordings/sources.js";
-import { tankOutline } from "../recordings/tank-option.js";
 import type { FilmFrame, FilmMark, FilmScene } from "./scene.js";
 
 /** Without a body's orientation, an animal points along its last so many seconds, which a tracker's noise hardly turns. */
@@ -9,8 +9,6 @@ const HEADING_TIME = 0.1;
 
 export function recordingScene({ recording, tank, unit = "", notes }: OpenSource): FilmScene {
   const { animals, times, rate } = recording;
-  const filled = extentOf(recording);
-  const { left, right, bottom, top } = tank ?? filled;
   const back = Math.ceil(HEADING_TIME * rate);
 
   function* frames(): Generator<FilmFrame> {
@@ -28,21 +26,7 @@ export function recordingScene({ recording, tank, unit = "", notes }: OpenSource
       yield { time, marks, lines: [] };
     }
   }
-  const bounds = {
-    left: Math.min(left, filled.left),
-    right: Math.max(right, filled.right),
-    bottom: Math.min(bottom, filled.bottom),
-    top: Math.max(top, filled.top),
-  };
-  return {
-    bounds,
-    wall: tank && tankOutline(tank),
-    obstacles: [],
-    unit,
-    credit: "",
-    rate,
-    length: times.length,
-    notes,
-    frames,
-  };
+  const bounds = boundsAround(tankOutline(extentOf(recording)), tank);
+  const wall = tank && tankOutline(tank);
+  return { bounds, wall, obstacles: [], unit, credit: "", rate, length: times.length, notes, frames };
 }

@@ -17,8 +17,7 @@ export interface FilmMark {
 export interface FilmFrame {
   readonly time: number;
   readonly marks: readonly FilmMark[];
-  /** `corners` are x, y, x, y, ... */
-  readonly lines: readonly { corners: readonly number[]; size: number; colour: string }[];
+  readonly lines: readonly { corners: readonly PlotPoint[]; size: number; colour: string }[];
   /** PNG files, which cover the scene's bounds under all else. */
   readonly images?: readonly Buffer[];
 }

@@ -1,4 +1,5 @@
 import type { TrackBounds } from "../../tracks/recording.js";
+import { boundsAround, pointsIn, roundTank, tankOutline } from "../../tracks/tank.js";
 import { Colouring } from "../../ui/viewer/colouring.js";
 import { numbersOf } from "../../ui/viewer/fields.js";
 import { FieldPainter, type HeatImage } from "../../ui/viewer/heat-map.js";
@@ -9,7 +10,6 @@ import { polylineOf } from "../../ui/viewer/polylines.js";
 import { centred } from "../../ui/viewer/positions.js";
 import type { ViewConfig } from "../../ui/viewer/view.js";
 import { encodePng } from "../plot/png.js";
-import { tankOutline } from "../recordings/tank-option.js";
 import type { FilmFrame, FilmMark, FilmScene } from "./scene.js";
 
 const MAX_FIELD_SIDE = 1024;
@@ -44,16 +44,13 @@ export class ViewFrames {
       styled(objectsOf(style.className) ?? [], style, this.#colourings.get(style)!);
     const network = view.network ? objectsOf(view.network)?.[0]?.values : undefined;
     const lines = view.lines.flatMap((layer) =>
-      rowsOf(layer).map(({ values, size, colour }) => ({
-        corners: polylineOf(layer, values as AnyObject),
-        size,
-        colour,
-      })),
+      rowsOf(layer).map((row) => ({ ...row, corners: pointsIn(polylineOf(layer, row.values as AnyObject)) })),
     );
+    const edges = edgeLines(network).map((ends) => ({ corners: pointsIn(ends), size: 0, colour: GREY }));
     return {
       time,
       marks: view.layers.flatMap((layer) => rowsOf(layer).flatMap((row) => markOf(row, layer, nodePlaces(network)))),
-      lines: [...lines, ...edgeLines(network).map((corners) => ({ corners, size: 0, colour: GREY }))],
+      lines: [...lines, ...edges],
       images: this.#heatMaps.flatMap((map) => {
         const image = map.image(objectsOf(map.layer.className)?.[0]?.values, MAX_FIELD_SIDE);
         return image.levels.length > 0 ? [pngOf(image, map.layer.colour)] : [];
@@ -67,16 +64,9 @@ export class ViewFrames {
     const bounds = world
       ? { left: world.x, right: world.x + world.width, bottom: world.y, top: world.y + world.height }
       : boundsOf(frames);
-    const discs = scenery.map(({ x, y, radius }) =>
-      tankOutline({ left: x - radius, right: x + radius, bottom: y - radius, top: y + radius, round: true }),
-    );
-    return {
-      bounds,
-      wall: outline ?? (world && tankOutline(bounds)),
-      obstacles: [...barriers, ...discs],
-      unit,
-      credit,
-    };
+    const discs = scenery.map(({ x, y, radius }) => tankOutline(roundTank(x, y, radius)));
+    const wall = outline ?? (world && tankOutline(bounds));
+    return { bounds, wall, obstacles: [...barriers, ...discs], unit, credit };
   }
 }
 
@@ -106,13 +96,8 @@ function markOf({ id, values, colour, size }: StyledRow, layer: PointLayer, plac
 }
 
 function boundsOf(frames: Iterable<FilmFrame>): TrackBounds {
-  let [left, right, bottom, top] = [Infinity, -Infinity, Infinity, -Infinity];
-  const widen = (x: number, y: number): void => {
-    [left, right, bottom, top] = [Math.min(left, x), Math.max(right, x), Math.min(bottom, y), Math.max(top, y)];
-  };
-  for (const { marks, lines } of frames) {
-    for (const { x, y } of marks) widen(x, y);
-    for (const { corners } of lines) for (let at = 0; at < corners.length; at += 2) widen(corners[at], corners[at + 1]);
-  }
-  return left <= right ? { left, right, bottom, top } : { left: 0, right: 1, bottom: 0, top: 1 };
+  let bounds = boundsAround([]);
+  for (const { marks, lines } of frames)
+    bounds = boundsAround([...marks, ...lines.flatMap(({ corners }) => corners)], bounds);
+  return bounds.left <= bounds.right ? bounds : { left: 0, right: 1, bottom: 0, top: 1 };
 }

@@ -1,42 +1,11 @@
 import { interval, rounded } from "../report.js";
 import { extent } from "../stats/describe.js";
-import {
-  categoryAxis,
-  labelWidth,
-  layOut,
-  linearAxis,
-  logAxis,
-  topViewAxes,
-  WIDTH,
-  withTicksAt,
-  type PlotAxis,
-  type PlotLayout,
-} from "./axes.js";
-import {
-  DIVERGING_RAMP,
-  RAMP,
-  rampColour,
-  type TopView,
-  type XyChart,
-  type Figure,
-  type HeatMap,
-  type PlotPoint,
-  type PlotSeries,
-} from "./figure.js";
-import {
-  CHAR_WIDTH,
-  clipped,
-  dots,
-  element,
-  image,
-  line,
-  path,
-  text,
-  tooltip,
-  rotatedText,
-  sizeToFit,
-  type SvgPoint,
-} from "./svg.js";
+import { categoryAxis, labelWidth, layOut, linearAxis, logAxis, topViewAxes, WIDTH, withTicksAt } from "./axes.js";
+import type { PlotAxis, PlotLayout } from "./axes.js";
+import { DIVERGING_RAMP, RAMP, rampColour } from "./figure.js";
+import type { Figure, HeatMap, PlotPoint, PlotSeries, TopView, XyChart } from "./figure.js";
+import { CHAR_WIDTH, clipped, dots, element, image, line, path, rotatedText, sizeToFit, text, tooltip } from "./svg.js";
+import type { SvgPoint } from "./svg.js";
 
 const INK = "currentColor";
 const KEY_STEPS = 50;
@@ -84,10 +53,8 @@ function shiftsOf({ series }: XyChart, { x }: PlotLayout): Map<PlotSeries, numbe
 
 const shifted = (layout: PlotLayout, by: number): PlotLayout => ({ ...layout, x: (value) => layout.x(value) + by });
 
-function axisLines(
-  [across, up]: readonly [PlotAxis, PlotAxis],
-  { left, right, top, bottom, x, y }: PlotLayout,
-): string {
+function axisLines([across, up]: readonly [PlotAxis, PlotAxis], layout: PlotLayout): string {
+  const { left, right, top, bottom, x, y } = layout;
   const corners: SvgPoint[] = [
     [left, top],
     [left, bottom],
@@ -105,11 +72,8 @@ function outlinesOf(view: TopView | undefined, { x, y }: PlotLayout): string {
   return path(closed.join(""), "#8a8f98", { "stroke-width": 1.5, "stroke-linejoin": "round" });
 }
 
-function drawSeries(
-  { name, style, colour, points, thin }: PlotSeries,
-  { x, y }: PlotLayout,
-  { categories }: XyChart,
-): string[] {
+function drawSeries(series: PlotSeries, { x, y }: PlotLayout, { categories }: XyChart): string[] {
+  const { name, style, colour, points, thin } = series;
   const at = (point: PlotPoint, value = point.y): SvgPoint => [x(point.x), y(value)];
   const known = points.filter((point) => Number.isFinite(point.y));
   const places = known.map((point) => at(point));

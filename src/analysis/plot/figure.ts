@@ -6,6 +6,8 @@ export interface PlotPoint {
   readonly high?: number;
 }
 
+export const numbersOf = ({ x, y, low = NaN, high = NaN }: PlotPoint): number[] => [x, y, low, high];
+
 export interface PlotSeries {
   /** For the legend. */
   readonly name?: string;
@@ -75,12 +77,12 @@ export const RAMP = ["#3b1c66", "#39568c", "#22908c", "#5cc863", "#f6e62b"];
 
 export const DIVERGING_RAMP = ["#1c5aa0", "#86b6da", "#f3f1ee", "#eb9c7b", "#ab1f2c"];
 
+/** Red, green and blue, from 0 to 255. */
+export const channelsOf = (colour: string): number[] => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+
 export function rampColour(share: number, ramp = RAMP): string {
   const place = Math.min(0.9999, Math.max(0, share)) * (ramp.length - 1);
-  const channel = (stop: number, at: number): number => parseInt(ramp[stop].slice(at, at + 2), 16);
-  const mixed = [1, 3, 5].map((at) => {
-    const [from, to] = [channel(Math.floor(place), at), channel(Math.floor(place) + 1, at)];
-    return Math.round(from + (to - from) * (place % 1));
-  });
+  const [from, to] = ramp.slice(Math.floor(place)).map(channelsOf);
+  const mixed = from.map((value, at) => Math.round(value + (to[at] - value) * (place % 1)));
   return `#${mixed.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
 }

@@ -1,14 +1,13 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { RESULTS_FORMAT } from "../../experiment/format.js";
 import { TRACK_MEASURES, unitOfMeasure } from "../../tracks/measures/names.js";
-import { findAllNamed, parseCondition, type ResolvedOptions } from "../options.js";
+import { findAllNamed, parseCondition, timesAndOthers, type ResolvedOptions } from "../options.js";
 import type { Figure } from "../plot/figure.js";
-import { labelOf, whole, type AnalysisReport, type NameAndUnit } from "../report.js";
-import { analyseSweep, type ScriptInputs, type SweepResults } from "../sweep/analyse-sweep.js";
-import type { Run, RunValue } from "../sweep/runs.js";
-import { recordingTables, timeFilter, type RecordingTables } from "./analyse-recordings.js";
+import { labelOf, whole, type NameAndUnit } from "../report.js";
+import { analyseSweep, type SweepAnalysis, type SweepResults } from "../sweep/analyse-sweep.js";
+import type { Run, RunValue, SweepData } from "../sweep/runs.js";
 import { measureMethods, neighbourSection, pooledDistribution, recordingsSection } from "./sections.js";
-import { summarize } from "./summary.js";
+import { recordingTables, summarize, type RecordingTables } from "./summary.js";
 import type { TrialTable } from "./trial-table.js";
 
 export interface TrialResults
@@ -18,23 +17,16 @@ export interface TrialResults
   readonly trials: readonly Record<string, RunValue>[];
 }
 
-const isOfTime = (condition: string): boolean => /^\s*time\s*[<>!=]/i.test(condition);
-
 /** Compares treatments with an experiment's tests. Each trial counts once, with its mean of each measure. */
-export function analyseTrials(
-  name: string,
-  table: TrialTable,
-  options: ResolvedOptions,
-): { results: TrialResults; report: AnalysisReport; scriptInputs: ScriptInputs } {
+export function analyseTrials(name: string, table: TrialTable, options: ResolvedOptions): SweepAnalysis<TrialResults> {
   const { where = [] } = options;
+  const [times, others] = timesAndOthers(options);
   const factors = table.factors.map((name, index) => {
     const isNumber = table.trials.every(({ levels }) => Number.isFinite(Number(levels[index])));
-    return {
-      name,
-      valueOf: (levels: readonly string[]): RunValue => (isNumber ? Number(levels[index]) : levels[index]),
-    };
+    const valueOf = (levels: readonly string[]): RunValue => (isNumber ? Number(levels[index]) : levels[index]);
+    return { name, valueOf };
   });
-  const conditions = where.filter((text) => !isOfTime(text)).map((text) => parseCondition("where", text, factors));
+  const conditions = others.map((text) => parseCondition("where", text, factors));
   const trials = table.trials.filter(({ levels }) =>
     conditions.every(({ subject, holds }) => holds(subject.valueOf(levels))),
   );
@@ -45,7 +37,7 @@ export function analyseTrials(
   const inputs = trials.map(({ name, path, reading, levels }) => {
     return { name, paths: [path], reading, group: by.map(({ valueOf }) => valueOf(levels)).join(", ") };
   });
-  const all = summarize(inputs, options, timeFilter(where.filter(isOfTime)));
+  const all = summarize(inputs, options, times);
   const shares = options.measure?.length ? [] : (["swimming", "split"] as const);
   const measures: NameAndUnit[] = [
     ...all.measures.map((name) => ({ name, unit: unitOfMeasure(name, all.unit) })),
@@ -64,12 +56,16 @@ export function analyseTrials(
   const parameters = by.map((factor) => ({ name: factor.name }));
   const record = { format: RESULTS_FORMAT, name, paired: distinct.length < trials.length, parameters, measures };
   const filtered = where.length > 0 ? [`Only what has ${where.join(" and ")} is used.`] : [];
-  const sweep = { folders: [], record, runs, notes: [...all.notes, ...filtered] };
-  const done = analyseSweep(
-    sweep,
-    { ...options, where: [], measure: [], by: options.by?.length ? by.map((factor) => factor.name) : [] },
-    "trial",
-  );
+  const sweep: SweepData = {
+    noun: "trial",
+    folders: [],
+    designs: [],
+    record,
+    runs,
+    notes: [...all.notes, ...filtered],
+  };
+  const names = options.by?.length ? by.map((factor) => factor.name) : [];
+  const done = analyseSweep(sweep, { ...options, where: [], measure: [], by: names });
 
   const words = new Map<string, string>([
     ...all.measures.map(
@@ -84,21 +80,20 @@ export function analyseTrials(
     const spread = all.measures[at] && pooledDistribution(all, all.measures[at]);
     return { ...section, figures: [...section.figures.map(worded), ...(spread?.series.length ? [spread] : [])] };
   });
-  const { settings, confidence, correction, notes, means, comparisons, anova, regression, fits } = done.results;
   const rows = runs.map((run, at) => ({
     trial: trials[at].name,
     ...Object.fromEntries(factors.map((factor) => [factor.name, factor.valueOf(trials[at].levels)])),
     ...Object.fromEntries(measures.map((measure, index) => [measure.name, run.measures[index]])),
   }));
-  const tests = { settings, confidence, correction, notes, means, comparisons, anova, regression, fits };
+  const { runs: _, failed, failures, sensitivity, best, ...tests } = done.results;
   return {
-    results: { kind: "trials", name, ...tests, trials: rows, ...recordingTables(all) },
-    scriptInputs: done.scriptInputs,
+    ...done,
+    results: { ...tests, kind: "trials", trials: rows, ...recordingTables(all) },
     report: {
       ...done.report,
       facts: [
         [whole(trials.length), "trials"],
-        [whole(settings), settings === 1 ? "treatment" : "treatments"],
+        [whole(tests.settings), tests.settings === 1 ? "treatment" : "treatments"],
       ],
       sections: options.measure?.length ? tested : [...tested, recordingsSection(all), ...neighbourSection(all)],
       methods: [

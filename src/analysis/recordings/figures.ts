@@ -1,11 +1,11 @@
-import type { PlaceGrid, PlaceMaps } from "../../tracks/measures/maps.js";
-import { periodsOf, type MeasuredTank } from "../../tracks/measures/tank.js";
+import { sum } from "d3-array";
+import type { PlaceMaps } from "../../tracks/measures/maps.js";
 import type { TrackBounds, TrackRecording } from "../../tracks/recording.js";
+import { boundsAround, periodsOf, pointsIn, tankOutline, type MeasuredTank } from "../../tracks/tank.js";
 import { density } from "../plot/density.js";
 import { colourOf, MAX_LINES, type HeatMap, type PlotPoint, type TopView, type XyChart } from "../plot/figure.js";
 import { labelOf, percent, rounded } from "../report.js";
 import { extent, quantile, sortedValues } from "../stats/describe.js";
-import { tankOutline } from "./tank-option.js";
 
 /** More than this makes a blot, and a heavy page. */
 const TRAJECTORY_POINTS = 12_000;
@@ -13,6 +13,8 @@ const TRAJECTORY_ANIMALS = 25;
 const TRAJECTORY_RATE = 30;
 /** A cell's mean is shown from so many values on. */
 const FEWEST_IN_CELL = 10;
+/** The x and y of the corners of the animal, in a map of its neighbours. */
+const ARROW = [0, 6, 3, -4, 0, -2, -3, -4];
 
 export interface NamedValues {
   readonly name: string;
@@ -61,10 +63,7 @@ function topViewOf({ left, right, bottom, top }: TrackBounds, outlines: TopView[
   return { x: [left - free, right + free], y: [bottom - free, top + free], outlines };
 }
 
-const placeLabels = (unit: string): { xLabel: string; yLabel: string } => ({
-  xLabel: `x (${unit})`,
-  yLabel: `y (${unit})`,
-});
+const wallsOf = (tank: MeasuredTank): TopView["outlines"] => (tank.edges === "open" ? [] : [tankOutline(tank)]);
 
 /** The start of a long recording, since thinning it would draw lines that no animal swam. */
 export function trajectoryFigure(
@@ -89,41 +88,34 @@ export function trajectoryFigure(
     const isNamed = shown.length > 1 && shown.length <= MAX_LINES;
     return { name: isNamed ? id : undefined, style: "line", thin: true, colour: colourOf(number), points } as const;
   });
-  const [xs, ys] = (["x", "y"] as const).map((axis) =>
-    series.flatMap(({ points }) => points.map((point) => point[axis])),
-  );
-  const [[left, right], [bottom, top]] = [
-    extent([...xs, tank.left, tank.right]),
-    extent([...ys, tank.bottom, tank.top]),
-  ];
+  const places = series.flatMap(({ points }) => points);
   const who = shown.length < animals.length ? `${shown.length} of ${animals.length} animals, from` : "From";
   return {
     kind: "chart",
     title: `Trajectories of ${name}`,
     caption: `${who} ${rounded(times[first])} s to ${rounded(times[end - 1])} s.`,
-    ...placeLabels(unit),
+    xLabel: `x (${unit})`,
+    yLabel: `y (${unit})`,
     legend: series[0]?.name === undefined ? undefined : "animal",
-    topView: topViewOf({ left, right, bottom, top }, tank.edges === "open" ? [] : [tankOutline(tank)], 0.03),
+    topView: topViewOf(boundsAround(places, tank), wallsOf(tank), 0.03),
     series,
   };
 }
 
-/** Grids with the same bounds, taken together. `valueOf` gets a cell's count and sum, and the count of all. */
+/** One kind of grid of all the maps, taken together. `valueOf` gets a cell's count and sum, and the count of all. */
 function cellsOf(
-  grids: readonly PlaceGrid[],
+  maps: readonly PlaceMaps[],
+  kind: "occupancy" | "neighbours" | "turning" | "speeding",
   valueOf: (count: number, sum: number, total: number) => number,
 ): Pick<HeatMap, "kind" | "xs" | "ys" | "values"> {
+  const grids = maps.map((each) => each[kind]);
   const [{ bounds, columns, rows }] = grids;
   const middles = (from: number, to: number, cells: number): string[] =>
     Array.from({ length: cells }, (_, at) => rounded(from + ((at + 0.5) * (to - from)) / cells));
-  const sum = (of: (grid: PlaceGrid) => number): number => grids.reduce((total, grid) => total + of(grid), 0);
+  const total = sum(grids, (grid) => grid.total);
   const [xs, ys] = [middles(bounds.left, bounds.right, columns), middles(bounds.bottom, bounds.top, rows)];
-  const cell = (at: number): number =>
-    valueOf(
-      sum(({ counts }) => counts[at]),
-      sum(({ sums }) => sums[at]),
-      sum(({ total }) => total),
-    );
+  const sumAt = (list: "counts" | "sums", at: number): number => sum(grids, (grid) => grid[list][at]);
+  const cell = (at: number): number => valueOf(sumAt("counts", at), sumAt("sums", at), total);
   return { kind: "heat", xs, ys, values: ys.map((_, row) => xs.map((__, column) => cell(row * columns + column))) };
 }
 
@@ -131,16 +123,17 @@ function cellsOf(
 const topOf = (values: HeatMap["values"], share: number): number =>
   quantile(sortedValues(values.flat().map(Math.abs)), share);
 
-export function occupancyFigure(name: string, { occupancy }: PlaceMaps, tank: MeasuredTank, unit: string): HeatMap {
-  const cells = cellsOf([occupancy], (count, _, total) => (count > 0 ? (100 * count) / total : NaN));
+export function occupancyFigure(name: string, maps: PlaceMaps, tank: MeasuredTank, unit: string): HeatMap {
+  const cells = cellsOf([maps], "occupancy", (count, _, total) => (count > 0 ? (100 * count) / total : NaN));
   return {
     ...cells,
     title: `Places of ${name}`,
     caption: "No animal came to the blank cells. The fullest 1% of the cells share the last colour.",
-    ...placeLabels(unit),
+    xLabel: `x (${unit})`,
+    yLabel: `y (${unit})`,
     valueLabel: "share of time (%)",
     range: [0, topOf(cells.values, 0.99)],
-    topView: topViewOf(occupancy.bounds, tank.edges === "open" ? [] : [tankOutline(tank)]),
+    topView: topViewOf(maps.occupancy.bounds, wallsOf(tank)),
   };
 }
 
@@ -148,32 +141,21 @@ export function occupancyFigure(name: string, { occupancy }: PlaceMaps, tank: Me
 export function neighbourFigures(name: string, maps: readonly PlaceMaps[], unit: string): HeatMap[] {
   const { bounds } = maps[0].neighbours;
   if (!(bounds.top > 0) || maps.every(({ neighbours }) => neighbours.total === 0)) return [];
-  const arrow = [
-    [0, 6],
-    [3, -4],
-    [0, -2],
-    [-3, -4],
-  ].map(([x, y]) => ({ x: (x * bounds.top) / 80, y: (y * bounds.top) / 80 }));
+  const arrow = pointsIn(ARROW.map((value) => (value * bounds.top) / 80));
   const frame = {
     xLabel: `distance to the right (${unit})`,
     yLabel: `distance ahead (${unit})`,
     topView: topViewOf(bounds, [arrow]),
   };
   const response = (kind: "turning" | "speeding", title: string, valueLabel: string): HeatMap[] => {
-    const cells = cellsOf(
-      maps.map((each) => each[kind]),
-      (count, sum) => (count >= FEWEST_IN_CELL ? sum / count : NaN),
-    );
+    const cells = cellsOf(maps, kind, (count, sum) => (count >= FEWEST_IN_CELL ? sum / count : NaN));
     const top = topOf(cells.values, 0.95);
     const caption = `The mean in the next frame, by the nearest neighbour's place. Cells with under ${FEWEST_IN_CELL} values are blank.`;
     return top >= 0 ? [{ ...cells, ...frame, title, caption, valueLabel, diverging: true, range: [-top, top] }] : [];
   };
   return [
     {
-      ...cellsOf(
-        maps.map(({ neighbours }) => neighbours),
-        (count, _, total) => (100 * count) / total,
-      ),
+      ...cellsOf(maps, "neighbours", (count, _, total) => (100 * count) / total),
       ...frame,
       title: `Neighbours in ${name}`,
       caption: "The animal is in the middle, and heads up.",

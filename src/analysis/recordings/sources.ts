@@ -1,17 +1,18 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readReport } from "../../builtins/player/recordings.js";
+import { arenaFrom } from "../../agents/arena-settings.js";
+import type { ArenaLayout } from "../../agents/arena.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { compareIds } from "../../federate/store/ids.js";
 import { isRunFolder, lengthUnitOf, readRecord } from "../../launcher/run-folder/record.js";
+import { setEntry, type Section } from "../../settings/section.js";
+import { Settings } from "../../settings/settings.js";
 import type { CleaningStep } from "../../tracks/clean.js";
 import { loadRecording, type LoadedRecording } from "../../tracks/load.js";
-import { tankFrom } from "../../tracks/measures/arena-tank.js";
-import type { MeasuredTank } from "../../tracks/measures/tank.js";
 import { extentOf, type TrackRecording } from "../../tracks/recording.js";
 import type { RecordingOptions } from "../../tracks/settings.js";
-import { arenaOf, drawsOf, logName } from "./run-settings.js";
-import { parseTank } from "./tank-option.js";
+import { parseTank, tankFrom, type MeasuredTank } from "../../tracks/tank.js";
 
 export interface SourceOptions {
   /** For trackers' files. Of these, a run takes only `from`, `to` and `smooth`. */
@@ -31,6 +32,9 @@ export interface OpenSource {
   readonly cleaning: readonly CleaningStep[];
   readonly notes: readonly string[];
 }
+
+/** A past run's settings, as its record has them. */
+type RunSettings = Readonly<Record<string, string>>;
 
 const inIdOrder = (recording: LoadedRecording): LoadedRecording => ({
   ...recording,
@@ -81,3 +85,26 @@ function openRun(folder: string, options: SourceOptions): OpenSource {
     notes,
   };
 }
+
+/** The run's `<tank>`, or the element of another name that it read as one. */
+function arenaOf(settings: RunSettings): ArenaLayout | undefined {
+  const path = ["tank.shape", ...Object.keys(settings)]
+    .map((key) => /^([^.]+)\.shape$/.exec(key)?.[1])
+    .find((name) => name && `${name}.width` in settings && `${name}.corners` in settings);
+  if (!path) return undefined;
+  const root: Section = { name: "scenario", entries: [], children: [] };
+  for (const [key, text] of Object.entries(settings)) if (key.startsWith(`${path}.`)) setEntry(root, key, text);
+  return arenaFrom(new Settings(root), path).layout;
+}
+
+/** The settings of each `<draw>` of the run's view. */
+function drawsOf(settings: RunSettings): RunSettings[] {
+  const draws: Record<string, string>[] = [];
+  for (const [key, text] of Object.entries(settings)) {
+    const [, number, name] = /^view\.draw\.(\d+)\.(\w+)$/.exec(key) ?? [];
+    if (name) (draws[Number(number) - 1] ??= {})[name] = text;
+  }
+  return draws.filter(Boolean);
+}
+
+const logName = (className: string): string => `${className.split(".").at(-1)}.csv`;

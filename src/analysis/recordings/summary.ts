@@ -1,18 +1,13 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { CleaningStep } from "../../tracks/clean.js";
 import { describeRecording, MAX_DESCRIBED, type RecordingDescription } from "../../tracks/measures/describe.js";
-import {
-  forEachMeasure,
-  namesIn,
-  TRACK_MEASURES,
-  unitOfMeasure,
-  type TrackMeasure,
-} from "../../tracks/measures/names.js";
+import { forEachMeasure, namesIn, TRACK_MEASURES, unitOfMeasure } from "../../tracks/measures/names.js";
+import type { TrackMeasure } from "../../tracks/measures/names.js";
 import { MAX_PAIRED, type PairMeasures } from "../../tracks/measures/pairs.js";
 import type { MeasureThresholds } from "../../tracks/measures/thresholds.js";
 import type { ValueSample } from "../../tracks/measures/value-sample.js";
 import type { RecordingOptions } from "../../tracks/settings.js";
-import { findAllNamed, positiveQuantity, type AnalysisOptions } from "../options.js";
+import { findAllNamed, parseCondition, positiveQuantity, type AnalysisOptions } from "../options.js";
 import { MAX_LINES, type XyChart } from "../plot/figure.js";
 import { rounded, whole } from "../report.js";
 import { quantile } from "../stats/describe.js";
@@ -25,6 +20,8 @@ import { CommonUnit } from "./units.js";
 const QUANTILES = 4000;
 /** Recordings stay in memory between their passes up to so many positions in all. The others are read again. */
 const KEPT_POSITIONS = 2_000_000;
+/** These do not depend on the unit of length. */
+const UNITLESS: TrackMeasure[] = ["polarization", "milling", "sphericity", "turningRate", "relativeHeading"];
 
 export interface RecordingInput {
   readonly name: string;
@@ -34,27 +31,24 @@ export interface RecordingInput {
   readonly reading?: RecordingOptions;
 }
 
-type Spread = Record<"n" | "mean" | "sd" | "p5" | "median" | "p95" | "min" | "max", number>;
-export type SummaryRow = Record<"measure" | "unit" | "run", string> & { frames: number } & Spread;
-export type AnimalRow = Record<"run" | "animal" | "measure" | "unit", string> & Spread;
-export type PairRow = { run: string } & PairMeasures;
-export type CleaningRow = { run: string } & CleaningStep;
-export type RecordingRow = {
-  name: string;
-  folder: string;
-  replayed: boolean;
-  unit: string | null;
-} & MeasureThresholds &
+export type Spread = Record<"n" | "mean" | "sd" | "p5" | "median" | "p95" | "min" | "max", number>;
+type RecordingRow = { name: string; folder: string; replayed: boolean; unit: string | null } & MeasureThresholds &
   Record<"animals" | "frames" | "interval" | "swimming" | "split" | "splits", number>;
 
+/** Each list is a CSV file. */
+export interface RecordingTables {
+  readonly runs: readonly RecordingRow[];
+  readonly summary: readonly (Record<"measure" | "unit" | "run", string> & { frames: number } & Spread)[];
+  readonly animals: readonly (Record<"run" | "animal" | "measure" | "unit", string> & Spread)[];
+  readonly pairs: readonly ({ run: string } & PairMeasures)[];
+  readonly cleaning: readonly ({ run: string } & CleaningStep)[];
+}
+
 /** What is kept of a recording once it has been measured. */
-export interface RecordingSummary extends Pick<RecordingDescription, "series" | "maps" | "tank"> {
+export interface RecordingSummary
+  extends Omit<RecordingTables, "runs">, Pick<RecordingDescription, "series" | "maps" | "tank"> {
   readonly group: string;
   readonly row: RecordingRow;
-  readonly summary: readonly SummaryRow[];
-  readonly animals: readonly AnimalRow[];
-  readonly pairs: readonly PairRow[];
-  readonly cleaning: readonly CleaningRow[];
   readonly quantiles: Readonly<Record<TrackMeasure, Float64Array>>;
   /** Each animal's speeds, if they are few enough to draw. */
   readonly speeds: readonly NamedValues[];
@@ -68,6 +62,14 @@ export interface Summaries {
   readonly unit: string;
   readonly notes: readonly string[];
 }
+
+export const recordingTables = ({ recordings, measures }: Summaries): RecordingTables => ({
+  runs: recordings.map(({ row }) => row),
+  summary: measures.flatMap((_, at) => recordings.map(({ summary }) => summary[at])),
+  animals: recordings.flatMap(({ animals }) => animals),
+  pairs: recordings.flatMap(({ pairs }) => pairs),
+  cleaning: recordings.flatMap(({ cleaning }) => cleaning),
+});
 
 function spreadOf(sample: ValueSample): Spread {
   const [{ n, mean, sd }, sorted] = [sample, sample.sorted()];
@@ -102,23 +104,23 @@ function openers(
   });
 }
 
-/** Measures one recording after another, so that only one long one is in memory. All get the same unit, interval and thresholds. */
+/**
+ * Measures one recording after another, so that only one long one is in memory. All get the same unit, interval and
+ * thresholds. `times` are conditions on the frames, such as `time>10s`.
+ */
 export function summarize(
   inputs: readonly RecordingInput[],
   options: AnalysisOptions,
-  keeps?: (time: number) => boolean,
+  times: readonly string[],
 ): Summaries {
+  const conditions = times.map((text) => parseCondition("where", text, [{ name: "time", unit: "s" }]));
+  const keeps = times.length > 0 ? (time: number) => conditions.every(({ holds }) => holds(time)) : undefined;
   const known = namesIn(TRACK_MEASURES).map((name) => ({ name }));
-  const measures = (options.measure?.length ? findAllNamed("measure", options.measure, known) : known).map(
-    ({ name }) => name,
-  );
-  const isUnitless = (name: TrackMeasure): boolean =>
-    /^(polarization|milling|sphericity|turningRate|relativeHeading)$/.test(name);
-  const lengths = new CommonUnit(options.unit, !measures.every(isUnitless));
-  const [interval, maxLag] = [
-    positiveQuantity("interval", options.interval, "s"),
-    positiveQuantity("max-lag", options.maxLag, "s"),
-  ];
+  const asked = options.measure?.length ? findAllNamed("measure", options.measure, known) : known;
+  const measures = asked.map(({ name }) => name);
+  const lengths = new CommonUnit(options.unit, !measures.every((name) => UNITLESS.includes(name)));
+  const interval = positiveQuantity("interval", options.interval, "s");
+  const maxLag = positiveQuantity("max-lag", options.maxLag, "s");
   const [notes, drawn, boxed] = [[] as string[], new Set<string>(), [] as string[]];
   const sources = openers(inputs, options, lengths);
   // The first recording gives the unit, in which the thresholds are written.
@@ -198,5 +200,5 @@ export function summarize(
     notes.push(
       `Lengths are in ${lengths.unit ?? "the files' own units"}, which compare only if the camera was set up the same way.`,
     );
-  return { recordings, measures, unit: lengths.unit ?? "units", notes: [...new Set(lengths.notes), ...notes] };
+  return { recordings, measures, unit: length, notes: [...new Set(lengths.notes), ...notes] };
 }

@@ -1,9 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { UserError } from "../../diagnostics/diagnostic.js";
+import { unlessUserError, UserError } from "../../diagnostics/diagnostic.js";
 import { isBlank, RowError, shown } from "../../formats/csv/cells.js";
 import { cellText, CsvTable } from "../../formats/csv/csv-table.js";
 import { filledWidth, MAX_TITLE_LINES } from "../../formats/csv/header.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 import { shortPath } from "../../system/short-path.js";
 import { sheetsOf } from "../../tracks/binary/in-thread.js";
 import { binaryKind } from "../../tracks/files.js";
@@ -37,58 +38,46 @@ type TrialRows = Pick<CsvTable, "header" | "warnings" | "forEach" | "number">;
 const hasPlaces = (header: readonly string[]): boolean =>
   header.some((each) => /(^|[^a-z])x([^a-z]|$)/i.test(each) || /^x[A-Z]|[a-z]X$/.test(each));
 
-/** The first sheet that has a header with a column of files. */
-function openedSheet(path: string): { table: TrialRows; fileAt: number } | undefined {
-  const fileIn = (cells: readonly string[]): number =>
-    FILE_COLUMNS.map((name) => cells.findIndex((cell) => cell.trim().toLowerCase() === name)).find((at) => at >= 0) ??
-    -1;
-  for (const rows of sheetsOf(path)) {
-    const top = rows
-      .slice(0, MAX_TITLE_LINES)
-      .findIndex((cells) => fileIn(cells) >= 0 || (filledWidth(cells) > 2 && hasPlaces(cells)));
-    if (top < 0) continue;
-    if (hasPlaces(rows[top])) return undefined;
-    const table: TrialRows = {
-      header: rows[top].map(cellText),
-      warnings: [],
-      number: (cells, at) => Number(cells[at].replace(",", ".")),
-      forEach(visit) {
-        for (const [index, cells] of rows.entries()) {
-          try {
-            if (index > top && !cells.every(isBlank)) visit(cells, index + 1);
-          } catch (error) {
-            throw error instanceof RowError
-              ? new UserError(`${shortPath(path)}:${index + 1}: error: ${error.message}`)
-              : error;
-          }
+const fileColumnIn = (header: readonly string[]): number | undefined =>
+  FILE_COLUMNS.map((name) => header.findIndex((cell) => cell.trim().toLowerCase() === name)).find((at) => at >= 0);
+
+/** The first sheet that has a header with a column of files, or a tracker's. */
+function openedSheet(path: string): TrialRows | undefined {
+  const isHeader = (cells: string[]): boolean =>
+    fileColumnIn(cells) !== undefined || (filledWidth(cells) > 2 && hasPlaces(cells));
+  const rows = sheetsOf(path).find((sheet) => sheet.slice(0, MAX_TITLE_LINES).some(isHeader));
+  if (!rows) return undefined;
+  const top = rows.findIndex(isHeader);
+  return {
+    header: rows[top].map(cellText),
+    warnings: [],
+    number: (cells, at) => Number(cells[at].replace(",", ".")),
+    forEach(visit) {
+      for (const [index, cells] of rows.entries()) {
+        try {
+          if (index > top && !cells.every(isBlank)) visit(cells, index + 1);
+        } catch (error) {
+          if (!(error instanceof RowError)) throw error;
+          throw new UserError(`${shortPath(path)}:${index + 1}: error: ${error.message}`);
         }
-      },
-    };
-    return { table, fileAt: fileIn(rows[top]) };
-  }
-  return undefined;
+      }
+    },
+  };
 }
 
-/** The file as a table with a column of files, unless it is none. */
-function opened(path: string): { table: TrialRows; fileAt: number } | undefined {
+function opened(path: string): TrialRows | undefined {
   const stats = statSync(path);
   if (!stats.isFile() || stats.size > MAX_BYTES) return undefined;
   if (/\.xlsx$/i.test(path) && stats.size <= MAX_WORKBOOK_BYTES && binaryKind(path) === "zip") return openedSheet(path);
   if (!/\.(csv|tsv|txt)$/i.test(path)) return undefined;
-  for (const name of FILE_COLUMNS) {
-    try {
-      const table = new CsvTable(path, [name]);
-      return hasPlaces(table.header) ? undefined : { table, fileAt: table.column(name) };
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-    }
-  }
-  return undefined;
+  return FILE_COLUMNS.map((name) => unlessUserError(() => new CsvTable(path, [name]))).find(Boolean);
 }
 
+/** Nothing unless the file is a table with a column of files. */
 export function readTrialTable(path: string): TrialTable | undefined {
-  const { table, fileAt = 0 } = opened(path) ?? {};
-  if (!table) return undefined;
+  const table = opened(path);
+  if (!table || hasPlaces(table.header)) return undefined;
+  const fileAt = fileColumnIn(table.header)!;
   const keys = table.header.map((name) => name.toLowerCase());
   const factors = [...keys.keys()].filter(
     (at) => at !== fileAt && !READING_COLUMNS.has(keys[at]) && !OTHER_COLUMNS.includes(keys[at]),
@@ -117,30 +106,22 @@ export function readTrialTable(path: string): TrialTable | undefined {
       const spelling = value(at).normalize() || "(none)";
       if (!text(at) && keys[at] === "treatment") throw new RowError("this trial has no treatment");
       // "Control" and "control" are one treatment.
-      if (!spellings[factor].has(spelling.toLowerCase())) spellings[factor].set(spelling.toLowerCase(), spelling);
-      return spellings[factor].get(spelling.toLowerCase())!;
+      return getOrInsert(spellings[factor], spelling.toLowerCase(), () => spelling);
     });
     const own = text(keys.indexOf("trial")) || basename(file);
     const name = names.has(own) ? `${own}, line ${line}` : own;
     names.add(name);
-    trials.push({
-      name,
-      path: shortPath(file),
-      subject: text(keys.indexOf("subject")),
-      reading: readingOf(given),
-      levels,
-    });
+    const subject = text(keys.indexOf("subject"));
+    trials.push({ name, path: shortPath(file), subject, reading: readingOf(given), levels });
   });
   if (table.warnings.length > 0) throw new UserError(table.warnings[0]);
   if (trials.length === 0) throw new UserError(`${shortPath(path)}: error: this table of trials has no rows`);
   return { factors: factors.map((at) => table.header[at]), trials };
 }
 
-/** Only what is given, so that the flags hold for the rest. */
 function readingOf(given: readonly (readonly [string, string])[]): RecordingOptions {
   try {
-    const all = Object.entries(recordingOptions(Object.fromEntries(given)));
-    return Object.fromEntries(all.filter(([key]) => given.some(([each]) => each === key)));
+    return recordingOptions(Object.fromEntries(given));
   } catch (error) {
     throw error instanceof UserError ? new RowError(error.message) : error;
   }

@@ -1,6 +1,7 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { sameQuantity } from "../../settings/measure.js";
 import { measureOf } from "../../settings/units.js";
+import { rescale } from "../../tracks/load.js";
 import type { OpenSource } from "./sources.js";
 
 const PIXELS = "px";
@@ -36,7 +37,8 @@ export class CommonUnit {
     if (unit === first.unit && (unit || source.simulated === first.simulated)) return source;
     if (isLength(unit) && isLength(first.unit)) {
       this.notes.push(`${name} is converted from ${unit} to ${first.unit}.`);
-      return scaled(source, measureOf(unit).size / measureOf(first.unit).size);
+      const factor = measureOf(unit).size / measureOf(first.unit).size;
+      return { ...source, tank: rescale({ ...source.recording, tank: source.tank }, factor) };
     }
     if (!this.isNeeded) return source;
     throw new UserError(
@@ -48,14 +50,4 @@ export class CommonUnit {
       ].join("\n"),
     );
   }
-}
-
-function scaled(source: OpenSource, factor: number): OpenSource {
-  for (const { x, y, z } of source.recording.animals)
-    for (const column of z ? [x, y, z] : [x, y]) for (let at = 0; at < column.length; at++) column[at] *= factor;
-  if (!source.tank) return source;
-  const { left, right, bottom, top, depth = 0 } = source.tank;
-  const sides = Object.entries({ left, right, bottom, top, depth }).map(([side, at]) => [side, at * factor] as const);
-  const corners = source.tank.corners?.map(({ x, y }) => ({ x: x * factor, y: y * factor }));
-  return { ...source, tank: { ...source.tank, ...Object.fromEntries(sides), corners } };
 }

@@ -7,6 +7,8 @@ const MAX_INTERACTIONS = 60;
 const MAX_WORK = 2e9;
 const MAX_ORDER = 3;
 
+export const RESIDUAL = "(residual)";
+
 export interface Effect {
   /** The predictors' names. */
   readonly term: readonly string[];
@@ -19,19 +21,15 @@ export interface Effect {
   readonly partialEtaSquared: number;
 }
 
-export interface Anova {
-  readonly effects: readonly Effect[];
-  readonly residual: { readonly df: number; readonly sumOfSquares: number };
-}
-
 /** The chance of a greater F. Taking the lower tail from 1 would lose small values. */
 export const upperF = (f: number, df: number, residualDf: number): number => (f > 0 ? fCdf(1 / f, residualDf, df) : 1);
 
 /**
  * Type II sums of squares: each term is tested after all others that do not contain it. The model has every interaction
- * up to the highest order that is small enough and leaves a residual. A block has no interactions.
+ * up to the highest order that is small enough and leaves a residual. A block has no interactions. The last row is the
+ * residual's, and there are no rows if no model leaves one.
  */
-export function anova(y: ArrayLike<number>, predictors: readonly Predictor[], block?: Predictor): Anova | undefined {
+export function anova(y: ArrayLike<number>, predictors: readonly Predictor[], block?: Predictor): Effect[] {
   for (const terms of models(predictors, block).reverse()) {
     const equations = new NormalEquations(y, terms);
     const full = equations.fit(terms);
@@ -55,9 +53,10 @@ export function anova(y: ArrayLike<number>, predictors: readonly Predictor[], bl
         partialEtaSquared: testable ? sumOfSquares / (sumOfSquares + full.residual) : NaN,
       };
     });
-    return { effects, residual };
+    const shares = { etaSquared: full.residual / equations.total, partialEtaSquared: NaN };
+    return [...effects, { term: [RESIDUAL], ...residual, f: NaN, p: NaN, ...shares }];
   }
-  return undefined;
+  return [];
 }
 
 /** The models that are within bounds: main effects, then with each further order of interaction. */

@@ -1,5 +1,7 @@
 import tCdf from "@stdlib/stats-base-dists-t-cdf";
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
+import { quantileSorted } from "d3-array";
+import { Moments } from "../../system/moments.js";
 
 /** A mean with Student's interval. Whatever too few values leave undefined is NaN. */
 export interface Estimate {
@@ -10,39 +12,11 @@ export interface Estimate {
   readonly high: number;
 }
 
-/** Welford's running mean and variance, which are exact for a constant and stay accurate far from zero. */
-export class Moments {
-  n = 0;
-  #mean = 0;
-  #squares = 0;
+export const meanOf = (values: Iterable<number>): number => Moments.of(values).mean;
 
-  static of(values: Iterable<number>): Moments {
-    const moments = new Moments();
-    for (const value of values) moments.add(value);
-    return moments;
-  }
-
-  /** Skips NaN, which is a missing value. */
-  add(value: number): void {
-    if (Number.isNaN(value)) return;
-    const step = value - this.#mean;
-    this.#mean += step / ++this.n;
-    this.#squares += step * (value - this.#mean);
-  }
-
-  get mean(): number {
-    return this.n > 0 ? this.#mean : NaN;
-  }
-
-  get variance(): number {
-    return this.n > 1 ? this.#squares / (this.n - 1) : NaN;
-  }
-
-  estimate(confidence: number): Estimate {
-    const { n, mean, variance } = this;
-    const margin = critical(confidence, n - 1) * Math.sqrt(variance / n);
-    return { n, mean, sd: Math.sqrt(variance), low: mean - margin, high: mean + margin };
-  }
+export function estimateOf({ n, mean, variance, sd }: Moments, confidence: number): Estimate {
+  const margin = critical(confidence, n - 1) * Math.sqrt(variance / n);
+  return { n, mean, sd, low: mean - margin, high: mean + margin };
 }
 
 /** Thousands of groups share a few sizes, and the quantile is found by iteration. */
@@ -59,12 +33,8 @@ export function critical(confidence: number, df: number): number {
 export const twoSided = (t: number, df: number): number => 2 * tCdf(-Math.abs(t), df);
 
 /** R's default, type 7. */
-export function quantile(sorted: ArrayLike<number>, share: number): number {
-  if (sorted.length === 0) return NaN;
-  const place = (sorted.length - 1) * share;
-  const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
-  return below + (above - below) * (place - Math.floor(place));
-}
+export const quantile = (sorted: ArrayLike<number>, share: number): number =>
+  quantileSorted(sorted as number[], share) ?? NaN;
 
 /** The values that are not missing, in rising order. */
 export const sortedValues = (values: ArrayLike<number>): Float64Array =>

@@ -1,4 +1,4 @@
-import { Moments } from "./describe.js";
+import { Moments } from "../../system/moments.js";
 
 /** A column is collinear with the earlier ones if they leave less than this share of its sum of squares. */
 const ALIASED = 1e-10;
@@ -43,8 +43,8 @@ export class NormalEquations {
     const rows = Array.from(y, (_, row) => row).filter((row) => !Number.isNaN(y[row]));
     for (const row of rows) this.response.add(y[row]);
     for (const predictor of new Set(terms.flat().filter(({ levels }) => !levels))) {
-      const { mean, variance } = Moments.of(rows.map((row) => predictor.values[row]));
-      this.scales.set(predictor, { mean, sd: Math.sqrt(variance) || 1 });
+      const { mean, sd } = Moments.of(rows.map((row) => predictor.values[row]));
+      this.scales.set(predictor, { mean, sd: sd || 1 });
     }
     let width = 1;
     for (const term of terms) {

@@ -2,7 +2,7 @@ import { MAX_COLUMNS, upperF } from "./anova.js";
 import { critical, twoSided } from "./describe.js";
 import { NormalEquations, widthOf, type Predictor } from "./least-squares.js";
 
-const INTERCEPT = "(intercept)";
+export const INTERCEPT = "(intercept)";
 
 export interface Coefficient {
   readonly term: string;
@@ -37,7 +37,7 @@ export function regress(
   if (terms.reduce((sum, term) => sum + widthOf(term), 1) > MAX_COLUMNS) return undefined;
   const equations = new NormalEquations(y, terms);
   const { columns, factor, effects, residual } = equations.fit(terms);
-  const { n, mean, variance } = equations.response;
+  const { n, mean } = equations.response;
   const [rank, df] = [columns.length, n - columns.length];
   if (rank < 2) return undefined;
 
@@ -63,7 +63,7 @@ export function regress(
       const { mean: centre = 0, sd = 1 } = equations.scales.get(term[0]) ?? {};
       origin.set(column, -centre / sd);
       const slope = combine(new Map([[column, 1 / sd]]));
-      const standardised = (slope.estimate * sd) / Math.sqrt(variance);
+      const standardised = (slope.estimate * sd) / equations.response.sd;
       return [{ term: name, level: levels?.[index + 1], ...slope, standardised }];
     }),
   );

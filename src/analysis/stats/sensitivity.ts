@@ -1,4 +1,5 @@
-import { critical, Moments } from "./describe.js";
+import { Moments } from "../../system/moments.js";
+import { critical, estimateOf, meanOf } from "./describe.js";
 
 /** A measure at one point of a design: the mean of its runs. Points with the same setting are one object. */
 export interface DesignValue {
@@ -21,12 +22,12 @@ export function sobolIndices(
   parameter: number,
   confidence: number,
 ): SobolIndices {
-  const centre = Moments.of(samples.flatMap(([a, b]) => [a.mean, b.mean])).mean;
+  const centre = meanOf(samples.flatMap(([a, b]) => [a.mean, b.mean]));
   const spreads = samples.map(([a, b]) => ((a.mean - centre) ** 2 + (b.mean - centre) ** 2 - a.noise - b.noise) / 2);
-  const variance = Moments.of(spreads).mean;
+  const variance = meanOf(spreads);
   const shareOf = (term: (a: DesignValue, b: DesignValue, mixed: DesignValue) => number): number[] => {
     const terms = samples.map((sample) => term(sample[0], sample[1], sample[2 + parameter]));
-    const share = variance > 0 ? Moments.of(terms).mean / variance : NaN;
+    const share = variance > 0 ? meanOf(terms) / variance : NaN;
     const residuals = Moments.of(terms.map((each, at) => each - share * spreads[at]));
     const margin = (critical(confidence, terms.length - 1) * Math.sqrt(residuals.variance / terms.length)) / variance;
     return [share, share - margin, share + margin];
@@ -42,7 +43,7 @@ export function sobolIndices(
 
 /** Of one parameter's elementary effects: the mean size (Campolongo's mu*), the mean, and the standard deviation. */
 export function morrisIndices(effects: readonly number[], confidence: number): MorrisIndices {
-  const [size, signed] = [effects.map(Math.abs), effects].map((each) => Moments.of(each).estimate(confidence));
+  const [size, signed] = [effects.map(Math.abs), effects].map((each) => estimateOf(Moments.of(each), confidence));
   const intervals = { muStarLow: size.low, muStarHigh: size.high, muLow: signed.low, muHigh: signed.high };
   return { muStar: size.mean, mu: signed.mean, sigma: signed.sd, ...intervals };
 }

@@ -1,38 +1,36 @@
 import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
-import { critical, Moments, twoSided } from "./describe.js";
+import { Moments } from "../../system/moments.js";
+import { critical, twoSided } from "./describe.js";
 
 /** Two samples below this size get Mann-Whitney's exact p. */
 export const EXACT_BELOW = 50;
 
-export interface TTest {
+/** What a test does not give is NaN. */
+export interface SampleTest {
   /** The first sample less the second, with its interval. */
   readonly difference: number;
   readonly low: number;
   readonly high: number;
-  readonly t: number;
+  /** t or U. */
+  readonly statistic: number;
   readonly df: number;
-  readonly p: number;
-  /** Hedges' g for Welch's test, and Cohen's dz for the paired one. */
-  readonly effect: number;
-}
-
-export interface RankTest {
-  readonly u: number;
-  readonly p: number;
   readonly exact: boolean;
-  /** The rank-biserial correlation: 1 if every value of the first sample is the greater. */
+  readonly p: number;
+  /** Hedges' g, Cohen's dz for pairs, or the rank-biserial r, which is 1 if each of the first sample is the greater. */
   readonly effect: number;
 }
 
-function tTest(difference: number, error: number, df: number, spread: number, confidence: number): TTest {
+const NO_TEST = { difference: NaN, low: NaN, high: NaN, statistic: NaN, df: NaN, exact: false, p: NaN, effect: NaN };
+
+function tTest(difference: number, error: number, df: number, spread: number, confidence: number): SampleTest {
   // Data without spread have no test. R refuses them too.
-  if (!(error > 0)) return { difference, low: NaN, high: NaN, t: NaN, df: NaN, p: NaN, effect: NaN };
+  if (!(error > 0)) return { ...NO_TEST, difference };
   const [t, margin] = [difference / error, critical(confidence, df) * error];
   const [low, high] = [difference - margin, difference + margin];
-  return { difference, low, high, t, df, p: twoSided(t, df), effect: difference / spread };
+  return { difference, low, high, statistic: t, df, exact: false, p: twoSided(t, df), effect: difference / spread };
 }
 
-export function welch(a: Moments, b: Moments, confidence: number): TTest {
+export function welch(a: Moments, b: Moments, confidence: number): SampleTest {
   const [va, vb] = [a.variance / a.n, b.variance / b.n];
   const df = 1 / ((va / (va + vb)) ** 2 / (a.n - 1) + (vb / (va + vb)) ** 2 / (b.n - 1));
   const pooledDf = a.n + b.n - 2;
@@ -40,17 +38,16 @@ export function welch(a: Moments, b: Moments, confidence: number): TTest {
   return tTest(a.mean - b.mean, Math.sqrt(va + vb), df, pooled / (1 - 3 / (4 * pooledDf - 1)), confidence);
 }
 
-export function pairedT(differences: Iterable<number>, confidence: number): TTest {
-  const { n, mean, variance } = Moments.of(differences);
+export function pairedT(differences: Iterable<number>, confidence: number): SampleTest {
+  const { n, mean, sd } = Moments.of(differences);
   // Differences that are equal but for rounding would give an absurd t.
-  const sd = Math.sqrt(variance) > 1e-12 * Math.abs(mean) ? Math.sqrt(variance) : 0;
-  return tTest(mean, sd / Math.sqrt(n), n - 1, sd, confidence);
+  return tTest(mean, sd > 1e-12 * Math.abs(mean) ? sd / Math.sqrt(n) : 0, n - 1, sd, confidence);
 }
 
 /** The two-sided test of two sorted samples. Tied values share their mean rank. */
-export function mannWhitney(a: Float64Array, b: Float64Array): RankTest {
+export function mannWhitney(a: Float64Array, b: Float64Array): SampleTest {
   const [m, n] = [a.length, b.length];
-  if (m === 0 || n === 0) return { u: NaN, p: NaN, exact: false, effect: NaN };
+  if (m === 0 || n === 0) return NO_TEST;
   let [rankSum, ties] = [0, 0];
   const counts: number[] = [];
   for (let i = 0, j = 0; i < m || j < n;) {
@@ -64,16 +61,16 @@ export function mannWhitney(a: Float64Array, b: Float64Array): RankTest {
     counts.push(count);
   }
   const u = rankSum - (m * (m + 1)) / 2;
-  const effect = (2 * u) / (m * n) - 1;
+  const test = { ...NO_TEST, statistic: u, effect: (2 * u) / (m * n) - 1 };
   if (m < EXACT_BELOW && n < EXACT_BELOW) {
     const ways = waysOf(m, n, counts);
     const isAsFar = (twice: number): boolean => Math.abs(twice - m * n) >= Math.abs(2 * u - m * n);
     const asFar = ways.reduce((sum, count, twice) => (isAsFar(twice) ? sum + count : sum), 0);
-    return { u, p: asFar / ways.reduce((sum, count) => sum + count), exact: true, effect };
+    return { ...test, p: asFar / ways.reduce((sum, count) => sum + count), exact: true };
   }
   const variance = ((m * n) / 12) * (m + n + 1 - ties / ((m + n) * (m + n - 1)));
   const distance = Math.max(0, Math.abs(u - (m * n) / 2) - 0.5);
-  return { u, p: distance > 0 ? 2 * normalCdf(-distance / Math.sqrt(variance), 0, 1) : 1, exact: false, effect };
+  return { ...test, p: distance > 0 ? 2 * normalCdf(-distance / Math.sqrt(variance), 0, 1) : 1 };
 }
 
 /** Samples without ties share theirs, by size. */

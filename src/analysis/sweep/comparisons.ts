@@ -1,47 +1,40 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { groupBy } from "../../system/group-by.js";
-import type { ResolvedOptions } from "../options.js";
+import { Moments } from "../../system/moments.js";
 import { adjust } from "../stats/correction.js";
-import { Moments } from "../stats/describe.js";
-import { mannWhitney, pairedT, welch } from "../stats/two-samples.js";
-import { MAX_LEVELS, type Design, type RunMeasure } from "./design.js";
-import { areSame, sampleOf, valuesOf, type Grouping, type GroupSample } from "./groups.js";
-import type { Run } from "./runs.js";
+import { meanOf, sortedValues } from "../stats/describe.js";
+import { mannWhitney, pairedT, welch, type SampleTest } from "../stats/two-samples.js";
+import { MAX_LEVELS, type Design } from "./design.js";
+import { areSame, groupingsOf, type Grouping } from "./groups.js";
+import { valuesOf, type Run, type RunMeasure } from "./runs.js";
 
 /** Up to this many groups, every pair is compared. More are each compared with the first. */
 const ALL_PAIRS = 6;
 /** Combinations of several factors are compared without --by or a baseline of each only up to this many. */
 const FEW_COMBINATIONS = 6;
 
+export const EFFECT_NAMES = { welch: "Hedges' g", paired: "Cohen's dz", "mann-whitney": "rank-biserial r" } as const;
+
 /** One test of `group` against `versus`. */
-export interface Comparison {
+export interface Comparison extends SampleTest {
   readonly measure: string;
   readonly by: string;
   readonly group: string;
   readonly versus: string;
-  readonly test: "welch" | "paired" | "mann-whitney";
+  readonly test: keyof typeof EFFECT_NAMES;
   /** The values in both groups, or the pairs. */
   readonly n: number;
-  readonly difference: number;
-  readonly low: number;
-  readonly high: number;
-  /** t or U. */
-  readonly statistic: number;
-  readonly df: number;
-  readonly exact: boolean;
-  readonly p: number;
-  readonly adjustedP: number;
+  adjustedP: number;
   readonly effectName: string;
-  readonly effect: number;
   /** The parameters whose values each group takes together, with commas between them. */
   readonly pooledOver: string;
 }
 
 /** The indices of the groups to compare, each with its reference. Their number grows only with that of the groups. */
-export function pairsOf({ chosenPairs }: Design, grouping: Grouping, choices: ResolvedOptions): [number, number][] {
+export function pairsOf({ chosenPairs, options }: Design, grouping: Grouping): [number, number][] {
   if (chosenPairs.length > 0) return chosenIn(grouping, chosenPairs);
   const { factors, groups } = grouping;
-  const isAsked = choices.by?.length || factors.every(({ baseline }) => baseline !== undefined);
+  const isAsked = options.by?.length || factors.every(({ baseline }) => baseline !== undefined);
   const most = factors.length > 1 && !isAsked ? FEW_COMBINATIONS : MAX_LEVELS;
   if (factors.some(({ binned }) => binned) || groups.length > most) return [];
   const indices = [...groups.keys()];
@@ -73,72 +66,55 @@ function chosenIn({ factors, groups }: Grouping, chosen: Design["chosenPairs"]):
 }
 
 /** All of a measure's tests of one kind are one family, for the correction. */
-export function compare(
-  design: Design,
-  groupings: readonly Grouping[],
-  measure: RunMeasure,
-  choices: ResolvedOptions,
-): Comparison[] {
-  const rows = groupings.flatMap((grouping) => {
-    const pairs = pairsOf(design, grouping, choices);
-    if (pairs.length === 0) return [];
-    const samples = grouping.groups.map((group) => sampleOf(group, measure));
-    const cells = design.paired ? samples.map((sample) => cellsOf(sample, grouping, measure)) : undefined;
-    return pairs.flatMap(([a, b]) => {
-      const names = {
-        measure: measure.name,
-        by: grouping.name,
-        group: samples[a].group.label,
-        versus: samples[b].group.label,
-      };
-      const tests = testsOf(samples[a], samples[b], cells && differences(cells[a], cells[b]), choices.confidence);
-      return tests.map((test) => ({ ...names, ...test, pooledOver: grouping.pooledOver.join(", ") }));
-    });
-  });
+export function compare(design: Design, measure: RunMeasure): Comparison[] {
+  const rows = groupingsOf(design).flatMap((grouping) => compareGroups(design, grouping, measure));
   for (const family of groupBy(rows, ({ test }) => test).values()) {
     const ps = family.map(({ p }) => p);
-    adjust(ps, choices.correction).forEach((p, index) => (family[index].adjustedP = p));
+    adjust(ps, design.options.correction).forEach((p, index) => (family[index].adjustedP = p));
   }
   return rows;
 }
 
-type Test = Omit<Comparison, "measure" | "by" | "group" | "versus" | "pooledOver">;
-
-function testsOf(a: GroupSample, b: GroupSample, paired: number[] | undefined, confidence: number): Test[] {
-  const n = a.moments.n + b.moments.n;
-  const row = (test: Test["test"], effectName: string, values: Partial<Test> & { t?: number; u?: number }): Test => {
-    const { difference = NaN, low = NaN, high = NaN, df = NaN, exact = false, p = NaN, effect = NaN } = values;
-    const statistic = values.t ?? values.u ?? NaN;
-    return { test, n: values.n ?? n, difference, low, high, statistic, df, exact, p, adjustedP: p, effectName, effect };
-  };
-  return [
-    row("welch", "Hedges' g", welch(a.moments, b.moments, confidence)),
-    ...(paired ? [row("paired", "Cohen's dz", { n: paired.length, ...pairedT(paired, confidence) })] : []),
-    row("mann-whitney", "rank-biserial r", mannWhitney(a.sorted, b.sorted)),
-  ];
+function compareGroups(design: Design, grouping: Grouping, measure: RunMeasure): Comparison[] {
+  const { confidence } = design.options;
+  const pairs = pairsOf(design, grouping);
+  if (pairs.length === 0) return [];
+  const samples = grouping.groups.map(({ label, observations }) => {
+    const sorted = sortedValues(valuesOf(observations, measure));
+    const cells = design.paired ? cellsOf(observations, grouping, measure) : undefined;
+    return { label, sorted, moments: Moments.of(sorted), cells };
+  });
+  const pooledOver = grouping.pooledOver.join(", ");
+  return pairs.flatMap((pair) => {
+    const [a, b] = pair.map((group) => samples[group]);
+    const names = { measure: measure.name, by: grouping.name, group: a.label, versus: b.label };
+    const row = (test: Comparison["test"], n: number, { effect, ...result }: SampleTest): Comparison => {
+      return { ...names, test, n, ...result, adjustedP: NaN, effectName: EFFECT_NAMES[test], effect, pooledOver };
+    };
+    const [n, paired] = [a.moments.n + b.moments.n, a.cells && differences(a.cells, b.cells!)];
+    return [
+      row("welch", n, welch(a.moments, b.moments, confidence)),
+      ...(paired ? [row("paired", paired.length, pairedT(paired, confidence))] : []),
+      row("mann-whitney", n, mannWhitney(a.sorted, b.sorted)),
+    ];
+  });
 }
 
 type Cells = Map<string, { replicate: number; value: number }>;
 
 /** A group's values, by replicate and by the other factors' levels. */
-function cellsOf({ group }: GroupSample, { others }: Grouping, measure: RunMeasure): Cells {
+function cellsOf(runs: readonly Run[], { others }: Grouping, measure: RunMeasure): Cells {
   const keyOf = (run: Run): string =>
     others.reduce((key, factor) => `${key} ${factor.levelOf(run)}`, `${run.replicate}`);
+  const cells = [...groupBy(runs, keyOf)];
   return new Map(
-    [...groupBy(group.observations, keyOf)].map(([key, runs]) => [
-      key,
-      { replicate: runs[0].replicate, value: Moments.of(valuesOf(runs, measure)).mean },
-    ]),
+    cells.map(([key, own]) => [key, { replicate: own[0].replicate, value: meanOf(valuesOf(own, measure)) }]),
   );
 }
 
 /** Runs that share a seed are not independent, so each replicate gives one difference: the mean of its matches. */
 function differences(a: Cells, b: Cells): number[] {
-  const matches = [...a].map(([key, { replicate, value }]) => ({
-    replicate,
-    value: value - (b.get(key)?.value ?? NaN),
-  }));
-  return [...groupBy(matches, ({ replicate }) => replicate).values()]
-    .map((own) => Moments.of(own.map(({ value }) => value)).mean)
+  return [...groupBy(a, ([, { replicate }]) => replicate).values()]
+    .map((cells) => meanOf(cells.map(([key, { value }]) => value - (b.get(key)?.value ?? NaN))))
     .filter((value) => !Number.isNaN(value));
 }

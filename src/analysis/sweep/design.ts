@@ -2,8 +2,9 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import { groupBy } from "../../system/group-by.js";
 import { findAllNamed, parseCondition, splitConditions, type ResolvedOptions } from "../options.js";
 import { rounded, type NameAndUnit } from "../report.js";
-import { Moments, quantile, sortedValues } from "../stats/describe.js";
-import type { Run, SweepData, RunValue } from "./runs.js";
+import { meanOf, quantile, sortedValues } from "../stats/describe.js";
+import { runsWhere, type Run, type RunMeasure, type RunValue, type SweepData } from "./runs.js";
+import { independentRuns } from "./sensitivity.js";
 
 /** A number with more values than this is taken as continuous. */
 export const MAX_LEVELS = 200;
@@ -28,12 +29,8 @@ export interface RunFactor extends NameAndUnit {
   readonly least?: number;
   /** The experiment has spread it over a log scale. */
   readonly log?: boolean;
-  readonly baseline?: number;
+  baseline?: number;
   levelOf(run: Run): number;
-}
-
-export interface RunMeasure extends NameAndUnit {
-  readonly index: number;
 }
 
 /** Two groups that `--compare` names, by their levels of some factors. Without `group`, it is each of the others. */
@@ -44,7 +41,10 @@ export interface ChosenPair {
   readonly text: string;
 }
 
+/** An experiment's runs, as the options ask for them. */
 export interface Design {
+  readonly sweep: SweepData;
+  readonly options: ResolvedOptions;
   /** Every parameter, also those that are no factor. */
   readonly parameters: readonly RunFactor[];
   readonly chosenPairs: readonly ChosenPair[];
@@ -52,22 +52,29 @@ export interface Design {
   readonly measures: readonly RunMeasure[];
   /** The measures to draw over time. */
   readonly series: readonly NameAndUnit[];
+  /** The runs that `--where` leaves, and those of them that are independent of each other. */
+  readonly chosen: readonly Run[];
   readonly runs: readonly Run[];
   /** What counts as one observation: a run that is ok, or in a sampled design the mean of a setting's runs. */
   readonly observations: readonly Run[];
   readonly settings: number;
   readonly sampled: boolean;
   readonly paired: boolean;
+  /** In a search or a Morris design each setting follows from earlier ones, so tests would mislead. */
+  readonly isTestable: boolean;
   readonly notes: readonly string[];
 }
 
 export const settingOf = (run: Run): string => run.parameters.join("\n");
 
 /** Works out from the values which parameters are grids, which are sampled, and which only follow another. */
-export function designOf({ record }: SweepData, runs: readonly Run[], choices: ResolvedOptions): Design {
+export function designOf(sweep: SweepData, options: ResolvedOptions): Design {
+  const { record, designs } = sweep;
+  const chosen = runsWhere(sweep, options.where ?? []);
+  const runs = independentRuns(sweep, chosen);
   const notes: string[] = [];
   const all = record.parameters.map((column, index) => ({ ...column, index, values: distinct(runs, index) }));
-  const varied = (choices.by?.length ? findAllNamed("by", choices.by, all) : all).filter(({ name, unit, values }) => {
+  const varied = (options.by?.length ? findAllNamed("by", options.by, all) : all).filter(({ name, unit, values }) => {
     if (values.length === 1) notes.push(`${name} is ${values[0]}${unit ? ` ${unit}` : ""} in all these runs.`);
     return values.length > 1;
   });
@@ -84,31 +91,33 @@ export function designOf({ record }: SweepData, runs: readonly Run[], choices: R
     continuous.has(all[at]) ? binnedFactor(column, values as number[]) : gridFactor(column, values),
   );
   const factors = kept.map(({ index }) => parameters[index]);
-  for (const [factor, baseline] of (choices.baseline ?? []).flatMap((text) => levelsIn("baseline", text, factors)))
-    factors[factors.findIndex(({ index }) => index === factor.index)] = { ...factor, baseline };
+  for (const text of options.baseline ?? [])
+    for (const [factor, level] of levelsIn("baseline", text, factors)) factor.baseline = level;
   const recorded = record.measures.map((column, index) => ({ ...column, index }));
   const series = record.series ?? [];
   const onlyOverTime = series.filter(({ name }) => !recorded.some((each) => each.name === name));
-  const wanted = choices.measure?.length
-    ? findAllNamed("measure", choices.measure, [...recorded, ...onlyOverTime])
+  const wanted = options.measure?.length
+    ? findAllNamed("measure", options.measure, [...recorded, ...onlyOverTime])
     : undefined;
   const among = <T extends NameAndUnit>(columns: readonly T[]): readonly T[] =>
     wanted?.flatMap(({ name }) => columns.filter((each) => each.name === name)) ?? columns;
   const sampled = factors.some(({ binned }) => binned);
   const finished = runs.filter(({ ok }) => ok);
-  const observations = sampled ? settingMeans(finished) : finished;
-  const paired = record.paired && !sampled;
   return {
+    sweep,
+    options,
     parameters,
-    chosenPairs: (choices.compare ?? []).map((text) => chosenPair(text, factors)),
+    chosenPairs: (options.compare ?? []).map((text) => chosenPair(text, factors)),
     factors,
     measures: among(recorded),
     series: among(series),
+    chosen,
     runs,
-    observations,
+    observations: sampled ? settingMeans(finished) : finished,
     settings,
     sampled,
-    paired,
+    paired: record.paired && !sampled,
+    isTestable: !record.search && !designs.some((each) => each?.kind === "morris"),
     notes,
   };
 }
@@ -212,6 +221,6 @@ function chosenPair(text: string, all: readonly RunFactor[]): ChosenPair {
 function settingMeans(runs: readonly Run[]): Run[] {
   return [...groupBy(runs, settingOf).values()].map((own) => ({
     ...own[0],
-    measures: own[0].measures.map((_, index) => Moments.of(own.map(({ measures }) => measures[index])).mean),
+    measures: own[0].measures.map((_, index) => meanOf(own.map(({ measures }) => measures[index]))),
   }));
 }

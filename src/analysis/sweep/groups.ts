@@ -1,6 +1,6 @@
+import { getOrInsert } from "../../system/get-or-insert.js";
 import { groupBy } from "../../system/group-by.js";
-import { Moments, sortedValues } from "../stats/describe.js";
-import type { Design, RunFactor, RunMeasure } from "./design.js";
+import type { Design, RunFactor } from "./design.js";
 import type { Run } from "./runs.js";
 
 export interface RunGroup {
@@ -23,10 +23,15 @@ export interface Grouping {
   readonly groups: readonly RunGroup[];
 }
 
-export function groupingOf(
-  { runs, observations, parameters, factors: all }: Design,
-  factors: readonly RunFactor[],
-): Grouping {
+/** All measures, tables and figures share them. */
+const known = new WeakMap<Design, Map<string, Grouping>>();
+
+export function groupingOf(design: Design, factors: readonly RunFactor[]): Grouping {
+  const groupings = getOrInsert(known, design, () => new Map<string, Grouping>());
+  return getOrInsert(groupings, factors.map(({ index }) => index).join(), () => grouped(design, factors));
+}
+
+function grouped({ runs, observations, parameters, factors: all }: Design, factors: readonly RunFactor[]): Grouping {
   const keyOf = (run: Run): string => factors.reduce((key, factor) => `${key} ${factor.levelOf(run)}`, "");
   const observed = groupBy(observations, keyOf);
   const groups = [...groupBy(runs, keyOf)].map(([key, own]) => {
@@ -43,9 +48,7 @@ export function groupingOf(
   const others = all.filter((factor) => !factors.includes(factor));
   const varies = ({ index }: RunFactor): boolean =>
     groups.some(({ observations: own }) => own.some((run) => run.parameters[index] !== own[0].parameters[index]));
-  const pooledOver = parameters
-    .filter((each) => !factors.some(({ index }) => index === each.index) && varies(each))
-    .map(({ name }) => name);
+  const pooledOver = parameters.filter((each) => !factors.includes(each) && varies(each)).map(({ name }) => name);
   return { factors, others, pooledOver, name: factors.map(({ name }) => name).join(" × ") || "all", groups };
 }
 
@@ -60,18 +63,4 @@ export function groupingsOf(design: Design): Grouping[] {
 
 export function areSame<T>(a: readonly T[], b: readonly T[]): boolean {
   return a.length === b.length && a.every((each, at) => each === b[at]);
-}
-
-export interface GroupSample {
-  readonly group: RunGroup;
-  readonly sorted: Float64Array;
-  readonly moments: Moments;
-}
-
-export const valuesOf = (runs: readonly Run[], { index }: RunMeasure): number[] =>
-  runs.map((run) => run.measures[index]);
-
-export function sampleOf(group: RunGroup, measure: RunMeasure): GroupSample {
-  const sorted = sortedValues(valuesOf(group.observations, measure));
-  return { group, sorted, moments: Moments.of(sorted) };
 }

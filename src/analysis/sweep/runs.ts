@@ -1,21 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { firstFew } from "../../diagnostics/print.js";
 import { readStored } from "../../formats/stored-files.js";
 import { RowError, shown } from "../../formats/csv/cells.js";
 import { cellText, CsvTable } from "../../formats/csv/csv-table.js";
-import {
-  RECORD_FILE,
-  RESULTS_FILE,
-  RESULTS_FORMAT,
-  SERIES_COLUMNS,
-  SERIES_FILE,
-  type ResultColumn,
-  type ExperimentRecord,
-  type SensitivityDesign,
-} from "../../experiment/format.js";
+import { RECORD_FILE, RESULTS_FILE, RESULTS_FORMAT, SERIES_COLUMNS, SERIES_FILE } from "../../experiment/format.js";
+import type { ExperimentRecord, ResultColumn, SensitivityDesign } from "../../experiment/format.js";
 import { parseCondition } from "../options.js";
-import { labelOf } from "../report.js";
+import { labelOf, type NameAndUnit } from "../report.js";
 import { NonFinite } from "./non-finite.js";
 
 const MAX_CELLS = 30_000_000;
@@ -32,13 +25,23 @@ export interface Run {
   readonly measures: readonly number[];
 }
 
+export interface RunMeasure extends NameAndUnit {
+  /** Its place among a run's measures. */
+  readonly index: number;
+}
+
+export const valuesOf = (runs: readonly Run[], { index }: RunMeasure): number[] =>
+  runs.map((run) => run.measures[index]);
+
 export interface SweepData {
+  /** What the report calls a run. */
+  readonly noun: "run" | "trial";
   readonly folders: readonly string[];
   readonly record: ExperimentRecord;
   readonly runs: readonly Run[];
   readonly notes: readonly string[];
   /** For each folder. */
-  readonly designs?: readonly (SensitivityDesign | undefined)[];
+  readonly designs: readonly (SensitivityDesign | undefined)[];
 }
 
 /** Reads an experiment's folder. Several are set side by side, as the levels of one more parameter. */
@@ -53,20 +56,19 @@ export function readSweeps(folders: readonly string[], names: readonly string[])
     (first[kind] ?? []).filter(({ name }) => records.every((record) => has(record[kind] ?? [], name)));
   records.forEach((record, index) => checkAlike([first, record], [folders[0], folders[index]]));
 
-  const notes: string[] = [];
   const record = { ...first, measures: common("measures"), series: common("series"), events: common("events") };
-  notes.push(...records.flatMap(({ warnings }) => (Array.isArray(warnings) ? warnings.map(String) : [])));
+  const notes = records.flatMap(({ warnings }) => (Array.isArray(warnings) ? warnings.map(String) : []));
   const runs = folders.flatMap((folder, source) => readRuns(folder, source, record, notes));
   parameters.forEach((_, index) => unifyType(runs, index));
-  const designs = records.map(({ design }) => design);
-  if (folders.length === 1) return { folders, record, runs, notes, designs };
+  const sweep: SweepData = { noun: "run", folders, record, runs, notes, designs: records.map(({ design }) => design) };
+  if (folders.length === 1) return sweep;
 
   for (const run of runs) run.parameters.push(names[run.source]);
   let name = "experiment";
   while (has([...parameters, ...record.measures], name)) name += "_";
   const planned = records.reduce((sum, each) => sum + (each.runs ?? NaN), 0) || undefined;
   const joint = { name: names.join(", "), paired: false, parameters: [...parameters, { name }], runs: planned };
-  return { folders, record: { ...record, ...joint }, runs, notes, designs };
+  return { ...sweep, record: { ...record, ...joint } };
 }
 
 function readExperiment(folder: string): ExperimentRecord {
@@ -176,8 +178,7 @@ export function runsWhere({ record, runs }: SweepData, conditions: readonly stri
     const { subject, holds } = parseCondition("where", text, subjects);
     const kept = left.filter((run) => holds(subject.of(run)));
     if (kept.length > 0) return kept;
-    const values = [...new Set(left.map(subject.of))];
-    const some = `${values.slice(0, 12).join(", ")}${values.length > 12 ? ", …" : ""}`;
+    const some = firstFew([...new Set(left.map(subject.of))], 12);
     throw new UserError(`--where ${text} leaves no runs. The values of ${subject.name} are ${some}.`, 2);
   }, runs);
 }

@@ -1,6 +1,7 @@
+import { Moments } from "../../system/moments.js";
 import { colourOf, type PlotPoint, type XyChart } from "../plot/figure.js";
 import { interval, labelOf, percent, rounded, spread, whole, type NameAndUnit, type ReportSection } from "../report.js";
-import { Moments, type Estimate } from "../stats/describe.js";
+import { estimateOf, type Estimate } from "../stats/describe.js";
 import type { Run, RunValue, SweepData } from "./runs.js";
 
 const MAX_CLOUD = 1500;
@@ -28,7 +29,7 @@ export function bestOf(sweep: SweepData, confidence: number): SearchBest | undef
   return {
     measure: sweep.record.measures[index].name,
     parameters: Object.fromEntries(sweep.record.parameters.map(({ name }, at) => [name, runs[0].parameters[at]])),
-    ...Moments.of(runs.map(({ measures }) => measures[index])).estimate(confidence),
+    ...estimateOf(Moments.of(runs.map(({ measures }) => measures[index])), confidence),
   };
 }
 

@@ -1,14 +1,6 @@
 import { colourOf, type PlotSeries, type XyChart } from "../plot/figure.js";
-import {
-  fixed,
-  interval,
-  percent,
-  readableLabel,
-  readableName,
-  rounded,
-  whole,
-  type ReportSection,
-} from "../report.js";
+import { fixed, interval, percent, readableLabel, readableName, rounded, tableOf, whole } from "../report.js";
+import type { ReportSection } from "../report.js";
 import { sampleNoun, type MeasureSensitivity, type SensitivityRow } from "./sensitivity.js";
 
 const MAX_DRAWN = 20;
@@ -64,11 +56,10 @@ function sectionOf(sensitivity: MeasureSensitivity, confidence: number): ReportS
   const range = ({ low, high }: { low: number; high: number }): string =>
     isSobol && Number.isFinite(low) ? `${text(low)} to ${text(high)}` : interval({ low, high });
   const hasBounds = (column: string): boolean => `${column}Low` in rows[0];
-  const cellsOf = (row: SensitivityRow): string[] =>
-    shown.flatMap(([column]) => [
-      text(numberIn(row, column)),
-      ...(hasBounds(column) ? [range(boundsIn(row, column))] : []),
-    ]);
+  const cellsOf = (row: SensitivityRow): string[] => [
+    row.parameter,
+    ...shown.flatMap(([key]) => [text(numberIn(row, key)), ...(hasBounds(key) ? [range(boundsIn(row, key))] : [])]),
+  ];
   const head = shown.flatMap(([column, name]) => [name, ...(hasBounds(column) ? [`${percent(confidence)} CI`] : [])]);
 
   const drawn = rows.slice(0, MAX_DRAWN);
@@ -91,11 +82,5 @@ function sectionOf(sensitivity: MeasureSensitivity, confidence: number): ReportS
     `${rows[0].parameter} has the largest ${rankName}${isSobol ? " index" : ""}, ${text(numberIn(rows[0], rank))}.`,
   ];
   if (chance > 0) lines.push(`Chance makes ${percent(Math.min(1, chance))} of the variance among single runs.`);
-  const table = {
-    title,
-    head: ["parameter", ...head],
-    labels: 1,
-    rows: rows.map((row) => [row.parameter, ...cellsOf(row)]),
-  };
-  return { title, lines, figures: [figure], tables: [table] };
+  return { title, lines, figures: [figure], tables: tableOf(title, ["parameter", ...head], rows.map(cellsOf)) };
 }

@@ -1,12 +1,12 @@
 /** Finds the runs of a Sobol or Morris design again, and works out its indices for each measure. */
 import type { SensitivityDesign } from "../../experiment/format.js";
 import { groupBy } from "../../system/group-by.js";
-import { whole } from "../report.js";
-import { Moments } from "../stats/describe.js";
+import { Moments } from "../../system/moments.js";
+import { sentences, whole } from "../report.js";
+import { meanOf } from "../stats/describe.js";
 import { morrisIndices, sobolIndices } from "../stats/sensitivity.js";
 import type { DesignValue, MorrisIndices, SobolIndices } from "../stats/sensitivity.js";
-import type { RunMeasure } from "./design.js";
-import type { Run, SweepData } from "./runs.js";
+import { valuesOf, type Run, type RunMeasure, type SweepData } from "./runs.js";
 
 /** `n` counts the samples or paths that were used. `group` names the values of what is varied outside the design. */
 export type SensitivityRow = { measure: string; parameter: string; n: number; group?: string } & (
@@ -44,7 +44,7 @@ const rowOf = (design: SensitivityDesign, { run }: Run): number =>
   Math.floor((run - 1) / design.stride) % (design.samples * pointsPerSample(design) - design.repeats.length);
 
 /** The points of one sample resemble each other, so the usual tests get only Sobol's points A and B. */
-export function independentRuns({ designs = [] }: SweepData, runs: readonly Run[]): readonly Run[] {
+export function independentRuns({ designs }: SweepData, runs: readonly Run[]): readonly Run[] {
   const rows = designs.map((design) =>
     design?.kind === "sobol" ? new Set(samplesOf(design).flatMap((sample) => sample.slice(0, 2))) : undefined,
   );
@@ -54,7 +54,7 @@ export function independentRuns({ designs = [] }: SweepData, runs: readonly Run[
 }
 
 export function sensitivitiesOf(
-  { record, designs = [] }: SweepData,
+  { record, designs }: SweepData,
   runs: readonly Run[],
   measures: readonly RunMeasure[],
   confidence: number,
@@ -71,7 +71,7 @@ export function sensitivitiesOf(
     const [layout, byRow] = [samplesOf(design), [...groupBy(own, (run) => rowOf(design, run))]];
     const group = name ? { group: name } : {};
     return measures.map((measure) => {
-      const momentsOf = (some: readonly Run[]): Moments => Moments.of(some.map((run) => run.measures[measure.index]));
+      const momentsOf = (some: readonly Run[]): Moments => Moments.of(valuesOf(some, measure));
       const moments = byRow.map(([row, some]) => [row, momentsOf(some)] as const).filter(([, { n }]) => n > 0);
       // Runs that share their seeds share their noise too, and it then drops out of the differences by itself.
       const noiseOf = ({ variance, n }: Moments): number => (design.paired ? 0 : variance / n || 0);
@@ -92,7 +92,7 @@ export function sensitivitiesOf(
         n: samples.size,
         ...group,
       }));
-      const chance = Moments.of(moments.map(([, { variance }]) => variance)).mean / momentsOf(own).variance;
+      const chance = meanOf(moments.map(([, { variance }]) => variance)) / momentsOf(own).variance;
       return { design, measure, ...group, samples, chance, rows };
     });
   });
@@ -109,20 +109,17 @@ function effectsOf(design: SensitivityDesign, paths: MeasureSensitivity["samples
 }
 
 export function sensitivityNotes(all: readonly MeasureSensitivity[]): string[] {
-  const notes = all.flatMap(({ design, measure, samples, chance }) => [
-    ...(samples.size < design.samples
-      ? [
-          `${measure.name} has all its values in ${whole(samples.size)} of ${whole(design.samples)} ${sampleNoun(design)}s, and the indices use only those. If the gaps depend on the parameters, the indices are biased.`,
-        ]
-      : []),
-    ...(Number.isNaN(chance) && [...samples.values()].some(([a, b]) => a.mean !== b.mean) && !design.paired
-      ? [
-          `With one run for each setting, a model's noise counts towards every parameter's ${design.kind === "sobol" ? "total index" : "mu*"}. With two or more replicates the report measures it.`,
-        ]
-      : []),
-    ...(design.kind === "sobol"
-      ? ["The means and tests use only the two independent settings of each sample. The indices use all."]
-      : []),
-  ]);
-  return [...new Set(notes)];
+  const notes = all.flatMap(({ design, measure, samples, chance }) => {
+    const isNoiseUnknown = Number.isNaN(chance) && [...samples.values()].some(([a, b]) => a.mean !== b.mean);
+    return [
+      samples.size < design.samples &&
+        `${measure.name} has all its values in ${whole(samples.size)} of ${whole(design.samples)} ${sampleNoun(design)}s, and the indices use only those. If the gaps depend on the parameters, the indices are biased.`,
+      isNoiseUnknown &&
+        !design.paired &&
+        `With one run for each setting, a model's noise counts towards every parameter's ${design.kind === "sobol" ? "total index" : "mu*"}. With two or more replicates the report measures it.`,
+      design.kind === "sobol" &&
+        "The means and tests use only the two independent settings of each sample. The indices use all.",
+    ];
+  });
+  return [...new Set(sentences(...notes))];
 }

@@ -1,132 +1,82 @@
-import type { ResolvedOptions } from "../options.js";
+import { Moments } from "../../system/moments.js";
 import { anova, type Effect } from "../stats/anova.js";
 import { adjust } from "../stats/correction.js";
-import { Moments, quantile, type Estimate } from "../stats/describe.js";
+import { estimateOf, quantile, sortedValues, type Estimate } from "../stats/describe.js";
 import type { Predictor } from "../stats/least-squares.js";
-import { regress, type Coefficient, type Regression } from "../stats/regression.js";
+import { INTERCEPT, regress, type Coefficient, type Regression } from "../stats/regression.js";
 import { compare, type Comparison } from "./comparisons.js";
-import type { Design, RunFactor, RunMeasure } from "./design.js";
-import { sampleOf, valuesOf, type Grouping } from "./groups.js";
+import type { Design, RunFactor } from "./design.js";
+import { groupingsOf } from "./groups.js";
+import { valuesOf, type RunMeasure } from "./runs.js";
 
-export const RESIDUAL = "(residual)";
 export const BLOCK = "(replicate)";
 /** A paired design with more replicates than this is fitted without them. */
 const MAX_BLOCKS = 200;
 
 type Of = { readonly measure: string };
-type Grouped = { readonly by: string; readonly group: string };
 type Adjusted = { readonly adjustedP: number };
 
-export type MeanRow = Of & Grouped & Estimate & Record<"missing" | "median" | "min" | "max", number>;
-export type FailureRow = Grouped & Record<"runs" | "failed" | "share", number>;
-export type AnovaRow = Of & Omit<Effect, "term"> & Adjusted & { readonly term: string };
-export type CoefficientRow = Of & Coefficient & Adjusted;
-export type FitRow = Of & Omit<Regression, "coefficients">;
+type MeanRow = Of & Estimate & Record<"by" | "group", string> & Record<"missing" | "median" | "min" | "max", number>;
 
-/** Everything that is worked out for one measure, as flat rows. */
-export interface Statistics {
-  readonly measure: RunMeasure;
-  readonly overall: Moments;
+/** Each list is a CSV file. */
+export interface StatisticsRows {
   readonly means: readonly MeanRow[];
   readonly comparisons: readonly Comparison[];
-  readonly anova: readonly AnovaRow[];
-  readonly regression: readonly CoefficientRow[];
-  readonly fits: readonly FitRow[];
+  readonly anova: readonly (Of & Omit<Effect, "term"> & Adjusted & { readonly term: string })[];
+  readonly regression: readonly (Of & Coefficient & Adjusted)[];
+  readonly fits: readonly (Of & Omit<Regression, "coefficients">)[];
+}
+
+/** Everything that is worked out for one measure. */
+export interface Statistics extends StatisticsRows {
+  readonly measure: RunMeasure;
+  readonly overall: Moments;
   /** The ANOVA's terms, as the names of their factors. */
   readonly terms: readonly (readonly string[])[];
   /** The factors, from the one that explains most. */
   readonly ranked: readonly RunFactor[];
 }
 
-export function failuresOf(groupings: readonly Grouping[]): FailureRow[] {
-  return groupings.flatMap(({ name, groups }) =>
-    groups.map(({ label, runs, failed }) => ({ by: name, group: label, runs, failed, share: failed / runs })),
-  );
-}
-
-export function statisticsOf(
-  design: Design,
-  groupings: readonly Grouping[],
-  measure: RunMeasure,
-  choices: ResolvedOptions,
-): Statistics {
+export function statisticsOf(design: Design, measure: RunMeasure): Statistics {
+  const { confidence, correction } = design.options;
   const y = valuesOf(design.observations, measure);
   const overall = Moments.of(y);
   const varies = overall.variance > 0 && design.factors.length > 0;
   const of = { measure: measure.name };
-  const predictors = (isNumber: (factor: RunFactor) => boolean): Predictor[] =>
-    design.factors.map((factor) => predictorOf(design, factor, isNumber(factor)));
+  const corrected = <T extends { term: string; p: number }>(rows: readonly T[]): (Of & T & Adjusted)[] => {
+    const ps = rows.map(({ term, p }) => (term === BLOCK || term === INTERCEPT ? NaN : p));
+    return adjust(ps, correction).map((adjustedP, at) => ({ ...of, ...rows[at], adjustedP }));
+  };
 
-  const table = varies
-    ? anova(
-        y,
-        predictors(({ binned }) => binned),
-        blockOf(design),
-      )
-    : undefined;
-  const effects = table?.effects ?? [];
-  const effectPs = adjust(
-    effects.map(({ term, p }) => (term[0] === BLOCK ? NaN : p)),
-    choices.correction,
-  );
-  const anovaRows = effects.map(({ term, ...effect }, at) => ({
-    ...of,
-    term: term.join(" × "),
-    ...effect,
-    adjustedP: effectPs[at],
-  }));
-  if (table) {
-    const etaSquared = table.residual.sumOfSquares / (overall.variance * (overall.n - 1));
-    anovaRows.push({
-      ...of,
-      term: RESIDUAL,
-      ...table.residual,
-      f: NaN,
-      p: NaN,
-      etaSquared,
-      partialEtaSquared: NaN,
-      adjustedP: NaN,
-    });
-  }
-
-  const fitted = varies
-    ? regress(
-        y,
-        predictors(({ positions }) => positions !== undefined),
-        choices.confidence,
-      )
-    : undefined;
-  const slopePs = adjust(fitted?.coefficients.map(({ p }, at) => (at === 0 ? NaN : p)) ?? [], choices.correction);
-  const weight = ({ name }: RunFactor): number => anovaRows.find(({ term }) => term === name)?.sumOfSquares ?? 0;
+  const asLevels = design.factors.map((factor) => predictorOf(design, factor, factor.binned));
+  const effects = varies ? anova(y, asLevels, blockOf(design)) : [];
+  const asNumbers = design.factors.map((factor) => predictorOf(design, factor, factor.positions !== undefined));
+  const fitted = varies ? regress(y, asNumbers, confidence) : undefined;
+  const table = corrected(effects.map((effect) => ({ ...effect, term: effect.term.join(" × ") })));
+  const weight = ({ name }: RunFactor): number => table.find(({ term }) => term === name)?.sumOfSquares ?? 0;
   return {
     measure,
     overall,
-    means: groupings.flatMap((grouping) => meansOf(grouping, measure, choices.confidence)),
-    comparisons: varies ? compare(design, groupings, measure, choices) : [],
-    anova: anovaRows,
-    regression: fitted?.coefficients.map((each, at) => ({ ...of, ...each, adjustedP: slopePs[at] })) ?? [],
+    means: meansOf(design, measure),
+    comparisons: varies ? compare(design, measure) : [],
+    anova: table,
+    regression: corrected(fitted?.coefficients ?? []),
     fits: (fitted ? [fitted] : []).map(({ coefficients, ...fit }) => ({ ...of, ...fit })),
-    terms: effects.map(({ term }) => term),
+    terms: effects.slice(0, -1).map(({ term }) => term),
     ranked: design.factors.toSorted((a, b) => weight(b) - weight(a)),
   };
 }
 
-function meansOf({ name, groups }: Grouping, measure: RunMeasure, confidence: number): MeanRow[] {
-  return groups.map((group) => {
-    const { sorted, moments } = sampleOf(group, measure);
-    const [min, median, max] = [0, 0.5, 1].map((share) => quantile(sorted, share));
-    const missing = group.observations.length - sorted.length;
-    return {
-      measure: measure.name,
-      by: name,
-      group: group.label,
-      ...moments.estimate(confidence),
-      median,
-      min,
-      max,
-      missing,
-    };
-  });
+function meansOf(design: Design, measure: RunMeasure): MeanRow[] {
+  return groupingsOf(design).flatMap(({ name: by, groups }) =>
+    groups.map(({ label: group, observations }) => {
+      const sorted = sortedValues(valuesOf(observations, measure));
+      const estimate = estimateOf(Moments.of(sorted), design.options.confidence);
+      const [min, median, max] = [0, 0.5, 1].map((share) => quantile(sorted, share));
+      const missing = observations.length - sorted.length;
+      return { measure: measure.name, by, group, ...estimate, median, min, max, missing };
+    }),
+  );
 }
 
 function predictorOf({ observations }: Design, factor: RunFactor, isNumber: boolean): Predictor {

@@ -1,115 +1,77 @@
 import { groupBy } from "../../system/group-by.js";
-import { fixed, interval, labelOf, MISSING, percent, pValue, rounded, whole, type ReportTable } from "../report.js";
-import type { Comparison } from "./comparisons.js";
-import type { Grouping } from "./groups.js";
-import type { FailureRow, Statistics } from "./statistics.js";
+import { fixed, interval, labelOf, percent, pValue, rounded, tableOf, whole, type ReportTable } from "../report.js";
+import { EFFECT_NAMES, type Comparison } from "./comparisons.js";
+import type { Design } from "./design.js";
+import { groupingsOf, type Grouping } from "./groups.js";
+import type { RunMeasure } from "./runs.js";
+import type { Statistics } from "./statistics.js";
 
-/** A longer table is left to the CSV files. */
-const MAX_ROWS = 200;
 const OPEN_ROWS = 24;
 
-function sized(table: ReportTable, file: string): ReportTable[] {
-  const { rows, note = "" } = table;
-  const cut = ` These are the first ${MAX_ROWS} of ${whole(rows.length)} rows. All are in ${file}.`;
-  const shown = rows.length > MAX_ROWS ? { rows: rows.slice(0, MAX_ROWS), note: (note + cut).trim() } : {};
-  return rows.length > 0 ? [{ folded: rows.length > OPEN_ROWS, ...table, ...shown }] : [];
-}
+/** A long one is folded. */
+export const sweepTable: typeof tableOf = (title, head, rows, more) =>
+  tableOf(title, head, rows, { folded: rows.length > OPEN_ROWS, ...more });
 
-const headOf = ({ factors }: Grouping): string => factors.map(labelOf).join(", ") || "runs";
+export const headOf = ({ factors }: Grouping): string => factors.map(labelOf).join(", ") || "runs";
 
-export function meanTables(
-  { measure, means }: Statistics,
-  groupings: readonly Grouping[],
-  confidence: number,
-): ReportTable[] {
-  const byGrouping = groupBy(means, ({ by }) => by);
-  return groupings.flatMap((grouping) => {
-    const own = byGrouping.get(grouping.name) ?? [];
-    const gaps = own.some(({ missing }) => missing > 0);
+const intervalHead = ({ options }: Design): string => `${percent(options.confidence)} CI`;
+
+export function meanTables(design: Design, { measure, means }: Statistics): ReportTable[] {
+  return groupingsOf(design).flatMap((grouping) => {
+    const own = means.filter(({ by }) => by === grouping.name);
+    const counts: ("n" | "missing")[] = own.some(({ missing }) => missing > 0) ? ["n", "missing"] : ["n"];
+    const head = [headOf(grouping), ...counts, "mean", intervalHead(design), "SD", "median"];
     const rows = own.map((row) => [
       row.group,
-      whole(row.n),
-      ...(gaps ? [whole(row.missing)] : []),
+      ...counts.map((count) => whole(row[count])),
       rounded(row.mean),
       interval(row),
       rounded(row.sd),
       rounded(row.median),
     ]);
-    const head = [
-      headOf(grouping),
-      "n",
-      ...(gaps ? ["missing"] : []),
-      "mean",
-      `${percent(confidence)} CI`,
-      "SD",
-      "median",
-    ];
     const title = `${labelOf(measure)} ${grouping.factors.length > 0 ? `by ${grouping.name}` : "in all runs"}`;
     const note = grouping.pooledOver.length > 0 ? `Pooled over ${grouping.pooledOver.join(", ")}.` : undefined;
-    return sized({ title, note, head, labels: 1, rows }, "means.csv");
+    return sweepTable(title, head, rows, { note, file: "means.csv" });
   });
 }
 
-export function comparisonTables(
-  { measure, comparisons }: Pick<Statistics, "measure" | "comparisons">,
-  confidence: number,
-  isAsked: boolean,
-): ReportTable[] {
-  const families = [...groupBy(comparisons, ({ by }) => by)];
+export function comparisonTables(design: Design, measure: RunMeasure, all: readonly Comparison[]): ReportTable[] {
+  const isAsked = design.chosenPairs.length > 0;
+  const families = [...groupBy(all, ({ by }) => by)];
   return families.flatMap(([by, own]) => {
-    const [welch, paired, ranks] = ["welch", "paired", "mann-whitney"].map((kind) =>
-      own.filter(({ test }) => test === kind),
-    );
+    const rowsOf = (kind: Comparison["test"]): Comparison[] => own.filter(({ test }) => test === kind);
+    const [welch, paired] = [rowsOf("welch"), rowsOf("paired")];
     if (!welch.concat(paired).some(({ p }) => p >= 0) && welch.every(({ n }) => n <= 2)) return [];
-    const tCells = (row: Comparison): string[] => [
-      `${row.group} vs ${row.versus}`,
-      rounded(row.difference),
-      interval(row),
-      fixed(row.statistic),
-      rounded(row.df, 3),
-      pValue(row.adjustedP),
-      fixed(row.effect),
-    ];
     const [{ pooledOver }] = own;
     const groups = pooledOver ? `${by}, pooled over ${pooledOver}` : by;
-    const note = pooledOver
-      ? `These tests are pooled: each group takes all values of ${pooledOver} together.`
-      : undefined;
-    const head = [groups, "difference", `${percent(confidence)} CI`, "t", "df", "corrected p"];
+    const note = pooledOver && `These tests are pooled: each group takes all values of ${pooledOver} together.`;
+    const table = (kind: Comparison["test"], name: string, folded: boolean): ReportTable[] => {
+      const isRanks = kind === "mann-whitney";
+      const head = isRanks ? ["U", "method"] : ["difference", intervalHead(design), "t", "df"];
+      const rows = rowsOf(kind).map((row) => [
+        `${row.group} vs ${row.versus}`,
+        ...(isRanks
+          ? [rounded(row.statistic, 15), row.exact ? "exact" : "normal"]
+          : [rounded(row.difference), interval(row), fixed(row.statistic), rounded(row.df, 3)]),
+        pValue(row.adjustedP),
+        fixed(row.effect),
+      ]);
+      const title = `${name} of ${measure.name} by ${by}`;
+      const more = { note, folded: folded && !isAsked, isAsked, file: "comparisons.csv" };
+      return tableOf(title, [groups, ...head, "corrected p", EFFECT_NAMES[kind]], rows, more);
+    };
     const folded = families.length > 1 || welch.length > OPEN_ROWS;
-    const rankRows = ranks.map((row) => [
-      `${row.group} vs ${row.versus}`,
-      rounded(row.statistic, 15),
-      row.exact ? "exact" : "normal",
-      pValue(row.adjustedP),
-      fixed(row.effect),
-    ]);
-    const table = (test: string, head: string[], rows: string[][], folded: boolean): ReportTable[] =>
-      sized(
-        {
-          title: `${test} of ${measure.name} by ${by}`,
-          note,
-          head,
-          labels: 1,
-          rows,
-          folded: folded && !isAsked,
-          isAsked,
-        },
-        "comparisons.csv",
-      );
     return [
-      ...table("Paired t-tests", [...head, "Cohen's dz"], paired.map(tCells), folded),
-      ...table("Welch's t-tests", [...head, "Hedges' g"], welch.map(tCells), folded || paired.length > 0),
-      ...table("Mann-Whitney tests", [groups, "U", "method", "corrected p", "rank-biserial r"], rankRows, true),
+      ...table("paired", "Paired t-tests", folded),
+      ...table("welch", "Welch's t-tests", folded || paired.length > 0),
+      ...table("mann-whitney", "Mann-Whitney tests", true),
     ];
   });
 }
 
-export function modelTables(
-  { measure, anova, regression, fits: [fit] }: Statistics,
-  confidence: number,
-): ReportTable[] {
-  const effects = anova.map((row) => [
+export function anovaTable({ measure, anova }: Statistics): ReportTable[] {
+  const head = ["term", "df", "sum of squares", "F", "corrected p", "η²", "partial η²"];
+  const rows = anova.map((row) => [
     row.term,
     whole(row.df),
     rounded(row.sumOfSquares),
@@ -118,7 +80,13 @@ export function modelTables(
     fixed(row.etaSquared, 3),
     fixed(row.partialEtaSquared, 3),
   ]);
-  const slopes = regression.map((row) => [
+  return sweepTable(`ANOVA of ${measure.name}`, head, rows, { note: "Type II sums of squares.", file: "anova.csv" });
+}
+
+export function regressionTable(design: Design, { measure, regression, fits: [fit] }: Statistics): ReportTable[] {
+  if (!fit) return [];
+  const head = ["term", "estimate", intervalHead(design), "t", "corrected p", "standardised"];
+  const rows = regression.map((row) => [
     row.level === undefined ? row.term : `${row.term}: ${row.level}`,
     rounded(row.estimate),
     interval(row),
@@ -126,40 +94,6 @@ export function modelTables(
     pValue(row.adjustedP),
     fixed(row.standardised),
   ]);
-  const anovaHead = ["term", "df", "sum of squares", "F", "corrected p", "η²", "partial η²"];
-  const slopeHead = ["term", "estimate", `${percent(confidence)} CI`, "t", "corrected p", "standardised"];
-  const note =
-    fit && `R² = ${fixed(fit.rSquared, 3)}, adjusted ${fixed(fit.adjustedRSquared, 3)}, n = ${whole(fit.n)}.`;
-  return [
-    ...sized(
-      {
-        title: `ANOVA of ${measure.name}`,
-        note: "Type II sums of squares.",
-        head: anovaHead,
-        labels: 1,
-        rows: effects,
-      },
-      "anova.csv",
-    ),
-    ...sized(
-      { title: `Linear regression of ${measure.name}`, note, head: slopeHead, labels: 1, rows: slopes },
-      "regression.csv",
-    ),
-  ];
-}
-
-export function failureTables(failures: readonly FailureRow[], groupings: readonly Grouping[]): ReportTable[] {
-  return groupings.flatMap((grouping) => {
-    const own = failures.filter(
-      ({ by, failed }) => by === grouping.name && (failed > 0 || grouping.factors.length === 1),
-    );
-    const rows = own.map(({ group, runs, failed, share }) => [
-      group,
-      whole(runs),
-      whole(failed),
-      failed ? percent(share) : MISSING,
-    ]);
-    const head = [headOf(grouping), "runs", "failed", "share"];
-    return sized({ title: `Failed runs by ${grouping.name}`, head, labels: 1, rows }, "failures.csv");
-  });
+  const note = `R² = ${fixed(fit.rSquared, 3)}, adjusted ${fixed(fit.adjustedRSquared, 3)}, n = ${whole(fit.n)}.`;
+  return sweepTable(`Linear regression of ${measure.name}`, head, rows, { note, file: "regression.csv" });
 }

@@ -1,4 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { firstFew } from "../../diagnostics/print.js";
 import type { AnimalTrack, TrackRecording } from "../../tracks/recording.js";
 
 const LISTED_IDS = 12;
@@ -9,10 +10,8 @@ const plain = (id: string): string => id.trim().normalize().toLowerCase();
 export function animalNamed({ animals }: TrackRecording, id: string, prefix: string): AnimalTrack {
   const found = ["", prefix].flatMap((before) => animals.filter((each) => plain(before + each.id) === plain(id)));
   if (found.length > 0) return found[0];
-  const ids = animals.slice(0, LISTED_IDS).map((each) => each.id);
-  throw new UserError(
-    `the recording has no animal "${id}". It has ${ids.join(", ")}${animals[LISTED_IDS] ? ", …" : ""}`,
-  );
+  const ids = animals.map((each) => each.id);
+  throw new UserError(`the recording has no animal "${id}". It has ${firstFew(ids, LISTED_IDS)}`);
 }
 
 /** Why a stand-in cannot start at this time, at which the animal is not seen. */

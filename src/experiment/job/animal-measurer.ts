@@ -4,10 +4,10 @@ import type { Plan } from "../../federate/run/plan.js";
 import { federateServices } from "../../federate/services.js";
 import type { Prepared } from "../../launcher/prepare/prepare.js";
 import { Settings } from "../../settings/settings.js";
-import { tankFrom } from "../../tracks/measures/arena-tank.js";
 import { measureSamples } from "../../tracks/measures/samples.js";
 import { isHeldBack, sortedSamples, summaryOf } from "../../tracks/measures/summary.js";
 import { evenRecording } from "../../tracks/resample.js";
+import { tankFrom } from "../../tracks/tank.js";
 import type { MeasuredTracks, SimulatedTrack, TrackProtocol } from "./job.js";
 import { ownMember } from "../../federate/run/plan.js";
 

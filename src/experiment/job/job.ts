@@ -1,6 +1,6 @@
 /** What passes between a coordinator and whoever does its runs. All but `Executor` is plain JSON. */
 import type { SummaryRule } from "../../tracks/measures/summary.js";
-import type { MeasuredTank } from "../../tracks/measures/tank.js";
+import type { MeasuredTank } from "../../tracks/tank.js";
 import type { MeasureThresholds } from "../../tracks/measures/thresholds.js";
 import type { RunStatus } from "../format.js";
 import type { MeasureText } from "../../builtins/measures/formulas.js";

@@ -1,7 +1,7 @@
-import { checkWidth, isBlank, splitCells } from "./cells.js";
+import { checkWidth, isBlank } from "./cells.js";
 import { filledWidth, findHeader } from "./header.js";
 import { numberReader, type NumberReader } from "./numbers.js";
-import { isEnded, rowsOf, UNCLOSED_QUOTE } from "./rows.js";
+import { cellRowsOf, UNCLOSED_QUOTE } from "./rows.js";
 import { withoutGuard } from "./spreadsheet.js";
 import { TextFile } from "./text-file.js";
 
@@ -35,7 +35,8 @@ export class CsvTable {
     this.header = header.cells.slice(0, filledWidth(header.cells)).map(cellText);
     [this.#separator, this.#headerLine] = [header.separator, header.line];
     const sample: string[][] = [];
-    for (const { cells } of this.#rows()) if (sample.push(cells ?? []) >= SAMPLED_ROWS) break;
+    for (const { cells = [] } of cellRowsOf(this.file, header.separator, header.line + 1))
+      if (!cells.every(isBlank) && sample.push(cells) >= SAMPLED_ROWS) break;
     this.#number = numberReader(sample.flat(), this.#separator === "," ? "," : undefined);
   }
 
@@ -60,7 +61,8 @@ export class CsvTable {
   /** A `RowError` from `visit` gets the file and line. */
   forEach(visit: (cells: string[], line: number) => void): void {
     const width = this.header.length;
-    for (const { cells, line, ended } of this.#rows()) {
+    for (const { cells, line, ended } of cellRowsOf(this.file, this.#separator, this.#headerLine + 1)) {
+      if (cells?.every(isBlank)) continue;
       if (!ended && (cells?.length ?? 0) < width) {
         this.warnings.push(this.file.warning(line, "the file is cut off in this row, which is left out"));
         return;
@@ -70,15 +72,6 @@ export class CsvTable {
         checkWidth(cells, width);
         visit(cells, line);
       });
-    }
-  }
-
-  *#rows(): Generator<{ cells?: string[]; line: number; ended: boolean }> {
-    for (const row of rowsOf(this.file, this.#separator, this.#headerLine + 1)) {
-      const cells = splitCells(row.text, this.#separator);
-      // An open quote that has swallowed whole lines is a mistake, and not a cut.
-      if (!cells) yield { line: row.line, ended: /[\r\n]/.test(row.text) };
-      else if (!cells.every(isBlank)) yield { cells, line: row.line, ended: isEnded(row) };
     }
   }
 }

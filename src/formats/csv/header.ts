@@ -1,3 +1,4 @@
+import { firstFew } from "../../diagnostics/print.js";
 import { isBlank, isFilled, shown, splitCells } from "./cells.js";
 import { isNoValue } from "./numbers.js";
 import { MAX_ROW_BYTES, type TextFile } from "./text-file.js";
@@ -91,9 +92,7 @@ export function namedColumns(columns: readonly HeaderColumn[], names: string): H
   return found.every((column) => column !== undefined) ? found : undefined;
 }
 
-export function listed(names: readonly string[]): string {
-  return `${names.slice(0, LISTED_COLUMNS).map(shown).join(", ")}${names.length > LISTED_COLUMNS ? ", …" : ""}`;
-}
+export const listed = (names: readonly string[]): string => firstFew(names.map(shown), LISTED_COLUMNS);
 
 /** An identity as text. Tools that keep whole numbers as floats write 3 as `3.0`. */
 export function readId(cell: string): string {

@@ -1,5 +1,5 @@
 import { RowError, splitCells } from "./cells.js";
-import { isEnded, rowsOf, UNCLOSED_QUOTE } from "./rows.js";
+import { CUT_OFF, isEnded, rowsOf, UNCLOSED_QUOTE } from "./rows.js";
 import type { TextLine, TextFile } from "./text-file.js";
 
 /** A file that is out of order is sorted in memory, up to these sizes. */
@@ -7,13 +7,13 @@ const MAX_UNSORTED_ROWS = 5_000_000;
 const MAX_UNSORTED_BYTES = 512 * 2 ** 20;
 const ROWS_PER_BOOKMARK = 1024;
 
-export interface OrderedEntry {
+interface OrderedEntry {
   /** The frame or time that orders the rows. */
   readonly at: number;
 }
 
 /** Where a file's rows are, and what they mean. */
-export interface OrderedSource<T extends OrderedEntry> {
+interface OrderedSource<T extends OrderedEntry> {
   readonly file: TextFile;
   readonly separator: string;
   readonly firstLine: number;
@@ -39,8 +39,8 @@ type Bookmark = Omit<PlacedRow, "text">;
 /** The entries of a file in order, from any point. A file that is in order is streamed. */
 export class OrderedRows<T extends OrderedEntry, S extends RowSurvey<T> = RowSurvey<T>> {
   readonly survey: S;
-  /** The number of a last line that has no line end, and whether it was left out as cut off. */
-  openEnd?: { readonly line: number; readonly cut: boolean };
+  /** A last line that is left out, since it is cut off. */
+  #cutLine?: number;
   #bookmarks: Bookmark[] = [];
   #sorted?: PlacedRow[];
 
@@ -58,10 +58,7 @@ export class OrderedRows<T extends OrderedEntry, S extends RowSurvey<T> = RowSur
   }
 
   get warnings(): string[] {
-    if (!this.openEnd?.cut) return [];
-    return [
-      this.source.file.warning(this.openEnd.line, "the file is cut off in this row, so it plays up to the row before"),
-    ];
+    return this.#cutLine ? [this.source.file.warning(this.#cutLine, CUT_OFF)] : [];
   }
 
   /** The entries in groups of equal `at`. It starts at least one group before the last that is not after `at`. */
@@ -120,7 +117,7 @@ export class OrderedRows<T extends OrderedEntry, S extends RowSurvey<T> = RowSur
     const first = from?.line ?? firstLine;
     const lines = this.#sorted ? tail(this.#sorted, index) : rowsOf(file, separator, first, from?.block);
     for (const line of lines) {
-      if (this.openEnd?.cut && line.line === this.openEnd.line) continue;
+      if (line.line === this.#cutLine) continue;
       const entry = this.#read(line, index);
       if (entry) yield [entry, { block: line.block, line: line.line, text: line.text, at: entry.at, index: index++ }];
     }
@@ -131,9 +128,8 @@ export class OrderedRows<T extends OrderedEntry, S extends RowSurvey<T> = RowSur
       const cells = splitCells(row.text, this.source.separator);
       if (!cells) throw new RowError(UNCLOSED_QUOTE);
       const entry = this.source.read(cells, index);
-      if (!entry || isEnded(row)) return entry;
-      this.openEnd = { line: row.line, cut: this.source.endsRows === true };
-      return this.openEnd.cut ? undefined : entry;
+      if (entry && this.source.endsRows && !isEnded(row)) throw new RowError(CUT_OFF);
+      return entry;
     } catch (error) {
       return this.#refuse(row, error);
     }
@@ -144,7 +140,7 @@ export class OrderedRows<T extends OrderedEntry, S extends RowSurvey<T> = RowSur
     if (!(error instanceof RowError)) throw error;
     const swallowsRows = !this.source.endsRows && /[\r\n]/.test(row.text);
     if (isEnded(row) || swallowsRows) throw this.source.file.error(row.line, error.message);
-    this.openEnd = { line: row.line, cut: true };
+    this.#cutLine = row.line;
     return undefined;
   }
 }

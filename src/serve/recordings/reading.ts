@@ -2,7 +2,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { relative } from "node:path";
 import { openSource } from "../../analysis/recordings/sources.js";
-import { tankOutline } from "../../analysis/recordings/tank-option.js";
 import { readTrialTable } from "../../analysis/recordings/trial-table.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { replaceFile } from "../../formats/stored-files.js";
@@ -12,6 +11,7 @@ import { placementOf, readRecording } from "../../tracks/load.js";
 import { qualityNotes } from "../../tracks/quality.js";
 import { extentOf, type RecordedTank, type TrackRecording } from "../../tracks/recording.js";
 import { recordingOptions } from "../../tracks/settings.js";
+import { tankOutline } from "../../tracks/tank.js";
 import { roundedFor } from "../page/recordings/geometry.js";
 import type { PlayedTracks, RecordingFacts } from "../page/recordings/protocol.js";
 

@@ -12,25 +12,21 @@ import {
   type TablePage,
 } from "../page/studies/protocol.js";
 import { ColumnWords } from "../../analysis/in-words.js";
-import type { ResolvedOptions } from "../../analysis/options.js";
+import { withDefaults, type AnalysisOptions } from "../../analysis/options.js";
 import { draw } from "../../analysis/plot/draw.js";
 import { withReadableAxes } from "../../analysis/plot/relabel.js";
 import { readableLabel, rounded, whole, type NameAndUnit } from "../../analysis/report.js";
-import { isTestable } from "../../analysis/sweep/analyse-sweep.js";
-import { chosenFigure } from "../../analysis/sweep/chosen-figure.js";
 import { compare as comparisonsOf } from "../../analysis/sweep/comparisons.js";
 import { designOf, MAX_LEVELS, type Design } from "../../analysis/sweep/design.js";
-import { groupingsOf } from "../../analysis/sweep/groups.js";
-import { readSweeps, runsWhere, type Run, type SweepData, type RunValue } from "../../analysis/sweep/runs.js";
+import { chosenFigure } from "../../analysis/sweep/figures.js";
+import { readSweeps, type Run, type SweepData, type RunValue } from "../../analysis/sweep/runs.js";
 import { sensitivitySections } from "../../analysis/sweep/sensitivity-report.js";
-import { independentRuns, sensitivitiesOf, sensitivityNotes } from "../../analysis/sweep/sensitivity.js";
+import { sensitivitiesOf, sensitivityNotes } from "../../analysis/sweep/sensitivity.js";
 import { comparisonTables } from "../../analysis/sweep/tables.js";
 import { RECORD_FILE, TABLE_FILES } from "../../experiment/format.js";
 import { commandLine } from "../commands.js";
 import { answerTasks } from "../tasks.js";
 import { capital } from "./page-message.js";
-
-const DEFAULTS = { confidence: 0.95, correction: "holm" } as const;
 
 type Question<Name extends keyof StudyCalls> = Omit<Parameters<StudyCalls[Name]>[0], "id">;
 
@@ -57,12 +53,12 @@ const labelled = ({ name, unit }: NameAndUnit): ColumnLabel => ({
 
 function outline(folder: string): ReturnType<StudyCalls["outline"]> {
   const sweep = resultsOf(folder);
-  const design = designOf(sweep, independentRuns(sweep, sweep.runs), DEFAULTS);
+  const design = designOf(sweep, withDefaults({}));
   const parameters = design.parameters.map((each) => {
     const { binned, levels, positions } = each;
     const listed = binned || levels.length > MAX_LEVELS ? [] : levels;
     const values = listed.map((label, at) => ({ label, value: String(positions?.[at] ?? label) }));
-    return { ...labelled(each), values, isTestable: isTestable(sweep) && design.factors.includes(each) };
+    return { ...labelled(each), values, isTestable: design.isTestable && design.factors.includes(each) };
   });
   return { parameters, measures: design.measures.map(labelled), hasSensitivity: sweep.record.design !== undefined };
 }
@@ -99,17 +95,16 @@ const conditionOf = ({ name, value }: ChosenLevel): string => `${name}=${value}`
 /** What `fusim analyse` works from, with these flags. */
 function analysed(
   folder: string,
-  flags: Pick<ResolvedOptions, "measure" | "where" | "by" | "compare" | "figure">,
+  flags: Pick<AnalysisOptions, "measure" | "where" | "by" | "compare" | "figure">,
   out: string,
-): { sweep: SweepData; runs: readonly Run[]; design: Design; command: string } {
+): { design: Design; command: string } {
   const sweep = resultsOf(folder);
-  const runs = unlessRefused(() => runsWhere(sweep, flags.where ?? []));
-  const design = unlessRefused(() => designOf(sweep, independentRuns(sweep, runs), { ...DEFAULTS, ...flags }));
+  const design = unlessRefused(() => designOf(sweep, withDefaults(flags)));
   const words = Object.entries(flags).flatMap(([flag, values = []]) =>
     [values].flat().flatMap((value) => [`--${flag}`, value]),
   );
   const command = commandLine(["analyse", shortPath(folder), ...words, "--out", `${basename(folder)}-${out}`]);
-  return { sweep, runs, design, command };
+  return { design, command };
 }
 
 /** The page offers only what the results have, so an analysis can refuse only a combination that has no run. */
@@ -124,7 +119,8 @@ function plot(folder: string, question: Question<"plot">): ReturnType<StudyCalls
   const by = kind === "sensitivity" ? [] : [x, second].filter(Boolean);
   const where = question.where.map(conditionOf);
   const flags = { measure: [question.measure], by, where, figure: kind === "sensitivity" ? undefined : kind };
-  const { sweep, runs, design, command } = analysed(folder, flags, "plot");
+  const { design, command } = analysed(folder, flags, "plot");
+  const { sweep, chosen: runs, options } = design;
   const inWords = new ColumnWords(design);
   const [measure] = design.measures;
   const valued = runs.filter((run) => Number.isFinite(run.measures[measure?.index])).length;
@@ -134,15 +130,15 @@ function plot(folder: string, question: Question<"plot">): ReturnType<StudyCalls
   const missing = valued < runs.length ? [`${whole(runs.length - valued)} runs have no value, and are left out.`] : [];
 
   if (kind === "sensitivity") {
-    const all = sensitivitiesOf(sweep, runs, [measure], DEFAULTS.confidence);
-    const [section] = sensitivitySections(all, DEFAULTS.confidence).map(inWords.section);
+    const all = sensitivitiesOf(sweep, runs, [measure], options.confidence);
+    const [section] = sensitivitySections(all, options.confidence).map(inWords.section);
     if (!section) throw new UserError("This is no sensitivity study. Show the means.");
     const [figure] = section.figures;
     const which = all.length > 1 ? [`This is at ${all[0].group}. Choose another under "Only runs with".`] : [];
     const caption = [...section.lines, figure?.caption ?? "", ...which, ...sensitivityNotes(all.slice(0, 1))].join(" ");
     return { svg: figure ? draw(withReadableAxes(figure)) : "", caption, tables: section.tables, name, command };
   }
-  const figure = inWords.figure(chosenFigure(design, measure, { ...DEFAULTS, ...flags }));
+  const figure = inWords.figure(chosenFigure(design, measure));
   const used = design.runs.filter((run) => Number.isFinite(run.measures[measure.index])).length;
   const caption = [figure.caption, `It is from ${whole(used)} runs.`, ...missing].join(" ");
   return { svg: draw(withReadableAxes(figure)), caption, tables: [], name, command };
@@ -153,11 +149,11 @@ function compare(folder: string, question: Question<"compare">): ReturnType<Stud
   const [group, versus] = [question.group, question.versus].map((side) => side.map(conditionOf).join());
   const where = question.where.map(conditionOf);
   const flags = { measure: [question.measure], compare: [`${group || "each"} vs ${versus}`], where };
-  const { sweep, design, command } = analysed(folder, flags, "comparison");
-  if (!isTestable(sweep)) throw new UserError("The settings of a search or a Morris study cannot be tested.");
+  const { design, command } = analysed(folder, flags, "comparison");
+  if (!design.isTestable) throw new UserError("The settings of a search or a Morris study cannot be tested.");
   const [measure] = design.measures;
-  const comparisons = unlessRefused(() => comparisonsOf(design, groupingsOf(design), measure, DEFAULTS));
-  const tables = comparisonTables({ measure, comparisons }, DEFAULTS.confidence, true);
+  const comparisons = unlessRefused(() => comparisonsOf(design, measure));
+  const tables = comparisonTables(design, measure, comparisons);
   if (tables.length === 0) throw new UserError("A test needs several runs of each setting. Take more replicates.");
   return { tables: tables.map(new ColumnWords(design).table), command };
 }

@@ -6,9 +6,9 @@ import type { BoutMeasure } from "./names.js";
  * A bout or pause that a gap or an end of the track cuts short has no duration.
  */
 export class BoutFinder {
-  /** For each animal, the frames with a speed, and those of them in a bout. */
-  readonly frames: Float64Array;
-  readonly swimming: Float64Array;
+  /** Over all animals, the frames with a speed, and those of them in a bout. */
+  frames = 0;
+  swimming = 0;
   readonly #isSwimming: Uint8Array;
   readonly #since: Float64Array;
   readonly #lastIndex: Float64Array;
@@ -16,9 +16,9 @@ export class BoutFinder {
   readonly #boutSpeed: number;
 
   constructor(frame: MeasuredFrame, boutSpeed: number) {
-    const column = (): Float64Array => new Float64Array(frame.x.length);
-    [this.#frame, this.#boutSpeed, this.#isSwimming] = [frame, boutSpeed, new Uint8Array(frame.x.length)];
-    [this.frames, this.swimming, this.#since, this.#lastIndex] = [column(), column(), column(), column().fill(NaN)];
+    const { length } = frame.x;
+    [this.#frame, this.#boutSpeed, this.#isSwimming] = [frame, boutSpeed, new Uint8Array(length)];
+    [this.#since, this.#lastIndex] = [new Float64Array(length), new Float64Array(length).fill(NaN)];
   }
 
   /** Takes in the present frame, and reports what ends in it. */
@@ -39,8 +39,8 @@ export class BoutFinder {
       }
       this.#lastIndex[animal] = index;
       this.#isSwimming[animal] = Number(is);
-      this.frames[animal]++;
-      this.swimming[animal] += Number(is);
+      this.frames++;
+      this.swimming += Number(is);
     }
   }
 }

@@ -6,7 +6,7 @@ import { PlaceMaps } from "./maps.js";
 import { ANIMAL_MEASURES, BOUT_MEASURES, forEachMeasure, GROUP_MEASURES, namesIn, TRACK_MEASURES } from "./names.js";
 import type { AnimalMeasure, BoutMeasure, TrackMeasure } from "./names.js";
 import { MAX_PAIRED, PairMeter, type PairMeasures } from "./pairs.js";
-import { tankOf, type MeasuredTank } from "./tank.js";
+import { tankOf, type MeasuredTank } from "../tank.js";
 import { thresholdsOf, type MeasureOptions, type MeasureThresholds } from "./thresholds.js";
 import { ValueSample } from "./value-sample.js";
 
@@ -20,8 +20,6 @@ const OF_EACH = { ...ANIMAL_MEASURES, ...BOUT_MEASURES };
 export interface AnimalDescription {
   readonly id: string;
   readonly values: Readonly<Record<AnimalMeasure | BoutMeasure, ValueSample>>;
-  /** The share of its time that it spends in bouts. */
-  readonly swimming: number;
 }
 
 export interface RecordingDescription extends MeasureThresholds {
@@ -38,6 +36,7 @@ export interface RecordingDescription extends MeasureThresholds {
   readonly animals: readonly AnimalDescription[];
   readonly pairs: readonly PairMeasures[];
   readonly maps: PlaceMaps;
+  /** The share of the animals' time that they spend in bouts. */
   readonly swimming: number;
   /** The share of frames with two animals or more in which they are not one group. */
   readonly split: number;
@@ -114,7 +113,6 @@ export function describeRecording(
 
   const points = clock.counts.findLastIndex((count) => count > 0) + 1;
   const meansOf = ({ sums, counts }: Totals): Float64Array => sums.slice(0, points).map((sum, at) => sum / counts[at]);
-  const sum = (values: Float64Array): number => values.reduce((a, b) => a + b, 0);
   return {
     ...thresholds,
     tank,
@@ -123,14 +121,10 @@ export function describeRecording(
     values: forEachMeasure(TRACK_MEASURES, (name) => totals[name].all),
     framesWith: forEachMeasure(TRACK_MEASURES, (name) => totals[name].frames),
     series: { time: meansOf(clock), ...forEachMeasure(TRACK_MEASURES, (name) => meansOf(totals[name])) },
-    animals: described.map(({ id }, at) => ({
-      id,
-      values: forEachMeasure(OF_EACH, (name) => own[name][at]),
-      swimming: bouts.swimming[at] / bouts.frames[at],
-    })),
+    animals: described.map(({ id }, at) => ({ id, values: forEachMeasure(OF_EACH, (name) => own[name][at]) })),
     pairs: pairs?.results() ?? [],
     maps,
-    swimming: sum(bouts.swimming) / sum(bouts.frames),
+    swimming: bouts.swimming / bouts.frames,
     split: split / totals.subgroups.frames,
     splits: totals.subgroups.frames > 0 ? splits : NaN,
   };

@@ -2,7 +2,7 @@ import { shortest } from "../../agents/arena.js";
 import type { AnimalTrack, TrackRecording } from "../recording.js";
 import { ANIMAL_MEASURES, forEachMeasure, type AnimalMeasure } from "./names.js";
 import { PointTree } from "./point-tree.js";
-import { periodsOf, tankOf, wallDistanceIn, type MeasuredTank } from "./tank.js";
+import { periodsOf, tankOf, wallDistanceIn, type MeasuredTank } from "../tank.js";
 
 export interface FrameOptions {
   /** The seconds from one measured frame to the next, rounded to whole frames. The default is every frame. */
@@ -13,9 +13,6 @@ export interface FrameOptions {
 }
 
 const DEGREES = 180 / Math.PI;
-
-export const framesPerInterval = ({ rate }: TrackRecording, interval = 0): number =>
-  Math.max(1, Math.round(interval * rate));
 
 /** The angle between two vectors, in degrees. Unlike the arc cosine, it is accurate near 0. */
 function angleBetween(ax: number, ay: number, az: number, bx: number, by: number, bz: number): number {
@@ -62,14 +59,14 @@ export class MeasuredFrame {
   readonly #waiting: number[];
   readonly #active: number[] = [];
 
-  constructor(recording: TrackRecording, { interval, tank = tankOf(recording), keeps }: FrameOptions = {}) {
+  constructor(recording: TrackRecording, { interval = 0, tank = tankOf(recording), keeps }: FrameOptions = {}) {
     const { animals } = recording;
     const column = (): Float64Array => new Float64Array(animals.length);
     [this.#recording, this.#keeps, this.#wallDistance] = [recording, keeps, wallDistanceIn(tank)];
     this.#waiting = [...animals.keys()].sort((a, b) => animals[b].start - animals[a].start || b - a);
     this.tank = tank;
     this.periods = periodsOf(tank);
-    this.every = framesPerInterval(recording, interval);
+    this.every = Math.max(1, Math.round(interval * recording.rate));
     this.index = -this.every;
     [this.animal, this.nearest] = [new Int32Array(animals.length), new Int32Array(animals.length)];
     [this.x, this.y, this.z, this.ux, this.uy, this.uz, this.turn, this.speedChange] = Array.from(

@@ -36,6 +36,7 @@ export type AnimalMeasure = keyof typeof ANIMAL_MEASURES;
 export type GroupMeasure = keyof typeof GROUP_MEASURES;
 export type BoutMeasure = keyof typeof BOUT_MEASURES;
 export type TrackMeasure = AnimalMeasure | GroupMeasure | BoutMeasure;
+export type MeasureSamples = Readonly<Record<TrackMeasure, Float64Array>>;
 
 export const TRACK_MEASURES: Readonly<Record<TrackMeasure, MeasureInfo>> = {
   ...ANIMAL_MEASURES,

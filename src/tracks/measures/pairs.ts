@@ -138,17 +138,7 @@ export class PairMeter {
     const order = correlation >= LEAST_CORRELATION && lag ? (lag > 0 ? [a, b] : [b, a]) : [];
     const [leader = null, follower = null] = order.map((animal) => ids[animal]);
     const means = { distance: distance / frames, relativeHeading: angle / headed, aInFront: ahead / unlevel };
-    return [
-      {
-        a: ids[a],
-        b: ids[b],
-        frames,
-        ...means,
-        lag,
-        correlation: Number.isNaN(best) ? NaN : correlation,
-        leader,
-        follower,
-      },
-    ];
+    if (Number.isNaN(best)) correlation = NaN;
+    return [{ a: ids[a], b: ids[b], frames, ...means, lag, correlation, leader, follower }];
   }
 }

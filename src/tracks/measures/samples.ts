@@ -2,21 +2,12 @@ import type { TrackRecording } from "../recording.js";
 import { BoutFinder } from "./bouts.js";
 import { MeasuredFrame } from "./frames.js";
 import { GroupMeter } from "./group.js";
-import {
-  ANIMAL_MEASURES,
-  forEachMeasure,
-  GROUP_MEASURES,
-  namesIn,
-  TRACK_MEASURES,
-  type TrackMeasure,
-} from "./names.js";
+import { ANIMAL_MEASURES, forEachMeasure, GROUP_MEASURES, namesIn, TRACK_MEASURES } from "./names.js";
+import type { MeasureSamples } from "./names.js";
 import { thresholdsOf, type MeasureOptions } from "./thresholds.js";
 
 /** Every defined value of every measure, in the order of time. For long recordings, `describeRecording` needs less memory. */
-export function measureSamples(
-  recording: TrackRecording,
-  options: MeasureOptions = {},
-): Record<TrackMeasure, Float64Array> {
+export function measureSamples(recording: TrackRecording, options: MeasureOptions = {}): MeasureSamples {
   const { boutSpeed, groupDistance } = thresholdsOf(recording, options);
   const frame = new MeasuredFrame(recording, options);
   const [meter, bouts] = [new GroupMeter(frame, groupDistance), new BoutFinder(frame, boutSpeed)];

@@ -1,5 +1,5 @@
 import { quantile } from "d3-array";
-import type { TrackMeasure } from "./names.js";
+import type { MeasureSamples, TrackMeasure } from "./names.js";
 
 /** How one distribution becomes a few numbers: the means of its values between quantiles. It is plain JSON. */
 export interface SummaryRule {
@@ -10,8 +10,6 @@ export interface SummaryRule {
   /** The recording's own spread, which makes measures comparable. */
   readonly spread: number;
 }
-
-type Samples = Readonly<Record<TrackMeasure, Float64Array>>;
 
 /** The extremes are left out, since those of a recording are mostly the tracker's mistakes. */
 const FINE = [0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98];
@@ -36,7 +34,7 @@ const SUMMARIZED: readonly { measure: TrackMeasure; cuts: number[]; top?: number
 ];
 
 /** A rule for each measure of which a recording of so many animals has enough values. They must be sorted. */
-export function summaryRules(sorted: Samples, count: number): SummaryRule[] {
+export function summaryRules(sorted: MeasureSamples, count: number): SummaryRule[] {
   return SUMMARIZED.flatMap(({ measure, cuts, top, animals = 1 }): SummaryRule[] => {
     const values = sorted[measure];
     if (values.length < FEWEST_VALUES || count < animals) return [];
@@ -50,7 +48,7 @@ export function summaryRules(sorted: Samples, count: number): SummaryRule[] {
 }
 
 /** The samples must be sorted. A measure with no values counts as 0. */
-export function summaryOf(sorted: Samples, rules: readonly SummaryRule[]): number[] {
+export function summaryOf(sorted: MeasureSamples, rules: readonly SummaryRule[]): number[] {
   return rules.flatMap(({ measure, cuts, offset, spread }) => {
     const values = sorted[measure].length > 0 ? sorted[measure] : [0];
     return cuts.slice(1).map((cut, index) => {
@@ -63,7 +61,10 @@ export function summaryOf(sorted: Samples, rules: readonly SummaryRule[]): numbe
   });
 }
 
-export function sortedSamples(samples: Samples, measures = Object.keys(samples) as TrackMeasure[]): Samples {
+export function sortedSamples(
+  samples: MeasureSamples,
+  measures = Object.keys(samples) as TrackMeasure[],
+): MeasureSamples {
   for (const measure of measures) samples[measure].sort();
   return samples;
 }
