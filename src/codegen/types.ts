@@ -120,12 +120,7 @@ function bareTags(file: GeneratedFile, { discriminant, cases }: VariantShape, ba
   return bare.length > others.length + 1 && excluded.length < WIDTH / 2 ? [excluded] : bare.map(literal);
 }
 
-function alternative(
-  file: GeneratedFile,
-  discriminant: ShapePart,
-  tags: readonly string[],
-  chosen?: ShapePart,
-): string {
+function alternative(file: GeneratedFile, discriminant: ShapePart, tags: string[], chosen?: ShapePart): string {
   const head = `readonly ${typeKey(discriminant.key)}:`;
   const field = chosen ? [`readonly ${typeKey(chosen.key)}: ${file.typeOf(chosen.shape)}`] : [];
   const comment = describe(file.plan, 3, chosen?.semantics, chosen?.shape).flatMap((text) =>

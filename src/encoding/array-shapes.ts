@@ -16,7 +16,7 @@ export function arrayShape(type: ArrayType, element: TypeShape): TypeShape {
   const to = PADDINGS.get(encoding);
   if (to) return { kind: "padding", name, boundary: 1, to };
 
-  const dimensions = type.cardinality.length > 0 ? type.cardinality.map(lengthsOf) : [{}];
+  const dimensions = type.cardinality.map(lengthsOf);
   let shape = element;
   for (let i = dimensions.length - 1; i >= 0; i--) {
     const lengths = dimensions[i];

@@ -1,22 +1,18 @@
 import { endianness } from "node:os";
-import { countFault, type Lengths } from "./checks.js";
+import { checkCount, type Lengths } from "./checks.js";
 import type { Codec, NumberArray, Packed, PackedCodec } from "./codec.js";
-import { DecodeError, EncodeError, type Step, within } from "./errors.js";
+import { DecodeError, EncodeError, expected, type Step, within } from "./errors.js";
 import { MAX_ELEMENTS } from "./limits.js";
-import { checkArray } from "./writer.js";
 
 const LONG_ARRAY = 64;
 
 function initialElements<T>(element: Codec<T>, length = 0): T[] {
-  const fault = countFault(length, {});
-  if (fault) throw new EncodeError(fault);
-  return Array.from({ length }, () => element.initial());
+  return Array.from({ length: checkCount(length, {}, EncodeError) }, () => element.initial());
 }
 
-function checkCount(count: number, lengths: Lengths): number {
-  const fault = countFault(count, lengths);
-  if (fault) throw new DecodeError(fault);
-  return count;
+function checkArray(value: readonly unknown[], lengths: Lengths): void {
+  if (!Array.isArray(value) && !ArrayBuffer.isView(value)) throw expected("an array", value);
+  checkCount(value.length, lengths, EncodeError);
 }
 
 /** Arrays with no count differ only in how a reader finds their end. */
@@ -42,7 +38,7 @@ export function fixedArray<T>(name: string, element: Codec<T>, length: number): 
     ...uncounted(name, element, lengths),
     read(reader) {
       reader.align(boundary);
-      return reader.elements(element, checkCount(length, lengths));
+      return reader.elements(element, checkCount(length, lengths, DecodeError));
     },
   };
 }
@@ -86,7 +82,7 @@ export function variableArray<T>(name: string, element: Codec<T>, lengths: Lengt
     },
     read(reader) {
       reader.align(boundary);
-      const count = checkCount(reader.count(), lengths);
+      const count = checkCount(reader.count(), lengths, DecodeError);
       const size = count * (Numbers?.BYTES_PER_ELEMENT ?? 0);
       if (!Numbers || count < LONG_ARRAY || size > reader.remaining) return reader.elements(element, count);
       const [at, numbers, values] = [reader.take(size, element.boundary), new Numbers(count), new Array<number>(count)];
@@ -108,7 +104,7 @@ export function lengthlessArray<T>(name: string, element: Codec<T>, lengths: Len
       for (reader.align(boundary); reader.remaining > 0 && values.length <= MAX_ELEMENTS; reader.align(boundary)) {
         values.push(reader.field(values.length, element));
       }
-      checkCount(values.length, lengths);
+      checkCount(values.length, lengths, DecodeError);
       return values;
     },
   };

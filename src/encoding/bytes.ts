@@ -1,4 +1,4 @@
-import { lengthFault } from "./checks.js";
+import { checkLength } from "./checks.js";
 import type { Codec } from "./codec.js";
 import { EncodeError, expected } from "./errors.js";
 
@@ -30,8 +30,7 @@ export const opaqueData: Codec<Uint8Array> = {
 function fixedBytes(size: number): Omit<Codec<Uint8Array>, "name" | "boundary"> {
   return {
     write(writer, value) {
-      const fault = lengthFault(asBytes(value).length, { min: size, max: size }, "byte");
-      if (fault) throw new EncodeError(fault);
+      checkLength(asBytes(value).length, { min: size, max: size }, "byte", EncodeError);
       writer.raw(value);
     },
     read: (reader) => reader.raw(size),

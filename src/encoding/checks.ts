@@ -41,15 +41,18 @@ export interface Lengths {
   readonly max?: number;
 }
 
-/** Says what is wrong with a length, if anything is. */
-export function lengthFault(length: number, { min = 0, max = Infinity }: Lengths, noun: string): string | undefined {
-  if (length >= min && length <= max) return undefined;
+type Fault = new (reason: string) => Error;
+
+/** Throws an `EncodeError` or a `DecodeError`, as `Fault` says, unless the length is one of `lengths`. */
+export function checkLength(length: number, { min = 0, max = Infinity }: Lengths, noun: string, Fault: Fault): void {
+  if (length >= min && length <= max) return;
   const bound = min === max ? "" : length < min ? "at least " : "at most ";
-  return `expected ${bound}${counted(length < min ? min : max, noun)}, got ${length}`;
+  throw new Fault(`expected ${bound}${counted(length < min ? min : max, noun)}, got ${length}`);
 }
 
-/** As `lengthFault`, for an array. */
-export function countFault(count: number, lengths: Lengths): string | undefined {
-  if (count > MAX_ELEMENTS) return `${count} elements are over the limit of ${MAX_ELEMENTS}`;
-  return lengthFault(count, lengths, "element");
+/** As `checkLength`, for an array. It returns the count. */
+export function checkCount(count: number, lengths: Lengths, Fault: Fault): number {
+  if (count > MAX_ELEMENTS) throw new Fault(`${count} elements are over the limit of ${MAX_ELEMENTS}`);
+  checkLength(count, lengths, "element", Fault);
+  return count;
 }

@@ -35,38 +35,17 @@ export function basicShape({ name, bits, endian, number }: BasicType): TypeShape
   return { kind: "custom", name, boundary: [2, 4, 8].includes(size) ? size : 1, size };
 }
 
-/** An enumeration with no usable enumerator is just its representation. */
+/** An enumeration that has no enumerator, or whose bits are no known number, is just its representation. */
 export function enumerationShape(type: EnumeratedType, declared: TypeShape): TypeShape {
-  const representation = numberBehind(declared);
-  if (!representation) return aliasShape(type.name, declared);
+  const representation = unaliased(declared);
+  if (representation.kind !== "builtin" || type.enumerators.length === 0) return aliasShape(type.name, declared);
+  // The merge has written each value in decimal, within the range of the representation.
+  const codeOf = (text: string): number | bigint => {
+    if (representation.value === "bigint") return BigInt(text);
+    return representation.codec.startsWith("float32") ? Math.fround(Number(text)) : Number(text);
+  };
   const enumerators = type.enumerators.flatMap(({ name, values }) =>
-    values.flatMap((text) => {
-      const code = codeOf(text, representation);
-      return code === undefined ? [] : [[name, code] as const];
-    }),
+    values.map((text) => [name, codeOf(text)] as const),
   );
-  if (enumerators.length === 0) return aliasShape(type.name, declared);
   return { kind: "enumeration", name: type.name, boundary: representation.boundary, representation, enumerators };
-}
-
-function numberBehind(declared: TypeShape): BuiltinShape | undefined {
-  const shape = unaliased(declared);
-  if (shape.kind !== "builtin") return undefined;
-  if (shape.codec === "asciiChar") return builtin("uint8");
-  if (shape.codec === "unicodeChar") return builtin("uint16BE");
-  return shape.value === "number" || shape.value === "bigint" ? shape : undefined;
-}
-
-/** FOMs write -1 for an octet's 255 and the reverse, so a value counts by its bits. */
-function codeOf(text: string, { codec, boundary, value }: BuiltinShape): number | bigint | undefined {
-  const number = text.trim() === "" ? NaN : Number(text);
-  if (!Number.isFinite(number)) return undefined;
-  if (codec.startsWith("float")) return boundary === 4 ? Math.fround(number) : number;
-  if (!Number.isInteger(number)) return undefined;
-  const bits = boundary * 8;
-  const whole = /^[+-]?\d+$|^0x/i.test(text) ? BigInt(text) : BigInt(number);
-  const [signed, unsigned] = [BigInt.asIntN(bits, whole), BigInt.asUintN(bits, whole)];
-  if (whole !== signed && whole !== unsigned) return undefined;
-  const code = codec.startsWith("int") ? signed : unsigned;
-  return value === "bigint" ? code : Number(code);
 }

@@ -153,10 +153,8 @@ export class Shapes {
     const bare: Tag[] = [];
     const alternatives: TypeShape[] = [];
     for (const { enumerators, dataType, ...described } of type.alternatives) {
-      const tags = enumerators.flatMap((enumerator) => {
-        const tag = unclaimed.get(enumerator);
-        return unclaimed.delete(enumerator) ? [tag as Tag] : [];
-      });
+      const tags = enumerators.map((enumerator) => unclaimed.get(enumerator)!);
+      for (const enumerator of enumerators) unclaimed.delete(enumerator);
       const part = dataType && this.#part({ ...described, dataType }, new Set([discriminant.key]));
       if (part) alternatives.push(part.shape);
       if (part && tags.length > 0) cases.push({ ...part, tags });

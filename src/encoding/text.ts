@@ -1,4 +1,4 @@
-import { lengthFault, type Lengths } from "./checks.js";
+import { checkLength, type Lengths } from "./checks.js";
 import type { Codec } from "./codec.js";
 import { DecodeError, EncodeError, expected } from "./errors.js";
 import { uint16BE, uint8 } from "./numbers.js";
@@ -81,14 +81,12 @@ export function text(name: string, form: TextForm, lengths: Lengths = {}): Codec
     boundary,
     write(writer, value) {
       if (typeof value !== "string") throw expected("a string", value);
-      const fault = lengthFault(value.length, lengths, "character");
-      if (fault) throw new EncodeError(fault);
+      checkLength(value.length, lengths, "character", EncodeError);
       write(writer, value);
     },
     read(reader) {
       const value = read(reader);
-      const fault = lengthFault(value.length, lengths, "character");
-      if (fault) throw new DecodeError(fault);
+      checkLength(value.length, lengths, "character", DecodeError);
       return value;
     },
     initial: () => " ".repeat(lengths.min ?? 0),

@@ -1,5 +1,5 @@
-import { checkRecord, countFault, type Lengths } from "./checks.js";
-import { EncodeError, expected, type Step, within } from "./errors.js";
+import { checkRecord } from "./checks.js";
+import { EncodeError, type Step, within } from "./errors.js";
 import { MAX_DEPTH } from "./limits.js";
 
 /** The part of a `Codec` that this file needs. */
@@ -87,11 +87,4 @@ export class Writer {
     this.offset = 0;
     return encoding;
   }
-}
-
-/** Throws an `EncodeError` unless the value is an array of a fitting length. */
-export function checkArray(value: readonly unknown[], lengths: Lengths): void {
-  if (!Array.isArray(value) && !ArrayBuffer.isView(value)) throw expected("an array", value);
-  const fault = countFault(value.length, lengths);
-  if (fault) throw new EncodeError(fault);
 }

@@ -17,9 +17,23 @@ export interface CheckedModel {
   diagnostics: Diagnostic[];
 }
 
-/** Reads and merges FOM modules of any dialect, and checks SOMs against them. Bad input never makes it throw. */
-export function checkModel(modules: readonly Source[], soms: readonly Source[] = []): CheckedModel {
-  return check(modules, soms, true);
+/**
+ * Reads and merges FOM modules of any dialect, and checks SOMs against them. Bad input never makes it throw.
+ * `isWhole` is false when a module is missing, because its file could not be read.
+ */
+export function checkModel(modules: readonly Source[], soms: readonly Source[] = [], isWhole = true): CheckedModel {
+  const report = new DiagnosticCollector();
+  const distinct = [...new Map(modules.map((source) => [source.text, source])).values()];
+  const readable = distinct.flatMap((source) => readModule(source, report) ?? []);
+  const complete = isWhole && readable.length === distinct.length;
+  const model = mergeModules(readable, complete, report);
+  const somModules = soms.flatMap((source) => readModule(source, report) ?? []);
+  return {
+    model,
+    // Against half a FOM, a SOM would give errors that are not its own.
+    soms: complete ? somModules.map((module) => resolveSom(module, model, report)) : [],
+    diagnostics: report.diagnostics([...modules, ...soms].map(({ file }) => file)),
+  };
 }
 
 /** Like `checkModel`, but throws a DiagnosticError if there is any error. What it returns has only warnings. */
@@ -44,23 +58,8 @@ export function checkFiles(modulePaths: readonly string[], somPaths: readonly st
     }
   };
   const modules = modulePaths.flatMap(read);
-  const checked = check(modules, somPaths.flatMap(read), modules.length === modulePaths.length);
+  const checked = checkModel(modules, somPaths.flatMap(read), modules.length === modulePaths.length);
   return { ...checked, diagnostics: [...unreadable, ...checked.diagnostics] };
-}
-
-function check(modules: readonly Source[], soms: readonly Source[], hasAllModules: boolean): CheckedModel {
-  const report = new DiagnosticCollector();
-  const distinct = [...new Map(modules.map((source) => [source.text, source])).values()];
-  const readable = distinct.flatMap((source) => readModule(source, report) ?? []);
-  const complete = hasAllModules && readable.length === distinct.length;
-  const model = mergeModules(readable, complete, report);
-  const somModules = soms.flatMap((source) => readModule(source, report) ?? []);
-  return {
-    model,
-    // Against half a FOM, a SOM would give errors that are not its own.
-    soms: complete ? somModules.map((module) => resolveSom(module, model, report)) : [],
-    diagnostics: report.diagnostics([...modules, ...soms].map(({ file }) => file)),
-  };
 }
 
 function readModule(source: Source, report: DiagnosticCollector): Module | undefined {

@@ -1,10 +1,12 @@
-import type { Diagnostic, Place } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, DiagnosticError, type Place } from "../diagnostics/diagnostic.js";
 import { nearest } from "../diagnostics/suggest.js";
 
 const MAX_DIAGNOSTICS = 1000;
 const MAX_SUGGESTIONS = 100;
 const MAX_MESSAGE_LENGTH = 1000;
 
+/** A word, an element or a form of a file. */
+type Located = { readonly place: Place };
 export type Severity = Diagnostic["severity"];
 
 /** Collects the diagnostics of one pass, within limits that keep a badly broken file quick to check. */
@@ -23,11 +25,11 @@ export class DiagnosticCollector {
     this.#found.push({ severity, message: oneLine(message), place, ...(hint && { hint: oneLine(hint) }) });
   }
 
-  error(place: Place, message: string, hint?: string): void {
+  error({ place }: Located, message: string, hint?: string): void {
     this.add("error", place, message, hint);
   }
 
-  warn(place: Place, message: string, hint?: string): void {
+  warn({ place }: Located, message: string, hint?: string): void {
     this.add("warning", place, message, hint);
   }
 
@@ -47,9 +49,7 @@ export class DiagnosticCollector {
   diagnostics(files: readonly string[]): Diagnostic[] {
     const ranks = new Map(files.map((file, index) => [file, index]));
     const rank = ({ place }: Diagnostic): number => (place && ranks.get(place.source.file)) ?? -1;
-    const sorted = [...this.#found].sort(
-      (a, b) => rank(a) - rank(b) || (a.place?.offset ?? 0) - (b.place?.offset ?? 0),
-    );
+    const sorted = this.#found.toSorted((a, b) => rank(a) - rank(b) || (a.place?.offset ?? 0) - (b.place?.offset ?? 0));
     for (const severity of ["warning", "error"] as const) {
       const unlisted = this.#counts[severity] - MAX_DIAGNOSTICS;
       if (unlisted > 0) sorted.push({ severity, message: `${unlisted} more ${severity}s are not listed` });
@@ -61,4 +61,9 @@ export class DiagnosticCollector {
 /** Messages quote the file, which may hold line breaks, terminal codes or pages of text. */
 function oneLine(text: string): string {
   return `${text.slice(0, MAX_MESSAGE_LENGTH).replace(/\p{Cc}+/gu, " ")}${text.length > MAX_MESSAGE_LENGTH ? "..." : ""}`;
+}
+
+/** For a fault that ends the reading of a file. */
+export function fail({ place }: Located, message: string): never {
+  throw new DiagnosticError([{ severity: "error", message, place }]);
 }

@@ -1,18 +1,10 @@
 import { leafName, membersOf, withoutRoot } from "./lookup.js";
 import { encodesAlike } from "./merge/data-types.js";
 import { byName } from "./merge/repeats.js";
-import { buildType } from "./merge/types.js";
 import { isInMom } from "./mim/classes.js";
-import {
-  type ClassDefinition,
-  type DataType,
-  OBJECT_ROOT,
-  type ObjectModel,
-  PRIVILEGE,
-  type Sharing,
-} from "./model.js";
+import { type ClassDefinition, OBJECT_ROOT, type ObjectModel, PRIVILEGE, type Sharing } from "./model.js";
 import type { ClassDraft, MemberDraft, Module } from "./read/module.js";
-import { DiagnosticCollector } from "./report.js";
+import type { DiagnosticCollector } from "./report.js";
 
 /** The part of the FOM that one federate publishes or subscribes to. Class names are qualified. */
 export interface Som {
@@ -24,6 +16,7 @@ export interface Som {
   interactionClasses: { name: string; publish: boolean; subscribe: boolean }[];
 }
 
+type ClassList = readonly ClassDefinition[];
 type Direction = "Publish" | "Subscribe";
 
 /** A class of the SOM that the FOM has too. */
@@ -74,32 +67,24 @@ function warnOfBlockedAttributes({ definition, sharing: allowed, own }: Match, r
     if (!allowed || !sharing || sharing === "Neither" || allowed.includes(sharing) || sharing.includes(allowed))
       continue;
     const owner = leafName(definition.name);
-    report.warn(
-      name.place,
-      `${owner}.${name.text} is not shared: it says ${sharing}, but its class says ${allowed}`,
-      `Give ${owner} the sharing PublishSubscribe.`,
-    );
+    const message = `${owner}.${name.text} is not shared: it says ${sharing}, but its class says ${allowed}`;
+    report.warn(name, message, `Give ${owner} the sharing PublishSubscribe.`);
   }
 }
 
-function matchClasses(
-  root: ClassDraft | undefined,
-  classes: readonly ClassDefinition[],
-  report: DiagnosticCollector,
-): Match[] {
+function matchClasses(root: ClassDraft | undefined, classes: ClassList, report: DiagnosticCollector): Match[] {
   const definitions = new Map(classes.map((definition) => [definition.name, definition]));
   const matches: Match[] = [];
 
   const visit = (name: string, drafts: ClassDraft[], inherited: Match["listed"]): void => {
     const definition = definitions.get(name);
     if (!definition) {
-      if (!isInMom(name))
-        report.error(
-          drafts[0].name.place,
-          `the FOM has no class ${withoutRoot(name)}`,
-          classHint(name, classes, report),
-        );
-      return;
+      if (isInMom(name)) return;
+      return report.error(
+        drafts[0].name,
+        `the FOM has no class ${withoutRoot(name)}`,
+        classHint(name, classes, report),
+      );
     }
     const members = drafts.flatMap((draft) => draft.members);
     if (!isInMom(name)) checkMembers(members, definition, classes, report);
@@ -118,22 +103,20 @@ function matchClasses(
   return matches;
 }
 
-function classHint(name: string, classes: readonly ClassDefinition[], report: DiagnosticCollector): string | undefined {
+function classHint(name: string, classes: ClassList, report: DiagnosticCollector): string | undefined {
   if (report.isFull) return undefined;
   const leaf = leafName(name);
   const parent = name.slice(0, -leaf.length - 1);
   const elsewhere = classes.find((definition) => definition.name.endsWith(`.${leaf}`));
   if (elsewhere) return `The FOM has ${withoutRoot(elsewhere.name)}. Nest the classes in the same way.`;
-  return report.suggest(
-    leaf,
-    classes.filter((definition) => definition.parent === parent).map(({ name }) => leafName(name)),
-  );
+  const siblings = classes.filter((definition) => definition.parent === parent).map(({ name }) => leafName(name));
+  return report.suggest(leaf, siblings);
 }
 
 function checkMembers(
   drafts: MemberDraft[],
   owner: ClassDefinition,
-  classes: readonly ClassDefinition[],
+  classes: ClassList,
   report: DiagnosticCollector,
 ): void {
   if (!drafts.length) return;
@@ -142,14 +125,13 @@ function checkMembers(
   for (const { name, dataType, order } of drafts) {
     const member = members.get(name.text);
     const subject = `${leafName(owner.name)}.${name.text}`;
-    if (!member)
-      report.error(name.place, `the FOM has no ${kind} ${subject}`, report.suggest(name.text, members.keys()));
+    if (!member) report.error(name, `the FOM has no ${kind} ${subject}`, report.suggest(name.text, members.keys()));
     if (!member || member.standard) continue;
     if (dataType && member.dataType && dataType.text !== member.dataType) {
-      report.error(dataType.place, `${subject} has the type ${dataType.text} here, but ${member.dataType} in the FOM`);
+      report.error(dataType, `${subject} has the type ${dataType.text} here, but ${member.dataType} in the FOM`);
     }
     if (order && order.text !== member.order) {
-      report.warn(order.place, `${subject} has the order ${member.order} in the FOM, which is used instead`);
+      report.warn(order, `${subject} has the order ${member.order} in the FOM, which is used instead`);
     }
   }
 }
@@ -157,10 +139,9 @@ function checkMembers(
 /** Code is generated from the FOM's types, so a different type in a SOM is reported. */
 function checkTypes(module: Module, model: ObjectModel, report: DiagnosticCollector): void {
   const types = new Map(model.dataTypes.map((type) => [type.name, type]));
-  const find = (name: string): DataType | undefined => types.get(name);
   for (const draft of module.dataTypes) {
     const type = types.get(draft.name.text);
-    if (!type || type.standard || encodesAlike(buildType([draft], find, new DiagnosticCollector()), type)) continue;
-    report.warn(draft.name.place, `${type.name} differs from the FOM's type of that name, which is used instead`);
+    if (!type || type.standard || encodesAlike(draft, type, (name) => types.get(name))) continue;
+    report.warn(draft.name, `${type.name} differs from the FOM's type of that name, which is used instead`);
   }
 }

@@ -14,53 +14,44 @@ const TABLES = {
 
 const group = (name: string, ...parts: (string | string[])[]): string => `<${name}>${parts.flat().join("")}</${name}>`;
 
+type Cells = Record<string, string | number | undefined | readonly string[]>;
+
 /** One element per value that is present. */
-function cells(values: Record<string, string | number | undefined>): string[] {
+function cells(values: Cells): string[] {
   return Object.entries(values).flatMap(([name, value]) =>
-    value === undefined ? [] : group(name, escapeXml(String(value))),
+    [value ?? []].flat().map((each) => group(name, escapeXml(String(each)))),
   );
 }
 
+/** One element per row, with its cells. */
+function rows(name: string, all: readonly Cells[]): string[] {
+  return all.map((row) => group(name, cells(row)));
+}
+
 /** A merged model as one IEEE 1516.2-2010 document, without its semantics. The MOM reports its FDD and MIM so. */
-export function writeModel({
-  objectClasses,
-  interactionClasses,
-  dimensions,
-  updateRates,
-  switches,
-  dataTypes,
-}: ObjectModel): string {
-  const settings = Object.entries(switches).map(
+export function writeModel(model: ObjectModel): string {
+  const { objectClasses, interactionClasses, dataTypes } = model;
+  const switches = Object.entries(model.switches).map(
     ([name, value]) =>
       `<${name} ${name === "automaticResignAction" ? "resignAction" : "isEnabled"}="${escapeXml(value)}"/>`,
   );
+  const dimensions = model.dimensions.map(({ name, upperBound }) => ({ name, upperBound }));
+  const updateRates = model.updateRates.map(({ name, hertz }) => ({ name, rate: hertz }));
   const delivered = [...objectClasses.flatMap(({ members }) => members), ...interactionClasses];
-  const transportations = [...new Set(delivered.map(({ transportation }) => transportation))];
-  const tables = Object.entries(TABLES).map(([kind, [table, row]]) =>
-    group(
-      table,
-      dataTypes
-        .filter((type) => type.kind === kind)
-        .map((type) => group(row, cells({ name: type.name }), describe(type))),
-    ),
-  );
+  const transportations = [...new Set(delivered.map(({ transportation }) => transportation))].map((name) => ({ name }));
+  const tables = Object.entries(TABLES).map(([kind, [table, row]]) => {
+    const types = dataTypes.filter((type) => type.kind === kind);
+    const written = types.map((type) => group(row, cells({ name: type.name }), describe(type)));
+    return group(table, written);
+  });
   return [
     '<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">',
     group("objects", tree(objectClasses, "objectClass")),
     group("interactions", tree(interactionClasses, "interactionClass")),
-    group(
-      "dimensions",
-      dimensions.map(({ name, upperBound }) => group("dimension", cells({ name, upperBound }))),
-    ),
-    group(
-      "transportations",
-      transportations.map((name) => group("transportation", cells({ name }))),
-    ),
-    group("switches", settings),
-    group(
-      "updateRates",
-      updateRates.map(({ name, hertz }) => group("updateRate", cells({ name, rate: hertz }))),
-    ),
+    group("dimensions", rows("dimension", dimensions)),
+    group("transportations", rows("transportation", transportations)),
+    group("switches", switches),
+    group("updateRates", rows("updateRate", updateRates)),
     group("dataTypes", tables),
     "</objectModel>",
   ].join("\n");
@@ -78,19 +69,17 @@ function tree(classes: readonly ClassDefinition[], element: "objectClass" | "int
         : group("parameter", head);
     });
     const directed = directedInteractions.map((each) => group("directedInteraction", cells({ name: each })));
-    const head = [
-      ...cells({ name: leafName(name), sharing }),
-      ...(element === "objectClass" ? directed : delivery(definition)),
-    ];
+    const head = cells({ name: leafName(name), sharing });
+    const traits = element === "objectClass" ? directed : delivery(definition);
     if (!children.has(parent)) children.set(parent, []);
-    children.get(parent)!.push(group(element, head, own, children.get(name)?.reverse() ?? []));
+    children.get(parent)!.push(group(element, head, traits, own, children.get(name)?.reverse() ?? []));
   }
   return children.get(undefined)!.join("");
 }
 
 function delivery({ dimensions, transportation, order }: Delivery): string[] {
-  const names = dimensions.flatMap((dimension) => cells({ dimension }));
-  return [...(names.length > 0 ? [group("dimensions", names)] : []), ...cells({ transportation, order })];
+  const listed = dimensions.length > 0 ? [group("dimensions", cells({ dimension: dimensions }))] : [];
+  return [...listed, ...cells({ transportation, order })];
 }
 
 function describe(type: DataType): string[] {
@@ -100,37 +89,25 @@ function describe(type: DataType): string[] {
     case "simple":
       return cells({ representation: type.representation, units: type.units });
     case "enumerated": {
-      const rows = type.enumerators.map(({ name, values }) =>
-        group(
-          "enumerator",
-          cells({ name }),
-          values.flatMap((value) => cells({ value })),
-        ),
-      );
-      return [...cells({ representation: type.representation }), ...rows];
+      const enumerators = type.enumerators.map(({ name, values }) => ({ name, value: values }));
+      return [...cells({ representation: type.representation }), ...rows("enumerator", enumerators)];
     }
     case "array": {
       // The standard's schema has no open range.
       const sizes = formatCardinality(type.cardinality).replaceAll("..Dynamic", `..${MAX_COUNT}`);
       return cells({ dataType: type.element, cardinality: sizes, encoding: type.encoding });
     }
-    case "record":
-      return [
-        ...cells({ encoding: type.encoding }),
-        ...type.fields.map(({ name, dataType }) => group("field", cells({ name, dataType }))),
-      ];
+    case "record": {
+      const fields = type.fields.map(({ name, dataType }) => ({ name, dataType }));
+      return [...cells({ encoding: type.encoding }), ...rows("field", fields)];
+    }
     case "variant": {
-      const { discriminant, alternatives, encoding } = type;
-      const rows = alternatives
+      const { discriminant, encoding } = type;
+      const alternatives = type.alternatives
         .filter(({ enumerators }) => enumerators.length > 0)
-        .map(({ enumerators, name, dataType = "NA" }) =>
-          group("alternative", cells({ enumerator: enumerators.join(), name, dataType })),
-        );
-      return [
-        ...cells({ discriminant: discriminant.name, dataType: discriminant.dataType }),
-        ...rows,
-        ...cells({ encoding }),
-      ];
+        .map(({ enumerators, name, dataType = "NA" }) => ({ enumerator: enumerators.join(), name, dataType }));
+      const head = cells({ discriminant: discriminant.name, dataType: discriminant.dataType });
+      return [...head, ...rows("alternative", alternatives), ...cells({ encoding })];
     }
   }
 }

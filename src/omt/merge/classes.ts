@@ -54,13 +54,9 @@ export function mergeClasses(
     const fresh = members.filter((member) => !inScope.has(member.name));
     for (const member of fresh) inScope.set(member.name, { owner: name, member });
     for (const [leaf, subclasses] of byName(drafts.flatMap((draft) => draft.subclasses))) {
-      if (!leaf.includes(".")) mergeClass(`${name}.${leaf}`, name, subclasses);
-      else
-        report.error(
-          subclasses[0].name.place,
-          `the class name "${leaf}" has a dot`,
-          "Dots separate a class from its parent. Nest the classes instead.",
-        );
+      const hint = "Dots separate a class from its parent. Nest the classes instead.";
+      if (leaf.includes(".")) report.error(subclasses[0].name, `the class name "${leaf}" has a dot`, hint);
+      else mergeClass(`${name}.${leaf}`, name, subclasses);
     }
     for (const member of fresh) inScope.delete(member.name);
   }
@@ -93,14 +89,10 @@ export function mergeClasses(
     });
     const inherited = inScope.get(member.name);
     if (inherited && !inMom) {
-      const retyped = member.dataType && member.dataType !== inherited.member.dataType;
-      report.warn(
-        repeats.name.place,
-        `${repeats.subject} is already inherited from ${withoutRoot(inherited.owner)}`,
-        retyped
-          ? `It keeps the inherited type, ${inherited.member.dataType ?? "NA"}. Rename it to give it the type ${member.dataType}.`
-          : undefined,
-      );
+      const kept = inherited.member.dataType;
+      const hint = `It keeps the inherited type, ${kept ?? "NA"}. Rename it to give it the type ${member.dataType}.`;
+      const message = `${repeats.subject} is already inherited from ${withoutRoot(inherited.owner)}`;
+      report.warn(repeats.name, message, member.dataType && member.dataType !== kept ? hint : undefined);
     }
     return member;
   }

@@ -5,10 +5,11 @@ import { DiagnosticCollector } from "../report.js";
 import type { DefinedNames } from "./names.js";
 import { byName } from "./repeats.js";
 import { endlessLoops, MAX_TYPE_DEPTH, tooDeepType } from "./type-graph.js";
-import { buildType, typeFinder } from "./types.js";
+import { buildType, type FindType, typeFinder } from "./types.js";
 
 const STANDARD = new Map(STANDARD_TYPES.map((type) => [type.name, type]));
 
+type TypeUse = { user: string; type: LocatedText };
 type Declared = Map<string, TypeDraft[]>;
 
 /** The standard's data types, then those of the modules. */
@@ -31,39 +32,24 @@ export function mergeDataTypes(
   }
   for (const [name, drafts] of copies) {
     for (const draft of drafts) {
-      if (encodesAlike(buildType([draft], find, new DiagnosticCollector()), STANDARD.get(name))) continue;
-      report.warn(draft.name.place, `${name} differs from the standard's type of that name, which is used instead`);
+      if (encodesAlike(draft, STANDARD.get(name)!, find)) continue;
+      report.warn(draft.name, `${name} differs from the standard's type of that name, which is used instead`);
     }
   }
   checkNesting(types, declared, report);
   return [...types.values()];
 }
 
-/** Whether two definitions give the same bytes for the same values, provided that their parts do. */
-export function encodesAlike(a: DataType | undefined, b: DataType | undefined): boolean {
-  const layout = (type: DataType | undefined): string =>
-    JSON.stringify(type, [
-      "kind",
-      "name",
-      "bits",
-      "endian",
-      "representation",
-      "enumerators",
-      "values",
-      "element",
-      "cardinality",
-      "min",
-      "max",
-      "encoding",
-      "fields",
-      "dataType",
-      "discriminant",
-      "alternatives",
-    ]);
-  return layout(a) === layout(b);
+const LAYOUT_KEYS = `kind name bits endian representation enumerators values element cardinality min max encoding
+  fields dataType discriminant alternatives`.split(/\s+/);
+
+/** Whether a declaration gives the same bytes as `type` for the same values, provided that their parts do. */
+export function encodesAlike(draft: TypeDraft, type: DataType, find: FindType): boolean {
+  const declared = buildType([draft], find, new DiagnosticCollector());
+  return JSON.stringify(declared, LAYOUT_KEYS) === JSON.stringify(type, LAYOUT_KEYS);
 }
 
-function usesIn({ name, dataType, fields = [], alternatives = [] }: TypeDraft): { user: string; type: LocatedText }[] {
+function usesIn({ name, dataType, fields = [], alternatives = [] }: TypeDraft): TypeUse[] {
   const uses = dataType ? [{ user: name.text, type: dataType }] : [];
   for (const part of [...fields, ...alternatives]) {
     if (part.dataType) uses.push({ user: `${name.text}.${part.name.text}`, type: part.dataType });
@@ -90,11 +76,8 @@ function dropStaleTypes(declared: Declared, modules: readonly Module[], names: D
   for (let round = 0, dropped = true; dropped && round < MAX_TYPE_DEPTH; round++) {
     dropped = false;
     for (const [name, drafts] of declared) {
-      if (
-        needed.has(name) ||
-        drafts.flatMap(usesIn).every(({ user, type }) => names.check("type", type, user, "warning"))
-      )
-        continue;
+      const isDefined = ({ user, type }: TypeUse): boolean => names.check("type", type, user, "warning");
+      if (needed.has(name) || drafts.flatMap(usesIn).every(isDefined)) continue;
       declared.delete(name);
       names.forgetType(name);
       dropped = true;
@@ -105,13 +88,9 @@ function dropStaleTypes(declared: Declared, modules: readonly Module[], names: D
 function checkNesting(types: Map<string, DataType>, declared: Declared, report: DiagnosticCollector): void {
   const refuse = (name: string, problem: string, hint?: string): void =>
     report.add("error", declared.get(name)?.[0].name.place, `${name} ${problem}`, hint);
-  for (const loop of endlessLoops(types)) {
-    refuse(
-      loop[0],
-      `contains itself with no way to end: ${loop.join(" > ")}`,
-      "Break the loop with an array that may be empty, or with a variant that has another alternative.",
-    );
-  }
+  const hint = "Break the loop with an array that may be empty, or with a variant that has another alternative.";
+  for (const loop of endlessLoops(types))
+    refuse(loop[0], `contains itself with no way to end: ${loop.join(" > ")}`, hint);
   const tooDeep = tooDeepType(types);
   if (tooDeep) refuse(tooDeep, `nests types past the limit of ${MAX_TYPE_DEPTH} levels`);
 }

@@ -25,8 +25,7 @@ export function mergeModules(given: readonly Module[], complete: boolean, report
       return findClass(interactionClasses, name.text).name;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      if (complete)
-        report.error(name.place, `${user} has the unknown directed interaction "${name.text}"`, error.message);
+      if (complete) report.error(name, `${user} has the unknown directed interaction "${name.text}"`, error.message);
       return undefined;
     }
   };
@@ -63,11 +62,8 @@ function mergeDimensions(modules: readonly Module[], report: DiagnosticCollector
 function mergeUpdateRates(modules: readonly Module[], report: DiagnosticCollector): UpdateRate[] {
   return [...byName(modules.flatMap((module) => module.updateRates))].map(([name, drafts]) => {
     const repeats = new Repeats(name, drafts, report).warnOfDuplicates();
-    return defined({
-      name,
-      semantics: repeats.semantics,
-      hertz: Number(repeats.agreed("rate", (draft) => draft.rate)?.text ?? 0),
-    });
+    const rate = repeats.agreed("rate", (draft) => draft.rate);
+    return defined({ name, semantics: repeats.semantics, hertz: Number(rate?.text ?? 0) });
   });
 }
 
@@ -78,7 +74,7 @@ function mergeSwitches(modules: readonly Module[], report: DiagnosticCollector):
     const earlier = switches.get(name);
     if (!earlier || word.text === "true") switches.set(name, word);
     else if (word.text !== "false" && word.text !== earlier.text) {
-      report.warn(word.place, `${name} is ${earlier.text} at ${fileAndLine(earlier.place)}, which is used instead`);
+      report.warn(word, `${name} is ${earlier.text} at ${fileAndLine(earlier.place)}, which is used instead`);
     }
   }
   return Object.fromEntries([...switches].map(([name, { text }]) => [name, text]));

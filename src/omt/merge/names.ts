@@ -6,6 +6,8 @@ import { loosely } from "../read/spelling.js";
 import type { DiagnosticCollector, Severity } from "../report.js";
 
 type Table = "type" | "dimension" | "transportation";
+/** What is built in, or has no place worth naming, maps to undefined. */
+type Definitions = Map<string, LocatedText | undefined>;
 
 /** What programmers write for the standard's types. */
 const STANDARD_TYPE_FOR = new Map([
@@ -23,8 +25,7 @@ const STANDARD_TYPE_FOR = new Map([
 
 /** The names that a set of modules defines, for checking the names that they use. */
 export class DefinedNames {
-  /** What is built in, or has no place worth naming, maps to undefined. */
-  readonly #tables: Record<Table, Map<string, LocatedText | undefined>>;
+  readonly #tables: Record<Table, Definitions> = { type: new Map(), dimension: new Map(), transportation: new Map() };
   readonly #missingDependencies = new Map<Module["source"], string[]>();
   readonly #modules: readonly Module[];
   readonly #report: DiagnosticCollector;
@@ -35,22 +36,16 @@ export class DefinedNames {
     this.#modules = modules;
     this.#report = report;
     this.#complete = complete;
-    const table = (plain: string[], declared: { name: LocatedText }[] = []): Map<string, LocatedText | undefined> =>
-      new Map([
-        ...declared.map(({ name }) => [name.text, name] as const),
-        ...plain.map((name) => [name, undefined] as const),
-      ]);
-    this.#tables = {
-      type: table(
-        STANDARD_TYPES.map(({ name }) => name),
-        modules.flatMap((module) => module.dataTypes),
-      ),
-      dimension: table(
-        STANDARD_DIMENSIONS.map(({ name }) => name),
-        modules.flatMap((module) => module.dimensions),
-      ),
-      transportation: table([...STANDARD_TRANSPORTATIONS, ...modules.flatMap((module) => module.transportations)]),
-    };
+    const { type, dimension, transportation } = this.#tables;
+    for (const { dataTypes, dimensions } of modules) {
+      for (const { name } of dataTypes) type.set(name.text, name);
+      for (const { name } of dimensions) dimension.set(name.text, name);
+    }
+    for (const { name } of STANDARD_TYPES) type.set(name, undefined);
+    for (const { name } of STANDARD_DIMENSIONS) dimension.set(name, undefined);
+    for (const name of [...STANDARD_TRANSPORTATIONS, ...modules.flatMap((module) => module.transportations)]) {
+      transportation.set(name, undefined);
+    }
   }
 
   /** Takes back a type that the model leaves out. */

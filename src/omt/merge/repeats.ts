@@ -1,6 +1,6 @@
 import { fileAndLine } from "../../diagnostics/diagnostic.js";
 import { groupBy } from "../../system/group-by.js";
-import type { NamedDraft, LocatedText } from "../read/module.js";
+import type { CellText, NamedDraft, LocatedText } from "../read/module.js";
 import type { DiagnosticCollector } from "../report.js";
 
 /** Everything that modules say under each name, in the order in which the names first appear. */
@@ -33,8 +33,8 @@ export class Repeats<T extends NamedDraft> {
   }
 
   /** The value of one column, on which all that state it must agree. */
-  agreed(column: string, valueOf: (draft: T) => LocatedText | undefined): LocatedText | undefined {
-    let first: LocatedText | undefined;
+  agreed(column: string, valueOf: (draft: T) => CellText): CellText {
+    let first: CellText;
     for (const draft of this.drafts) {
       const word = valueOf(draft);
       first ??= word;
@@ -44,27 +44,24 @@ export class Repeats<T extends NamedDraft> {
   }
 
   /** Like `agreed`, for a column that some declaration must state. */
-  required(column: string, valueOf: (draft: T) => LocatedText | undefined): LocatedText | undefined {
+  required(column: string, valueOf: (draft: T) => CellText): CellText {
     const word = this.agreed(column, valueOf);
-    if (!word) this.report.error(this.name.place, `${this.subject} has no ${column}`);
+    if (!word) this.report.error(this.name, `${this.subject} has no ${column}`);
     return word;
   }
 
   conflict(column: string, here: LocatedText, there: LocatedText, advice = "Make them equal, or rename one."): void {
     const who = here.place.source === there.place.source ? "two declarations" : "two modules";
-    this.report.error(
-      here.place,
-      `${who} define "${this.subject}" differently: its ${column} is ${here.text} here, but ${there.text} at ${fileAndLine(there.place)}`,
-      advice,
-    );
+    const difference = `its ${column} is ${here.text} here, but ${there.text} at ${fileAndLine(there.place)}`;
+    this.report.error(here, `${who} define "${this.subject}" differently: ${difference}`, advice);
   }
 
   /** A repeat in another module is normal. In the same one it is probably a mistake. */
   warnOfDuplicates(): this {
     for (let index = 1; index < this.drafts.length; index++) {
-      const [earlier, later] = [this.drafts[index - 1].name.place, this.drafts[index].name.place];
-      if (earlier.source === later.source)
-        this.report.warn(later, `${this.subject} is already declared at ${fileAndLine(earlier)}`);
+      const [earlier, later] = [this.drafts[index - 1].name, this.drafts[index].name];
+      if (earlier.place.source === later.place.source)
+        this.report.warn(later, `${this.subject} is already declared at ${fileAndLine(earlier.place)}`);
     }
     return this;
   }

@@ -1,5 +1,5 @@
 import { STANDARD_TYPES } from "../mim/types.js";
-import type { ArrayType, BasicType, DataType, RecordField } from "../model.js";
+import type { BasicType, DataType, RecordField } from "../model.js";
 import { parseCardinality } from "../read/cardinality.js";
 import { type FieldDraft, respell, type TypeDraft, type LocatedText } from "../read/module.js";
 import { ENCODINGS, loosely } from "../read/spelling.js";
@@ -23,7 +23,7 @@ const UNDESCRIBED: Details = {
 };
 
 /** Gives undefined for a type that is unknown, or too broken to define. */
-type FindType = (name: string) => DataType | undefined;
+export type FindType = (name: string) => DataType | undefined;
 
 /** Builds each declared type when it is first asked for. Unknown names are for the caller to report. */
 export function typeFinder(declared: ReadonlyMap<string, TypeDraft[]>, report: DiagnosticCollector): FindType {
@@ -36,7 +36,7 @@ export function typeFinder(declared: ReadonlyMap<string, TypeDraft[]>, report: D
       const problem = underWay.has(name)
         ? "is defined in terms of itself"
         : `lies past the limit of ${MAX_TYPE_DEPTH} levels of types`;
-      report.error(drafts[0].name.place, `${name} ${problem}`);
+      report.error(drafts[0].name, `${name} ${problem}`);
       return undefined;
     }
     underWay.add(name);
@@ -59,6 +59,7 @@ export function buildType(drafts: TypeDraft[], find: FindType, report: Diagnosti
 }
 
 function basic(repeats: Declarations): Details | undefined {
+  const { report, subject } = repeats;
   const size = repeats.required("size", (draft) => draft.size);
   const bits = Number(size?.text);
   const endian = repeats.agreed("byte order", (draft) => draft.endian)?.text as BasicType["endian"] | undefined;
@@ -67,22 +68,14 @@ function basic(repeats: Declarations): Details | undefined {
   );
   if (!size || Number.isNaN(bits)) return undefined;
   if (bits < 1 || bits > MAX_BASIC_BITS) {
-    repeats.report.error(
-      size.place,
-      `the size of ${repeats.subject} must be from 1 to ${MAX_BASIC_BITS} bits, not ${size.text}`,
-    );
+    report.error(size, `the size of ${subject} must be from 1 to ${MAX_BASIC_BITS} bits, not ${size.text}`);
     return undefined;
   }
-  if (!endian && bits > 8)
-    repeats.report.warn(repeats.name.place, `${repeats.subject} has no byte order, and is read as Big`);
+  if (!endian && bits > 8) report.warn(repeats.name, `${subject} has no byte order, and is read as Big`);
   const isNumber = meaning && (meaning.text === "float" ? [32, 64] : [8, 16, 32, 64]).includes(bits);
-  if (!isNumber) warnOfRawBytes(repeats, repeats.name, `${repeats.subject} is not a known kind of number`);
-  return {
-    kind: "basic",
-    bits,
-    endian: endian ?? "Big",
-    number: isNumber ? (meaning.text as BasicType["number"]) : "opaque",
-  };
+  if (!isNumber) warnOfRawBytes(repeats, repeats.name, `${subject} is not a known kind of number`);
+  const number = isNumber ? (meaning.text as BasicType["number"]) : "opaque";
+  return { kind: "basic", bits, endian: endian ?? "Big", number };
 }
 
 /** A simple or reference type that names a constructed type is that type under a new name. */
@@ -96,13 +89,11 @@ function simple(repeats: Declarations, find: FindType): Details | undefined {
 }
 
 function enumerated(repeats: Declarations, find: FindType): Details | undefined {
+  const { report, subject } = repeats;
   const target = typeIn(repeats, find, "representation");
   const basic = target?.kind === "simple" ? find(target.representation) : target;
   if (basic && basic.kind !== "basic") {
-    repeats.report.error(
-      repeats.name.place,
-      `the representation of ${repeats.subject} must be a basic type, and ${basic.name} is not`,
-    );
+    report.error(repeats.name, `the representation of ${subject} must be a basic type, and ${basic.name} is not`);
     return undefined;
   }
   const enumerators = mergeEnumerators(repeats, basic);
@@ -110,18 +101,16 @@ function enumerated(repeats: Declarations, find: FindType): Details | undefined 
 }
 
 function array(repeats: Declarations): Details | undefined {
+  const { report, subject } = repeats;
   const element = repeats.agreed("element type", (draft) => draft.dataType);
-  if (!element) return undescribed(repeats, repeats.name, `${repeats.subject} has no element type`);
+  if (!element) return undescribed(repeats, repeats.name, `${subject} has no element type`);
   const written = repeats.required("cardinality", (draft) => draft.cardinality);
   const cardinality = written && parseCardinality(written.text);
   if (!cardinality) return undefined;
-  const usual = isFixed(cardinality) ? "HLAfixedArray" : "HLAvariableArray";
+  const usual = cardinality.every(({ min, max }) => min === max) ? "HLAfixedArray" : "HLAvariableArray";
   let encoding = encodingOf(repeats, usual);
   if (encoding === "HLAfixedArray" && encoding !== usual) {
-    repeats.report.warn(
-      written.place,
-      `${repeats.subject} is an HLAfixedArray whose length varies, and is read as an ${usual}`,
-    );
+    report.warn(written, `${subject} is an HLAfixedArray whose length varies, and is read as an ${usual}`);
     encoding = usual;
   }
   return { kind: "array", element: element.text, cardinality, encoding };
@@ -133,7 +122,7 @@ function record(repeats: Declarations): Details {
   const drafts = full[0]?.fields ?? [];
   for (const other of full.slice(1)) compareFields(repeats, other, full[0]);
   for (const [name, [, duplicate]] of byName(drafts)) {
-    if (duplicate) report.error(duplicate.name.place, `${subject} has two fields called ${name}`);
+    if (duplicate) report.error(duplicate.name, `${subject} has two fields called ${name}`);
   }
   const fields: RecordField[] = [];
   for (const { name, semantics, dataType } of drafts) {
@@ -144,15 +133,14 @@ function record(repeats: Declarations): Details {
 }
 
 function variant(repeats: Declarations, find: FindType): Details | undefined {
+  const { report, subject } = repeats;
   const discriminant = repeats.required("discriminant", (draft) => draft.discriminant);
   const enumeration = typeIn(repeats, find, "discriminant type");
   const encoding = encodingOf(repeats, "HLAvariantRecord");
   if (!discriminant || !enumeration) return undefined;
   if (enumeration.kind !== "enumerated") {
-    repeats.report.error(
-      discriminant.place,
-      `the discriminant of ${repeats.subject} must have an enumerated type, and ${enumeration.name} is not`,
-    );
+    const message = `the discriminant of ${subject} must have an enumerated type, and ${enumeration.name} is not`;
+    report.error(discriminant, message);
     return undefined;
   }
   return {
@@ -166,10 +154,6 @@ function variant(repeats: Declarations, find: FindType): Details | undefined {
 function typeIn(repeats: Declarations, find: FindType, column: string): DataType | undefined {
   const word = repeats.required(column, (draft) => draft.dataType);
   return word && find(word.text);
-}
-
-function isFixed(cardinality: ArrayType["cardinality"]): boolean {
-  return cardinality.every(({ min, max }) => min === max);
 }
 
 /** Reports the first field in which two declarations of a record differ. */
@@ -186,28 +170,18 @@ function compareFields(repeats: Declarations, here: TypeDraft, there: TypeDraft)
 function encodingOf(repeats: Declarations, usual: string): string {
   const word = repeats.agreed("encoding", (draft) => draft.encoding);
   if (!word) return usual;
-  const { kind } = repeats.drafts[0];
+  const { report, subject, drafts } = repeats;
+  const { kind } = drafts[0];
   const known = ENCODINGS[kind]!;
   if (known.has(loosely(word.text))) return word.text;
   if (Object.values(ENCODINGS).some((others) => others.has(loosely(word.text)))) {
-    repeats.report.error(
-      word.place,
-      `the ${kind} ${repeats.subject} cannot have the encoding ${word.text}`,
-      `Did you mean "${usual}"?`,
-    );
-  } else {
-    warnOfRawBytes(
-      repeats,
-      word,
-      `${repeats.subject} has an unknown encoding`,
-      repeats.report.suggest(word.text, known.values()),
-    );
-  }
+    report.error(word, `the ${kind} ${subject} cannot have the encoding ${word.text}`, `Did you mean "${usual}"?`);
+  } else warnOfRawBytes(repeats, word, `${subject} has an unknown encoding`, report.suggest(word.text, known.values()));
   return word.text;
 }
 
 function warnOfRawBytes({ report }: Declarations, word: LocatedText, cause: string, hint?: string): void {
-  report.warn(word.place, `${cause}, so values are raw bytes until a codec is registered`, hint);
+  report.warn(word, `${cause}, so values are raw bytes until a codec is registered`, hint);
 }
 
 function undescribed(repeats: Declarations, word: LocatedText, cause: string): Details {

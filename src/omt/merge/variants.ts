@@ -25,19 +25,12 @@ export function mergeAlternatives(
       if (!alternative) {
         // A new alternative can change the padding of all the others, unless the encoding is made for it.
         if (list !== lists[0] && encoding === "HLAvariantRecord") {
-          repeats.conflict(
-            `alternative ${draft.name.text}`,
-            respell(draft.name, "present"),
-            respell(lists[0][0].name, "absent"),
-            "Only an HLAextendableVariantRecord can gain alternatives.",
-          );
+          const [here, there] = [respell(draft.name, "present"), respell(lists[0][0].name, "absent")];
+          const advice = "Only an HLAextendableVariantRecord can gain alternatives.";
+          repeats.conflict(`alternative ${draft.name.text}`, here, there, advice);
         }
-        alternative = defined({
-          name: draft.name.text,
-          semantics: draft.semantics,
-          dataType: draft.dataType?.text,
-          enumerators: [],
-        });
+        const { name, semantics, dataType } = draft;
+        alternative = defined({ name: name.text, semantics, dataType: dataType?.text, enumerators: [] });
         merged.set(identity.text, alternative);
       }
       for (const enumerator of selected(draft, repeats, enumeration)) {
@@ -46,12 +39,8 @@ export function mergeAlternatives(
           claims.set(enumerator, identity);
           if (enumerator !== OTHER) alternative.enumerators.push(enumerator);
         } else if (claim.text !== identity.text) {
-          repeats.conflict(
-            `alternative for ${enumerator}`,
-            identity,
-            claim,
-            "An enumerator can select only one alternative.",
-          );
+          const advice = "An enumerator can select only one alternative.";
+          repeats.conflict(`alternative for ${enumerator}`, identity, claim, advice);
           break;
         }
       }
@@ -81,14 +70,14 @@ function selected(
     const [first, last = first] = indexes;
     if (unknown !== undefined) {
       const message = `${variant} names the enumerator "${unknown}", which ${enumeration.name} does not have`;
-      report.error(list.place, message, report.suggest(unknown, positions.keys()));
+      report.error(list, message, report.suggest(unknown, positions.keys()));
       return [];
     }
-    if (first > last) report.error(list.place, `the range ${part} of ${variant} runs backwards`);
+    if (first > last) report.error(list, `the range ${part} of ${variant} runs backwards`);
     return enumeration.enumerators.slice(first, last + 1).map(({ name }) => name);
   }
 
-  if (!enumerators.length) report.error(name.place, `the alternative ${variant}.${name.text} has no enumerator`);
+  if (!enumerators.length) report.error(name, `the alternative ${variant}.${name.text} has no enumerator`);
   return enumerators.flatMap((list) => {
     const parts = positions.has(list.text) ? [list.text] : list.text.split(",").map((part) => part.trim());
     return parts.filter(Boolean).flatMap((part) => selectPart(part, list));

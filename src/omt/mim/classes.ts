@@ -7,14 +7,8 @@ import {
   PRIVILEGE,
   type Sharing,
 } from "../model.js";
-import {
-  FEDERATE_ATTRIBUTES,
-  FEDERATE_INTERACTIONS,
-  FEDERATION_ATTRIBUTES,
-  FEDERATION_INTERACTIONS,
-  type InteractionGroup,
-  type Members,
-} from "./mom.js";
+import * as mom from "./mom.js";
+import type { InteractionGroups, Members } from "./mom.js";
 
 /** How something travels when no module says. */
 export const DEFAULT_DELIVERY: Delivery = { order: "Receive", transportation: "HLAreliable", dimensions: [] };
@@ -33,12 +27,7 @@ export function isInMom(qualified: string): boolean {
 
 type Traits = Partial<Delivery> & { sharing?: Sharing };
 
-export function define(
-  name: string,
-  members: Members = {},
-  traits: Traits = {},
-  memberTraits = traits,
-): ClassDefinition {
+function define(name: string, members: Members = {}, traits: Traits = {}, memberTraits = traits): ClassDefinition {
   const usual = { ...DEFAULT_DELIVERY, sharing: "Neither", standard: true } as const;
   return {
     name,
@@ -50,11 +39,7 @@ export function define(
 }
 
 /** Sharing is seen from the RTI's side: it publishes the reports, and subscribes to the rest. */
-export function defineGroups(
-  parent: string,
-  groups: Record<string, InteractionGroup>,
-  reportDimensions: string[],
-): ClassDefinition[] {
+function defineGroups(parent: string, groups: InteractionGroups, reportDimensions: string[]): ClassDefinition[] {
   const traitsOf = (group: string, name: string): Traits => {
     if (group !== "HLAreport") return { sharing: "Subscribe" };
     const byService = name === "HLAreportServiceInvocation" ? ["HLAserviceGroup"] : [];
@@ -68,23 +53,33 @@ export function defineGroups(
   ]);
 }
 
+/** The MOM's two object classes, with these attributes. */
+export function momObjects(federate: Members, federation: Members): ClassDefinition[] {
+  const published = { sharing: "Publish" } as const;
+  return [
+    define(`${OBJECT_ROOT}.HLAmanager.HLAfederate`, federate, published, { ...published, dimensions: ["HLAfederate"] }),
+    define(`${OBJECT_ROOT}.HLAmanager.HLAfederation`, federation, published),
+  ];
+}
+
+/** The MOM's two branches of interaction classes, with these groups. */
+export function momInteractions(federate: InteractionGroups, federation: InteractionGroups): ClassDefinition[] {
+  return [
+    define(`${INTERACTION_ROOT}.HLAmanager.HLAfederate`, { HLAfederate: "HLAhandle" }),
+    ...defineGroups(`${INTERACTION_ROOT}.HLAmanager.HLAfederate`, federate, ["HLAfederate"]),
+    define(`${INTERACTION_ROOT}.HLAmanager.HLAfederation`),
+    ...defineGroups(`${INTERACTION_ROOT}.HLAmanager.HLAfederation`, federation, []),
+  ];
+}
+
 export const STANDARD_OBJECT_CLASSES: readonly ClassDefinition[] = [
   define(OBJECT_ROOT, { [PRIVILEGE]: "HLAtoken" }, {}, { sharing: "PublishSubscribe", order: "TimeStamp" }),
   define(`${OBJECT_ROOT}.HLAmanager`),
-  define(
-    `${OBJECT_ROOT}.HLAmanager.HLAfederate`,
-    FEDERATE_ATTRIBUTES,
-    { sharing: "Publish" },
-    { sharing: "Publish", dimensions: ["HLAfederate"] },
-  ),
-  define(`${OBJECT_ROOT}.HLAmanager.HLAfederation`, FEDERATION_ATTRIBUTES, { sharing: "Publish" }),
+  ...momObjects(mom.FEDERATE_ATTRIBUTES, mom.FEDERATION_ATTRIBUTES),
 ];
 
 export const STANDARD_INTERACTION_CLASSES: readonly ClassDefinition[] = [
   define(INTERACTION_ROOT, {}, { order: "TimeStamp" }),
   define(`${INTERACTION_ROOT}.HLAmanager`),
-  define(`${INTERACTION_ROOT}.HLAmanager.HLAfederate`, { HLAfederate: "HLAhandle" }),
-  ...defineGroups(`${INTERACTION_ROOT}.HLAmanager.HLAfederate`, FEDERATE_INTERACTIONS, ["HLAfederate"]),
-  define(`${INTERACTION_ROOT}.HLAmanager.HLAfederation`),
-  ...defineGroups(`${INTERACTION_ROOT}.HLAmanager.HLAfederation`, FEDERATION_INTERACTIONS, []),
+  ...momInteractions(mom.FEDERATE_INTERACTIONS, mom.FEDERATION_INTERACTIONS),
 ];

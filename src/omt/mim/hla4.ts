@@ -1,25 +1,21 @@
-import { type ClassDefinition, type DataType, INTERACTION_ROOT, OBJECT_ROOT, type ObjectModel } from "../model.js";
-import { define, defineGroups } from "./classes.js";
-import type { Members } from "./mom.js";
-import { enumerated, list, record, STANDARD_TYPES } from "./types.js";
-
-const numbered = (names: string, first = 0): Record<string, number> =>
-  Object.fromEntries(names.split(/\s+/).map((name, index) => [name, first + index]));
+import type { ClassDefinition, DataType, Dimension, ObjectModel } from "../model.js";
+import { momInteractions, momObjects } from "./classes.js";
+import { INTERACTION_COUNTS, type Members } from "./mom.js";
+import {
+  enumerated,
+  list,
+  numbered,
+  record,
+  RESIGN_ACTION_NAMES,
+  SERVICE_GROUP_NAMES,
+  STANDARD_TYPES,
+} from "./types.js";
 
 /** A name that ends in 2025 stands for a type that the MIM of 2010 defines otherwise. */
 const ADDED_TYPES: readonly DataType[] = [
-  enumerated(
-    "HLAresignAction2025",
-    numbered(`DivestOwnership DeleteObjectInstances CancelPendingAcquisitions DeleteObjectInstancesThenDivestOwnership
-      CancelPendingAcquisitionsThenDeleteObjectInstancesThenDivestOwnership NoAction`),
-  ),
+  enumerated("HLAresignAction2025", numbered(RESIGN_ACTION_NAMES)),
   enumerated("HLAorderType2025", numbered("Receive TimeStamp", 1)),
-  enumerated(
-    "HLAserviceTypeEnum",
-    numbered(`FederationManagement DeclarationManagement ObjectManagement OwnershipManagement TimeManagement
-      DataDistributionManagement SupportServices`),
-    "HLAinteger16BE",
-  ),
+  enumerated("HLAserviceTypeEnum", numbered(SERVICE_GROUP_NAMES), "HLAinteger16BE"),
   // These are the kinds that fusim's reports use.
   enumerated("HLAargumentType", {
     AttributeHandle: 0,
@@ -79,7 +75,6 @@ const FEDERATION_ATTRIBUTES = switches(
 );
 const INVOCATION: Members = { HLAserviceType: "HLAserviceTypeEnum", HLAreturnedArgument: "HLAargument" };
 const DIRECTED: Members = { HLAobjectClass: "HLAhandle", HLAinteractionClassList: "HLAhandleList" };
-const COUNTS: Members = { HLAtransportation: "HLAtransportationName", HLAinteractionCounts: "HLAinteractionCounts" };
 
 export const HLA4_SERVICES: Record<string, Members> = {
   HLApublishObjectClassDirectedInteractions: DIRECTED,
@@ -99,42 +94,23 @@ export const HLA4_RETYPED: Members = {
   HLAtransportation: "HLAhandle",
 };
 
-const OBJECT_CLASSES = [
-  define(`${OBJECT_ROOT}.HLAmanager.HLAfederate`, FEDERATE_ATTRIBUTES, {
-    sharing: "Publish",
-    dimensions: ["HLAfederate"],
-  }),
-  define(`${OBJECT_ROOT}.HLAmanager.HLAfederation`, FEDERATION_ATTRIBUTES, { sharing: "Publish" }),
-];
+const FEDERATE_INTERACTIONS = {
+  HLAadjust: { HLAsetSwitches: FEDERATE_SWITCHES },
+  HLArequest: { HLArequestDirectedInteractionsSent: {}, HLArequestDirectedInteractionsReceived: {} },
+  HLAreport: {
+    HLAreportDirectedInteractionPublication: { HLAnumberOfClasses: "HLAcount", ...DIRECTED },
+    HLAreportDirectedInteractionSubscription: { HLAnumberOfClasses: "HLAcount", ...DIRECTED },
+    HLAreportDirectedInteractionsSent: INTERACTION_COUNTS,
+    HLAreportDirectedInteractionsReceived: INTERACTION_COUNTS,
+    HLAreportServiceInvocation: INVOCATION,
+  },
+  HLAservice: HLA4_SERVICES,
+};
+const FEDERATION_INTERACTIONS = {
+  HLArequest: { HLArequestSynchronizationPointStatus: { HLAsyncPointName: "HLAunicodeString" } },
+};
 
-const INTERACTION_CLASSES = [
-  ...defineGroups(
-    `${INTERACTION_ROOT}.HLAmanager.HLAfederate`,
-    {
-      HLAadjust: { HLAsetSwitches: FEDERATE_SWITCHES },
-      HLArequest: { HLArequestDirectedInteractionsSent: {}, HLArequestDirectedInteractionsReceived: {} },
-      HLAreport: {
-        HLAreportDirectedInteractionPublication: { HLAnumberOfClasses: "HLAcount", ...DIRECTED },
-        HLAreportDirectedInteractionSubscription: { HLAnumberOfClasses: "HLAcount", ...DIRECTED },
-        HLAreportDirectedInteractionsSent: COUNTS,
-        HLAreportDirectedInteractionsReceived: COUNTS,
-        HLAreportServiceInvocation: INVOCATION,
-      },
-      HLAservice: HLA4_SERVICES,
-    },
-    ["HLAfederate"],
-  ),
-  ...defineGroups(
-    `${INTERACTION_ROOT}.HLAmanager.HLAfederation`,
-    { HLArequest: { HLArequestSynchronizationPointStatus: { HLAsyncPointName: "HLAunicodeString" } } },
-    [],
-  ),
-];
-
-const DIMENSIONS = ["HLAobjectClass", "HLAinteractionClass", "HLAobjectInstance"].map((name) => ({
-  name,
-  standard: true as const,
-}));
+const DIMENSIONS = ["HLAobjectClass", "HLAinteractionClass", "HLAobjectInstance"];
 
 function union<T extends { readonly name: string }>(items: readonly T[], more: readonly T[]): T[] {
   return [...items, ...more.filter(({ name }) => !items.some((item) => item.name === name))];
@@ -149,12 +125,16 @@ function extended(classes: readonly ClassDefinition[], more: readonly ClassDefin
 
 /** A model with what the MOM of IEEE 1516.1-2025 adds to that of 2010. */
 export function withHla4Mom(model: ObjectModel): ObjectModel {
+  const dimensions = DIMENSIONS.map((name): Dimension => ({ name, standard: true }));
   return {
     ...model,
-    objectClasses: extended(model.objectClasses, OBJECT_CLASSES),
-    interactionClasses: extended(model.interactionClasses, INTERACTION_CLASSES),
+    objectClasses: extended(model.objectClasses, momObjects(FEDERATE_ATTRIBUTES, FEDERATION_ATTRIBUTES)),
+    interactionClasses: extended(
+      model.interactionClasses,
+      momInteractions(FEDERATE_INTERACTIONS, FEDERATION_INTERACTIONS),
+    ),
     dataTypes: union(model.dataTypes, ADDED_TYPES),
-    dimensions: union(model.dimensions, DIMENSIONS),
+    dimensions: union(model.dimensions, dimensions),
   };
 }
 

@@ -1,8 +1,8 @@
 /** Attributes or parameters, each with its data type. */
 export type Members = Record<string, string>;
 
-/** Interaction classes that have the same parent, each with its parameters. */
-export type InteractionGroup = Record<string, Members>;
+/** Interaction classes by their parent, each with its parameters. */
+export type InteractionGroups = Record<string, Record<string, Members>>;
 
 export const FEDERATE_ATTRIBUTES: Members = {
   HLAfederateHandle: "HLAhandle",
@@ -54,14 +54,20 @@ export const FEDERATION_ATTRIBUTES: Members = {
   HLAautoProvide: "HLAswitch",
 };
 
-export const FEDERATE_INTERACTIONS: Record<string, InteractionGroup> = {
+// The parameters that several interactions have.
+const INSTANCE = { HLAobjectInstance: "HLAhandle" };
+const INSTANCE_ATTRIBUTES = { ...INSTANCE, HLAattributeList: "HLAhandleList" };
+const CLASS_ATTRIBUTES = { HLAobjectClass: "HLAhandle", HLAattributeList: "HLAhandleList" };
+const INTERACTION = { HLAinteractionClass: "HLAhandle" };
+const TRANSPORTATION = { HLAtransportation: "HLAtransportationName" };
+const FAILURE = { HLAservice: "HLAunicodeString", HLAexception: "HLAunicodeString" };
+const TIME = { HLAtimeStamp: "HLAlogicalTime" };
+export const INTERACTION_COUNTS = { ...TRANSPORTATION, HLAinteractionCounts: "HLAinteractionCounts" };
+
+export const FEDERATE_INTERACTIONS: InteractionGroups = {
   HLAadjust: {
     HLAsetTiming: { HLAreportPeriod: "HLAseconds" },
-    HLAmodifyAttributeState: {
-      HLAobjectInstance: "HLAhandle",
-      HLAattribute: "HLAhandle",
-      HLAattributeState: "HLAownership",
-    },
+    HLAmodifyAttributeState: { ...INSTANCE, HLAattribute: "HLAhandle", HLAattributeState: "HLAownership" },
     HLAsetServiceReporting: { HLAreportingState: "HLAboolean" },
     HLAsetExceptionReporting: { HLAreportingState: "HLAboolean" },
     HLAsetSwitches: { HLAconveyRegionDesignatorSets: "HLAswitch", HLAconveyProducingFederate: "HLAswitch" },
@@ -76,15 +82,11 @@ export const FEDERATE_INTERACTIONS: Record<string, InteractionGroup> = {
     HLArequestInteractionsSent: {},
     HLArequestReflectionsReceived: {},
     HLArequestInteractionsReceived: {},
-    HLArequestObjectInstanceInformation: { HLAobjectInstance: "HLAhandle" },
+    HLArequestObjectInstanceInformation: INSTANCE,
     HLArequestFOMmoduleData: { HLAFOMmoduleIndicator: "HLAindex" },
   },
   HLAreport: {
-    HLAreportObjectClassPublication: {
-      HLAnumberOfClasses: "HLAcount",
-      HLAobjectClass: "HLAhandle",
-      HLAattributeList: "HLAhandleList",
-    },
+    HLAreportObjectClassPublication: { HLAnumberOfClasses: "HLAcount", ...CLASS_ATTRIBUTES },
     HLAreportInteractionPublication: { HLAinteractionClassList: "HLAhandleList" },
     HLAreportObjectClassSubscription: {
       HLAnumberOfClasses: "HLAcount",
@@ -97,26 +99,17 @@ export const FEDERATE_INTERACTIONS: Record<string, InteractionGroup> = {
     HLAreportObjectInstancesThatCanBeDeleted: { HLAobjectInstanceCounts: "HLAobjectClassBasedCounts" },
     HLAreportObjectInstancesUpdated: { HLAobjectInstanceCounts: "HLAobjectClassBasedCounts" },
     HLAreportObjectInstancesReflected: { HLAobjectInstanceCounts: "HLAobjectClassBasedCounts" },
-    HLAreportUpdatesSent: { HLAtransportation: "HLAtransportationName", HLAupdateCounts: "HLAobjectClassBasedCounts" },
-    HLAreportReflectionsReceived: {
-      HLAtransportation: "HLAtransportationName",
-      HLAreflectCounts: "HLAobjectClassBasedCounts",
-    },
-    HLAreportInteractionsSent: {
-      HLAtransportation: "HLAtransportationName",
-      HLAinteractionCounts: "HLAinteractionCounts",
-    },
-    HLAreportInteractionsReceived: {
-      HLAtransportation: "HLAtransportationName",
-      HLAinteractionCounts: "HLAinteractionCounts",
-    },
+    HLAreportUpdatesSent: { ...TRANSPORTATION, HLAupdateCounts: "HLAobjectClassBasedCounts" },
+    HLAreportReflectionsReceived: { ...TRANSPORTATION, HLAreflectCounts: "HLAobjectClassBasedCounts" },
+    HLAreportInteractionsSent: INTERACTION_COUNTS,
+    HLAreportInteractionsReceived: INTERACTION_COUNTS,
     HLAreportObjectInstanceInformation: {
-      HLAobjectInstance: "HLAhandle",
+      ...INSTANCE,
       HLAownedInstanceAttributeList: "HLAhandleList",
       HLAregisteredClass: "HLAhandle",
       HLAknownClass: "HLAhandle",
     },
-    HLAreportException: { HLAservice: "HLAunicodeString", HLAexception: "HLAunicodeString" },
+    HLAreportException: FAILURE,
     HLAreportServiceInvocation: {
       HLAservice: "HLAunicodeString",
       HLAsuccessIndicator: "HLAboolean",
@@ -125,16 +118,8 @@ export const FEDERATE_INTERACTIONS: Record<string, InteractionGroup> = {
       HLAexception: "HLAunicodeString",
       HLAserialNumber: "HLAcount",
     },
-    HLAreportMOMexception: {
-      HLAservice: "HLAunicodeString",
-      HLAexception: "HLAunicodeString",
-      HLAparameterError: "HLAboolean",
-    },
-    HLAreportFederateLost: {
-      HLAfederateName: "HLAunicodeString",
-      HLAtimeStamp: "HLAlogicalTime",
-      HLAfaultDescription: "HLAunicodeString",
-    },
+    HLAreportMOMexception: { ...FAILURE, HLAparameterError: "HLAboolean" },
+    HLAreportFederateLost: { HLAfederateName: "HLAunicodeString", ...TIME, HLAfaultDescription: "HLAunicodeString" },
     HLAreportFOMmoduleData: { HLAFOMmoduleIndicator: "HLAindex", HLAFOMmoduleData: "HLAunicodeString" },
   },
   HLAservice: {
@@ -143,59 +128,37 @@ export const FEDERATE_INTERACTIONS: Record<string, InteractionGroup> = {
     HLAfederateSaveBegun: {},
     HLAfederateSaveComplete: { HLAsuccessIndicator: "HLAboolean" },
     HLAfederateRestoreComplete: { HLAsuccessIndicator: "HLAboolean" },
-    HLApublishObjectClassAttributes: { HLAobjectClass: "HLAhandle", HLAattributeList: "HLAhandleList" },
-    HLAunpublishObjectClassAttributes: { HLAobjectClass: "HLAhandle", HLAattributeList: "HLAhandleList" },
-    HLApublishInteractionClass: { HLAinteractionClass: "HLAhandle" },
-    HLAunpublishInteractionClass: { HLAinteractionClass: "HLAhandle" },
-    HLAsubscribeObjectClassAttributes: {
-      HLAobjectClass: "HLAhandle",
-      HLAattributeList: "HLAhandleList",
-      HLAactive: "HLAboolean",
-    },
-    HLAunsubscribeObjectClassAttributes: { HLAobjectClass: "HLAhandle", HLAattributeList: "HLAhandleList" },
-    HLAsubscribeInteractionClass: { HLAinteractionClass: "HLAhandle", HLAactive: "HLAboolean" },
-    HLAunsubscribeInteractionClass: { HLAinteractionClass: "HLAhandle" },
-    HLAdeleteObjectInstance: {
-      HLAobjectInstance: "HLAhandle",
-      HLAtag: "HLAopaqueData",
-      HLAtimeStamp: "HLAlogicalTime",
-    },
-    HLAlocalDeleteObjectInstance: { HLAobjectInstance: "HLAhandle" },
-    HLArequestAttributeTransportationTypeChange: {
-      HLAobjectInstance: "HLAhandle",
-      HLAattributeList: "HLAhandleList",
-      HLAtransportation: "HLAtransportationName",
-    },
-    HLArequestInteractionTransportationTypeChange: {
-      HLAinteractionClass: "HLAhandle",
-      HLAtransportation: "HLAtransportationName",
-    },
-    HLAunconditionalAttributeOwnershipDivestiture: {
-      HLAobjectInstance: "HLAhandle",
-      HLAattributeList: "HLAhandleList",
-    },
+    HLApublishObjectClassAttributes: CLASS_ATTRIBUTES,
+    HLAunpublishObjectClassAttributes: CLASS_ATTRIBUTES,
+    HLApublishInteractionClass: INTERACTION,
+    HLAunpublishInteractionClass: INTERACTION,
+    HLAsubscribeObjectClassAttributes: { ...CLASS_ATTRIBUTES, HLAactive: "HLAboolean" },
+    HLAunsubscribeObjectClassAttributes: CLASS_ATTRIBUTES,
+    HLAsubscribeInteractionClass: { ...INTERACTION, HLAactive: "HLAboolean" },
+    HLAunsubscribeInteractionClass: INTERACTION,
+    HLAdeleteObjectInstance: { ...INSTANCE, HLAtag: "HLAopaqueData", ...TIME },
+    HLAlocalDeleteObjectInstance: INSTANCE,
+    HLArequestAttributeTransportationTypeChange: { ...INSTANCE_ATTRIBUTES, ...TRANSPORTATION },
+    HLArequestInteractionTransportationTypeChange: { ...INTERACTION, ...TRANSPORTATION },
+    HLAunconditionalAttributeOwnershipDivestiture: INSTANCE_ATTRIBUTES,
     HLAenableTimeRegulation: { HLAlookahead: "HLAtimeInterval" },
     HLAdisableTimeRegulation: {},
     HLAenableTimeConstrained: {},
     HLAdisableTimeConstrained: {},
-    HLAtimeAdvanceRequest: { HLAtimeStamp: "HLAlogicalTime" },
-    HLAtimeAdvanceRequestAvailable: { HLAtimeStamp: "HLAlogicalTime" },
-    HLAnextMessageRequest: { HLAtimeStamp: "HLAlogicalTime" },
-    HLAnextMessageRequestAvailable: { HLAtimeStamp: "HLAlogicalTime" },
-    HLAflushQueueRequest: { HLAtimeStamp: "HLAlogicalTime" },
+    HLAtimeAdvanceRequest: TIME,
+    HLAtimeAdvanceRequestAvailable: TIME,
+    HLAnextMessageRequest: TIME,
+    HLAnextMessageRequestAvailable: TIME,
+    HLAflushQueueRequest: TIME,
     HLAenableAsynchronousDelivery: {},
     HLAdisableAsynchronousDelivery: {},
     HLAmodifyLookahead: { HLAlookahead: "HLAtimeInterval" },
-    HLAchangeAttributeOrderType: {
-      HLAobjectInstance: "HLAhandle",
-      HLAattributeList: "HLAhandleList",
-      HLAsendOrder: "HLAorderType",
-    },
-    HLAchangeInteractionOrderType: { HLAinteractionClass: "HLAhandle", HLAsendOrder: "HLAorderType" },
+    HLAchangeAttributeOrderType: { ...INSTANCE_ATTRIBUTES, HLAsendOrder: "HLAorderType" },
+    HLAchangeInteractionOrderType: { ...INTERACTION, HLAsendOrder: "HLAorderType" },
   },
 };
 
-export const FEDERATION_INTERACTIONS: Record<string, InteractionGroup> = {
+export const FEDERATION_INTERACTIONS: InteractionGroups = {
   HLAadjust: {
     HLAsetSwitches: { HLAautoProvide: "HLAswitch" },
   },

@@ -1,4 +1,4 @@
-import type { BasicType, DataType } from "../model.js";
+import type { ArrayType, BasicType, DataType } from "../model.js";
 
 const standard = true;
 
@@ -18,7 +18,18 @@ export function enumerated(name: string, values: Record<string, number>, represe
   return { kind: "enumerated", name, representation, enumerators, standard };
 }
 
-export function list(name: string, element: string): DataType {
+/** Enumerators whose values count up from `first`. */
+export function numbered(names: string, first = 0): Record<string, number> {
+  return Object.fromEntries(names.split(/\s+/).map((name, index) => [name, first + index]));
+}
+
+export const RESIGN_ACTION_NAMES = `DivestOwnership DeleteObjectInstances CancelPendingAcquisitions
+  DeleteObjectInstancesThenDivestOwnership CancelPendingAcquisitionsThenDeleteObjectInstancesThenDivestOwnership
+  NoAction`;
+export const SERVICE_GROUP_NAMES = `FederationManagement DeclarationManagement ObjectManagement OwnershipManagement
+  TimeManagement DataDistributionManagement SupportServices`;
+
+export function list(name: string, element: string): ArrayType {
   return { kind: "array", name, element, cardinality: [{ min: 0 }], encoding: "HLAvariableArray", standard };
 }
 
@@ -50,14 +61,7 @@ export const STANDARD_TYPES: readonly DataType[] = [
   enumerated("HLAfederateState", { ActiveFederate: 1, FederateSaveInProgress: 3, FederateRestoreInProgress: 5 }),
   enumerated("HLAtimeState", { TimeGranted: 0, TimeAdvancing: 1 }),
   enumerated("HLAownership", { Unowned: 0, Owned: 1 }),
-  enumerated("HLAresignAction", {
-    DivestOwnership: 1,
-    DeleteObjectInstances: 2,
-    CancelPendingAcquisitions: 3,
-    DeleteObjectInstancesThenDivestOwnership: 4,
-    CancelPendingAcquisitionsThenDeleteObjectInstancesThenDivestOwnership: 5,
-    NoAction: 6,
-  }),
+  enumerated("HLAresignAction", numbered(RESIGN_ACTION_NAMES, 1)),
   enumerated("HLAorderType", { Receive: 0, TimeStamp: 1 }),
   enumerated("HLAswitch", { Enabled: 1, Disabled: 0 }),
   enumerated("HLAsynchPointStatus", {
@@ -66,27 +70,12 @@ export const STANDARD_TYPES: readonly DataType[] = [
     MovingToSynchPoint: 2,
     WaitingForRestOfFederation: 3,
   }),
-  enumerated("HLAnormalizedServiceGroup", {
-    FederationManagement: 0,
-    DeclarationManagement: 1,
-    ObjectManagement: 2,
-    OwnershipManagement: 3,
-    TimeManagement: 4,
-    DataDistributionManagement: 5,
-    SupportServices: 6,
-  }),
+  enumerated("HLAnormalizedServiceGroup", numbered(SERVICE_GROUP_NAMES)),
 
   list("HLAASCIIstring", "HLAASCIIchar"),
   list("HLAunicodeString", "HLAunicodeChar"),
   list("HLAopaqueData", "HLAbyte"),
-  {
-    kind: "array",
-    name: "HLAtoken",
-    element: "HLAbyte",
-    cardinality: [{ min: 0, max: 0 }],
-    encoding: "HLAfixedArray",
-    standard,
-  },
+  { ...list("HLAtoken", "HLAbyte"), cardinality: [{ min: 0, max: 0 }], encoding: "HLAfixedArray" },
   list("HLAhandle", "HLAbyte"),
   list("HLAtransportationName", "HLAunicodeChar"),
   list("HLAupdateRateName", "HLAunicodeChar"),

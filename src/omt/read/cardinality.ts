@@ -1,6 +1,6 @@
 import type { ArrayType } from "../model.js";
 import type { DiagnosticCollector } from "../report.js";
-import { respell, type LocatedText } from "./module.js";
+import { type CellText, respell } from "./module.js";
 
 type Cardinality = ArrayType["cardinality"];
 
@@ -33,18 +33,13 @@ export function formatCardinality(cardinality: Cardinality): string {
 }
 
 /** One spelling for each cardinality, so that modules can be compared. */
-export function normalCardinality(
-  word: LocatedText | undefined,
-  typeName: string,
-  report: DiagnosticCollector,
-): LocatedText | undefined {
+export function normalCardinality(word: CellText, typeName: string, report: DiagnosticCollector): CellText {
   if (!word) return undefined;
   const cardinality = parseCardinality(word.text);
   if (cardinality) return respell(word, formatCardinality(cardinality));
-  report.error(
-    word.place,
-    `the cardinality of ${typeName} cannot be "${word.text}"`,
-    `Write a number, a range such as [1..8], or Dynamic. Commas separate up to ${MAX_ARRAY_DIMENSIONS} dimensions.`,
-  );
+  const hint =
+    "Write a number, a range such as [1..8], or Dynamic. " +
+    `Commas separate up to ${MAX_ARRAY_DIMENSIONS} dimensions.`;
+  report.error(word, `the cardinality of ${typeName} cannot be "${word.text}"`, hint);
   return word;
 }

@@ -1,10 +1,11 @@
-import { DiagnosticError, type Source } from "../../diagnostics/diagnostic.js";
+import type { Source } from "../../diagnostics/diagnostic.js";
 import { parseXml, type XmlElement } from "../../formats/xml/parse.js";
 import { INTERACTION_ROOT, OBJECT_ROOT, type Sharing } from "../model.js";
-import type { DiagnosticCollector } from "../report.js";
-import { cell, cells, AllowedColumns, isAnnotation, readNamed, rows } from "./cells.js";
+import { type DiagnosticCollector, fail } from "../report.js";
+import { cell, cells, checkChildren, columns, isAnnotation, listedWords, readNamed, rows, tableRows } from "./cells.js";
 import { readDataTypes } from "./dif-types.js";
 import {
+  type CellText,
   type ClassDraft,
   type DeliveryDraft,
   type NamedDraft,
@@ -14,72 +15,47 @@ import {
   type LocatedText,
 } from "./module.js";
 import { underRoot } from "./roots.js";
-import {
-  oneOf,
-  ORDERS,
-  RESIGN_ACTIONS,
-  SHARINGS,
-  standardSpelling,
-  SWITCH_STATES,
-  TRANSPORTATIONS,
-  unlessNA,
-  wholeNumber,
-} from "./spelling.js";
+import { oneOf, standardSpelling, unlessNA, wholeNumber, WORDS } from "./spelling.js";
 
-const DELIVERY = ["sharing", "transportation", "order"];
-const MODEL = new AllowedColumns(
-  [],
-  [
-    "modelIdentification",
-    "serviceUtilization",
-    "objects",
-    "interactions",
-    "dimensions",
-    "time",
-    "tags",
-    "synchronizations",
-    "transportations",
-    "switches",
-    "updateRates",
-    "dataTypes",
-    "notes",
-  ],
+const MODEL = columns(
+  "",
+  `modelIdentification serviceUtilization objects interactions dimensions time tags synchronizations transportations
+  switches updateRates dataTypes notes`,
 );
-const DIMENSION = new AllowedColumns(
-  ["upperBound"],
-  ["dataType", "normalization", "value", "inputDataTypes", "inputDataDescription", "outputDataSemantics"],
+const DIMENSION = columns(
+  "upperBound",
+  "dataType normalization value inputDataTypes inputDataDescription outputDataSemantics",
 );
-const UPDATE_RATE = new AllowedColumns(["rate"]);
+const UPDATE_RATE = columns("rate");
 
 const OBJECTS = {
+  root: OBJECT_ROOT,
   table: "objects",
   tag: "objectClass",
   memberTag: "attribute",
-  columns: new AllowedColumns(["sharing"], ["objectClass", "attribute", "dimensions", "directedInteraction"]),
-  memberColumns: new AllowedColumns(
-    ["dataType", ...DELIVERY],
-    ["dimensions", "updateType", "updateCondition", "valueRequired", "ownership"],
+  columns: columns("sharing", "objectClass attribute dimensions directedInteraction"),
+  memberColumns: columns(
+    "dataType sharing transportation order",
+    "dimensions updateType updateCondition valueRequired ownership",
   ),
 };
 
 const INTERACTIONS = {
+  root: INTERACTION_ROOT,
   table: "interactions",
   tag: "interactionClass",
   memberTag: "parameter",
-  columns: new AllowedColumns(DELIVERY, ["interactionClass", "parameter", "dimensions"]),
-  memberColumns: new AllowedColumns(["dataType"]),
+  columns: columns("sharing transportation order", "interactionClass parameter dimensions"),
+  memberColumns: columns("dataType"),
 };
-
-type ClassTable = typeof OBJECTS;
 
 /** Reads the XML data interchange format of IEEE 1516-2000, 1516-2010 and 1516-2025. */
 export function readDif(source: Source, report: DiagnosticCollector): Module {
   const root = parseXml(source);
   if (root.name !== "objectModel") {
-    const message = `this is not an object model: its root element is <${root.name}>, not <objectModel>`;
-    throw new DiagnosticError([{ severity: "error", message, place: root.place }]);
+    fail(root, `this is not an object model: its root element is <${root.name}>, not <objectModel>`);
   }
-  MODEL.check(root, report);
+  checkChildren(root, MODEL, report);
   const [identification = root] = rows(root, "modelIdentification");
   return {
     source,
@@ -87,8 +63,8 @@ export function readDif(source: Source, report: DiagnosticCollector): Module {
     dependencies: rows(identification, "reference")
       .filter((reference) => cell(reference, "type")?.text.toLowerCase() === "dependency")
       .flatMap((reference) => unlessNA(cell(reference, "identification"))?.text ?? []),
-    objectRoot: underRoot(readClassTable(root, OBJECTS, report), OBJECT_ROOT, report),
-    interactionRoot: underRoot(readClassTable(root, INTERACTIONS, report), INTERACTION_ROOT, report),
+    objectRoot: readRoot(root, OBJECTS, report),
+    interactionRoot: readRoot(root, INTERACTIONS, report),
     dataTypes: rows(root, "dataTypes").flatMap((table) => readDataTypes(table, report)),
     dimensions: readNamed(rows(root, "dimensions", "dimension"), DIMENSION, report, (row, draft) => ({
       ...draft,
@@ -109,45 +85,37 @@ export function readDif(source: Source, report: DiagnosticCollector): Module {
   };
 }
 
-function readClassTable(root: XmlElement, kind: ClassTable, report: DiagnosticCollector): ClassDraft[] {
-  return rows(root, kind.table).flatMap((table) => {
-    new AllowedColumns([], [kind.tag]).check(table, report);
-    return readClasses(table, kind, report);
-  });
-}
-
-function readClasses(parent: XmlElement, kind: ClassTable, report: DiagnosticCollector): ClassDraft[] {
-  return readNamed(rows(parent, kind.tag), kind.columns, report, (row, draft) => ({
-    ...readDelivery(row, draft, report),
-    members: readNamed(rows(row, kind.memberTag), kind.memberColumns, report, (member, memberDraft) => ({
-      ...readDelivery(member, memberDraft, report),
-      dataType: unlessNA(cell(member, "dataType")),
-    })),
-    subclasses: readClasses(row, kind, report),
-    directedInteractions: rows(row, "directedInteraction").flatMap((directed) => cell(directed, "name") ?? []),
-  }));
+function readRoot(model: XmlElement, kind: typeof OBJECTS, report: DiagnosticCollector): ClassDraft | undefined {
+  const readClasses = (found: XmlElement[]): ClassDraft[] =>
+    readNamed(found, kind.columns, report, (row, draft) => ({
+      ...readDelivery(row, draft, report),
+      members: readNamed(rows(row, kind.memberTag), kind.memberColumns, report, (member, memberDraft) => ({
+        ...readDelivery(member, memberDraft, report),
+        dataType: unlessNA(cell(member, "dataType")),
+      })),
+      subclasses: readClasses(rows(row, kind.tag)),
+      directedInteractions: rows(row, "directedInteraction").flatMap((directed) => cell(directed, "name") ?? []),
+    }));
+  return underRoot(readClasses(tableRows(model, kind.table, kind.tag, report)), kind.root, report);
 }
 
 function readDelivery(row: XmlElement, { name, semantics }: NamedDraft, report: DiagnosticCollector): DeliveryDraft {
-  const listed = cells(row, "dimensions").flatMap((list) =>
-    list.text.split(/[\s,]+/).map((text) => respell(list, text)),
-  );
   const nested = rows(row, "dimensions").flatMap((table) => cells(table, "dimension"));
   return {
     name,
     semantics,
-    order: oneOf(cell(row, "order"), ORDERS, `the order of ${name.text}`, report),
-    transportation: standardSpelling(cell(row, "transportation"), TRANSPORTATIONS),
-    dimensions: [...listed, ...nested].filter((word) => unlessNA(word)?.text),
-    sharing: oneOf(cell(row, "sharing"), SHARINGS, `the sharing of ${name.text}`, report)?.text as Sharing | undefined,
+    order: oneOf(cell(row, "order"), WORDS.order, `the order of ${name.text}`, report),
+    transportation: standardSpelling(cell(row, "transportation"), WORDS.transportation),
+    dimensions: [...listedWords(row, "dimensions"), ...nested].filter(unlessNA),
+    sharing: oneOf(cell(row, "sharing"), WORDS.sharing, `the sharing of ${name.text}`, report)?.text as Sharing,
   };
 }
 
-function readRate(row: XmlElement, { name }: NamedDraft, report: DiagnosticCollector): LocatedText | undefined {
+function readRate(row: XmlElement, { name }: NamedDraft, report: DiagnosticCollector): CellText {
   const rate = cell(row, "rate");
   const hertz = Number(rate?.text);
   if (rate && Number.isFinite(hertz) && hertz >= 0) return respell(rate, String(hertz));
-  report.error((rate ?? name).place, `the update rate ${name.text} needs a number of hertz, not "${rate?.text ?? ""}"`);
+  report.error(rate ?? name, `the update rate ${name.text} needs a number of hertz, not "${rate?.text ?? ""}"`);
   return undefined;
 }
 
@@ -161,12 +129,8 @@ function readSwitches(table: XmlElement, report: DiagnosticCollector): [string, 
     })),
   ];
   return written.flatMap(({ name, value }): [string, LocatedText][] => {
-    const state = oneOf(
-      value,
-      name === "automaticResignAction" ? RESIGN_ACTIONS : SWITCH_STATES,
-      `the switch ${name}`,
-      report,
-    );
+    const known = name === "automaticResignAction" ? WORDS.resignAction : WORDS.switch;
+    const state = oneOf(value, known, `the switch ${name}`, report);
     return state ? [[name, state]] : [];
   });
 }

@@ -1,9 +1,9 @@
-import { DiagnosticError, type Place, type Source } from "../../diagnostics/diagnostic.js";
+import type { Place, Source } from "../../diagnostics/diagnostic.js";
 import { INTERACTION_ROOT, OBJECT_ROOT } from "../model.js";
-import type { DiagnosticCollector } from "../report.js";
+import { type DiagnosticCollector, fail } from "../report.js";
 import { type ClassDraft, type DeliveryDraft, fileStem, type Module, respell, type LocatedText } from "./module.js";
 import { underRoot } from "./roots.js";
-import { oneOf, ORDERS, TRANSPORTATIONS } from "./spelling.js";
+import { oneOf, WORDS } from "./spelling.js";
 
 const MAX_FED_DEPTH = 200;
 
@@ -45,8 +45,8 @@ export function looksLikeFed({ text }: Source): boolean {
 /** Reads an HLA 1.3 FED file, which has classes and routing spaces but no data types. */
 export function readFed(source: Source, report: DiagnosticCollector): Module {
   const [fed, extra] = parseForms(source);
-  if (keywordOf(fed) !== "fed") fail(fed.place, 'this is not a FED file: it must start with "(FED"');
-  if (extra) fail(extra.place, 'this comes after the bracket that closes "(FED"');
+  if (keywordOf(fed) !== "fed") fail(fed, 'this is not a FED file: it must start with "(FED"');
+  if (extra) fail(extra, 'this comes after the bracket that closes "(FED"');
 
   /** The dimensions of each routing space. They are named `Space.Dimension`, since two spaces may use one name. */
   const spaces = new Map<string, LocatedText[]>();
@@ -64,12 +64,12 @@ export function readFed(source: Source, report: DiagnosticCollector): Module {
     const dimensions = space ? spaces.get(space.text) : [];
     if (!dimensions) {
       const hint = report.suggest(space.text, spaces.keys());
-      report.error(space.place, `${name.text} has the unknown routing space "${space.text}"`, hint);
+      report.error(space, `${name.text} has the unknown routing space "${space.text}"`, hint);
     }
     return {
       name,
-      transportation: oneOf(transportation, TRANSPORTATIONS, `the transportation of ${name.text}`, report),
-      order: oneOf(order, ORDERS, `the order of ${name.text}`, report),
+      transportation: oneOf(transportation, WORDS.transportation, `the transportation of ${name.text}`, report),
+      order: oneOf(order, WORDS.order, `the order of ${name.text}`, report),
       dimensions: dimensions ?? [],
     };
   }
@@ -79,9 +79,9 @@ export function readFed(source: Source, report: DiagnosticCollector): Module {
   }
 
   function named(parent: Form, keyword: string): Form[] {
-    return formsOf(parent, keyword).filter(({ words, place }) => {
-      if (words.length < 2) report.error(place, `this ${keyword} has no name`);
-      return words.length >= 2;
+    return formsOf(parent, keyword).filter((form) => {
+      if (form.words.length < 2) report.error(form, `this ${keyword} has no name`);
+      return form.words.length >= 2;
     });
   }
 
@@ -89,18 +89,19 @@ export function readFed(source: Source, report: DiagnosticCollector): Module {
   function checkGrammar(parent: Form, member = MEMBERS.get(keywordOf(parent))): void {
     const [count, forms] = GRAMMAR.get(keywordOf(parent))!;
     const known = keywordOf(parent) === "class" ? [...forms, member!] : forms;
-    for (const { text, place } of [...parent.words.slice(count + 1, count + 2), ...parent.misplaced])
-      report.error(place, `"${text}" does not belong here`, 'A bracket may be missing. A comment starts with ";;".');
+    for (const word of [...parent.words.slice(count + 1, count + 2), ...parent.misplaced])
+      report.error(
+        word,
+        `"${word.text}" does not belong here`,
+        'A bracket may be missing. A comment starts with ";;".',
+      );
     for (const form of parent.forms) {
       const keyword = keywordOf(form);
       if (known.includes(keyword)) checkGrammar(form, member);
       else if (GRAMMAR.has(keyword) && forms.every((each) => each === "sec_level")) {
-        const { text, place } = parent.words[1] ?? parent.words[0];
-        return report.error(place, `the bracket of ${text} is not closed where it should be`);
-      } else {
-        const hint = report.suggest(keyword, known);
-        report.warn(form.place, `"(${keyword}" means nothing here, and is ignored`, hint);
-      }
+        const word = parent.words[1] ?? parent.words[0];
+        return report.error(word, `the bracket of ${word.text} is not closed where it should be`);
+      } else report.warn(form, `"(${keyword}" means nothing here, and is ignored`, report.suggest(keyword, known));
     }
   }
 
@@ -144,20 +145,17 @@ function parseForms(source: Source): Form[] {
     const place = { source, offset: index, length: token.length };
     const current = open.at(-1);
     if (token === "(") {
-      if (open.length >= MAX_FED_DEPTH) fail(place, `brackets are nested past the limit of ${MAX_FED_DEPTH} levels`);
+      if (open.length >= MAX_FED_DEPTH)
+        fail({ place }, `brackets are nested past the limit of ${MAX_FED_DEPTH} levels`);
       const form = { place, words: [], forms: [], misplaced: [] };
       (current?.forms ?? top).push(form);
       open.push(form);
-    } else if (!current) fail(place, `"${token}" lies outside every bracket`);
+    } else if (!current) fail({ place }, `"${token}" lies outside every bracket`);
     else if (token === ")") open.pop();
     else if (current.forms.length === 0) current.words.push({ text: token.replace(/^"(.+)"$/, "$1"), place });
     else if (previous === ")") current.misplaced.push({ text: token, place });
     previous = token;
   }
-  if (open.length) fail(open[open.length - 1].place, "this bracket is never closed");
+  if (open.length) fail(open[open.length - 1], "this bracket is never closed");
   return top;
-}
-
-function fail(place: Place, message: string): never {
-  throw new DiagnosticError([{ severity: "error", message, place }]);
 }

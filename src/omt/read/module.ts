@@ -7,6 +7,9 @@ export interface LocatedText {
   readonly place: Place;
 }
 
+/** The text of a cell that may be empty. */
+export type CellText = LocatedText | undefined;
+
 /** What one file says, whatever its dialect. Nothing in it is resolved, and what the file leaves out is absent. */
 export interface Module {
   readonly source: Source;

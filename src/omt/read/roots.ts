@@ -1,24 +1,17 @@
-import { type INTERACTION_ROOT, type OBJECT_ROOT, PRIVILEGE } from "../model.js";
+import { PRIVILEGE } from "../model.js";
 import type { DiagnosticCollector } from "../report.js";
 import { type ClassDraft, respell } from "./module.js";
 
 /** Puts a module's top-level classes under one root, with the names that IEEE 1516 gives it and the privilege. */
-export function underRoot(
-  tops: ClassDraft[],
-  root: typeof OBJECT_ROOT | typeof INTERACTION_ROOT,
-  report: DiagnosticCollector,
-): ClassDraft | undefined {
+export function underRoot(tops: ClassDraft[], root: string, report: DiagnosticCollector): ClassDraft | undefined {
   if (!tops.length) return undefined;
   const spellings = [root.toLowerCase(), root.slice("HLA".length).toLowerCase()];
   const isRoot = (draft: ClassDraft): boolean => spellings.includes(draft.name.text.toLowerCase());
   const roots = tops.filter(isRoot);
   const outside = tops.filter((top) => !isRoot(top));
   for (const { name } of outside) {
-    report.warn(
-      name.place,
-      `the class ${name.text} is not inside ${root}, and is read as if it were`,
-      report.suggest(name.text, [root]),
-    );
+    const hint = report.suggest(name.text, [root]);
+    report.warn(name, `the class ${name.text} is not inside ${root}, and is read as if it were`, hint);
   }
   return {
     ...roots[0],

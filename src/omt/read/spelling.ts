@@ -1,6 +1,6 @@
 import type { BasicType, DataType } from "../model.js";
 import type { DiagnosticCollector } from "../report.js";
-import { respell, type LocatedText } from "./module.js";
+import { type CellText, respell } from "./module.js";
 
 /** Standard spellings, by every loose form that means them. */
 export type Spellings = ReadonlyMap<string, string>;
@@ -14,19 +14,22 @@ function vocabulary(aliases: Record<string, string[]>): Spellings {
   );
 }
 
-export const ORDERS = vocabulary({ Receive: ["RO"], TimeStamp: ["TSO"] });
-export const SHARINGS = vocabulary({ Publish: ["P"], Subscribe: ["S"], PublishSubscribe: ["PS"], Neither: ["N"] });
-export const ENDIANS = vocabulary({ Big: ["BigEndian"], Little: ["LittleEndian"] });
-export const TRANSPORTATIONS = vocabulary({ HLAreliable: ["reliable"], HLAbestEffort: ["best_effort"] });
-export const SWITCH_STATES = vocabulary({ true: ["Enabled", "1"], false: ["Disabled", "0"] });
-export const RESIGN_ACTIONS = vocabulary({
-  UnconditionallyDivestAttributes: [],
-  DeleteObjects: [],
-  CancelPendingOwnershipAcquisitions: [],
-  DeleteObjectsThenDivest: [],
-  CancelThenDeleteThenDivest: [],
-  NoAction: [],
-});
+/** The words that each column may hold. */
+export const WORDS = {
+  order: vocabulary({ Receive: ["RO"], TimeStamp: ["TSO"] }),
+  sharing: vocabulary({ Publish: ["P"], Subscribe: ["S"], PublishSubscribe: ["PS"], Neither: ["N"] }),
+  endian: vocabulary({ Big: ["BigEndian"], Little: ["LittleEndian"] }),
+  transportation: vocabulary({ HLAreliable: ["reliable"], HLAbestEffort: ["best_effort"] }),
+  switch: vocabulary({ true: ["Enabled", "1"], false: ["Disabled", "0"] }),
+  resignAction: vocabulary({
+    UnconditionallyDivestAttributes: [],
+    DeleteObjects: [],
+    CancelPendingOwnershipAcquisitions: [],
+    DeleteObjectsThenDivest: [],
+    CancelThenDeleteThenDivest: [],
+    NoAction: [],
+  }),
+};
 
 /** The encodings of each kind of type. Most aliases come from drafts of RPR 2.0. */
 export const ENCODINGS: Partial<Record<DataType["kind"], Spellings>> = {
@@ -47,40 +50,31 @@ export const ENCODINGS: Partial<Record<DataType["kind"], Spellings>> = {
 };
 
 /** Drops the `NA` with which the tables fill an empty cell. */
-export function unlessNA(word: LocatedText | undefined): LocatedText | undefined {
+export function unlessNA(word: CellText): CellText {
   return word && /^n\/?a$/i.test(word.text) ? undefined : word;
 }
 
 /** The standard spelling of a word that the vocabulary knows. Any other word stays as it is. */
-export function standardSpelling(word: LocatedText | undefined, known: Spellings | undefined): LocatedText | undefined {
+export function standardSpelling(word: CellText, known: Spellings | undefined): CellText {
   return unlessNA(word && respell(word, known?.get(loosely(word.text)) ?? word.text));
 }
 
 /** The standard spelling of a word that must be in the vocabulary. `what` is such as "the order of Fish". */
-export function oneOf(
-  word: LocatedText | undefined,
-  known: Spellings,
-  what: string,
-  report: DiagnosticCollector,
-): LocatedText | undefined {
+export function oneOf(word: CellText, known: Spellings, what: string, report: DiagnosticCollector): CellText {
   if (!word || !unlessNA(word)) return undefined;
   const text = known.get(loosely(word.text));
   if (text) return respell(word, text);
   const choices = [...new Set(known.values())];
   const hint = report.suggest(word.text, choices) ?? `Write one of: ${choices.join(", ")}.`;
-  report.error(word.place, `${what} cannot be "${word.text}"`, hint);
+  report.error(word, `${what} cannot be "${word.text}"`, hint);
   return undefined;
 }
 
 /** A count in decimal digits, without leading zeros. */
-export function wholeNumber(
-  word: LocatedText | undefined,
-  what: string,
-  report: DiagnosticCollector,
-): LocatedText | undefined {
+export function wholeNumber(word: CellText, what: string, report: DiagnosticCollector): CellText {
   if (!word || !unlessNA(word)) return undefined;
   if (/^\+?\d{1,20}$/.test(word.text)) return respell(word, String(BigInt(word.text)));
-  report.error(word.place, `${what} must be a whole number, not "${word.text}"`);
+  report.error(word, `${what} must be a whole number, not "${word.text}"`);
   return undefined;
 }
 
