@@ -212,10 +212,10 @@ describe.each(BROWSERS)("the recordings in %s", (program) => {
 
     const files = { "fish0.csv": "frame,x,y\n0,1,1\n1,2,1\n", "fish1.csv": "frame,x,y\n0,5,5\n1,6,5\n2,7,5\n" };
     await drop(page, files);
-    await button(page, "The animals of one group, at the same time").click();
+    await page.getByRole("button", { name: "The animals of one group, at the same time" }).click();
     await shows(page, "#rec-facts", "2 animals · 3 frames");
     await drop(page, files);
-    await button(page, "A trial each").click();
+    await page.getByRole("button", { name: "A trial each" }).click();
     await shows(page, "#rec-facts", "1 animal · 3 frames");
     await eventually(() => page.locator("#rec-list b").allInnerTexts()).toEqual([
       "fish1.csv",

@@ -1,23 +1,22 @@
 import "./models.css";
 import { byId, make, setText } from "../../ui/web/page/dom.js";
-import { addressOf, presentAddress, type PageSection } from "./address.js";
+import { addressOf, type PageSection } from "./address.js";
+import { commandIn, complain, markCurrent, showItem, showItems, showText } from "./elements.js";
 import { startStudyFrom } from "./studies/compose.js";
 import { call, latest } from "./connection.js";
 import type { ModelOffer, ViewerView } from "./models-protocol.js";
-import { complain, isOpen, openViewer, viewerPanel } from "./viewer.js";
+import { openViewer } from "./viewer.js";
 
-const back = make("a", { className: "button" }, "Back to the study");
-const study = make("button", { className: "main" }, "Study these settings");
-study.onclick = () => call("presentSettings", { viewer: presentAddress().place }).then(startStudyFrom, complain);
-const panel = viewerPanel(back, study);
-byId("model-main").append(panel.element);
+const STATUSES = { starting: "Starting", open: "Open", stopped: "Closed", failed: "Failed" };
 
-let listed = "";
-let tabbed = "";
+const showCommand = commandIn("viewer-commands", "The command that starts this");
+const showRepeat = commandIn("viewer-commands", "The command that repeats this very run, with your changes");
+
+const isOpen = ({ status }: ViewerView): boolean => status === "starting" || status === "open";
 
 function cardOf({ name, title = name, description }: ModelOffer): HTMLElement {
   const watch = make("button", { className: "main", ariaLabel: `Watch ${name}` }, "Watch");
-  watch.onclick = () => openViewer(() => call("runModel", { scenario: name }));
+  watch.onclick = () => openViewer("runModel", { scenario: name });
   const study = make("button", { ariaLabel: `Study ${name}` }, "Study");
   study.onclick = () => startStudyFrom({ scenario: name, set: {} });
   return make(
@@ -29,38 +28,64 @@ function cardOf({ name, title = name, description }: ModelOffer): HTMLElement {
   );
 }
 
-/** The folder's files may have changed since the list was last shown. An equal list stays, and so does the focus. */
+/** The folder's files may have changed since the list was last shown. */
 const listModels = latest(async () => {
   const offers = await call("models", {}).catch(complain);
-  if (!offers || listed === (listed = JSON.stringify(offers))) return;
-  for (const id of ["own-models", "bundled-models"]) {
-    const cards = offers.filter(({ isBundled }) => isBundled === (id === "bundled-models")).map(cardOf);
-    byId(id).hidden = cards.length === 0;
-    byId(id).lastElementChild!.replaceChildren(...cards);
+  if (!offers) return;
+  for (const kind of ["own", "bundled"]) {
+    const listed = offers.filter(({ isBundled }) => isBundled === (kind === "bundled"));
+    byId(`${kind}-models`).hidden = listed.length === 0;
+    showItems(`${kind}-gallery`, listed, cardOf);
   }
 });
 
 function showTabs(viewers: readonly ViewerView[], chosen = ""): void {
   const runs = viewers.filter((each) => isOpen(each) || each.id === chosen).map(({ id, title }) => [id, title]);
   const tabs = [["", "All models"], ...runs];
-  const bar = byId("model-tabs");
-  bar.hidden = runs.length === 0;
-  if (tabbed !== (tabbed = JSON.stringify(tabs)))
-    bar.replaceChildren(...tabs.map(([id, title]) => make("a", { href: addressOf("models", id), title }, title)));
-  tabs.forEach(([id], index) => (bar.children[index].ariaCurrent = id === chosen ? "page" : null));
+  const links = showItems("model-tabs", tabs, ([id, title]) =>
+    make("a", { href: addressOf("models", id), title }, title),
+  );
+  markCurrent(links, addressOf("models", chosen));
+  byId("model-tabs").hidden = runs.length === 0;
+}
+
+function showViewer(view: ViewerView | undefined): void {
+  const src = view?.status === "open" ? `viewers/${view.id}/` : "";
+  // A new frame each time, since a change of its address would enter the browser's history.
+  showItem("viewer-frame", src, () =>
+    make("iframe", { src, title: `The visualizer: ${view!.title}`, allow: "fullscreen" }),
+  );
+  byId("viewer").hidden = !view;
+  if (!view) return;
+  const { id, status, study, problem = "" } = view;
+  byId("viewer").dataset.status = status;
+  setText(byId("viewer-title"), view.title);
+  setText(byId("viewer-status"), STATUSES[status]);
+  const notes = { starting: "Starting…", open: "", stopped: `This run is closed. ${problem}`, failed: problem };
+  showText("viewer-note", notes[status]);
+  byId("viewer-note").className = status === "failed" ? "problem source" : "card faint";
+  Object.assign(byId("viewer-back"), { hidden: !study, href: addressOf("studies", study) });
+  Object.assign(byId("viewer-link"), { hidden: !src, href: src });
+  byId("viewer-study").hidden = !(view.repeat && isOpen(view));
+  byId("viewer-study").onclick = () => call("presentSettings", { viewer: id }).then(startStudyFrom, complain);
+  const stop = byId("viewer-stop");
+  setText(stop, isOpen(view) ? "Close" : "Start again");
+  stop.title = isOpen(view) ? "End the run, and close its visualizer" : "";
+  // The second click of a double click would find the other action.
+  stop.onclick = ({ detail }) =>
+    detail < 2 && call(isOpen(view) ? "stopViewer" : "reopenViewer", { viewer: id }).catch(complain);
+  showCommand(view.command);
+  showRepeat(view.repeat);
 }
 
 /** The place is a viewer's id, or else the section lists the models. */
 export const models: PageSection = {
-  show(overview, place) {
-    const chosen = overview.viewers.find(({ id }) => id === place);
-    showTabs(overview.viewers, chosen?.id);
-    panel.show(overview, place);
+  show({ viewers }, place) {
+    const chosen = viewers.find(({ id }) => id === place);
+    showTabs(viewers, chosen?.id);
+    showViewer(chosen);
     byId("model-choice").hidden = chosen !== undefined;
-    setText(byId("model-note"), place && !chosen ? "That run is no longer open. Start a new one here." : "");
-    byId("model-note").hidden = !byId("model-note").textContent;
-    study.hidden = !(chosen?.repeat && isOpen(chosen));
-    Object.assign(back, { hidden: !chosen?.study, href: addressOf("studies", chosen?.study) });
+    byId("model-gone").hidden = !place || chosen !== undefined;
     return chosen?.title ?? "Models";
   },
   refresh() {

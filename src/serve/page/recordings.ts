@@ -2,19 +2,18 @@ import "./recordings.css";
 import { brief, byId, make, setText } from "../../ui/web/page/dom.js";
 import { onThemeChange } from "../../ui/web/page/theme.js";
 import { addressOf, type PageSection } from "./address.js";
-import { complain } from "./viewer.js";
 import { call, latest } from "./connection.js";
-import { counted } from "./labels.js";
-import { confirmed } from "./question.js";
+import { askUser, complain, markCurrent, showItems, showText } from "./elements.js";
+import { counted, dateOf } from "./labels.js";
 import { setUpAdding } from "./recordings/adding.js";
-import { setUpChoices, showChoices } from "./recordings/choices.js";
+import { showChoices } from "./recordings/choices.js";
 import { picture, setUpDrawing, showDrawing } from "./recordings/drawing.js";
 import { setUpFit, showFit } from "./recordings/fit.js";
 import { outsideNote, wallOf } from "./recordings/geometry.js";
 import { RecordingPlayback } from "./recordings/playback.js";
 import type { RecordingEntry, RecordingView } from "./recordings/protocol.js";
-import { setUpResults, showResults } from "./recordings/results.js";
-import { fill, linkTo, opened, showText, tracksLoader, unitOf } from "./recordings/state.js";
+import { showResults } from "./recordings/results.js";
+import { linkTo, opened, tracksLoader, unitOf } from "./recordings/state.js";
 
 const tabs = [...byId("rec-tabs").querySelectorAll("button")];
 const playback = new RecordingPlayback([picture]);
@@ -60,7 +59,7 @@ function showOpened(): void {
   picture.show(scene);
   picture.element.ariaBusy = String(!scene);
   playback.update();
-  showText("rec-outside", scene && outsideNote(scene));
+  showText("rec-outside", scene && outsideNote(scene.tracks, wall));
   const { every = 1 } = tracks ?? {};
   showText("rec-thinned", every > 1 ? `The picture has one frame in ${every}. The results use all.` : "");
   const one = `One ${facts?.fileUnit ?? "unit"} of the file`;
@@ -72,11 +71,10 @@ function showOpened(): void {
   showFit(view, scene, wanted.tab === "model");
 }
 
-function listItem({ id, name, added, isFitting }: RecordingEntry): HTMLElement {
-  const date = new Date(added).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+function linkOf({ id, name, added, isFitting }: RecordingEntry): HTMLAnchorElement {
   const link = make("a", { href: addressOf("recordings", id), title: name }, make("b", {}, name));
   if (isFitting) link.append(make("span", { className: "badge" }, "Fitting"));
-  link.append(make("small", {}, date));
+  link.append(make("small", {}, dateOf(added)));
   link.dataset.status = isFitting ? "running" : "";
   return link;
 }
@@ -85,7 +83,7 @@ async function askToRemove(): Promise<void> {
   const { id, name } = opened.view!;
   const text =
     "Its settings and fits go too, and the scenarios that you saved from those. Their open runs are closed. Your own file and the studies stay.";
-  if (!(await confirmed(`Remove ${name}?`, text, "Remove it"))) return;
+  if (!(await askUser(`Remove ${name}?`, text, "Remove it"))) return;
   location.hash = addressOf("recordings");
   await call("removeRecording", { id }).catch(complain);
 }
@@ -96,9 +94,7 @@ byId("rec-remove").onclick = askToRemove;
 for (const tab of tabs)
   tab.onclick = () => (location.hash = addressOf("recordings", opened.view!.id) + (tab.value && `/${tab.value}`));
 setUpAdding();
-setUpChoices();
 setUpDrawing();
-setUpResults();
 setUpFit(showOpened);
 onThemeChange(showOpened);
 
@@ -108,9 +104,7 @@ export const recordings: PageSection = {
     const [entry, before] = [overview.recordings.find((each) => each.id === id), wanted];
     wanted = { entry, tab: tabs.some(({ value }) => value === tab) ? tab : "" };
     const listed = overview.recordings.map((each) => ({ ...each, revision: 0 }));
-    fill("rec-list", listed, () => listed.map(listItem));
-    for (const [at, link] of [...byId("rec-list").children].entries())
-      link.ariaCurrent = listed[at].id === id ? "page" : null;
+    markCurrent(showItems("rec-list", listed, linkOf), addressOf("recordings", id));
     byId("rec-welcome").hidden = entry !== undefined;
     if (opened.view && !isWanted(opened.view)) opened.view = opened.tracks = undefined;
     if (!opened.view || wanted.tab !== before.tab) showOpened();

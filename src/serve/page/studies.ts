@@ -2,10 +2,11 @@ import "./studies/form.css";
 import "./studies/results.css";
 import { byId } from "../../ui/web/page/dom.js";
 import type { PageSection } from "./address.js";
+import { showItems } from "./elements.js";
 import { refreshComposer } from "./studies/compose.js";
 import { showExperiment } from "./studies/experiment.js";
 import { refreshResults } from "./studies/explore.js";
-import { showList, showWorkers } from "./studies/sidebar.js";
+import { showList, workerItem } from "./studies/sidebar.js";
 
 /** The place is a study's id, or else the section is for a new one. */
 export const studies: PageSection = {
@@ -15,7 +16,8 @@ export const studies: PageSection = {
     byId("study-gone").hidden = !place || chosen !== undefined;
     if (chosen) showExperiment(chosen);
     showList(experiments, chosen?.id ?? "");
-    showWorkers(workers);
+    showItems("workers", workers, workerItem);
+    byId("no-workers").hidden = workers.length > 0;
     return chosen ? `${Math.floor((100 * chosen.done) / chosen.runs)}% ${chosen.name}` : "Studies";
   },
   refresh() {

@@ -1,6 +1,8 @@
 /** Files and folders that are dropped or chosen become recordings. */
+import { inTurns } from "../../../system/in-turns.js";
 import { byId, setText } from "../../../ui/web/page/dom.js";
 import { addressOf } from "../address.js";
+import { askUser } from "../elements.js";
 import { MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, SIDE_FILE, TOO_LARGE, type UploadList } from "./protocol.js";
 
 interface ChosenFile {
@@ -20,7 +22,7 @@ const READ_FOLDER = /^(trajectories\/)?(trajectories_csv\/)?$/;
 const IDTRACKER = /(^|\/)(trajectories\.(csv|h5|npy)|without_gaps\.npy)$/;
 
 let sending: XMLHttpRequest | undefined;
-let last: Promise<void> = Promise.resolve();
+const inTurn = inTurns();
 
 const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
@@ -61,17 +63,14 @@ async function filesBelow(folder: FileSystemDirectoryEntry, below = ""): Promise
 async function recordingsIn(chosen: ChosenFiles): Promise<ChosenFiles[]> {
   const tracks = chosen.files.filter(({ path }) => !SIDE_FILE.test(path));
   if (tracks.length < 2 || tracks.some(({ path }) => IDTRACKER.test(path))) return [chosen];
-  const dialog = byId<HTMLDialogElement>("rec-several");
-  setText(byId("rec-several-question"), `What do these ${tracks.length} files hold?`);
-  dialog.returnValue = "";
-  dialog.showModal();
-  await new Promise((resolve) => (dialog.onclose = resolve));
-  if (dialog.returnValue === "each") return tracks.map((each) => ({ name: baseName(each.path), files: [each] }));
-  return dialog.returnValue === "one" ? [chosen] : [];
+  const [trials, group] = ["A trial each", "The animals of one group, at the same time"];
+  const answer = await askUser(`What do these ${tracks.length} files hold?`, "", trials, group);
+  if (answer === trials) return tracks.map((each) => ({ name: baseName(each.path), files: [each] }));
+  return answer === group ? [chosen] : [];
 }
 
-/** Resolves with the recording's id, or with nothing if the user cancels. */
-function upload({ name, files }: ChosenFiles): Promise<string | undefined> {
+/** Resolves with the recording's id, or with "" if the user cancels. */
+async function upload({ name, files }: ChosenFiles): Promise<string> {
   const list: UploadList = { name, files: files.map(({ path, file }) => ({ path, bytes: file.size })) };
   if (files.length > MAX_UPLOAD_FILES || list.files.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_UPLOAD_BYTES)
     throw new Error(`${name} is too large. ${TOO_LARGE}`);
@@ -86,7 +85,7 @@ function upload({ name, files }: ChosenFiles): Promise<string | undefined> {
       request.status === 201 ? resolve(request.responseText.trim()) : reject(new Error(request.responseText.trim()));
     request.onerror = () =>
       reject(new Error(`${name} could not be sent. Check that the server is running, and add it again.`));
-    request.onabort = () => resolve(undefined);
+    request.onabort = () => resolve("");
     request.open("POST", "recordings");
     request.send(new Blob([`${JSON.stringify(list)}\n`, ...files.map(({ file }) => file)]));
   });
@@ -100,20 +99,16 @@ function add(choose: () => ChosenFiles[] | Promise<ChosenFiles[]>): void {
   };
   Object.assign(refusal, { hidden: true, textContent: "" });
   if (!location.hash.startsWith(addressOf("recordings"))) location.hash = addressOf("recordings");
-  last = last
-    .then(async () => {
-      for (const chosen of await choose()) {
-        for (const recording of await recordingsIn(chosen)) {
-          try {
-            const id = await upload(recording);
-            if (id === undefined) return;
-            location.hash = addressOf("recordings", id);
-          } catch (error) {
-            refuse(error as Error);
-          }
-        }
+  const addAll = async (): Promise<void> => {
+    for (const chosen of await choose()) {
+      for (const recording of await recordingsIn(chosen)) {
+        const id = await upload(recording).catch(refuse);
+        if (id === "") return;
+        if (id) location.hash = addressOf("recordings", id);
       }
-    })
+    }
+  };
+  void inTurn(addAll)
     .catch(refuse)
     .finally(() => (byId("rec-sending").hidden = true));
 }
@@ -130,12 +125,8 @@ export function setUpAdding(): void {
       input.value = "";
       if (kind === "files" || files.length === 0) return add(() => ofFiles(files));
       const [name] = files[0].webkitRelativePath.split("/");
-      add(() => [
-        ofFolder(
-          name,
-          files.map((file) => ({ file, path: file.webkitRelativePath.slice(name.length + 1) })),
-        ),
-      ]);
+      const chosen = files.map((file) => ({ file, path: file.webkitRelativePath.slice(name.length + 1) }));
+      add(() => [ofFolder(name, chosen)]);
     };
   }
 

@@ -1,6 +1,7 @@
 /** The fields for reading, cleaning and measuring. Each is saved when it is left. */
 import { byId, make, setText } from "../../../ui/web/page/dom.js";
 import { withDecimalPoint } from "../../../ui/web/typed-number.js";
+import { selectOf } from "../elements.js";
 import { CLEANING_STEPS, FIELD_LABELS, RECORDING_FIELDS } from "./fields.js";
 import type { RecordingView } from "./protocol.js";
 import { change, opened } from "./state.js";
@@ -25,6 +26,7 @@ const PLACEHOLDERS: Readonly<Record<string, string>> = {
   length: "As the recording",
   seed: "1",
 };
+const DECIMAL_MARKS = { "": "As the file shows", point: "Point: 1,200.5", comma: "Comma: 1.200,5" };
 
 export interface RecordingField {
   readonly box: HTMLInputElement | HTMLSelectElement;
@@ -34,31 +36,20 @@ export interface RecordingField {
   complain(message: string): void;
 }
 
-const fields = new Map<string, RecordingField>();
+const fields = new Map(Object.keys(RECORDING_FIELDS).map((name) => [name, fieldIn(name)]));
 let shown: Pick<RecordingView, "id" | "added" | "choices"> | undefined;
 
 /** Makes a field in the place that the HTML keeps for it. */
 export function fieldIn(name: string): RecordingField {
   const [id, isSwitch] = [`rec-${name}`, SWITCHES.includes(name)];
-  const marks = [
-    new Option("As the file shows", ""),
-    new Option("Point: 1,200.5", "point"),
-    new Option("Comma: 1.200,5", "comma"),
-  ];
-  const input = make("input", {
-    type: isSwitch ? "checkbox" : "text",
-    placeholder: PLACEHOLDERS[name] ?? "",
-    autocomplete: "off",
-  });
-  const box = Object.assign(name === "decimalMark" ? make("select", {}, ...marks) : input, { id });
-  const [label, complaint] = [
-    make("label", { htmlFor: id }, FIELD_LABELS[name]),
-    make("small", { id: `${id}-fault`, className: "rec-fault" }),
-  ];
-  complaint.setAttribute("role", "alert");
+  const [type, placeholder] = [isSwitch ? "checkbox" : "text", PLACEHOLDERS[name] ?? ""];
+  const input = make("input", { type, placeholder, autocomplete: "off" });
+  const box = Object.assign(name === "decimalMark" ? selectOf(DECIMAL_MARKS) : input, { id });
+  const label = make("label", { htmlFor: id }, FIELD_LABELS[name]);
+  const complaint = make("small", { id: `${id}-fault`, className: "rec-fault", role: "alert" });
   box.setAttribute("aria-describedby", complaint.id);
   const place = document.querySelector(`[data-recording-field="${name}"]`)!;
-  place.className = isSwitch ? "rec-switch" : "rec-field";
+  place.className = isSwitch ? "rec-switch" : "field";
   place.prepend(...(isSwitch ? [box, label] : [label, box]), complaint);
   return {
     box,
@@ -68,21 +59,17 @@ export function fieldIn(name: string): RecordingField {
   };
 }
 
-export function setUpChoices(): void {
-  for (const name of Object.keys(RECORDING_FIELDS)) {
-    const field = fieldIn(name);
-    fields.set(name, field);
-    field.box.onchange = async () => {
-      try {
-        field.complain("");
-        await change({ fields: { [name]: field.read() }, ...(name === "scale" && { mark: [] }) });
-      } catch (error) {
-        // A box shows only what the results are made with.
-        field.write(opened.view?.choices.fields[name] ?? "");
-        field.complain((error as Error).message);
-      }
-    };
-  }
+for (const [name, field] of fields) {
+  field.box.onchange = async () => {
+    try {
+      field.complain("");
+      await change({ fields: { [name]: field.read() }, ...(name === "scale" && { mark: [] }) });
+    } catch (error) {
+      // A box shows only what the results are made with.
+      field.write(opened.view?.choices.fields[name] ?? "");
+      field.complain((error as Error).message);
+    }
+  };
 }
 
 export function showChoices(view: RecordingView): void {
@@ -94,8 +81,8 @@ export function showChoices(view: RecordingView): void {
     if (!old) field.complain("");
     const isAsked = asked.includes(name);
     const details = field.box.closest("details");
-    if (details && isAsked && field.box.getAttribute("aria-invalid") !== "true") details.open = true;
-    field.box.setAttribute("aria-invalid", String(isAsked));
+    if (details && isAsked && field.box.ariaInvalid !== "true") details.open = true;
+    field.box.ariaInvalid = String(isAsked);
   }
   const rate = facts && !choices.fields.recordedFps ? `${Number(facts.rate.toPrecision(5))}` : "";
   byId<HTMLInputElement>("rec-recordedFps").placeholder =

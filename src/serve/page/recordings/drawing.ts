@@ -2,9 +2,10 @@
 import { byId, make, setText } from "../../../ui/web/page/dom.js";
 import { numberBox } from "../../../ui/web/page/number-box.js";
 import { typedNumber, withDecimalPoint } from "../../../ui/web/typed-number.js";
+import { changeTest, showItems, showText } from "../elements.js";
 import { distanceOf, placed, roundedFor, spanOf, tankFault, unplaced, wallOf } from "./geometry.js";
 import { MAX_CORNERS, type DrawnTank, type FilePlacement, type RecordingView, type TrackPoint } from "./protocol.js";
-import { change, fill, opened, showText, unitOf } from "./state.js";
+import { change, opened, unitOf } from "./state.js";
 import { TrackCanvas } from "./track-canvas.js";
 
 type DrawnPart = "mark" | "tank";
@@ -21,19 +22,23 @@ export const picture = new TrackCanvas("The recorded tracks, with the tank and t
 
 /** They differ from the recording's own while the user is at them. */
 const points: Record<DrawnPart, TrackPoint[]> = { mark: [], tank: [] };
-const saved = { of: "", mark: "", tank: "", placement: "" };
+const hasChanged = { recording: changeTest(), placement: changeTest(), mark: changeTest(), tank: changeTest() };
 /** The boxes keep these while the file is read again. */
 let units: { placement: FilePlacement; unit?: string; fileUnit?: string } | undefined;
 let drawing: { part: DrawnPart; pointer?: TrackPoint } | undefined;
 let dragged: { part: DrawnPart; index: number } | undefined;
-let [markBoxes, tankBoxes]: HTMLInputElement[][] = [[], []];
+const markBoxes = boxesIn("rec-ends", ["From x", "From y", "To x", "To y"]);
+let tankBoxes: HTMLInputElement[] = [];
 
 const shapeOf = (): DrawnTank["shape"] | "" => byId<HTMLSelectElement>("rec-shape").value as DrawnTank["shape"] | "";
 const lengthBox = (): HTMLInputElement => byId("rec-real-length");
-const labelled = (label: string, box: HTMLInputElement): HTMLElement =>
-  make("label", { className: "rec-field" }, label, box);
 const paired = (numbers: number[]): TrackPoint[] =>
   numbers.flatMap((x, at) => (at % 2 ? [] : { x, y: numbers[at + 1] }));
+
+function boxesIn(id: string, labels: readonly string[]): HTMLInputElement[] {
+  const fields = showItems(id, labels, (label) => make("label", { className: "field" }, label, numberBox({ label })));
+  return fields.map((field) => field.querySelector("input")!);
+}
 
 function numberIn(box: HTMLInputElement): number {
   try {
@@ -59,10 +64,8 @@ async function saveMark(): Promise<void> {
   if (!(Number(length) > 0)) throw new Error("Real length: type a length above 0, such as 60 cm.");
   const distance = distanceOf(points.mark);
   if (distance === 0) throw new Error("The length's two ends are one point.");
-  await change({
-    mark: points.mark,
-    fields: { scale: `${length}/${roundedFor(distance, distance, 6)} ${unit}`.trim() },
-  });
+  const scale = `${length}/${roundedFor(distance, distance, 6)} ${unit}`.trim();
+  await change({ mark: points.mark, fields: { scale } });
 }
 
 async function saveTank(): Promise<void> {
@@ -106,17 +109,12 @@ function showBoxes(part: DrawnPart): void {
     ? Object.entries({ "Centre x": at[0].x, "Centre y": at[0].y, Radius: distanceOf(at) })
     : at.flatMap(({ x, y }, index) => Object.entries({ [`Corner ${index + 1} x`]: x, [`Corner ${index + 1} y`]: y }));
   const labels = named.map(([label]) => label);
-  fill("rec-corners", labels, () =>
-    (tankBoxes = labels.map((label) => numberBox({ label }))).map((box, index) => labelled(labels[index], box)),
-  );
+  tankBoxes = boxesIn("rec-corners", labels);
   tankBoxes.forEach((box, index) => (box.value = String(roundedFor(spanOf(at), named[index][1]))));
   byId("rec-polygon").hidden = shape !== "polygon";
   byId<HTMLButtonElement>("rec-more-corners").disabled = at.length === 0 || at.length >= MAX_CORNERS;
   byId<HTMLButtonElement>("rec-fewer-corners").disabled = at.length <= 3;
-  showText(
-    "rec-tank-unit",
-    labels.length > 0 ? `In ${unitOf(units?.unit)}. You can also drag the points in the picture.` : "",
-  );
+  showText("rec-tank-unit", labels[0] && `In ${unitOf(units?.unit)}. You can also drag the points in the picture.`);
 }
 
 function tankAroundTracks(shape: DrawnTank["shape"]): TrackPoint[] {
@@ -131,9 +129,8 @@ function tankAroundTracks(shape: DrawnTank["shape"]): TrackPoint[] {
   const centre = { x: origin.x + size.x / 2, y: origin.y + size.y / 2 };
   let radius = 0;
   for (const { x, y } of animals)
-    x.forEach(
-      (value, at) => value !== null && (radius = Math.max(radius, Math.hypot(value - size.x / 2, y[at]! - size.y / 2))),
-    );
+    for (const [at, value] of x.entries())
+      if (value !== null) radius = Math.max(radius, Math.hypot(value - size.x / 2, y[at]! - size.y / 2));
   return [centre, { x: centre.x + radius + room, y: centre.y }];
 }
 
@@ -149,7 +146,7 @@ function startDrawing(part: DrawnPart): void {
 }
 
 function cancelDrawing(): void {
-  if (drawing) saved[drawing.part] = "";
+  if (drawing) hasChanged[drawing.part] = changeTest();
   drawing = undefined;
   if (opened.view) showDrawing(opened.view);
 }
@@ -212,7 +209,7 @@ function setUpPointer(): void {
     dragged = undefined;
   };
   canvas.onpointercancel = () => {
-    if (dragged) saved[dragged.part] = "";
+    if (dragged) hasChanged[dragged.part] = changeTest();
     dragged = undefined;
     if (opened.view) showDrawing(opened.view);
   };
@@ -226,9 +223,6 @@ export function setUpDrawing(): void {
   byId("rec-stop-drawing").onclick = cancelDrawing;
   addEventListener("keydown", ({ key }) => key === "Escape" && drawing && cancelDrawing());
 
-  const labels = ["From x", "From y", "To x", "To y"];
-  markBoxes = labels.map((label) => numberBox({ label }));
-  byId("rec-ends").append(...markBoxes.map((box, at) => labelled(labels[at], box)));
   byId("rec-ends").onchange = lengthBox().onchange = ({ target }) =>
     attempt("mark", () => {
       if (markBoxes.some(({ value }) => !value.trim())) {
@@ -273,13 +267,12 @@ export function setUpDrawing(): void {
 }
 
 export function showDrawing({ id, added, choices: { fields, mark = [], tank }, facts }: RecordingView): void {
-  if (saved.of !== (saved.of = id + added)) {
-    [drawing, dragged, units, saved.mark, saved.tank] = [undefined, undefined, undefined, "", ""];
-    saved.placement = lengthBox().value = "";
-  }
+  const recording = id + added;
+  if (hasChanged.recording(recording))
+    [drawing, dragged, units, lengthBox().value] = [undefined, undefined, undefined, ""];
   if (facts) units = facts;
   const busy = (drawing ?? dragged)?.part;
-  if (busy !== "mark" && saved.mark !== (saved.mark = JSON.stringify([mark, fields.scale]))) {
+  if (busy !== "mark" && hasChanged.mark(recording, mark, fields.scale)) {
     points.mark = [...mark];
     if (document.activeElement !== lengthBox())
       lengthBox().value = mark.length > 0 ? fields.scale.replace(/\/[\d.]+/, "") : "";
@@ -288,8 +281,8 @@ export function showDrawing({ id, added, choices: { fields, mark = [], tank }, f
   }
   // An answer to an earlier change must not undo what is being typed.
   const isTyped = byId("rec-corners").contains(document.activeElement) && tank?.shape === shapeOf();
-  const isMoved = saved.placement !== (saved.placement = JSON.stringify([units?.placement]));
-  if (busy !== "tank" && (saved.tank !== (saved.tank = JSON.stringify([tank])) || isMoved)) {
+  const isMoved = hasChanged.placement(recording, units?.placement);
+  if (busy !== "tank" && (hasChanged.tank(recording, tank) || isMoved)) {
     points.tank = [...(tank?.points ?? [])];
     byId<HTMLSelectElement>("rec-shape").value = tank?.shape ?? "";
     if (!isTyped || isMoved) showBoxes("tank");

@@ -1,27 +1,24 @@
 /** The fit of the open recording: its button, progress, estimates, and the real fish beside the simulated. */
-import { commandBox } from "../../../ui/web/page/command-box.js";
-import { brief, byId, inWords, make, setText } from "../../../ui/web/page/dom.js";
+import { brief, byId, inWords, setText } from "../../../ui/web/page/dom.js";
+import { changeTest, commandIn, showItem, showItems, showText, tableOf } from "../elements.js";
 import { startStudyFrom } from "../studies/compose.js";
 import { call, CallFailed } from "../connection.js";
 import { openViewer } from "../viewer.js";
-import { fieldIn, type RecordingField } from "./choices.js";
+import { fieldIn } from "./choices.js";
 import { FIT_FIELDS } from "./fields.js";
 import { outsideNote } from "./geometry.js";
 import { RecordingPlayback } from "./playback.js";
 import type { FitEstimateView, RecordingFitView, RecordingView } from "./protocol.js";
-import { downloadLink, reportFrame, themeName } from "./results.js";
-import { fill, linkTo, opened, rowOf, showText, tracksLoader } from "./state.js";
+import { downloadLink, linkTo, listItem, opened, showReport, tracksLoader } from "./state.js";
 import { TrackCanvas, type TrackScene } from "./track-canvas.js";
 
 const pictures = ["The real fish", "The simulated fish"].map((label) => new TrackCanvas(label, { showsPaths: false }));
 const playback = new RecordingPlayback(pictures);
-const commands = {
-  fit: commandBox("The command that repeats this fit"),
-  run: commandBox("The command that repeats this simulation"),
-};
-const fields = new Map<string, RecordingField>();
+const showFitCommand = commandIn("rec-fit-command", "The command that repeats this fit");
+const showRunCommand = commandIn("rec-run-command", "The command that repeats this simulation");
+const fields = new Map(Object.keys(FIT_FIELDS).map((name) => [name, fieldIn(name)]));
+const isOtherFit = changeTest();
 let simulated: ReturnType<typeof tracksLoader>;
-let fieldsOf = "";
 
 async function act(work: (id: string) => Promise<unknown>): Promise<void> {
   for (const field of fields.values()) field.complain("");
@@ -39,22 +36,16 @@ async function act(work: (id: string) => Promise<unknown>): Promise<void> {
 
 export function setUpFit(again: () => void): void {
   simulated = tracksLoader(again);
-  for (const name of Object.keys(FIT_FIELDS)) fields.set(name, fieldIn(name));
   byId("rec-real").append(pictures[0].element);
   byId("rec-simulated").append(pictures[1].element);
   byId("rec-pair").after(playback.element);
-  for (const [name, { element }] of Object.entries(commands)) byId(`rec-${name}-command`).append(element);
-  byId("rec-fit").onclick = () =>
-    act((id) =>
-      call("fitRecording", {
-        id,
-        fields: Object.fromEntries([...fields].map(([name, field]) => [name, field.read()])),
-      }),
-    );
+  const typed = (): Record<string, string> =>
+    Object.fromEntries([...fields].map(([name, field]) => [name, field.read()]));
+  byId("rec-fit").onclick = () => act((id) => call("fitRecording", { id, fields: typed() }));
   byId("rec-cancel").onclick = () => act((id) => call("cancelFit", { id }));
   byId("rec-restore").onclick = () => act((id) => call("restoreFitChoices", { id }));
   const scenario = (): string => opened.view!.fit!.result!.scenario;
-  byId("rec-watch").onclick = () => openViewer(() => call("runModel", { scenario: scenario() }));
+  byId("rec-watch").onclick = () => openViewer("runModel", { scenario: scenario() });
   byId("rec-study").onclick = () => startStudyFrom({ scenario: scenario(), set: {} });
   byId("rec-fit-details").ontoggle = again;
 }
@@ -68,16 +59,21 @@ function progressText({ status, progress }: RecordingFitView): string {
   return `${done} of ${runs} runs${timeLeft ? `, ${timeLeft} left` : ""}`;
 }
 
-function estimateRow({ key, estimate, low, high, unit = "", settled, atEdge }: FitEstimateView): HTMLElement {
-  const remark = !settled ? "not settled" : atEdge ? `at the ${atEdge} edge` : "";
-  const cells = [inWords(key.split(".").at(-1)!), brief(estimate), `${brief(low)} to ${brief(high)}`, unit, remark];
-  return Object.assign(rowOf("td", cells), { title: key });
+function estimatesTable(estimates: readonly FitEstimateView[]): HTMLElement {
+  const rows = estimates.map(({ key, estimate, low, high, unit = "", settled, atEdge }) => {
+    const remark = !settled ? "not settled" : atEdge ? `at the ${atEdge} edge` : "";
+    return [inWords(key.split(".").at(-1)!), brief(estimate), `${brief(low)} to ${brief(high)}`, unit, remark];
+  });
+  const head = ["Parameter", "Estimate", "95% interval", "Unit", "Remark"];
+  const table = tableOf({ title: "", head, labels: 1, rows });
+  table.querySelectorAll<HTMLElement>("tbody tr").forEach((row, at) => (row.title = estimates[at].key));
+  return table;
 }
 
 export function showFit(view: RecordingView, real: TrackScene | undefined, isSeen: boolean): void {
   const { facts, problem, choices } = view;
   const fit = view.fit?.isOutdated ? undefined : view.fit;
-  if (fieldsOf !== (fieldsOf = JSON.stringify([view.id, view.added, view.fit?.fields]))) {
+  if (isOtherFit(view.id, view.added, view.fit?.fields)) {
     for (const [name, field] of fields) {
       field.write(view.fit?.fields[name] ?? "");
       field.complain("");
@@ -91,9 +87,9 @@ export function showFit(view: RecordingView, real: TrackScene | undefined, isSee
       facts.unit !== "cm" &&
       "There is no scale, so each of the file's units would count as a centimetre. Set it under Tracks.",
     real && !choices.tank && !real.wall && "No tank is drawn, so it is taken to be what the tracks fill.",
-    real && outsideNote(real),
+    real && outsideNote(real.tracks, real.wall),
   ].filter((line) => typeof line === "string");
-  fill("rec-lacks", lacks, () => lacks.map((line) => make("li", {}, line)));
+  showItems("rec-lacks", lacks, listItem);
 
   const isRunning = fit?.status === "running";
   const [start, cancel] = [byId<HTMLButtonElement>("rec-fit"), byId<HTMLButtonElement>("rec-cancel")];
@@ -107,7 +103,7 @@ export function showFit(view: RecordingView, real: TrackScene | undefined, isSee
   showText("rec-fit-status", fit && progressText(fit));
   showText("rec-fit-problem", fit?.problem?.message);
   byId("rec-outdated").hidden = !view.fit?.isOutdated;
-  commands.fit.show(fit?.command ?? "");
+  showFitCommand(fit?.command);
 
   const result = fit?.result;
   const address = result && linkTo(view, fit.key, "fit");
@@ -116,23 +112,21 @@ export function showFit(view: RecordingView, real: TrackScene | undefined, isSee
   pictures[0].show(result && real);
   pictures[1].show(tracks && { tracks, placement: { factor: 1 }, unit: "cm", wall: tracks.wall });
   playback.update();
-  commands.run.show(result?.runCommand ?? "");
-  fill("rec-estimates", result, () => [
-    make("thead", {}, rowOf("th", ["Parameter", "Estimate", "95% interval", "Unit", "Remark"])),
-    make("tbody", {}, ...(result?.estimates ?? []).map(estimateRow)),
-  ]);
+  showRunCommand(result?.runCommand);
+  showItem("rec-estimates", result?.estimates, estimatesTable);
   const worded = (note: string): string =>
     note.replace(/\bfish\.behaviour\.(\w+)/g, (_, name: string) => inWords(name).toLowerCase());
-  fill("rec-fit-notes", result, () => (result?.notes ?? []).map((note) => make("li", {}, worded(note))));
+  showItems("rec-fit-notes", result?.notes.map(worded) ?? [], listItem);
   const { distance, realDistance } = result ?? {};
   showText(
     "rec-distance",
     `The model's distance from a held-back quarter of the recording is ${distance?.toFixed(2)}, where 0 is alike. ` +
       `That of the rest of the recording is ${realDistance?.toFixed(2) ?? "not known"}.`,
   );
-  fill("rec-fit-files", address, () => (address ? [downloadLink("Download the fit (zip)", `${address}/zip`)] : []));
-  const isOpen = isSeen && byId<HTMLDetailsElement>("rec-fit-details").open;
-  fill("rec-fit-report", isOpen && [address, themeName()], () =>
-    isOpen && address ? [reportFrame("The fit's report", `${address}/report`)] : [],
+  showItem("rec-fit-files", address, () => downloadLink("Download the fit (zip)", `${address}/zip`));
+  showReport(
+    "rec-fit-report",
+    "The fit's report",
+    isSeen && byId<HTMLDetailsElement>("rec-fit-details").open && address,
   );
 }

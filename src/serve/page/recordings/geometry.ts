@@ -20,10 +20,15 @@ export const unplaced = ({ x, y }: TrackPoint, { factor, top }: FilePlacement): 
 export const roundedFor = (size: number, value: number, digits = 5): number =>
   Number(value.toFixed(Math.max(0, Math.min(20, digits - 1 - Math.floor(Math.log10(size || 1)))))) + 0;
 
+export function boundsOf(points: readonly TrackPoint[]): Record<"left" | "right" | "bottom" | "top", number> {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  return { left: Math.min(...xs), right: Math.max(...xs), bottom: Math.min(...ys), top: Math.max(...ys) };
+}
+
 /** The longer side of the rectangle around the points. */
 export function spanOf(points: readonly TrackPoint[]): number {
-  const along = (values: number[]): number => Math.max(...values) - Math.min(...values);
-  return Math.max(along(points.map(({ x }) => x)), along(points.map(({ y }) => y)));
+  const { left, right, bottom, top } = boundsOf(points);
+  return Math.max(right - left, top - bottom);
 }
 
 /** As `--tank` takes it. */
@@ -72,13 +77,7 @@ function isInside(wall: readonly TrackPoint[], x: number, y: number): boolean {
 }
 
 /** A warning if the wall cuts the tracks. */
-export function outsideNote({
-  tracks,
-  wall,
-}: {
-  tracks: PlayedTracks;
-  wall?: readonly TrackPoint[];
-}): string | undefined {
+export function outsideNote(tracks: PlayedTracks, wall?: readonly TrackPoint[]): string | undefined {
   if (!wall) return undefined;
   const { animals, origin } = tracks;
   const every = Math.ceil(animals.reduce((sum, { x }) => sum + x.length, 0) / TESTED_POSITIONS);

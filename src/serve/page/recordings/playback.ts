@@ -8,11 +8,11 @@ const clock = (seconds: number): string => `${Math.floor(seconds / 60)}:${(secon
 
 /** Play, pause, seek and speed for pictures that share a clock. It stands still while they are out of sight. */
 export class RecordingPlayback {
-  readonly element: HTMLElement;
   readonly #button = make("button", { type: "button" });
-  readonly #seek = make("input", { type: "range", min: "0", step: "any", value: "0" });
+  readonly #seek = make("input", { ariaLabel: "Time", type: "range", min: "0", step: "any", value: "0" });
   readonly #place = make("small");
   readonly #speed = make("select", {}, ...SPEEDS.map((each) => new Option(`${each} ×`, `${each}`, false, each === 1)));
+  readonly element = make("div", { className: "rec-playback" }, this.#button, this.#seek, this.#place, this.#speed);
   readonly #pictures: readonly TrackCanvas[];
   #isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   #isSeen = false;
@@ -21,9 +21,7 @@ export class RecordingPlayback {
 
   constructor(pictures: readonly TrackCanvas[]) {
     this.#pictures = pictures;
-    this.#seek.setAttribute("aria-label", "Time");
-    this.#speed.setAttribute("aria-label", "Playback speed");
-    this.element = make("div", { className: "rec-playback" }, this.#button, this.#seek, this.#place, this.#speed);
+    this.#speed.ariaLabel = "Playback speed";
     this.#seek.oninput = () => this.#show(this.#seek.valueAsNumber);
     this.#button.onclick = () => {
       this.#isPlaying = !this.#isPlaying;

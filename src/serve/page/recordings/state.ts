@@ -1,6 +1,7 @@
 /** The recording that is open, and what its parts of the page share. */
-import { byId, make, setText } from "../../../ui/web/page/dom.js";
+import { make } from "../../../ui/web/page/dom.js";
 import { call } from "../connection.js";
+import { showItem } from "../elements.js";
 import type { PlayedTracks, RecordingCalls, RecordingView } from "./protocol.js";
 
 export const opened: { view?: RecordingView; tracks?: PlayedTracks } = {};
@@ -13,23 +14,16 @@ export const unitOf = (unit: string | undefined): string => unit ?? "units";
 export const change = (changes: Omit<Parameters<RecordingCalls["changeRecording"]>[0], "id">): Promise<void> =>
   call("changeRecording", { id: opened.view!.id, ...changes });
 
-/** Shows a text in an element, which is hidden without one. */
-export function showText(id: string, text: string | undefined): void {
-  setText(Object.assign(byId(id), { hidden: !text }), text ?? "");
+export const listItem = (text: string): HTMLElement => make("li", {}, text);
+
+export const downloadLink = (name: string, href: string): HTMLElement =>
+  make("a", { href, download: "", className: "button" }, name);
+
+/** Shows the report below `address` in the page's theme. */
+export function showReport(id: string, title: string, address: string | false | undefined): void {
+  const src = address && `${address}/report/${document.documentElement.dataset.theme}`;
+  showItem(id, src, (src) => make("iframe", { title, src }));
 }
-
-const contents = new WeakMap<Element, string>();
-
-/** Builds an element's content again only if `from` has changed, so that the focus and a frame's place are kept. */
-export function fill(id: string, from: unknown, build: () => (Node | string)[]): void {
-  const [element, text] = [byId(id), JSON.stringify(from) ?? ""];
-  if (contents.get(element) === text) return;
-  contents.set(element, text);
-  element.replaceChildren(...build());
-}
-
-export const rowOf = (tag: "th" | "td", cells: readonly string[]): HTMLElement =>
-  make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
 
 /** Fetches tracks once for each address. It gives nothing until they are there, and then calls `arrived`. */
 export function tracksLoader(arrived: () => void): (address: string | undefined) => PlayedTracks | undefined {

@@ -2,7 +2,7 @@ import { bisectRight } from "d3-array";
 import { colourOf } from "../../../analysis/plot/figure.js";
 import { make } from "../../../ui/web/page/dom.js";
 import { colours, FONT, onThemeChange } from "../../../ui/web/page/theme.js";
-import { placed, unplaced } from "./geometry.js";
+import { boundsOf, placed, unplaced } from "./geometry.js";
 import type { FilePlacement, PlayedTracks, TrackPoint } from "./protocol.js";
 
 const MARGIN = 0.1;
@@ -26,7 +26,7 @@ export interface TrackOverlay {
 
 /** Animals seen from above, moving. Under them may lie the faint lines of their whole tracks. */
 export class TrackCanvas {
-  readonly element: HTMLCanvasElement;
+  readonly element = make("canvas", { className: "rec-canvas", role: "img" });
   readonly #paths = make("canvas");
   readonly #showsPaths: boolean;
   #scene?: TrackScene;
@@ -37,9 +37,7 @@ export class TrackCanvas {
 
   constructor(label: string, { showsPaths = true } = {}) {
     this.#showsPaths = showsPaths;
-    this.element = make("canvas", { className: "rec-canvas" });
-    this.element.setAttribute("role", "img");
-    this.element.setAttribute("aria-label", label);
+    this.element.ariaLabel = label;
     new ResizeObserver(() => this.#layOut()).observe(this.element);
     onThemeChange(() => this.#layOut());
   }
@@ -67,11 +65,8 @@ export class TrackCanvas {
   }
 
   onScreen(point: TrackPoint): [number, number] {
-    const [{ x, y }, view, { clientWidth, clientHeight }] = [
-      placed(point, this.#scene!.placement),
-      this.#view,
-      this.element,
-    ];
+    const { x, y } = placed(point, this.#scene!.placement);
+    const [view, { clientWidth, clientHeight }] = [this.#view, this.element];
     return [clientWidth / 2 + view.zoom * (x - view.x), clientHeight / 2 - view.zoom * (y - view.y)];
   }
 
@@ -96,12 +91,8 @@ export class TrackCanvas {
     if (!this.#scene || width === 0) return;
     const { tracks, placement, unit, wall = [] } = this.#scene;
     const { origin, size, animals } = tracks;
-    const points = [origin, { x: origin.x + size.x, y: origin.y + size.y }, ...wall].map((each) =>
-      placed(each, placement),
-    );
-    const [[left, right], [bottom, top]] = (["x", "y"] as const).map((axis) =>
-      [Math.min, Math.max].map((end) => end(...points.map((each) => each[axis]))),
-    );
+    const corners = [origin, { x: origin.x + size.x, y: origin.y + size.y }, ...wall];
+    const { left, right, bottom, top } = boundsOf(corners.map((each) => placed(each, placement)));
     const zoom = (1 - 2 * MARGIN) / (Math.max((right - left) / width, (top - bottom) / height) || 1 / width);
     this.#view = { x: (left + right) / 2, y: (bottom + top) / 2, zoom };
 
@@ -132,15 +123,14 @@ export class TrackCanvas {
     pen.drawImage(this.#paths, 0, 0);
     pen.scale(devicePixelRatio, devicePixelRatio);
     const { wall = this.#scene.wall, mark, handles = [] } = this.#overlay;
-    for (const [points = [], colour] of [
-      [wall, colours.faint],
-      [mark, colours.accent],
-    ] as const) {
-      Object.assign(pen, { strokeStyle: colour, lineWidth: 2 }).beginPath();
+    const outline = (points: readonly TrackPoint[] = [], strokeStyle: string): void => {
+      Object.assign(pen, { strokeStyle, lineWidth: 2 }).beginPath();
       for (const point of points) pen.lineTo(...this.onScreen(point));
       pen.closePath();
       pen.stroke();
-    }
+    };
+    outline(wall, colours.faint);
+    outline(mark, colours.accent);
     this.#drawAnimals(pen, this.#scene.tracks);
     Object.assign(pen, { strokeStyle: colours.accent, fillStyle: colours.world, lineWidth: 2 });
     for (const point of handles) {

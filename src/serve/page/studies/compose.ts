@@ -1,10 +1,11 @@
-import { byId, setText, tell } from "../../../ui/web/page/dom.js";
+import { inTurns } from "../../../system/in-turns.js";
+import { byId, setText } from "../../../ui/web/page/dom.js";
 import { addressOf } from "../address.js";
 import { call, latest, type CallFailed } from "../connection.js";
+import { askUser, complain, setOptions, showText } from "../elements.js";
 import { keepForm, offerScenarios, readForm, setOrigin, type StudyOrigin } from "./form.js";
-import { confirmed } from "../question.js";
 import type { Checked, ExperimentDraft, StudyEstimate } from "./protocol.js";
-import { counted, listed, option, setOptions, sizeOf } from "../labels.js";
+import { counted, listed, sizeOf } from "../labels.js";
 
 const TYPING_MILLISECONDS = 250;
 const start = byId<HTMLButtonElement>("start");
@@ -12,8 +13,7 @@ const file = byId<HTMLSelectElement>("file");
 
 /** What Start would submit. Its ticket lasts until it is answered, so a second press after a lost answer adds nothing. */
 let ready: { draft: ExperimentDraft; runs: number; estimate: Promise<StudyEstimate | undefined> } | undefined;
-/** The estimate that was asked for last. The next waits for it. */
-let estimating: Promise<unknown> = Promise.resolve();
+const inTurn = inTurns();
 let ticket = newTicket();
 let typing: number | undefined;
 
@@ -37,19 +37,15 @@ const check = latest(async (isStale) => {
 });
 
 function estimateOf(draft: ExperimentDraft): Promise<StudyEstimate | undefined> {
-  const estimate = estimating.then(async () => {
+  const unknown = ({ message }: Error): StudyEstimate => ({ isLarge: true, warning: message });
+  return inTurn(async () => {
     if (ready?.draft !== draft) return undefined;
-    const answer = await call("estimate", draft).catch(({ message }: Error): StudyEstimate => ({
-      isLarge: true,
-      warning: message,
-    }));
+    const answer = await call("estimate", draft).catch(unknown);
     if (ready?.draft !== draft) return undefined;
-    setText(byId("expected"), costOf(answer));
-    setText(byId("warning"), answer.warning ?? "");
+    showText("expected", costOf(answer));
+    showText("warning", answer.warning);
     return answer;
   });
-  estimating = estimate;
-  return estimate;
 }
 
 function costOf({ expected }: StudyEstimate): string {
@@ -68,13 +64,10 @@ function showPlan(checked?: Checked, refusal?: CallFailed): void {
   byId("plan").ariaBusy = "false";
   start.disabled = byId("as-file").hidden = !checked;
   setText(byId("count"), checked ? counted(checked.runs, "run") : "Not ready");
-  setText(
-    byId("sum"),
-    checked ? `${counted(checked.settings, "setting")} × ${counted(checked.replicates, "replicate")}` : "",
-  );
+  showText("sum", checked && `${counted(checked.settings, "setting")} × ${counted(checked.replicates, "replicate")}`);
   setText(byId("text"), checked?.text ?? "");
-  setText(byId("expected"), checked ? "Timing a few trial runs…" : "");
-  setText(byId("warning"), "");
+  showText("expected", checked && "Timing a few trial runs…");
+  showText("warning", "");
   byId("columns").replaceChildren(
     ...listed("Varies", checked?.varied),
     ...listed("Fixed", checked?.fixed),
@@ -130,7 +123,7 @@ start.onclick = async () => {
   // The form has been changed meanwhile.
   if (!known || ready?.draft !== draft) return;
   const question = `It has ${counted(runs, "run")}. ${costOf(known)} You can pause or cancel it at any time.`;
-  if (known.isLarge && !(await confirmed("Start a large study?", question, "Start it"))) {
+  if (known.isLarge && !(await askUser("Start a large study?", question, "Start it"))) {
     start.disabled = !ready;
     return start.focus();
   }
@@ -143,7 +136,7 @@ start.onclick = async () => {
     keepForm();
     location.hash = addressOf("studies", id);
   } catch (error) {
-    tell((error as Error).message, true);
+    complain(error as Error);
     check();
   }
 };
@@ -154,10 +147,7 @@ export async function refreshComposer(): Promise<void> {
   try {
     const { scenarios, files } = await call("catalogue", {});
     offerScenarios(scenarios);
-    setOptions(
-      file,
-      files.map((each) => option(each)),
-    );
+    setOptions(file, files);
     check();
   } catch (error) {
     showPlan(undefined, error as CallFailed);

@@ -1,12 +1,10 @@
-import { commandBox } from "../../../ui/web/page/command-box.js";
 import { addressOf } from "../address.js";
-import { complain } from "../viewer.js";
-import { confirmed } from "../question.js";
 import { byId, setText } from "../../../ui/web/page/dom.js";
 import { call } from "../connection.js";
+import { askUser, changeTest, commandIn, complain, showText } from "../elements.js";
 import { explore } from "./explore.js";
 import { ACTIONS, STATUSES, type ExperimentAction, type ExperimentView } from "./protocol.js";
-import { counted, keyOf, listed, startOf, whole } from "../labels.js";
+import { counted, keyOf, listed, dateOf, whole } from "../labels.js";
 
 const priority = byId<HTMLInputElement>("priority");
 const POSSIBLE: Readonly<Record<ExperimentAction, (view: ExperimentView) => boolean>> = {
@@ -16,23 +14,22 @@ const POSSIBLE: Readonly<Record<ExperimentAction, (view: ExperimentView) => bool
   retry: ({ status, failed }) => status === "finished" && failed > 0,
 };
 
-const command = commandBox();
-byId("about").append(command.element);
+const showCommand = commandIn("about");
 const newName = byId<HTMLInputElement>("new-name");
 
-let id = "";
-let shown: ExperimentView | undefined;
+const isOtherStudy = changeTest();
+let shown: ExperimentView;
 
 // A button gives way to its opposite, which the second click of a double click would press.
 for (const action of ACTIONS)
-  byId(action).onclick = ({ detail }) => detail > 1 || call("steer", { id, action }).catch(complain);
+  byId(action).onclick = ({ detail }) => detail > 1 || call("steer", { id: shown.id, action }).catch(complain);
 priority.onchange = () =>
-  priority.reportValidity() && call("prioritise", { id, priority: priority.valueAsNumber }).catch(complain);
+  priority.reportValidity() && call("prioritise", { id: shown.id, priority: priority.valueAsNumber }).catch(complain);
 
 function showRenaming(isShown: boolean): void {
   byId("renaming").hidden = !isShown;
   setText(byId("name-problem"), "");
-  newName.value = shown!.name;
+  newName.value = shown.name;
   if (isShown) newName.select();
   (isShown ? newName : byId("rename")).focus();
 }
@@ -41,28 +38,29 @@ byId("rename").onclick = () => showRenaming(true);
 byId("keep-name").onclick = () => showRenaming(false);
 byId("renaming").onsubmit = (event) => {
   event.preventDefault();
-  call("rename", { id, name: newName.value }).then(
+  call("rename", { id: shown.id, name: newName.value }).then(
     () => showRenaming(false),
     ({ message }: Error) => setText(byId("name-problem"), message),
   );
 };
 
 byId("remove").onclick = async ({ detail }) => {
-  const { id, name, done } = shown!;
+  const { id, name, done } = shown;
   const text = `This deletes "${name}" and the results of ${counted(done, "run")}. It cannot be undone.`;
-  if (detail > 1 || !(await confirmed("Remove this study?", text, "Remove it"))) return;
+  if (detail > 1 || !(await askUser("Remove this study?", text, "Remove it"))) return;
   await call("remove", { id }).then(() => (location.hash = addressOf("studies")), complain);
 };
 
 export function showExperiment(view: ExperimentView): void {
-  const { name, status, runs, done, failed, timeLeft, problem = "" } = view;
-  if (id !== view.id || document.activeElement !== priority) priority.valueAsNumber = view.priority;
-  if (!shown || keyOf(shown) !== keyOf(view)) {
+  const { name, status, runs, done, failed, timeLeft, problem } = view;
+  const isNew = isOtherStudy(keyOf(view));
+  if (isNew || document.activeElement !== priority) priority.valueAsNumber = view.priority;
+  if (isNew) {
     byId("renaming").hidden = true;
     byId("values").replaceChildren(...listed("Varies", view.varied), ...listed("Fixed", view.fixed));
-    command.show(view.command);
+    showCommand(view.command);
   }
-  [id, shown] = [view.id, view];
+  shown = view;
   const focused = ACTIONS.find((action) => byId(action) === document.activeElement);
   byId("experiment").dataset.status = status;
   byId("ranking").hidden = status === "finished";
@@ -77,8 +75,7 @@ export function showExperiment(view: ExperimentView): void {
     timeLeft && `${timeLeft} left`,
   ];
   setText(byId("counts"), parts.filter(Boolean).join(" · "));
-  setText(byId("origin"), `Started ${startOf(view)} · ${view.folder}`);
-  setText(byId("problem"), problem);
-  byId("problem").hidden = !problem;
+  setText(byId("origin"), `Started ${dateOf(view.submitted)} · ${view.folder}`);
+  showText("problem", problem);
   explore(view);
 }

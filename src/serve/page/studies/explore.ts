@@ -1,5 +1,6 @@
-import { byId, setText } from "../../../ui/web/page/dom.js";
+import { byId } from "../../../ui/web/page/dom.js";
 import { latest } from "../connection.js";
+import { showText } from "../elements.js";
 import { showCompare } from "./compare.js";
 import { showFiles } from "./files.js";
 import { keyOf } from "../labels.js";
@@ -47,8 +48,7 @@ const refreshers = new Map(
 );
 
 function showNote(note: string): void {
-  setText(byId("waiting"), note);
-  byId("waiting").hidden = !note;
+  showText("waiting", note);
   for (const each of TABS) byId(each).hidden = each !== tab || note !== "";
   byId("filter").hidden = note !== "" || (tab !== "plot" && tab !== "compare") || !byId("filter-lists").firstChild;
 }

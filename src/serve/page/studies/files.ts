@@ -16,14 +16,10 @@ const MEANINGS = new Map([
 export const showFiles: ResultsTab = async ({ id }) => {
   const order = [...MEANINGS.keys()].reverse();
   const files = (await call("files", { id })).toSorted((a, b) => order.indexOf(b.path) - order.indexOf(a.path));
-  const item = (name: string, rest: string, meaning = "", bytes = ""): HTMLElement =>
-    make(
-      "li",
-      {},
-      make("a", { href: downloadAddress(id, rest), download: name }, name),
-      make("span", {}, meaning),
-      make("small", {}, bytes),
-    );
+  const item = (download: string, rest: string, meaning = "", size = ""): HTMLElement => {
+    const link = make("a", { href: downloadAddress(id, rest), download }, download);
+    return make("li", {}, link, make("span", {}, meaning), make("small", {}, size));
+  };
   return () =>
     byId("downloads").replaceChildren(
       item(`${id}.zip`, "zip", "Everything, with a new report and its figures, tables and scripts. It takes a moment."),

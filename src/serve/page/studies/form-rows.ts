@@ -1,14 +1,15 @@
 import { brief, inWords, make } from "../../../ui/web/page/dom.js";
 import { numberBox } from "../../../ui/web/page/number-box.js";
+import { selectOf } from "../elements.js";
 import type { Form, FormParameter, MeasureOffer, ParameterOffer } from "./protocol.js";
-import { option } from "../labels.js";
 
-const WHEN = [
-  ["", "At the end of the run"],
-  ["timeMean", "Averaged over the run"],
-  ["timeMin", "Lowest during the run"],
-  ["timeMax", "Highest during the run"],
-] as const;
+const KINDS = { list: "Values", linear: "Even range", log: "Log range", fixed: "Fixed value" };
+const WHEN = {
+  "": "At the end of the run",
+  timeMean: "Averaged over the run",
+  timeMin: "Lowest during the run",
+  timeMax: "Highest during the run",
+};
 
 export interface FormRow<Value> {
   readonly element: HTMLElement;
@@ -35,13 +36,8 @@ const box = (ariaLabel: string, value = ""): HTMLInputElement => make("input", {
 function frame(name: string, note: string, ...controls: (Node | string)[]): HTMLElement {
   const remove = make("button", { className: "remove", ariaLabel: `Remove ${name}`, title: "Remove" }, "×");
   const about = make("div", {}, make("b", {}, name), make("small", {}, note));
-  const element = make(
-    "div",
-    { className: "row", role: "group", ariaLabel: name },
-    about,
-    make("div", { className: "controls" }, ...controls),
-    remove,
-  );
+  const boxes = make("div", { className: "controls" }, ...controls);
+  const element = make("div", { className: "row", role: "group", ariaLabel: name }, about, boxes, remove);
   remove.onclick = () => {
     const list = element.parentElement!;
     element.remove();
@@ -101,14 +97,7 @@ function numberRow(offer: ParameterOffer, saved?: FormParameter): ParameterRow {
   );
   const suggested = [...new Set(near.map((each) => Math.min(most, Math.max(least, each))))].sort((a, b) => a - b);
 
-  const kind = make(
-    "select",
-    { ariaLabel: "How to give the values" },
-    option("list", "Values"),
-    option("linear", "Even range"),
-    option("log", "Log range"),
-    option("fixed", "Fixed value"),
-  );
+  const kind = selectOf(KINDS, { ariaLabel: "How to give the values" });
   kind.value = typed.scale ?? (typed.value === undefined ? "list" : "fixed");
   const values = box("Values", typed.values ?? suggested.join(", "));
   const number = (label: string, value: string | number): HTMLInputElement => numberBox({ label, value, least, most });
@@ -132,11 +121,9 @@ function numberRow(offer: ParameterOffer, saved?: FormParameter): ParameterRow {
 
   const ends = [least > -Infinity && `from ${brief(least)}`, most < Infinity && `up to ${brief(most)}`].filter(Boolean);
   const allowed = ends.length > 0 ? `Allowed ${ends.join(" ")} ${unit}`.trim() + "." : "";
-  const note = [description.replace(/(?<=[^.])$/, "."), `Usually ${brief(usual)} ${unit}`.trim() + ".", allowed].join(
-    " ",
-  );
+  const notes = [description.replace(/(?<=[^.])$/, "."), `Usually ${brief(usual)} ${unit}`.trim() + ".", allowed];
   return {
-    element: frame(offer.label, note, kind, list, fixed, range, question),
+    element: frame(offer.label, notes.join(" "), kind, list, fixed, range, question),
     read: () => {
       if (kind.value === "list") return { key, values: values.value };
       if (kind.value === "fixed") return { key, value: value.value };
@@ -156,18 +143,14 @@ const measureOf = ({ name, value }: MeasureOffer, when: string): FormMeasure =>
 
 export function savedMeasureRow(offers: readonly MeasureOffer[], saved: FormMeasure): MeasureRow {
   for (const offer of offers) {
-    const found = WHEN.find(([when]) => JSON.stringify(measureOf(offer, when)) === JSON.stringify(saved));
-    if (found) return measureRow(offer, found[0]);
+    const found = Object.keys(WHEN).find((when) => JSON.stringify(measureOf(offer, when)) === JSON.stringify(saved));
+    if (found !== undefined) return measureRow(offer, found);
   }
   return formulaRow(saved);
 }
 
 export function measureRow(offer: MeasureOffer, chosen = ""): MeasureRow {
-  const when = make(
-    "select",
-    { ariaLabel: "When", hidden: offer.of === "Run" },
-    ...WHEN.map(([value, text]) => option(value, text)),
-  );
+  const when = selectOf(WHEN, { ariaLabel: "When", hidden: offer.of === "Run" });
   when.value = chosen;
   return {
     element: frame(measureName(offer), offer.unit ? `In ${offer.unit}.` : "", when),
@@ -178,12 +161,9 @@ export function measureRow(offer: MeasureOffer, chosen = ""): MeasureRow {
 export function formulaRow(formula: FormMeasure): MeasureRow {
   const [name, value] = [box("Column", formula.name), box("Formula", formula.value)];
   name.className = "short";
+  const note = "With count, mean, sum, min, max, sd and timeMean.";
   return {
-    element: frame(
-      "A formula",
-      "With count, mean, sum, min, max, sd and timeMean.",
-      make("span", {}, name, "=", value),
-    ),
+    element: frame("A formula", note, make("span", {}, name, "=", value)),
     read: () => ({ name: name.value, value: value.value }),
   };
 }

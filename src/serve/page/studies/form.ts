@@ -1,11 +1,11 @@
-import { brief, byId, setText } from "../../../ui/web/page/dom.js";
+import { groupBy } from "../../../system/group-by.js";
+import { brief, byId, make, setText } from "../../../ui/web/page/dom.js";
+import { option, setOptions, showText } from "../elements.js";
 import { setUpAdder } from "./adder.js";
 import { call } from "../connection.js";
-import { lastScenario, recallForm, rememberForm } from "./form-memory.js";
 import { formulaRow, measureName, measureRow, parameterRow, savedMeasureRow } from "./form-rows.js";
 import type { FormRow, MeasureRow, ParameterRow } from "./form-rows.js";
-import type { Form, FormParameter, ScenarioOffer } from "./protocol.js";
-import { grouped, labelOf, option, setOptions } from "../labels.js";
+import type { Form, FormParameter, MeasureOffer, ScenarioOffer } from "./protocol.js";
 
 /** A model's present settings. `set` is as for `--set`, and may hold `seed` and `steps`. */
 export interface StudyOrigin {
@@ -14,6 +14,8 @@ export interface StudyOrigin {
 }
 
 const FORMULA = "formula";
+/** The last scenario, and each scenario's form, are kept for as long as the tab is open. */
+const STORED = "fusim.study";
 const BOXES = { name: "", steps: "", replicates: "10", seed: "1", quit: "", design: "", samples: "" } as const;
 const BOX_IDS = Object.keys(BOXES) as (keyof typeof BOXES)[];
 const SAMPLES: Readonly<Record<string, readonly [title: string, usual: string]>> = {
@@ -59,11 +61,8 @@ function add<Row extends FormRow<unknown>>(rows: Row[], id: string, row: Row): v
 }
 
 export function offerScenarios(names: readonly string[]): void {
-  const wanted = origin?.scenario ?? (scenario.value || lastScenario());
-  setOptions(
-    scenario,
-    names.map((each) => option(each)),
-  );
+  const wanted = origin?.scenario ?? (scenario.value || sessionStorage.getItem(STORED));
+  setOptions(scenario, names);
   if (wanted && names.includes(wanted)) scenario.value = wanted;
 }
 
@@ -97,7 +96,8 @@ export function keepForm(): Form | undefined {
     parameters: parameters.map((row) => row.read()),
     measures: measures.map((row) => row.read()),
   };
-  rememberForm(form);
+  sessionStorage.setItem(STORED, form.scenario);
+  sessionStorage.setItem(`${STORED}.${form.scenario}`, JSON.stringify(form));
   for (const each of addParameter.options) each.disabled = form.parameters.some(({ key }) => key === each.value);
   const seconds = Number(form.steps) * shown.offer.step;
   setText(byId("length"), seconds > 0 ? `${brief(seconds)} s of simulated time` : "");
@@ -117,9 +117,9 @@ function numbered<Row extends FormRow<unknown>>(rows: readonly Row[], field: str
 function show(name: string, offer: ScenarioOffer): void {
   shown = { name, offer };
   byId<HTMLFieldSetElement>("details").disabled = input("name").disabled = input("steps").disabled = false;
-  setText(byId("origin-note"), "");
-  const saved = origin?.scenario === name ? withOrigin(recallForm(name), origin, offer) : recallForm(name);
-  if (origin?.scenario === name) origin = undefined;
+  showText("origin-note", "");
+  let saved = JSON.parse(sessionStorage.getItem(`${STORED}.${name}`) ?? "{}") as Partial<Form>;
+  if (origin?.scenario === name) [saved, origin] = [withOrigin(saved, origin, offer), undefined];
   for (const id of BOX_IDS) input(id).value = saved[id] ?? (id === "steps" ? String(offer.steps) : BOXES[id]);
   input("paired").checked = saved.paired ?? false;
   for (const each of saved.parameters ?? []) {
@@ -130,19 +130,22 @@ function show(name: string, offer: ScenarioOffer): void {
 
   input("name").placeholder = name;
   setText(byId("quit-example"), `Optional, such as ${offer.measures[0].value} = 0`);
-  addParameter.replaceChildren(
-    option("", "Add a parameter…"),
-    ...grouped(
-      offer.parameters.map(({ key, label, unit }) => [key.split(".")[0], option(key, labelOf({ name: label, unit }))]),
-    ),
-  );
+  const keys = offer.parameters.map(({ key, label, unit }) => ({ of: key.split(".")[0], name: key, label, unit }));
+  const offers = offer.measures.map((each) => ({ ...each, label: measureName(each) }));
+  addParameter.replaceChildren(option("", "Add a parameter…"), ...grouped(keys));
   addMeasure.replaceChildren(
     option("", "Add a measure…"),
-    ...grouped(
-      offer.measures.map((each) => [each.of, option(each.name, labelOf({ name: measureName(each), unit: each.unit }))]),
-    ),
+    ...grouped(offers),
     option(FORMULA, "A formula of your own"),
   );
+}
+
+/** Options under the heading of what they are `of`. */
+function grouped(offers: readonly Omit<MeasureOffer, "value">[]): HTMLOptGroupElement[] {
+  return [...groupBy(offers, ({ of }) => of)].map(([heading, members]) => {
+    const options = members.map(({ name, label, unit }) => option(name, unit ? `${label} (${unit})` : label));
+    return make("optgroup", { label: heading }, ...options);
+  });
 }
 
 /** The saved form with the model's settings in the place of its fixed values. */
@@ -164,7 +167,6 @@ function withOrigin(
     return own && bare !== own.value ? [{ key: own.key, value: bare }] : [];
   });
   const lost = given.filter(({ own }) => !own).map(({ key }) => key);
-  if (lost.length > 0)
-    setText(byId("origin-note"), `A study cannot set ${lost.join(", ")}. It takes the scenario's own.`);
+  if (lost.length > 0) showText("origin-note", `A study cannot set ${lost.join(", ")}. It takes the scenario's own.`);
   return { ...saved, seed: seed ?? saved.seed, steps: steps ?? saved.steps, parameters: [...fixed, ...varied] };
 }

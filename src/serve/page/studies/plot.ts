@@ -1,21 +1,21 @@
-import { commandBox } from "../../../ui/web/page/command-box.js";
 import { byId, make, setText } from "../../../ui/web/page/dom.js";
 import { call } from "../connection.js";
+import { changeTest, commandIn, option, setOptions, showItems, tableOf } from "../elements.js";
 import { showFilter } from "./filter.js";
-import { keyOf, option, optionsOf, setOptions, tableOf } from "../labels.js";
+import { keyOf, optionsOf } from "../labels.js";
 import type { PlotKind, ResultsTab } from "./protocol.js";
 
 const [kind, measure, x, lines] = ["plot-kind", "measure", "x", "lines"].map((id) => byId<HTMLSelectElement>(id));
-const command = commandBox("The command that draws this");
-byId("plot").append(command.element);
-let shownFor = "";
+const showCommand = commandIn("plot", "The command that draws this");
+const isOtherStudy = changeTest();
+const NOTHING = { svg: "", tables: [], name: "", command: "" };
 
 export const showPlot: ResultsTab = async (view, again) => {
   const { id } = view;
   const { parameters, measures, hasSensitivity } = await call("outline", { id });
   if (measures.length === 0) throw new Error("This study measures nothing at the end of a run.");
-  const isNew = shownFor !== (shownFor = keyOf(view));
-  const where = showFilter(keyOf(view), parameters, again);
+  const isNew = isOtherStudy(keyOf(view));
+  const where = showFilter(view, parameters, again);
   setOptions(kind, [
     ...(hasSensitivity ? [option("sensitivity", "Sensitivity")] : []),
     option("means", "Means"),
@@ -36,19 +36,13 @@ export const showPlot: ResultsTab = async (view, again) => {
 
   // The choices stay in sight if this one has nothing to draw.
   const question = { id, kind: kind.value as PlotKind, measure: measure.value, x: x.value, second: lines.value, where };
-  const drawn = await call("plot", question).catch(({ message }: Error) => ({
-    svg: "",
-    caption: message,
-    tables: [],
-    name: "",
-    command: "",
-  }));
+  const drawn = await call("plot", question).catch(({ message }: Error) => ({ ...NOTHING, caption: message }));
   const { svg, name: download } = drawn;
   return () => {
     byId("picture").replaceChildren(svg && new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
     setText(byId("caption"), drawn.caption);
-    byId("plot-tables").replaceChildren(...drawn.tables.map(tableOf));
-    command.show(drawn.command);
+    showItems("plot-tables", drawn.tables, tableOf);
+    showCommand(drawn.command);
     const save = byId<HTMLButtonElement>("save-plot");
     save.disabled = !svg;
     save.onclick = () => make("a", { download, href: `data:image/svg+xml,${encodeURIComponent(svg)}` }).click();

@@ -1,12 +1,10 @@
-import { commandBox } from "../../../ui/web/page/command-box.js";
 import { byId, make, setText } from "../../../ui/web/page/dom.js";
 import { onThemeChange } from "../../../ui/web/page/theme.js";
-import type { ResultsTab } from "./protocol.js";
+import { commandIn } from "../elements.js";
+import type { ExperimentView, ResultsTab } from "./protocol.js";
 import { counted, downloadAddress, keyOf } from "../labels.js";
-import type { ExperimentView } from "./protocol.js";
 
-const command = commandBox();
-byId("report").append(command.element);
+const showCommand = commandIn("report");
 
 /** What the frame shows. */
 let shown: { view: ExperimentView; href: string } | undefined;
@@ -37,7 +35,7 @@ export const showReport: ResultsTab = async (view, again) => {
     );
     Object.assign(byId("open-report"), { href });
     Object.assign(byId("save-report"), { href: downloadAddress(view.id, "files/analysis/report.html") });
-    command.show(view.analysisCommand);
+    showCommand(view.analysisCommand);
     byId("renew").hidden = !isBehind;
     byId("renew").onclick = () => {
       shown = undefined;

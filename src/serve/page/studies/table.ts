@@ -1,63 +1,44 @@
 import { byId, make, setText } from "../../../ui/web/page/dom.js";
 import { call } from "../connection.js";
-import { PAGE_ROWS, type ResultsTab } from "./protocol.js";
+import { changeTest, showItem, showItems } from "../elements.js";
+import { PAGE_ROWS, type ColumnLabel, type ResultsTab } from "./protocol.js";
 import { keyOf, whole } from "../labels.js";
-import { watchRun } from "../viewer.js";
+import { openViewer } from "../viewer.js";
 
-let wanted = { id: "", from: 0, sort: "run", descending: false };
-let headed = "";
-let shownRows = new Map<string, HTMLElement>();
+const FIRST_PAGE = { from: 0, sort: "run", descending: false };
+const isOtherStudy = changeTest();
+let wanted = FIRST_PAGE;
 
-/** A row that has not changed stays in the page, so that a click or the focus outlasts a running study's updates. */
-function showRows(id: string, rows: readonly (readonly string[])[]): void {
-  const newRow = (cells: readonly string[]): HTMLElement => {
-    const onclick = (): Promise<void> => watchRun(id, Number(cells[0]));
-    const watch = make("button", { onclick, ariaLabel: `Watch run ${cells[0]}` }, "Watch");
-    return make("tr", { className: cells[2] }, ...[watch, ...cells].map((cell) => make("td", {}, cell)));
-  };
-  const before = shownRows;
-  const keys = rows.map((cells) => JSON.stringify([id, cells]));
-  shownRows = new Map(keys.map((key, index) => [key, before.get(key) ?? newRow(rows[index])]));
-  for (const [key, row] of before) if (!shownRows.has(key)) row.remove();
-  const body = byId("rows");
-  for (const [index, row] of [...shownRows.values()].entries())
-    if (body.children[index] !== row) body.insertBefore(row, body.children[index] ?? null);
+function rowOf({ id, cells }: { id: string; cells: readonly string[] }): HTMLElement {
+  const onclick = (): Promise<void> => openViewer("watchRun", { id, run: Number(cells[0]) });
+  const watch = make("button", { onclick, ariaLabel: `Watch run ${cells[0]}` }, "Watch");
+  return make("tr", { className: cells[2] }, ...[watch, ...cells].map((cell) => make("td", {}, cell)));
 }
 
 export const showTable: ResultsTab = async (view, again) => {
   const { id } = view;
-  if (headed !== keyOf(view)) wanted = { id, from: 0, sort: "run", descending: false };
+  if (isOtherStudy(keyOf(view))) wanted = FIRST_PAGE;
   const { sort, descending } = wanted;
-  const { columns, rows, from, total } = await call("table", wanted);
+  const { columns, rows, from, total } = await call("table", { id, ...wanted });
   const turn = (changes: Partial<typeof wanted>): void => {
     wanted = { ...wanted, ...changes };
     again();
   };
+  const headOf = ({ name, label }: ColumnLabel): HTMLElement => {
+    const onclick = (): void => turn({ from: 0, sort: name, descending: wanted.sort === name && !wanted.descending });
+    return make("th", { scope: "col" }, make("button", { onclick, title: "Sort by this column" }, label));
+  };
   return () => {
-    if (headed !== keyOf(view)) {
-      headed = keyOf(view);
-      const heads = columns.map((column) => {
-        const onclick = (): void =>
-          turn({ from: 0, sort: column.name, descending: wanted.sort === column.name && !wanted.descending });
-        return make("th", { scope: "col" }, make("button", { onclick, title: "Sort by this column" }, column.label));
-      });
-      byId("head").replaceChildren(make("tr", {}, make("td"), ...heads));
-    }
-    byId("head")
-      .querySelectorAll("th")
-      .forEach(
-        (head, index) =>
-          (head.ariaSort = columns[index].name !== sort ? null : descending ? "descending" : "ascending"),
-      );
-    showRows(id, rows);
+    showItem("head", columns, () => make("tr", {}, make("td"), ...columns.map(headOf)));
+    for (const [at, head] of byId("head").querySelectorAll("th").entries())
+      head.ariaSort = columns[at].name !== sort ? null : descending ? "descending" : "ascending";
+    const listed = rows.map((cells) => ({ id, cells }));
+    showItems("rows", listed, rowOf);
     setText(byId("place"), `Rows ${whole(from + 1)} to ${whole(from + rows.length)} of ${whole(total)}`);
-    Object.assign(byId("previous"), {
-      disabled: from === 0,
-      onclick: () => turn({ from: Math.max(0, from - PAGE_ROWS) }),
-    });
-    Object.assign(byId("next"), {
-      disabled: from + rows.length >= total,
-      onclick: () => turn({ from: from + PAGE_ROWS }),
-    });
+    const [previous, next] = ["previous", "next"].map((name) => byId<HTMLButtonElement>(name));
+    previous.disabled = from === 0;
+    previous.onclick = () => turn({ from: Math.max(0, from - PAGE_ROWS) });
+    next.disabled = from + rows.length >= total;
+    next.onclick = () => turn({ from: from + PAGE_ROWS });
   };
 };
