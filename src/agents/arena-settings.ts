@@ -55,7 +55,7 @@ export function arenaFrom(settings: Settings, path: string): ShapedArena {
     settings.reject(`${path}.obstacle.${index + 1}.x`, "the obstacle lies wholly outside the water", hint);
   }
 
-  const box = polygon ? boxAround(polygon.corners, depth) : { origin: Vector.zero, size };
+  const box = polygon ? boxAround(polygon, depth) : { origin: Vector.zero, size };
   return new ShapedArena({ edges, ...box, outline, obstacles });
 }
 
@@ -63,10 +63,9 @@ function rectangle(width: number, height: number): Polygon {
   return new Polygon([Vector.zero, new Vector(width, 0), new Vector(width, height), new Vector(0, height)]);
 }
 
-function boxAround(corners: readonly Vector[], depth: number): Pick<ArenaLayout, "origin" | "size"> {
-  const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
-  const origin = new Vector(Math.min(...xs), Math.min(...ys));
-  return { origin, size: new Vector(Math.max(...xs), Math.max(...ys), depth).minus(origin) };
+function boxAround({ box }: Polygon, depth: number): Pick<ArenaLayout, "origin" | "size"> {
+  const origin = new Vector(box.left, box.bottom);
+  return { origin, size: new Vector(box.right, box.top, depth).minus(origin) };
 }
 
 /** Takes `0 0, 100 0, 50 80`, and SVG's `0,0 100,0 50,80`. */

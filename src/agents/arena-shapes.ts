@@ -56,13 +56,13 @@ export class Circle implements Shape {
 /** It may be concave. With two corners it is a thin wall. */
 export class Polygon implements Shape {
   readonly #edges: readonly (readonly [Vector, Vector])[];
-  readonly #box: { left: number; right: number; bottom: number; top: number };
+  readonly box: { left: number; right: number; bottom: number; top: number };
 
   constructor(readonly corners: readonly Vector[]) {
     const edges = corners.map((corner, index) => [corner, corners[(index + 1) % corners.length]] as const);
     this.#edges = corners.length === 2 ? edges.slice(0, 1) : edges;
     const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
-    this.#box = { left: Math.min(...xs), right: Math.max(...xs), bottom: Math.min(...ys), top: Math.max(...ys) };
+    this.box = { left: Math.min(...xs), right: Math.max(...xs), bottom: Math.min(...ys), top: Math.max(...ys) };
   }
 
   /** Whether two of its edges cross. */
@@ -98,7 +98,7 @@ export class Polygon implements Shape {
 
   /** A quick test that spares most agents a look at each edge. */
   #isFar({ x, y }: Vector, reach: number): boolean {
-    const { left, right, bottom, top } = this.#box;
+    const { left, right, bottom, top } = this.box;
     return Math.max(left - x, x - right, bottom - y, y - top) > reach + 2 * CLEARANCE;
   }
 }

@@ -136,13 +136,13 @@ export class GraphSpace<Agent, Node extends string | number = string> extends Pl
 
   /** @internal */
   $save(): SavedEdges | undefined {
-    return this.changes > 0 ? this.lists.save() : undefined;
+    return this.changes > 0 ? structuredClone({ ...this.lists }) : undefined;
   }
 
   /** @internal */
   $load(saved: SavedEdges): void {
     this.changes++;
-    this.lists.load(saved);
+    Object.assign(this.lists, saved);
   }
 
   /** @internal */

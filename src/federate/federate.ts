@@ -149,7 +149,7 @@ export abstract class Federate {
 
   /** Resigns after this step. The federate's objects stay as they are. */
   protected leave(): void {
-    this.#context.lifecycle.leave();
+    this.#context.lifecycle.isLeaving = true;
   }
 
   /** Declares an object class. Generated base classes do this from the SOM. */

@@ -3,7 +3,7 @@ import type { Identified } from "./object-set.js";
 import { listenThroughRelays } from "./relay/listener.js";
 import type { Context } from "./run/context.js";
 import { notShared } from "./sets/declarations.js";
-import { Interactions } from "./sets/interactions.js";
+import type { Interactions } from "./sets/interactions.js";
 import type { Area } from "./sets/regions.js";
 import type { HlaInteraction, HlaObject, InteractionClass } from "./store/classes.js";
 
@@ -50,13 +50,13 @@ export class InteractionSet<T extends HlaInteraction> {
     { publish = false, subscribe = false }: InteractionSharing,
   ) {
     this.#context = context;
-    this.#interactions = context.declared.add(new Interactions(context, context.declared, type, publish, subscribe));
+    this.#interactions = context.declared.share(type, publish, subscribe);
     if (subscribe) listenThroughRelays(context, type.fom.name);
   }
 
   /** Those that happened since the last step, this federate's own included, by time and then by sender. */
   get received(): readonly T[] {
-    return this.#subscribed().received as T[];
+    return this.#subscribed().arrivals.received as T[];
   }
 
   /** Those that have reached this object since the last step: directed at it, or sent to all by someone else. */

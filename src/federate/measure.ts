@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import { UserError } from "../diagnostics/diagnostic.js";
 import type { Settings } from "../settings/settings.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 import type { DeclaredMeasure } from "./run/plan.js";
 import { federateServices, type FederateServices } from "./services.js";
 
@@ -35,8 +36,7 @@ export function functionMeasures(settings: Settings): DeclaredMeasure[] {
 }
 
 export function publishMeasure(services: FederateServices, name: string, read: Reader): void {
-  if (!readers.has(services)) readers.set(services, publishAll(services));
-  readers.get(services)!.set(name, read);
+  getOrInsert(readers, services, () => publishAll(services)).set(name, read);
 }
 
 function publishAll(services: FederateServices): Map<string, Reader> {

@@ -162,9 +162,8 @@ export class ObjectSet<
   handOver(object: Identified, federate: string): void {
     const { plan, member } = this.#context;
     const names = plan.members.map(({ name }) => name);
-    if (!names.includes(federate)) {
+    if (!names.includes(federate))
       throw new RangeError(withGuess(`The run has no federate "${federate}".`, federate, names));
-    }
     if (this.#context.declared.split?.owned === this.#owned())
       throw new TypeError("Objects that are split by space move by themselves.");
     this.#owned().register();
@@ -182,7 +181,8 @@ export class ObjectSet<
     const { declared, settings, type } = this.#context;
     if (type.timing !== "stepped" || type.phase !== 0)
       throw new TypeError("Only a stepped federate in phase 0 can be split by space.");
-    declared.addSplit(new Split(settings, this.#owned(), position, reach));
+    if (declared.split) throw new TypeError("A federate splits one class. Give the other a federate of its own.");
+    declared.split = new Split(settings, this.#owned(), position, reach);
   }
 
   /** Says where an object is, so that its updates go only to federates that watch there. */

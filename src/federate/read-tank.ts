@@ -1,14 +1,15 @@
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { arenaFrom } from "../agents/arena-settings.js";
 import type { Arena } from "../agents/arena.js";
 import { Vector } from "../agents/vector.js";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { federateServices } from "./services.js";
 import type { Parameters, Values } from "../settings/parameters.js";
 import { shown } from "../formats/csv/cells.js";
 import { readTable } from "../settings/declared-table.js";
 import { readId } from "../formats/csv/header.js";
 import { TextFile } from "../formats/csv/text-file.js";
+import { pathFrom } from "./run/data-files.js";
+import { federateServices } from "./services.js";
 
 const MAX_ID_LENGTH = 100;
 const FULL_TURN = 6.3;
@@ -39,7 +40,7 @@ export function readPopulation<const P extends Parameters>(arena: Arena, columns
   });
   if (!file.trim()) return undefined;
   try {
-    const path = resolve(dirname(plan.scenario.file), file.trim().replaceAll("\\", "/"));
+    const path = pathFrom(dirname(plan.scenario.file), file);
     return foundersIn(new TextFile(path), arena, columns);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

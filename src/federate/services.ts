@@ -1,4 +1,5 @@
 import type { RtiAmbassador } from "../ambassador/index.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 import { InteractionSet, type InteractionSharing } from "./interaction-set.js";
 import { ObjectSet, type ObjectSharing } from "./object-set.js";
 import type { FederateClock } from "./run/clock.js";
@@ -34,8 +35,7 @@ const made = new WeakMap<Context, FederateServices>();
 /** The services of the federate that is being made. Call it in a field initializer. */
 export function federateServices(): FederateServices {
   const context = currentContext();
-  if (!made.has(context)) made.set(context, servicesOf(context));
-  return made.get(context)!;
+  return getOrInsert(made, context, () => servicesOf(context));
 }
 
 function servicesOf(context: Context): FederateServices {
@@ -50,6 +50,6 @@ function servicesOf(context: Context): FederateServices {
     interactions: (name, sharing) => new InteractionSet(context, dynamicInteractionClass(model, name), sharing),
     ownedTables: () => declared.owned.map(({ table }) => table),
     requestCurrentValues: () => Promise.all(declared.known.map((each) => each.requestValues(VALUE_REQUEST_TAG))),
-    allowNaN: () => context.nan.allowAll(),
+    allowNaN: () => void (context.nan.isOn = false),
   };
 }

@@ -1,6 +1,7 @@
 /** A player leaves an animal out, and another federate starts one of its own from that animal's pose. */
 import { sameName } from "../settings/section.js";
 import type { Settings } from "../settings/settings.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 import type { StandInStart } from "./run/plan.js";
 import { federateServices } from "./services.js";
 
@@ -13,8 +14,7 @@ interface Noted {
 
 /** The key is the settings object, which all federates share while a scenario is checked. */
 const noted = new WeakMap<Settings, Noted>();
-const notedIn = (settings: Settings): Noted =>
-  noted.get(settings) ?? noted.set(settings, { takers: [] }).get(settings)!;
+const notedIn = (settings: Settings): Noted => getOrInsert(noted, settings, () => ({ takers: [] }));
 
 /**
  * The id and recorded pose for the agent that takes a left-out animal's place, if a player's `standIn` names this

@@ -1,5 +1,6 @@
 import type { Resident } from "../agents/spaces/residents.js";
 import { allowFields, type HlaObject, type MemberInfo, type ObjectClass } from "../federate/store/classes.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 
 /** An object of a population. */
 export type LiveAgent = HlaObject &
@@ -30,10 +31,8 @@ const made = new WeakMap<ObjectClass, Map<string, AgentClass>>();
  * generated classes are, so that V8 sees one class and one kind of column in each accessor. It serves every run.
  */
 export function agentClassOf(base: ObjectClass, published: readonly string[], place?: string): AgentClass {
-  const classes = made.get(base) ?? made.set(base, new Map()).get(base)!;
-  const key = JSON.stringify([published, place]);
-  if (!classes.has(key)) classes.set(key, compile(base, published, place));
-  return classes.get(key)!;
+  const classes = getOrInsert(made, base, () => new Map());
+  return getOrInsert(classes, JSON.stringify([published, place]), () => compile(base, published, place));
 }
 
 function compile(base: ObjectClass, published: readonly string[], place?: string): AgentClass {

@@ -1,6 +1,7 @@
 import { encode } from "../encoding/index.js";
 import { labelled } from "../federate/store/columns.js";
 import type { ObjectTable } from "../federate/store/table.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 import type { LiveAgent } from "./agent-class.js";
 
 /** For each attribute that has been searched by value, the agents that have each value. */
@@ -47,5 +48,5 @@ export class ChoiceIndexes {
 }
 
 function setOf(index: Map<unknown, Set<LiveAgent>>, value: unknown): Set<LiveAgent> {
-  return index.get(value) ?? index.set(value, new Set()).get(value)!;
+  return getOrInsert(index, value, () => new Set());
 }

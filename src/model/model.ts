@@ -23,6 +23,7 @@ import { outlineOf, type OutlinedClass } from "./outline.js";
 import { Population } from "./population.js";
 import { locateFiles, parametersOf, pathOfParameters, spaceOf, type ModelSettings } from "./setup.js";
 import { measure } from "../federate/measure.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 
 type AnySet = ObjectSet<Untyped<HlaObject>, string, never>;
 type NamedSets = readonly (readonly [name: string, set: AnySet])[];
@@ -90,18 +91,12 @@ class ModelFederate extends Federate {
     const [parts, shown] = [this.parts, this.#shown];
     const space = (parts.space = spaceOf(this.#definition, this.#values, this.#services.plan.seed));
     for (const [name, set] of sets) {
-      const defaults = Object.entries(agents[name]).map(([key, value]) => [
-        key,
-        Array.isArray(value) ? value[0] : value,
-      ]);
+      const defaults = Object.entries(agents[name]).map(([key, value]) => [key, firstChoice(value)]);
       parts[name] = new Population(set.ownedObjects, space, Object.fromEntries(defaults), () => ++shown.lastId);
     }
     for (const [name, set] of fieldSets) {
-      const options = fields[name];
-      const field = (parts[name] = new Field(
-        space as never,
-        typeof options === "number" ? { initial: options } : options,
-      ));
+      const options = typeof fields[name] === "number" ? { initial: fields[name] } : fields[name];
+      const field = (parts[name] = new Field(space as never, options));
       const { columns, rows, values } = field;
       this.#sendWhileWanted(set, (row) => Object.assign(row, { columns, rows, values: new Float32Array(values) }));
     }
@@ -168,15 +163,14 @@ class ModelFederate extends Federate {
   }
 }
 
+const firstChoice = (value: unknown): unknown => (Array.isArray(value) ? value[0] : value);
+
 /** Modellers call an attribute `state`, and a model's agents have no other use for that name. */
 function withOwnState(type: ObjectClass): ObjectClass {
   const members = type.fom.members.map((each) => (each.name === "state" ? { ...each, property: "state" } : each));
-  if (!renamed.has(type))
-    renamed.set(
-      type,
-      class extends HlaObject {
-        static override readonly fom = { ...type.fom, members };
-      },
-    );
-  return renamed.get(type)!;
+  return getOrInsert(renamed, type, () => {
+    return class extends HlaObject {
+      static override readonly fom = { ...type.fom, members };
+    };
+  });
 }

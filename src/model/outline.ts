@@ -65,12 +65,10 @@ function viewOf({ agents = {}, fields = {}, view = {} }: AnyModel, space: ModelS
     Object.keys(agents).map((name) => element("draw", { ...base, ...styleOf(name) }));
   const shownFields = Object.keys(fields).filter((name) => (view[name] as unknown) !== false);
   const maps = shownFields.map((name) => element("field", styleOf(name)));
-  if (!space)
-    return element(
-      "view",
-      {},
-      draw({}).filter(({ attributes }) => attributes.class in view),
-    );
+  if (!space) {
+    const styled = draw({}).filter(({ attributes }) => attributes.class in view);
+    return element("view", {}, styled);
+  }
   if (space.attribute === "node") {
     const box = { width: NETWORK_SIDE, height: NETWORK_SIDE };
     return element("view", box, [element("network", { class: NETWORK_CLASS }), ...draw({ node: "node" })]);

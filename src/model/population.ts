@@ -1,3 +1,4 @@
+import { shuffleFirst } from "../agents/distributions.js";
 import { Random } from "../agents/random.js";
 import type { AgentKind, LiveSpace, Resident } from "../agents/spaces/residents.js";
 import { UserError } from "../diagnostics/diagnostic.js";
@@ -9,9 +10,9 @@ import { HlaObject, type ObjectClass } from "../federate/store/classes.js";
 import { liveList } from "../federate/store/live-list.js";
 import { leafName } from "../omt/lookup.js";
 import { inlineMore } from "../system/heap-growth.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 import { agentClassOf, type AgentClass, type LiveAgent } from "./agent-class.js";
 import { ChoiceIndexes } from "./choice-indexes.js";
-import { shuffleFirst } from "../agents/distributions.js";
 
 /** The attributes of an agent that can be given values. A position takes any point. */
 export type AgentValues<Agent> = {
@@ -73,8 +74,7 @@ export class Population<Agent> implements Iterable<Agent>, AgentKind<Agent> {
       throw new UserError(`${section}.federates is ${part.count}, but agents that take turns cannot be split.`);
     if (space) table.column(space.attribute);
     inlineMore();
-    if (!clocks.has(services)) clocks.set(services, new TurnClock(services));
-    this.clock = clocks.get(services)!;
+    this.clock = getOrInsert(clocks, services, () => new TurnClock(services));
     this.#owned = owned;
     this.#callDeath = owned.delete.bind(owned);
     this.#defaults = defaults;
@@ -144,11 +144,8 @@ export class Population<Agent> implements Iterable<Agent>, AgentKind<Agent> {
     const original = this.#own(parent);
     this.#checkNames(changes);
     const place = space && (changes as Record<string, unknown>)[space.attribute];
-    const young = this.#make(
-      changes,
-      original,
-      place === undefined ? space?.admitBeside(original) : space!.admit(place),
-    );
+    const admitted = place === undefined ? space?.admitBeside(original) : space!.admit(place);
+    const young = this.#make(changes, original, admitted);
     if (original.$state) (young as LiveAgent).$state = structuredClone(original.$state);
     return young;
   }

@@ -4,6 +4,8 @@ import type { Neighbour } from "./zone.js";
 /** A body is x and y of its position, then of its heading, and in three dimensions then z of each. */
 export const HEADING = 2;
 export const Z = 4;
+/** Where in a body each coordinate of its position is. */
+export const AXES = [0, 1, Z];
 
 /** The parts of a zone's totals, in their order: a sum of offsets or else of directions, one of headings, the count. */
 export const OFFSETS = 1;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { builtFile, packageRoot } from "../../system/installation.js";
+import { unlessThrown } from "../../system/unless-thrown.js";
 import { SearchJob } from "./threads.js";
 import { SearchVariants } from "./variants.js";
 
@@ -127,19 +128,11 @@ export function loadKernel(): SearchKernel | undefined {
 
 function start(): SearchKernel | undefined {
   const code = readFileSync(join(packageRoot, "dist", "search.wasm"));
-  try {
-    return new SearchKernel(code);
-  } catch {
-    // The processor lacks the instructions, or Node runs with --jitless.
-    return undefined;
-  }
+  // It throws if the processor lacks the instructions, or Node runs with --jitless.
+  return unlessThrown(() => new SearchKernel(code));
 }
 
 /** A WebAssembly memory reserves 10 GB of addresses. Under a batch system's `ulimit -v`, the model may need those. */
 function limitsAddressSpace(): boolean {
-  try {
-    return /^Max address space +\d/m.test(readFileSync("/proc/self/limits", "latin1"));
-  } catch {
-    return false;
-  }
+  return /^Max address space +\d/m.test(unlessThrown(() => readFileSync("/proc/self/limits", "latin1")) ?? "");
 }

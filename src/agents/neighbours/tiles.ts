@@ -1,4 +1,4 @@
-import { type Bodies, Z } from "./bodies.js";
+import { AXES, type Bodies } from "./bodies.js";
 
 /** A tile is 128 bands wide, so that a byte tells apart all the bands in it and in its margins. */
 const TILE_BITS = 7;
@@ -6,7 +6,6 @@ const TILE_BITS = 7;
 const bodiesPerTile = (tiles: number): number => (tiles <= 256 ? 24 : 64);
 /** A tile's width in radii, give or take a factor of √2. It must be over 2, so that a margin is under half a tile. */
 const TILE_RADII = 3;
-const AXES = [0, 1, Z];
 
 /**
  * Cuts space into tiles, for each of which search.wat lists the bodies in it or within a margin of it. A search then

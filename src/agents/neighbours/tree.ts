@@ -1,4 +1,4 @@
-import { type Viewpoint, Z } from "./bodies.js";
+import { AXES, type Viewpoint, Z } from "./bodies.js";
 
 const LEAF = 8;
 /** Building takes about as long as this many looks at every body. */
@@ -6,7 +6,6 @@ const SCANS_BEFORE_BUILDING = 16;
 const LEAST_TO_BUILD = 48;
 /** Keeps rounding from hiding a body at the very edge of a search. */
 const MARGIN = 1 + 1e-9;
-const AXES = [0, 1, Z];
 
 /** A k-d tree, for the nearest bodies at any distance. It is built once enough searches have asked for it. */
 export class BodyTree {

@@ -1,10 +1,11 @@
 /** A variant of search.wat is a number: these flags, and above them five bits for the parts of each zone. */
-export const DEEP = 1;
+export const THREE_DIMENSIONS = 1;
 export const PERIODIC = 2;
-export const NARROW = 4;
+export const LIMITED_VIEW = 4;
+/** It lists the bodies, and does not add them up. */
 export const LISTS = 8;
-/** Goes with the parts of a zone that has an inner edge. */
-export const HOLLOW = 16;
+/** Goes with the parts of a zone. */
+export const INNER_EDGE = 16;
 export const MAX_ZONES = 8;
 
 const FLAGS_MARK = 0x5eedf1a9;

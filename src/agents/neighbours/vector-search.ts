@@ -2,7 +2,7 @@ import { COUNT, HEADINGS, placeOf, type RangeSearch, squareOf, type Viewpoint, W
 import type { SearchKernel } from "./kernel.js";
 import { JOB } from "./threads.js";
 import { Tiles } from "./tiles.js";
-import { DEEP, HOLLOW, LISTS, NARROW, PERIODIC, withZone } from "./variants.js";
+import { INNER_EDGE, LIMITED_VIEW, LISTS, PERIODIC, THREE_DIMENSIONS, withZone } from "./variants.js";
 
 /** Places and sizes in bytes. search.wat describes the layout. The outsider comes before the bodies, as number -1. */
 const QUESTION = 192;
@@ -86,13 +86,13 @@ export class VectorSearch implements RangeSearch {
   }
 
   add(inner: number, outer: number, sum: number): number {
-    this.#search(inner, outer, withZone(0, 0, sum | HEADINGS | COUNT | HOLLOW), this.#header + ANSWER);
+    this.#search(inner, outer, withZone(0, 0, sum | HEADINGS | COUNT | INNER_EDGE), this.#header + ANSWER);
     return (this.#header + ANSWER) >> 3;
   }
 
   list(inner: number, outer: number): number[] {
     const { words } = this.#kernel;
-    const end = this.#search(inner, outer, withZone(LISTS, 0, HOLLOW), this.#members);
+    const end = this.#search(inner, outer, withZone(LISTS, 0, INNER_EDGE), this.#members);
     const bodies = this.#header + BODIES;
     const bodyBytes = 8 * this.#view.bodies.stride;
     const found = [];
@@ -133,7 +133,8 @@ export class VectorSearch implements RangeSearch {
     }
     numbers[(question + 24) >> 3] = edge;
     numbers[(question + 32) >> 3] = radius;
-    return (bodies.dimensions === 3 ? DEEP : 0) | (bodies.isPeriodic ? PERIODIC : 0) | (edge > -Infinity ? NARROW : 0);
+    const space = (bodies.dimensions === 3 ? THREE_DIMENSIONS : 0) | (bodies.isPeriodic ? PERIODIC : 0);
+    return space | (edge > -Infinity ? LIMITED_VIEW : 0);
   }
 
   #resultsOf(block: number): number {
@@ -162,7 +163,7 @@ export class VectorSearch implements RangeSearch {
     for (let k = 0; k < this.#zoneCount; k++) {
       const { inner, outer, parts } = zones[k];
       writeZone(numbers, JOB_QUESTION, k, inner, outer);
-      variant = withZone(variant, k, inner < 0 ? parts : parts | HOLLOW);
+      variant = withZone(variant, k, inner < 0 ? parts : parts | INNER_EDGE);
       radius = Math.max(radius, outer);
     }
     kernel.start(variant + this.#ask(JOB_QUESTION, radius), Math.ceil(count / CHUNK), this.#threads);
@@ -236,7 +237,7 @@ export class VectorSearch implements RangeSearch {
     words[at++] = apart;
     words[at++] = header + homes;
     words[at] = header + starts + 4 * tiles.count + 8;
-    kernel.variants.get(dimensions === 3 ? DEEP : 0).place(header);
+    kernel.variants.get(dimensions === 3 ? THREE_DIMENSIONS : 0).place(header);
   }
 }
 

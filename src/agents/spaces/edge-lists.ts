@@ -57,12 +57,4 @@ export class EdgeLists {
     this.next[edge] = this.free;
     this.free = edge;
   }
-
-  save(): SavedEdges {
-    return structuredClone({ ...this });
-  }
-
-  load(saved: SavedEdges): void {
-    Object.assign(this, saved);
-  }
 }

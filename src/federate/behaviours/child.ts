@@ -31,11 +31,8 @@ export class LineProcess {
   #hasEnded = false;
   #wake = (): void => {};
 
-  constructor(
-    name: string,
-    path: string,
-    { noun = "behaviour", program, args = [], firstLine, advice }: ProgramCommand,
-  ) {
+  constructor(name: string, path: string, command: ProgramCommand) {
+    const { noun = "behaviour", program, args = [], firstLine, advice } = command;
     this.#title = `${noun} ${name}`;
     // A part of a run on another machine has the code, but not its folder.
     const cwd = existsSync(dirname(path)) ? dirname(path) : undefined;
@@ -89,8 +86,8 @@ export class LineProcess {
     await this.#killUnlessEnded();
   }
 
-  #stop(fate: string): Promise<void> {
-    this.#ending ??= fate;
+  #stop(ending: string): Promise<void> {
+    this.#ending ??= ending;
     this.#process.kill("SIGTERM");
     return this.#killUnlessEnded();
   }

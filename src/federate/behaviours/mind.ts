@@ -9,7 +9,6 @@ import type { Context } from "../run/context.js";
 import { ControlClass } from "../run/control.js";
 import { describeFailure } from "../run/failure.js";
 import type { Swap } from "../run/live-changes.js";
-import type { Session } from "../run/session.js";
 import {
   decideThenAct,
   isBehaviour,
@@ -52,7 +51,7 @@ export function mindAt(context: Context, path: string, unusedIfExact: readonly s
 }
 
 /** Puts the master's swaps of this federate's behaviours in its inbox. Code from any other federate is dropped. */
-export function hearSwaps({ live, inbox, rti }: Context, session: Session): Promise<void> | undefined {
+export function hearSwaps({ live, inbox, rti, session }: Context): Promise<void> | undefined {
   const files = live.swappableFiles;
   if (files.length === 0) return undefined;
   const swap = new ControlClass<{ file: string; code: string }>(rti, `HLAinteractionRoot.${SWAP_CLASS}`);
@@ -64,7 +63,7 @@ export function hearSwaps({ live, inbox, rti }: Context, session: Session): Prom
       if (files.includes(file)) inbox.receive({ kind: "swap", time, file, code });
     },
   });
-  return rti.subscribeInteractionClass(swap.handle);
+  return swap.subscribe();
 }
 
 /** Decides by the latest version of a behaviour's file. One that fails gives way to the one before it. */

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { GridCell } from "../../agents/spaces/grid-cell.js";
 import { builtFile } from "../../system/installation.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 import type { Federate } from "../federate.js";
 import type { Context } from "../run/context.js";
 import { GoneRows, HlaObject } from "../store/classes.js";
@@ -19,7 +21,6 @@ import {
   Snapshot,
   sourceOf,
 } from "./snapshot.js";
-import { GridCell } from "../../agents/spaces/grid-cell.js";
 
 /** A primitive value, or the index of an object's record. */
 type Stored = unknown | [index: number];
@@ -104,10 +105,7 @@ export class ModelMemory {
       met.set(value, where);
       waiting.push(value);
     };
-    const indexOf = (object: object): number => {
-      if (!indices.has(object)) indices.set(object, records.push({}) - 1);
-      return indices.get(object)!;
-    };
+    const indexOf = (object: object): number => getOrInsert(indices, object, () => records.push({}) - 1);
     const store = (value: unknown, where: string): Stored => {
       if (typeof value === "symbol") throw new CannotSave(`a symbol in ${where}`);
       meet(value, where);
@@ -129,19 +127,8 @@ export class ModelMemory {
         return void (record.fields = $state && [["$state", store($state, where)]]);
       }
       if (object instanceof GridCell && !before) return void (records[indexOf(object)].cell = [object.x, object.y]);
-      if (typeof object === "function") {
-        if (!before) refuse("a function that was made during the run");
-        if (copy.isClosure(object)) refuse("a function with variables of its own");
-        if (!code.has(object) && copy.hasPackages && !isFusims(object) && !sourceOf(object).includes("[native code]"))
-          refuse("a package's function");
-      } else if (!code.shows(object) && (object !== federate || copy.hasPackages)) {
-        const base = code.baseOf(object);
-        const isKept =
-          before &&
-          object !== this.#keepsStale &&
-          (STATELESS.test(base.name) || (typeof base === "function" && isFusims(base)));
-        if (!isKept) refuse(`a ${base.name || "generator"}`);
-      }
+      const hidden = this.#hiddenIn(object, before !== undefined);
+      if (hidden) refuse(hidden);
 
       const now = code.contentsOf(object);
       const isRoot = before !== undefined && !before.parent;
@@ -188,17 +175,13 @@ export class ModelMemory {
 
     snapshot.roots.forEach((root) => meet(root, "a field"));
     visitAll();
-    const holders = context.declared.owned.flatMap(({ table }) => table.objects.filter((each) => each.$state));
-    let states: SavedMemory["states"];
-    if (
-      !isClonable(
-        [federate, ...holders].map((each) => each.state),
-        met,
-      )
-    ) {
-      states = [federate, ...holders].map((each) => [store(each, "a state"), store(each.state, "a state")]);
-      visitAll();
-    }
+    const agents = context.declared.owned.flatMap(({ table }) => table.objects.filter((each) => each.$state));
+    const holders = [federate, ...agents];
+    const held = holders.map((each) => each.state);
+    const states: SavedMemory["states"] = isClonable(held, met)
+      ? undefined
+      : holders.map((each) => [store(each, "a state"), store(each.state, "a state")]);
+    visitAll();
     if (!isClonable([context.schedule.save()], met))
       throw new CannotSave("a scheduled event that has methods, or that a field or variable holds too");
     // A map's loop also visits what is added during it.
@@ -258,6 +241,23 @@ export class ModelMemory {
     }
   }
 
+  /** What an object is, if it may hold more than its contents show. `isOld`: it was there before `start`. */
+  #hiddenIn(object: object, isOld: boolean): string | undefined {
+    const { code } = this.#snapshot;
+    const { hasPackages } = this.#copy;
+    if (typeof object === "function") {
+      if (!isOld) return "a function that was made during the run";
+      if (this.#copy.isClosure(object)) return "a function with variables of its own";
+      const isKnown =
+        code.has(object) || !hasPackages || isFusims(object) || sourceOf(object).includes("[native code]");
+      return isKnown ? undefined : "a package's function";
+    }
+    if (code.shows(object) || (object === this.#federate && !hasPackages)) return undefined;
+    const base = code.baseOf(object);
+    const isFixed = (): boolean => STATELESS.test(base.name) || (typeof base === "function" && isFusims(base));
+    return isOld && object !== this.#keepsStale && isFixed() ? undefined : `a ${base.name || "generator"}`;
+  }
+
   #tables(): ObjectTable[] {
     return [...this.#context.declared.owned, ...this.#context.declared.known].map(({ table }) => table);
   }
@@ -307,10 +307,5 @@ function isFusims(code: object): boolean {
   builtCode ??= readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".js"))
     .map((name) => readFileSync(join(folder, name), "utf8"));
-  if (!verdicts.has(source))
-    verdicts.set(
-      source,
-      builtCode.some((text) => text.includes(source)),
-    );
-  return verdicts.get(source)!;
+  return getOrInsert(verdicts, source, () => builtCode!.some((text) => text.includes(source)));
 }

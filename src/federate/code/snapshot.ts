@@ -1,7 +1,7 @@
 import { Random } from "../../agents/random.js";
 import { Vector } from "../../agents/vector.js";
 import { HlaInteraction } from "../store/classes.js";
-import { privateFields } from "./scope.js";
+import { privateFields, type PrivateFields } from "./scope.js";
 
 /** What an object holds itself, one level deep. */
 export interface Contents {
@@ -119,9 +119,7 @@ function isPrototype(object: object): boolean {
 }
 
 /** A subclass may use a private name again, so names are marked with their depth. */
-export function privateLevels(
-  object: object,
-): [suffix: string, fields: NonNullable<ReturnType<typeof privateFields.get>>][] {
+export function privateLevels(object: object): [suffix: string, fields: PrivateFields][] {
   const levels = [];
   for (let at: object | null = object; at; at = typeof object === "function" ? null : Object.getPrototypeOf(at))
     if (privateFields.has(at)) levels.unshift(privateFields.get(at)!);

@@ -4,21 +4,27 @@ import { type Source, UserError } from "../../diagnostics/diagnostic.js";
 import type { ResignAction } from "../../rti/vocabulary.js";
 import { Settings } from "../../settings/settings.js";
 import { RunningCode } from "../code/running.js";
-import type { Federate } from "../federate.js";
-import { Context } from "../run/context.js";
+import type { Context } from "../run/context.js";
 import type { RunValues } from "../run/control.js";
+import { declareFederate } from "../run/declare.js";
 import { HandOvers } from "../run/hand-overs.js";
 import type { Member, Plan } from "../run/plan.js";
-import { receiveIntoInbox, shareCallbacks } from "../run/receiver.js";
 import { RunEnded } from "../run/run-watcher.js";
 import type { FederatePlacement } from "../run/runner.js";
-import { Session } from "../run/session.js";
+import { Session, type Checkpointed } from "../run/session.js";
 import { Stepper } from "../run/stepper.js";
-import { answerValueRequests } from "../run/value-requests.js";
 import { PlainTime } from "./plain-time.js";
 import { GuestTimeLink } from "./time-link.js";
 
 const MEMBERS_POLL_MILLISECONDS = 50;
+
+/** A guest lets the others' save go ahead, but keeps nothing itself. */
+const NOTHING_KEPT: Checkpointed<null> = {
+  save: () => null,
+  load() {
+    throw new UserError("The federation is being restored, which a federate outside a run of fusim cannot follow.");
+  },
+};
 
 /** How a federate takes part in a federation that has no master. */
 export interface GuestOptions {
@@ -49,7 +55,6 @@ export class GuestRunner {
   readonly #run: Partial<RunValues> = {};
   #context?: Context;
   #code?: RunningCode;
-  #unfinished?: Federate;
   #end?: NodeJS.Timeout;
 
   constructor(placement: GuestPlacement) {
@@ -72,20 +77,15 @@ export class GuestRunner {
     const { rti } = this.#session;
     let hasCreated = false;
     try {
+      const { name, section: type } = member;
       const kind = time === "integer" ? "HLAinteger64Time" : "HLAfloat64Time";
-      hasCreated = await createOrJoin(rti, {
-        federation,
-        name: member.name,
-        type: member.section,
-        modules,
-        time: kind,
-      });
+      hasCreated = await createOrJoin(rti, { federation, name, type, modules, time: kind });
       await this.#takePart().catch((error: unknown) => {
         if (!(error instanceof RunEnded)) throw error;
       });
-      await this.#finish();
+      await this.#code?.finish();
     } catch (error) {
-      await this.#finish().catch(() => {});
+      await this.#code?.finish().catch(() => {});
       throw error;
     } finally {
       clearTimeout(this.#end);
@@ -106,27 +106,26 @@ export class GuestRunner {
     const session = this.#session;
     const { plan, member, sync = [] } = this.#placement;
     const code = (this.#code = new RunningCode(this.#placement, await this.#placement.code?.take(plan.seed)));
-    const context = (this.#context = new Context(code.type, {
+    const { federate, context } = code.construct({
       plan,
       member: { ...member, late: true },
       model: session.rti.model,
       settings: new Settings(plan.settings),
-      plugins: code.plugins,
       connection: { session, watcher: { values: this.#run }, isGuest: true },
-    }));
-    const federate = code.construct(context);
-    context.throwBadSettings();
-    const stepper = new Stepper(federate, context, code, new HandOvers(context, session));
+    });
+    this.#context = context;
+    const stepper = new Stepper(federate, context, code, new HandOvers(context));
     const isTimed = stepper.timing !== "free";
     this.#chooseTiming(context);
-    await this.#declare(federate, context);
+    session.keep(NOTHING_KEPT);
+    await declareFederate(context, federate.callbacks, this.#resignAction(), sync);
+    for (const objects of context.declared.owned) objects.register();
 
     await stepper.join(true);
     this.#run.finalStep = Math.ceil(context.clock.tick / plan.step) + plan.steps;
     await Promise.all(context.declared.known.map((objects) => objects.requestValues()));
     for (const label of sync) await this.#synchronize(label);
-    this.#unfinished = federate;
-    await code.call(() => federate.start?.());
+    await code.start(federate);
     await stepper.resubscribe();
     await session.until(() => !session.saving);
     await stepper.send();
@@ -152,28 +151,6 @@ export class GuestRunner {
       lookahead: timing === "events" || phase > 0 ? 1 : member.step,
       millisecondsPerTick: fps === undefined ? realTime : fps && 1000 / fps / plan.step,
     };
-  }
-
-  async #declare(federate: Federate, context: Context): Promise<void> {
-    const session = this.#session;
-    const { owned, knownSubclassesFirst: known, interactions } = context.declared;
-    answerValueRequests(context, session);
-    const receiving = receiveIntoInbox(context, session);
-    if (federate.callbacks) shareCallbacks(federate.callbacks, session);
-    if (!federate.callbacks?.announceSynchronizationPoint) session.passOthersPoints(this.#placement.sync ?? []);
-    // It lets the others' save go ahead, but keeps nothing itself.
-    session.keep({
-      save: () => null,
-      load() {
-        throw new UserError("The federation is being restored, which a federate outside a run of fusim cannot follow.");
-      },
-    });
-    await Promise.all([
-      receiving,
-      session.rti.setAutomaticResignDirective(this.#resignAction()),
-      ...[...owned, ...known, ...interactions].map((each) => each.declare()),
-    ]);
-    for (const objects of owned) objects.register();
   }
 
   async #synchronize(label: string): Promise<void> {
@@ -205,15 +182,5 @@ export class GuestRunner {
       this.#session.wake();
     };
     this.#end = setTimeout(end, Math.min(milliseconds, 2 ** 31 - 1));
-  }
-
-  async #finish(): Promise<void> {
-    const federate = this.#unfinished;
-    this.#unfinished = undefined;
-    try {
-      await this.#code?.call(() => federate?.finish?.());
-    } finally {
-      await this.#context?.lifecycle.finished();
-    }
   }
 }

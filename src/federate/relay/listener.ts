@@ -1,9 +1,10 @@
 import { deserialize } from "node:v8";
 import { decode } from "../../encoding/index.js";
 import { sameName } from "../../settings/section.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 import type { Context } from "../run/context.js";
 import { UNTIMED, type InboxMessage } from "../run/inbox.js";
-import { Interactions } from "../sets/interactions.js";
+import type { Interactions } from "../sets/interactions.js";
 import { isKindOf } from "../store/classes.js";
 import { dynamicInteractionClass } from "../store/dynamic-classes.js";
 import { LISTENER_CLASS, RELAYED_CLASS, withSubclasses, type RelayedMessage } from "./relayed.js";
@@ -15,14 +16,10 @@ export function listenThroughRelays(context: Context, subscribed: string): void 
   const { plan, member, type } = context;
   if (member.viewer || type.timing === "observer") return;
   const detours = (plan.detours ?? []).filter(({ bypass }) => !bypass.some((name) => sameName(name, member.section)));
-  for (const className of withSubclasses(
-    context.model,
-    detours.flatMap(({ classes }) => classes),
-  )) {
-    if (!isKindOf(className, subscribed)) continue;
-    if (!listeners.has(context)) listeners.set(context, new Listener(context));
-    listeners.get(context)!.add(className, className !== subscribed);
-  }
+  const relayed = detours.flatMap(({ classes }) => classes);
+  for (const className of withSubclasses(context.model, relayed))
+    if (isKindOf(className, subscribed))
+      getOrInsert(listeners, context, () => new Listener(context)).add(className, className !== subscribed);
 }
 
 /**
@@ -54,10 +51,7 @@ class Listener {
 
   #declare(className: string, sharing: "publish" | "subscribe"): Interactions {
     const type = dynamicInteractionClass(this.#context.model, className);
-    const { declared } = this.#context;
-    return declared.add(
-      new Interactions(this.#context, declared, type, sharing === "publish", sharing === "subscribe"),
-    );
+    return this.#context.declared.share(type, sharing === "publish", sharing === "subscribe");
   }
 
   #reroute(message: InboxMessage): InboxMessage | undefined {

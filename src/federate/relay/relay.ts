@@ -1,9 +1,9 @@
-import { InteractionSet } from "../interaction-set.js";
 import { currentContext, type Context } from "../run/context.js";
 import { UNTIMED, type InteractionMessage } from "../run/inbox.js";
 import { pack } from "../run/pack.js";
 import type { RelayRoute } from "../run/plan.js";
 import { tickOf } from "../run/timeline.js";
+import { federateServices } from "../services.js";
 import { Interactions } from "../sets/interactions.js";
 import { compareIds } from "../store/ids.js";
 import { dynamicInteractionClass } from "../store/dynamic-classes.js";
@@ -16,7 +16,6 @@ class EncodedInteractions extends Interactions {
 
   constructor(context: Context, className: string, messages: InteractionMessage[]) {
     super(context, context.declared, dynamicInteractionClass(context.model, className), false, true);
-
     this.#messages = messages;
   }
 
@@ -37,21 +36,16 @@ export class InteractionRelay {
   constructor(relayRoute: RelayRoute) {
     const context = currentContext();
     const { model, declared } = context;
-    declared.addRelayRoute(relayRoute);
+    declared.relayRoute = relayRoute;
     this.classes = withSubclasses(model, relayRoute.classes);
-    for (const name of this.classes) declared.add(new EncodedInteractions(context, name, this.#messages));
-    this.#announcements = new InteractionSet(context, dynamicInteractionClass(model, LISTENER_CLASS), {
-      subscribe: true,
-    });
-    this.#relayed = new InteractionSet(context, dynamicInteractionClass(model, RELAYED_CLASS), { publish: true });
+    for (const name of this.classes) declared.interactions.push(new EncodedInteractions(context, name, this.#messages));
+    this.#announcements = federateServices().interactions(LISTENER_CLASS, { subscribe: true });
+    this.#relayed = federateServices().interactions(RELAYED_CLASS, { publish: true });
   }
 
   /** The federates that have begun to listen since the last step. */
   get newListeners(): { federate: string; className: string }[] {
-    return this.#announcements.received.map(({ sender, className }) => ({
-      federate: sender,
-      className: className as string,
-    }));
+    return this.#announcements.received.map((each) => ({ federate: each.sender, className: each.className as string }));
   }
 
   /** What has been sent since the last call, in an order that does not depend on where the senders live. */

@@ -71,9 +71,13 @@ export class Context implements SetContext {
     this.live = new LiveChanges(settings);
   }
 
-  get rti(): RtiAmbassador {
+  get session(): Session {
     if (!this.connection) throw new UserError("A federate cannot use the RTI in its constructor. Use start().");
-    return this.connection.session.rti;
+    return this.connection.session;
+  }
+
+  get rti(): RtiAmbassador {
+    return this.session.rti;
   }
 
   /** While a federate is being made, bad settings are collected. After that, nobody would look at them. */

@@ -46,10 +46,11 @@ export interface FederateReport {
 /** One class of the FOM with its handles, for the few messages that run a run. */
 export class ControlClass<T extends object> {
   readonly handle: number;
+  readonly #rti: RtiAmbassador;
   readonly #members: readonly { handle: number; name: keyof T; codec: Codec<unknown> }[];
 
   constructor(rti: RtiAmbassador, qualifiedName: string) {
-    const { model } = rti;
+    const { model } = (this.#rti = rti);
     const isObject = qualifiedName.startsWith("HLAobjectRoot");
     const { members } = classInfo(model, isObject ? model.objectClasses : model.interactionClasses, qualifiedName);
     this.handle = isObject ? rti.getObjectClassHandle(qualifiedName) : rti.getInteractionClassHandle(qualifiedName);
@@ -58,6 +59,19 @@ export class ControlClass<T extends object> {
       name: name as keyof T,
       codec,
     }));
+  }
+
+  /** These three are for a class of interactions. */
+  publish(): Promise<void> {
+    return this.#rti.publishInteractionClass(this.handle);
+  }
+
+  subscribe(): Promise<void> {
+    return this.#rti.subscribeInteractionClass(this.handle);
+  }
+
+  send(values: T, time?: number): void {
+    this.#rti.sendInteraction(this.handle, this.encode(values), undefined, time);
   }
 
   handlesOf(...names: (keyof T)[]): number[] {

@@ -12,15 +12,14 @@ export function deliver(
 ): Promise<unknown> | undefined {
   const { known, interactions } = context.declared;
   let taking: Promise<void>[] | undefined;
-  part?.checkPunctuality();
+  part?.refuseLateMessages();
   context.live.beginStep();
   for (const objects of known) objects.changed = false;
-  for (const each of interactions) if (each.received.length > 0) each.received = [];
   for (let message; (message = context.inbox.next(time));) {
     if (message.kind === "handOver") (taking ??= []).push(handOvers.take(message));
     else apply(context, message);
   }
-  for (const each of interactions) each.sortReceived();
+  for (const { arrivals } of interactions) arrivals.beginStep();
   const widening = part?.beginStep();
   return taking ? Promise.all([...taking, widening]) : widening;
 }

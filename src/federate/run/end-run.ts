@@ -10,7 +10,7 @@ export async function endRunNow({ rti, connection, plan }: FederateServices, tic
   const request = new ControlClass<{ step: number }>(rti, `${REQUEST_CLASS}.FusimEndAt`);
   // Without this it would hear nothing in mid-step. It may be on already.
   await rti.enableAsynchronousDelivery().catch(() => {});
-  await rti.publishInteractionClass(request.handle);
-  rti.sendInteraction(request.handle, request.encode({ step }));
+  await request.publish();
+  request.send({ step });
   await connection!.session.until(() => connection!.watcher.values.finalStep! <= step);
 }

@@ -1,12 +1,11 @@
 import { deserialize } from "node:v8";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { OwnedObjects } from "../sets/owned-objects.js";
-import { rowsOf, type SavedObjects } from "../store/table.js";
+import { toRows, type SavedObjects } from "../store/table.js";
 import type { Context } from "./context.js";
 import { ControlClass } from "./control.js";
 import { UNTIMED, type InboxMessage } from "./inbox.js";
 import { pack } from "./pack.js";
-import type { Session } from "./session.js";
 
 interface HandOver {
   federate: string;
@@ -23,34 +22,26 @@ export class HandOvers {
   #note!: ControlClass<HandOver>;
   readonly #awaited = new Set<number>();
   readonly #context: Context;
-  readonly #session: Session;
 
-  constructor(context: Context, session: Session) {
+  constructor(context: Context) {
     this.#context = context;
-    this.#session = session;
   }
 
   async declare(): Promise<void> {
-    const session = this.#session;
-    const context = this.#context;
-    const { rti } = session;
-    this.#note = new ControlClass(rti, "HLAinteractionRoot.FusimHandOver");
+    const { session, rti, member, inbox } = this.#context;
+    const note = (this.#note = new ControlClass(rti, "HLAinteractionRoot.FusimHandOver"));
+    session.listenTo(note, (values, time = UNTIMED) => {
+      const { federate, objectClass: className, objects } = values as HandOver;
+      if (federate === member.name) inbox.receive({ kind: "handOver", time, className, objects });
+    });
     session.listen({
-      receiveInteraction: (interactionClass, values, _tag, time = UNTIMED) => {
-        if (interactionClass !== this.#note.handle) return;
-        const { federate, objectClass: className, objects } = this.#note.decode(values) as HandOver;
-        if (federate === context.member.name) context.inbox.receive({ kind: "handOver", time, className, objects });
-      },
       attributeOwnershipAcquisitionNotification: (object) => void this.#awaited.delete(object),
       attributeOwnershipUnavailable: (object) => {
         if (this.#awaited.has(object))
           throw new UserError("Another federate took an object that was handed to this one.");
       },
     });
-    await Promise.all([
-      rti.publishInteractionClass(this.#note.handle),
-      rti.subscribeInteractionClass(this.#note.handle),
-    ]);
+    await Promise.all([note.publish(), note.subscribe()]);
   }
 
   async give(owned: OwnedObjects): Promise<void> {
@@ -60,18 +51,17 @@ export class HandOvers {
       const objects = [...group].filter((object) => owned.table.holds(object));
       if (objects.length === 0) continue;
       // Dropping takes an object's region out of its memory, which the saved form shares.
-      const saved = owned.table.save(rowsOf(objects));
+      const saved = owned.table.save(toRows(objects.map((object) => object.$row)));
       for (const object of objects) owned.drop(object);
       const attributes = this.#attributesOf(owned);
       await Promise.all(saved.handles.map((each) => rti.unconditionalAttributeOwnershipDivestiture(each, attributes)));
-      const note = { federate, objectClass: owned.table.type.fom.name, objects: pack(saved) };
-      rti.sendInteraction(this.#note.handle, this.#note.encode(note), undefined, clock.stamp);
+      this.#note.send({ federate, objectClass: owned.table.type.fom.name, objects: pack(saved) }, clock.stamp);
     }
     owned.leaving.clear();
   }
 
   async take({ className, objects }: Extract<InboxMessage, { kind: "handOver" }>): Promise<void> {
-    const { rti, declared } = this.#context;
+    const { session, rti, declared } = this.#context;
     const owned = declared.owned.find(({ table }) => table.type.fom.name === className);
     if (!owned || !declared.known.some(({ table }) => table.type.fom.name === className)) {
       throw new UserError(`It was handed a ${className}, so its SOM must publish and subscribe to that class.`);
@@ -80,8 +70,8 @@ export class HandOvers {
     const attributes = this.#attributesOf(owned);
     for (const handle of saved.handles) this.#awaited.add(handle);
     await Promise.all(saved.handles.map((each) => rti.attributeOwnershipAcquisitionIfAvailable(each, attributes)));
-    await this.#session.until(() => this.#awaited.size === 0);
-    await owned.order(saved.handles);
+    await session.until(() => this.#awaited.size === 0);
+    await owned.instances.order(saved.handles);
     owned.register();
     const { first, count } = owned.adopt(saved);
     if (owned.initialState)

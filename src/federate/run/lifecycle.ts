@@ -5,7 +5,8 @@ export class Lifecycle {
   readonly #afterFinish: (() => Promise<unknown>)[] = [];
   /** Whether the model has taken the ambassador, and so may count on a grant before each step. */
   usesRti = false;
-  #isLeaving = false;
+  /** Whether it resigns after this step. */
+  isLeaving = false;
 
   beforeStep(listener: () => void): void {
     this.#beforeStep.push(listener);
@@ -18,14 +19,6 @@ export class Lifecycle {
 
   afterFinish(listener: () => Promise<unknown>): void {
     this.#afterFinish.push(listener);
-  }
-
-  get isLeaving(): boolean {
-    return this.#isLeaving;
-  }
-
-  leave(): void {
-    this.#isLeaving = true;
   }
 
   stepping(): void {

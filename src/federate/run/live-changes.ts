@@ -1,4 +1,5 @@
 import type { Settings } from "../../settings/settings.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 
 /** A version of a code file that came during the run. */
 export interface Swap {
@@ -39,8 +40,7 @@ export class LiveChanges {
 
   /** The versions of a file that have been swapped in, oldest first. The list grows as more come. */
   swapsOf(file: string): Swap[] {
-    if (!this.#swaps.has(file)) this.#swaps.set(file, []);
-    return this.#swaps.get(file)!;
+    return getOrInsert(this.#swaps, file, () => []);
   }
 
   change(key: string, value: string): void {

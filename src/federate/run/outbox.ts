@@ -9,23 +9,11 @@ export interface Outgoing extends Omit<InteractionMessage, "target"> {
 
 /** Holds a step's interactions, in the order in which it sent them, until its updates have gone. */
 export class Outbox {
-  readonly #waiting: Outgoing[] = [];
+  readonly waiting: Outgoing[] = [];
   #tickets = 0;
-
-  get waiting(): readonly Outgoing[] {
-    return this.#waiting;
-  }
 
   newTicket(): number {
     return ++this.#tickets;
-  }
-
-  add(outgoing: Outgoing): void {
-    this.#waiting.push(outgoing);
-  }
-
-  take(): Outgoing[] {
-    return this.#waiting.splice(0);
   }
 
   save(): { tickets: number } {

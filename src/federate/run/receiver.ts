@@ -1,17 +1,14 @@
-import type { FederateAmbassador } from "../../ambassador/index.js";
-import { valuesOfRow } from "../../rti/shared/batches.js";
 import { hearSwaps } from "../behaviours/mind.js";
 import { REPEAT_TAG } from "../sets/owned-objects.js";
 import type { Context } from "./context.js";
 import { ControlClass, RUN_CLASS, SETTING_CLASS, type RunValues, type Setting } from "./control.js";
 import { UNTIMED, type UpdateBatch } from "./inbox.js";
-import type { Session } from "./session.js";
 import { at, Phase } from "./timeline.js";
 import { isEarlyAnswer, LAST_VALUES_TAG, VALUE_REQUEST_TAG, wantsCurrentValues } from "./value-requests.js";
 
 /** Puts what the RTI sends into the inbox. Resolves once it has subscribed to live settings and swapped code. */
-export function receiveIntoInbox(context: Context, session: Session): Promise<unknown> {
-  const { inbox, rti, settings, declared } = context;
+export function receiveIntoInbox(context: Context): Promise<unknown> {
+  const { inbox, rti, session, settings, declared } = context;
   const setting = context.connection!.isGuest ? undefined : new ControlClass<Setting>(rti, SETTING_CLASS);
   // These change all the time, and would pile up in the inbox of an event-driven federate that waits.
   const progress = setting && new ControlClass<RunValues>(rti, RUN_CLASS).handlesOf("currentStep", "allowedStep");
@@ -64,19 +61,7 @@ export function receiveIntoInbox(context: Context, session: Session): Promise<un
     },
     timeAdvanceGrant: () => inbox.admit(),
   });
-  return Promise.all(setting ? [rti.subscribeInteractionClass(setting.handle), hearSwaps(context, session)] : []);
-}
-
-/** Lets a model hear the callbacks too, with one `reflectAttributeValues` per instance as the standard has it. */
-export function shareCallbacks(callbacks: FederateAmbassador, session: Session): void {
-  session.listen(callbacks);
-  if (callbacks.reflectBatch || !callbacks.reflectAttributeValues) return;
-  session.listen({
-    reflectBatch: (batch, ...rest) =>
-      batch.objects.forEach((object, row) =>
-        callbacks.reflectAttributeValues!(object, valuesOfRow(batch, row), ...rest),
-      ),
-  });
+  return Promise.all(setting ? [setting.subscribe(), hearSwaps(context)] : []);
 }
 
 /** An external federate's tag may be any bytes. */

@@ -51,10 +51,7 @@ export class RunWatcher {
 
   async plan(): Promise<Plan> {
     const { rti } = this.#session;
-    await Promise.all([
-      rti.publishInteractionClass(this.#report.handle),
-      rti.subscribeObjectClassAttributes(this.#run.handle, this.#attributes),
-    ]);
+    await Promise.all([this.#report.publish(), rti.subscribeObjectClassAttributes(this.#run.handle, this.#attributes)]);
     await this.#session.until(() => this.values.plan !== undefined);
     const plan = JSON.parse(this.values.plan!) as Plan;
     if (plan.format !== PLAN_FORMAT)
@@ -70,9 +67,6 @@ export class RunWatcher {
   }
 
   report(status: Status, detail = ""): void {
-    this.#session.rti.sendInteraction(
-      this.#report.handle,
-      this.#report.encode({ federate: this.#name, status, detail }),
-    );
+    this.#report.send({ federate: this.#name, status, detail });
   }
 }

@@ -9,17 +9,17 @@ import { publishStates } from "../agent-states.js";
 import type { Federate, FederateClass } from "../federate.js";
 import { SplitPart } from "../split/split-part.js";
 import { checkpointOf } from "./checkpoint.js";
-import { Context, type Plugins } from "./context.js";
+import type { Context, Plugins } from "./context.js";
 import { APPLIED_PREFIX, RUN_CLASS, RUN_INSTANCE, START_POINT } from "./control.js";
+import { declareFederate } from "./declare.js";
 import { describeFailure } from "./failure.js";
 import { HandOvers } from "./hand-overs.js";
 import { keepShapes } from "./keep-shapes.js";
-import { receiveIntoInbox, shareCallbacks } from "./receiver.js";
 import { viewerMember, type Member, type Plan } from "./plan.js";
 import { RunEnded, RunWatcher } from "./run-watcher.js";
 import { Session } from "./session.js";
 import { Stepper } from "./stepper.js";
-import { answerValueRequests, VALUE_REQUEST_TAG } from "./value-requests.js";
+import { VALUE_REQUEST_TAG } from "./value-requests.js";
 
 const JOIN_RETRY_MILLISECONDS = 200;
 const KEEP_OBJECTS = "UNCONDITIONALLY_DIVEST_ATTRIBUTES";
@@ -59,11 +59,8 @@ export class Runner {
   readonly #session: Session;
   #watcher?: RunWatcher;
   #member?: Member;
-  #context?: Context;
   #code?: RunningCode;
   #stepper?: Stepper;
-  /** Set from when `finish` is owed until it has been called. */
-  #unfinished?: Federate;
   readonly #placement: FederatePlacement;
 
   constructor(placement: FederatePlacement) {
@@ -83,12 +80,12 @@ export class Runner {
       await this.#takePart().catch((error: unknown) => {
         if (!(error instanceof RunEnded) || error.failed) throw error;
       });
-      await this.#finish();
+      await this.#code?.finish();
       // A front end that has attached can outlast the RTI.
       if (!(session.lost && this.#placement.viewer)) this.#watcher!.report("Finished", this.#code?.outside);
       await session.close(KEEP_OBJECTS);
     } catch (error) {
-      await this.#finish().catch(() => {});
+      await this.#code?.finish().catch(() => {});
       if (!(error instanceof RunEnded)) await this.#reportFailure(error).catch(() => {});
       await session.close(this.#lossAction());
       throw error;
@@ -107,9 +104,8 @@ export class Runner {
     const session = this.#session;
     const { name, chooseOut, elsewhere, viewer } = this.#placement;
     await this.#join();
-    if (!session.rti.model.objectClasses.some((each) => each.name === RUN_CLASS)) {
-      throw new NotARun(this.#placement.federation);
-    }
+    const { model } = session.rti;
+    if (!model.objectClasses.some((each) => each.name === RUN_CLASS)) throw new NotARun(this.#placement.federation);
     const watcher = (this.#watcher = new RunWatcher(session, name));
     const given = await watcher.plan();
     const member = (this.#member = this.#memberIn(given));
@@ -118,24 +114,21 @@ export class Runner {
 
     const settings = new Settings(plan.settings);
     const code = (this.#code = new RunningCode(this.#placement, await this.#placement.code?.take(plan.seed)));
-    const setup = { plan, member, model: session.rti.model, settings, plugins: code.plugins };
-    const context = (this.#context = new Context(code.type, { ...setup, connection: { session, watcher } }));
-    const federate = code.construct(context);
-    context.throwBadSettings();
+    const { federate, context } = code.construct({ plan, member, model, settings, connection: { session, watcher } });
     publishStates(context);
     const late = viewer !== undefined || !session.isOpen(START_POINT);
     const changed = late ? (JSON.parse(watcher.values.liveSettings!) as Record<string, string>) : {};
     for (const [key, value] of Object.entries(changed))
       if (!key.startsWith(APPLIED_PREFIX)) context.live.change(key, value);
-    const { handOvers, part } = await this.#declare(federate, context, watcher);
+    const handOvers = new HandOvers(context);
+    const part = await this.#declare(federate, context, handOvers);
 
     const resumes = plan.resume && !late;
     const stepper = (this.#stepper = new Stepper(federate, context, code, handOvers, part));
     const checkpoint = checkpointOf(federate, context, code, part);
     await stepper.join(late);
     if (!resumes) {
-      this.#unfinished = federate;
-      await code.call(() => federate.start?.());
+      await code.start(federate);
       await stepper.resubscribe();
     }
     session.keep(checkpoint);
@@ -150,46 +143,31 @@ export class Runner {
 
     if (resumes) {
       await session.restored(stepper.timing !== "free");
-      await code.call(() => federate.resumed?.());
-      this.#unfinished = federate;
+      await code.resume(federate);
     } else await stepper.send();
     if (federate.runPaused) tellPauses(federate, watcher);
     await stepper.run(resumes);
   }
 
-  /** Listens to the RTI, and tells it what the federate publishes and subscribes to. */
-  async #declare(
-    federate: Federate,
-    context: Context,
-    watcher: RunWatcher,
-  ): Promise<{ handOvers: HandOvers; part?: SplitPart }> {
-    const session = this.#session;
-    const { declared, member } = context;
-    const { owned, interactions, views, split } = declared;
-    const known = member.viewer || member.late ? declared.knownSubclassesFirst : declared.known;
-    const handOvers = new HandOvers(context, session);
-    answerValueRequests(context, session);
-    const receiving = receiveIntoInbox(context, session);
+  /** Returns its part of a class that it shares out with other federates, if it does. */
+  async #declare({ callbacks }: Federate, context: Context, handOvers: HandOvers): Promise<SplitPart | undefined> {
+    const { declared, member, model, rti } = context;
+    const { owned, views, split } = declared;
     // The run's object was discovered before the model existed.
-    views.discover(watcher.instance, RUN_CLASS, RUN_INSTANCE);
-    if (federate.callbacks) shareCallbacks(federate.callbacks, session);
-    if (!federate.callbacks?.announceSynchronizationPoint) session.passOthersPoints();
-    await Promise.all([
-      receiving,
-      session.rti.setAutomaticResignDirective(this.#lossAction()),
-      ...[...owned, ...known, ...interactions].map((each) => each.declare()),
-      member.viewer || handOvers.declare(),
-    ]);
-    const part = split && new SplitPart(context, session, watcher, split);
-    await part?.declare();
+    views.discover(this.#watcher!.instance, RUN_CLASS, RUN_INSTANCE);
+    await Promise.all([declareFederate(context, callbacks, this.#lossAction()), member.viewer || handOvers.declare()]);
+    const part = split && new SplitPart(context, split);
+    if (part)
+      await Promise.all([part.declare(), part.isShared && member.runsAhead && this.#watcher!.followAllowedStep()]);
     // A model that hears callbacks keeps the switch to itself. If the FOM has turned it on, its first advisory may be past.
-    const isFree = !federate.callbacks && session.rti.model.switches.objectClassRelevanceAdvisory !== "true";
+    const isFree = !callbacks && model.switches.objectClassRelevanceAdvisory !== "true";
     if (owned.length > 0 && isFree) {
       for (const objects of owned) objects.setWanted(false);
-      await session.rti.enableObjectClassRelevanceAdvisorySwitch();
+      await rti.enableObjectClassRelevanceAdvisorySwitch();
     }
-    if (part?.isShared) for (const objects of owned) objects.register();
-    return { handOvers, part: part?.isShared ? part : undefined };
+    if (!part?.isShared) return undefined;
+    for (const objects of owned) objects.register();
+    return part;
   }
 
   #memberIn({ members, ticksPerSecond }: Plan): Member {
@@ -213,16 +191,6 @@ export class Runner {
           say?.(`Waiting for the master to create "${federation}".`);
         await this.#session.within(JOIN_RETRY_MILLISECONDS, () => false);
       }
-    }
-  }
-
-  async #finish(): Promise<void> {
-    const federate = this.#unfinished;
-    this.#unfinished = undefined;
-    try {
-      await this.#code?.call(() => federate?.finish?.());
-    } finally {
-      await this.#context?.lifecycle.finished();
     }
   }
 

@@ -19,12 +19,12 @@ function sendValues(context: Context, handOvers: HandOvers, part?: SplitPart): P
   for (const objects of declared.owned) objects.send();
   part?.endStep();
   if (outbox.waiting.some(hasArea) || declared.owned.some(isHandingOver)) return sendWithAnswers(context, handOvers);
-  if (outbox.waiting.length > 0) for (const outgoing of outbox.take()) void outgoing.via.send(outgoing);
+  if (outbox.waiting.length > 0) for (const outgoing of outbox.waiting.splice(0)) void outgoing.via.send(outgoing);
   return undefined;
 }
 
 async function sendWithAnswers({ declared, outbox }: Context, handOvers: HandOvers): Promise<void> {
-  for (const outgoing of outbox.take()) await outgoing.via.send(outgoing);
+  for (const outgoing of outbox.waiting.splice(0)) await outgoing.via.send(outgoing);
   for (const objects of declared.owned) await handOvers.give(objects);
 }
 

@@ -2,7 +2,7 @@ import { deserialize } from "node:v8";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Link } from "../../rti/messages.js";
 import { RtiAmbassador, type FederateAmbassador } from "../../ambassador/index.js";
-import { START_POINT } from "./control.js";
+import { START_POINT, type ControlClass } from "./control.js";
 import { pack } from "./pack.js";
 
 const CHECKPOINT_FORMAT = 1;
@@ -90,6 +90,15 @@ export class Session {
         this.wake();
       };
     }
+  }
+
+  /** Hears the interactions of one of fusim's own classes. */
+  listenTo<T extends object>(type: ControlClass<T>, hear: (values: Partial<T>, time?: number) => void): void {
+    this.listen({
+      receiveInteraction(handle, values, _tag, time) {
+        if (handle === type.handle) hear(type.decode(values), time);
+      },
+    });
   }
 
   keep<State>(checkpointed: Checkpointed<State>): void {

@@ -61,11 +61,8 @@ export class Stepper {
   /** Steps until the run's final step, or until the federate leaves. `granted`: a resumed run has its first grant. */
   async run(granted: boolean): Promise<void> {
     if (this.timing === "free") return this.#runFree();
-    const {
-      member: { step },
-      clock,
-      lifecycle,
-    } = this.#context;
+    const { member, clock, lifecycle } = this.#context;
+    const { step } = member;
     const session = this.#session;
     const events = this.timing === "events";
     // An event-driven federate steps first at its first event. The others step at the time of their start.
@@ -147,10 +144,10 @@ export class Stepper {
 
   /** The tick of the next scheduled event or message. A message of a later phase than it reads counts for the next tick. */
   #nextEvent(): number {
-    const { inbox, schedule } = this.#context;
+    const { inbox, schedule, clock } = this.#context;
     const firstToRead = (time: number): number => tickOf(time - this.#readPhase - 1) + 1;
-    // A message in receive order can come when its time has passed, and is then read at once.
-    const earliest = Math.max(this.#earliestEvent(), firstToRead(this.#session.time));
+    // It steps at most once per tick. A message in receive order can come when its time has passed, and is read at once.
+    const earliest = Math.max(clock.steps > 0 ? clock.tick + 1 : clock.tick, firstToRead(this.#session.time));
     return Math.max(Math.min(firstToRead(inbox.nextTime), schedule.nextTime), earliest);
   }
 
@@ -161,12 +158,6 @@ export class Stepper {
       `warning: ${this.#context.member.name} has woken at ${MAX_WAKES_IN_A_ROW} ticks in a row, so time hardly moves. ` +
         "Does it answer its own messages, or another federate's answers, with no delay?",
     );
-  }
-
-  /** It steps at most once per tick. */
-  #earliestEvent(): number {
-    const { tick, steps } = this.#context.clock;
-    return steps > 0 ? tick + 1 : tick;
   }
 
   /** Shows an observer each tick before `next` at which something happened. */
@@ -180,11 +171,8 @@ export class Stepper {
 
   /** Most steps need no answer from the RTI, and return no promise. */
   #step(tick: number, acts: boolean): Promise<void> | undefined {
-    const {
-      member: { step },
-      clock,
-      plan,
-    } = this.#context;
+    const { member, clock, plan } = this.#context;
+    const { step } = member;
     const elapsed = this.timing === "stepped" ? step : tick - clock.tick;
     if (this.timing === "events") this.#noteWaking(elapsed);
     clock.set(tick, this.#phase > 0 ? at(tick, this.#phase) : at(tick + step, Phase.state), clock.steps + 1);

@@ -1,5 +1,4 @@
 import type { Context } from "./context.js";
-import type { Session } from "./session.js";
 
 /** The tag of a viewer's request for values, and of the answer. */
 export const VALUE_REQUEST_TAG = Buffer.from("fusim:glimpse");
@@ -22,8 +21,8 @@ export const isEarlyAnswer = (tag: Uint8Array): boolean =>
  * Models must not see these answers: their values are those of the next step.
  * A guest answers everyone so, since a foreign federate may hold time back until it has the values.
  */
-export function answerValueRequests(context: Context, session: Session): void {
-  const { declared, connection } = context;
+export function answerValueRequests(context: Context): void {
+  const { declared, connection, session } = context;
   if (context.plan.members.some(({ viewer }) => viewer)) watched.add(context);
   const asked = new Set<number>();
   const answerTag = connection!.isGuest ? GUEST_ANSWER_TAG : VALUE_REQUEST_TAG;

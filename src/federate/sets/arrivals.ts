@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../system/get-or-insert.js";
 import type { RelayReach } from "../relay/relayed.js";
 import { isKindOf, type HlaInteraction } from "../store/classes.js";
 import { compareIds } from "../store/ids.js";
@@ -12,6 +13,8 @@ export interface Arrival {
 
 /** The interactions of one class that a step sees, and whom each is for. */
 export class Arrivals {
+  /** Those that are new to the federate. */
+  received: readonly HlaInteraction[] = [];
   /** For each relay, its messages that the federate has heard and that may yet reach more of its objects. */
   heard = new Map<string, Set<number>>();
   #coming: Arrival[] = [];
@@ -28,18 +31,14 @@ export class Arrivals {
     this.#coming.push(arrival);
   }
 
-  /**
-   * Begins a step, and returns what is new to the federate. It orders by time and then by sender, so that which
-   * federate an agent lives in makes no difference.
-   */
-  open(): HlaInteraction[] | undefined {
-    if (this.#coming.length + this.#present.length === 0) return undefined;
+  /** It orders by time and then by sender, so that which federate an agent lives in makes no difference. */
+  beginStep(): void {
+    if (this.#coming.length + this.#present.length === 0) return;
     const coming = this.#coming;
     coming.sort(({ interaction: a }, { interaction: b }) => a.time - b.time || compareIds(a.sender, b.sender));
     [this.#present, this.#coming, this.#places] = [coming, [], undefined];
-    const fresh = coming.filter((arrival) => this.#isNew(arrival)).map(({ interaction }) => interaction);
+    this.received = coming.filter((arrival) => this.#isNew(arrival)).map(({ interaction }) => interaction);
     this.#forget();
-    return fresh;
   }
 
   /** Those that are for this object, or for everyone and not from it. */
@@ -54,10 +53,8 @@ export class Arrivals {
   #sortOut(): Map<number | undefined, number[]> {
     const places = new Map<number | undefined, number[]>();
     this.#present.forEach(({ target, reach }, place) => {
-      for (const handle of reach?.objects.map(({ handle }) => handle) ?? [target]) {
-        if (!places.has(handle)) places.set(handle, []);
-        places.get(handle)!.push(place);
-      }
+      for (const handle of reach?.objects.map(({ handle }) => handle) ?? [target])
+        getOrInsert(places, handle, () => []).push(place);
     });
     return places;
   }
@@ -70,8 +67,7 @@ export class Arrivals {
     if (target !== undefined) return isOwner;
     const couldOwn = owned.some(({ table }) => reach.classes.some((name) => isKindOf(table.type.fom.name, name)));
     if (couldOwn && !isOwner) return false;
-    const heard = this.heard.get(reach.relay) ?? new Set();
-    this.heard.set(reach.relay, heard);
+    const heard = getOrInsert(this.heard, reach.relay, () => new Set());
     return heard.size < heard.add(reach.message).size;
   }
 

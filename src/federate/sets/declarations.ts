@@ -1,8 +1,8 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { RelayRoute } from "../run/plan.js";
 import type { Split } from "../split/split.js";
-import type { ObjectClass } from "../store/classes.js";
-import type { Interactions } from "./interactions.js";
+import type { InteractionClass, ObjectClass } from "../store/classes.js";
+import { Interactions } from "./interactions.js";
 import { KnownObjects, KnownViews } from "./known-objects.js";
 import { OwnedObjects } from "./owned-objects.js";
 import type { SetContext } from "./set-context.js";
@@ -11,43 +11,21 @@ import type { SetContext } from "./set-context.js";
 export class Declarations {
   readonly views = new KnownViews();
   readonly known: readonly KnownObjects[] = this.views.all;
+  readonly owned: OwnedObjects[] = [];
+  readonly interactions: Interactions[] = [];
+  /** The class that its parts share out by space. */
+  split?: Split;
+  /** What it relays for the others. */
+  relayRoute?: RelayRoute;
   readonly #context: SetContext;
-  readonly #owned: OwnedObjects[] = [];
-  readonly #interactions: Interactions[] = [];
-  #split?: Split;
-  #relayRoute?: RelayRoute;
 
   constructor(context: SetContext) {
     this.#context = context;
   }
 
-  get owned(): readonly OwnedObjects[] {
-    return this.#owned;
-  }
-
-  /** The order to subscribe in when objects are there already, since each keeps the class as which it is discovered. */
-  get knownSubclassesFirst(): KnownObjects[] {
-    const depth = ({ table }: KnownObjects): number => table.type.fom.name.split(".").length;
-    return this.known.toSorted((a, b) => depth(b) - depth(a));
-  }
-
-  get interactions(): readonly Interactions[] {
-    return this.#interactions;
-  }
-
-  /** The class that its parts share out by space. */
-  get split(): Split | undefined {
-    return this.#split;
-  }
-
-  /** What it relays for the others. */
-  get relayRoute(): RelayRoute | undefined {
-    return this.#relayRoute;
-  }
-
   publish(type: ObjectClass, properties: readonly string[]): OwnedObjects {
     const objects = new OwnedObjects(this.#context, this.views, type, properties);
-    this.#owned.push(objects);
+    this.owned.push(objects);
     return objects;
   }
 
@@ -55,18 +33,10 @@ export class Declarations {
     return this.views.add(new KnownObjects(this.#context, this.views, type, properties, updateRate));
   }
 
-  add(interactions: Interactions): Interactions {
-    this.#interactions.push(interactions);
+  share(type: InteractionClass, publishes: boolean, subscribes: boolean): Interactions {
+    const interactions = new Interactions(this.#context, this, type, publishes, subscribes);
+    this.interactions.push(interactions);
     return interactions;
-  }
-
-  addSplit(split: Split): void {
-    if (this.#split) throw new TypeError("A federate splits one class. Give the other a federate of its own.");
-    this.#split = split;
-  }
-
-  addRelayRoute(relayRoute: RelayRoute): void {
-    this.#relayRoute = relayRoute;
   }
 }
 

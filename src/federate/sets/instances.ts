@@ -9,13 +9,13 @@ import type { SetContext } from "./set-context.js";
  * until the instances are needed there: when somebody subscribes, or a service is called that names them.
  */
 export class OwnInstances {
+  areRegistered = false;
   readonly #context: SetContext;
   readonly #table: ObjectTable;
   #objectClass = -1;
   #attributes: readonly number[] = [];
   /** The reliable attributes that the FOM would send in receive order. */
   #unordered: number[] = [];
-  #areRegistered = false;
   /** How many rows have no handle yet. */
   #unannounced = 0;
   /** The handles of this step's dead, and how many of the first died before the instances were registered. */
@@ -25,10 +25,6 @@ export class OwnInstances {
   constructor(context: SetContext, table: ObjectTable) {
     this.#context = context;
     this.#table = table;
-  }
-
-  get areRegistered(): boolean {
-    return this.#areRegistered;
   }
 
   get hasNewRows(): boolean {
@@ -58,14 +54,10 @@ export class OwnInstances {
     else this.#deleted.push(handle);
   }
 
-  load(areRegistered: boolean): void {
-    this.#areRegistered = areRegistered;
-  }
-
   /** Registers the rows that have handles, and from now on each new one. */
   register(): Promise<unknown> | undefined {
-    if (this.#areRegistered) return undefined;
-    this.#areRegistered = true;
+    if (this.areRegistered) return undefined;
+    this.areRegistered = true;
     this.#neverRegistered = this.#deleted.length;
     const table = this.#table;
     const rows = Array.from({ length: table.size }, (_, row) => row);
@@ -77,7 +69,7 @@ export class OwnInstances {
     const { rti, clock, inbox } = this.#context;
     const table = this.#table;
     const deleted = this.#deleted;
-    if (this.#areRegistered && deleted.length > this.#neverRegistered)
+    if (this.areRegistered && deleted.length > this.#neverRegistered)
       rti.deleteObjectInstances(deleted.slice(this.#neverRegistered), undefined, clock.stamp);
     this.#deleted = [];
     this.#neverRegistered = 0;
@@ -98,7 +90,7 @@ export class OwnInstances {
       const changes = { attributes: this.#attributes, deleted, handles, stems, numbers };
       inbox.post({ kind: "ownInstances", time: clock.stamp ?? UNTIMED, className: table.type.fom.name, changes });
     }
-    return this.#areRegistered ? this.#registerRows(rows) : undefined;
+    return this.areRegistered ? this.#registerRows(rows) : undefined;
   }
 
   /** Has these instances' reliable attributes go in timestamp order, which alone wakes an event-driven federate. */

@@ -6,20 +6,13 @@ import { REQUEST_CLASS } from "../run/control.js";
 import { UNTIMED, type InteractionMessage } from "../run/inbox.js";
 import type { Outgoing } from "../run/outbox.js";
 import { at, Phase, tickOf } from "../run/timeline.js";
-import {
-  allowFields,
-  HlaObject,
-  isKindOf,
-  type HlaInteraction,
-  type InteractionClass,
-  type ObjectClass,
-} from "../store/classes.js";
+import { allowFields, HlaObject, isKindOf, type InteractionClass, type ObjectClass } from "../store/classes.js";
 import { labelled } from "../store/columns.js";
 import type { Untyped } from "../store/dynamic-classes.js";
 import { holdsNaN } from "../store/nan-report.js";
 import { Arrivals } from "./arrivals.js";
 import type { OwnedObjects } from "./owned-objects.js";
-import { overlap, Regions, Watch, type Area } from "./regions.js";
+import { overlap, Regions, Watch, type Area, type Extent } from "./regions.js";
 import type { SetContext } from "./set-context.js";
 
 export interface Sending {
@@ -49,8 +42,6 @@ const REQUESTS = ["HLAinteractionRoot.HLAmanager", REQUEST_CLASS];
 export class Interactions {
   readonly name: string;
   readonly watch = new Watch();
-  /** What this step sees. */
-  received: HlaInteraction[] = [];
   readonly arrivals: Arrivals;
   handle = -1;
   /** Whether it hears those that are directed at other federates' objects. */
@@ -79,11 +70,9 @@ export class Interactions {
     this.#context = context;
     this.#others = others;
     this.name = leafName(type.fom.name);
-    this.#labels = type.fom.members.map(({ property }) => `${this.name}.${property}`);
-    allowFields(
-      type.prototype as object,
-      type.fom.members.map(({ property }) => property),
-    );
+    const properties = type.fom.members.map(({ property }) => property);
+    this.#labels = properties.map((property) => `${this.name}.${property}`);
+    allowFields(type.prototype as object, properties);
     this.arrivals = new Arrivals(others.owned);
     this.#isRequest = REQUESTS.some((root) => isKindOf(type.fom.name, root));
   }
@@ -115,10 +104,8 @@ export class Interactions {
     for (const [property, value] of Object.entries(parameters)) {
       const index = this.#indexOf(property);
       if (value === undefined) continue;
-      values.set(
-        this.#parameters[index],
-        labelled(this.#labels[index], () => encode(members[index].codec, value)),
-      );
+      const bytes = labelled(this.#labels[index], () => encode(members[index].codec, value));
+      values.set(this.#parameters[index], bytes);
       if (nan.isOn && holdsNaN(value)) nan.report(this.#labels[index], sender);
     }
     const ticket = outbox.newTicket();
@@ -126,7 +113,7 @@ export class Interactions {
     const time = untimed ? UNTIMED : Math.max(clock.stamp!, at(clock.tick + clock.ticks(delay), Phase.state));
     if (!untimed && time > clock.stamp!) this.#retractable.set(ticket, { time });
     const extent = area && this.#regionsOfClass().extentOf(area);
-    outbox.add({ kind: "interaction", time, className, values, sender, target, extent, ticket, via: this });
+    outbox.waiting.push({ kind: "interaction", time, className, values, sender, target, extent, ticket, via: this });
     return ticket;
   }
 
@@ -149,13 +136,7 @@ export class Interactions {
   send(outgoing: Outgoing): Promise<void> | undefined {
     if (this.#unsent.delete(outgoing.ticket!)) return undefined;
     this.#forgetPast();
-    if (!outgoing.extent) return void this.#sendOne(outgoing);
-    return this.#regionsOfClass()
-      .shape(this.#sendingRegion, outgoing.extent)
-      .then((region) => {
-        this.#sendingRegion = region;
-        this.#sendOne(outgoing);
-      });
+    return outgoing.extent ? this.#sendInRegion(outgoing, outgoing.extent) : void this.#sendOne(outgoing);
   }
 
   watchArea(area: Area): void {
@@ -178,15 +159,10 @@ export class Interactions {
       const { property, codec } = members[index];
       const bytes = values.get(this.#parameters[index]);
       const value = bytes ? labelled(this.#labels[index], () => decode(codec, bytes)) : codec.initial();
-      (interaction as Untyped<HlaInteraction>)[property] = value;
+      (interaction as Untyped<typeof interaction>)[property] = value;
     }
     // Several agents may read the same one.
     this.arrivals.add({ interaction: Object.freeze(interaction), target, reach });
-  }
-
-  /** Shows the step what has been received for it. */
-  sortReceived(): void {
-    this.received = this.arrivals.open() ?? this.received;
   }
 
   save(): SavedInteractions {
@@ -220,14 +196,14 @@ export class Interactions {
     this.#sweepAt = 1 + 2 * this.#retractable.size;
   }
 
-  #sendTo(
-    target: NonNullable<Sending["target"]>,
-    values: Outgoing["values"],
-    tag: Buffer,
-    time?: number,
-  ): number | undefined {
+  async #sendInRegion(outgoing: Outgoing, extent: Extent): Promise<void> {
+    this.#sendingRegion = await this.#regionsOfClass().shape(this.#sendingRegion, extent);
+    this.#sendOne(outgoing);
+  }
+
+  #sendTo({ target, values }: Outgoing, tag: Buffer, time?: number): number | undefined {
     try {
-      return this.#context.rti.sendDirectedInteraction(this.handle, target.$handle, values, tag, time);
+      return this.#context.rti.sendDirectedInteraction(this.handle, target!.$handle, values, tag, time);
     } catch (error) {
       if ((error as Error).name !== "ObjectInstanceNotKnown" || !(target instanceof HlaObject)) throw error;
       const className = leafName((target.constructor as ObjectClass).fom.name);
@@ -235,7 +211,8 @@ export class Interactions {
     }
   }
 
-  #sendOne({ time: stamp, className, values, sender, ticket, target: object, extent }: Outgoing): void {
+  #sendOne(outgoing: Outgoing): void {
+    const { time: stamp, className, values, sender, ticket, target: object, extent } = outgoing;
     const { rti, inbox } = this.#context;
     const { interactions, owned } = this.#others;
     const tag = Buffer.from(sender);
@@ -243,7 +220,7 @@ export class Interactions {
     const target = object?.$handle;
     const mine = target === undefined || owned.some((objects) => objects.find(object!.id)?.$handle === target);
     let retraction: number | undefined;
-    if (target !== undefined) retraction = this.#sendTo(object!, values, tag, time);
+    if (target !== undefined) retraction = this.#sendTo(outgoing, tag, time);
     else if (extent)
       retraction = rti.sendInteractionWithRegions(this.handle, values, [this.#sendingRegion!], tag, time);
     else retraction = rti.sendInteraction(this.handle, values, tag, time);

@@ -4,8 +4,7 @@ import { isKindOf, type ObjectClass } from "../store/classes.js";
 import type { AttributeColumn, Rows } from "../store/columns.js";
 import { indexPositions } from "../store/positions.js";
 import { ObjectTable, toRows, type SavedObjects } from "../store/table.js";
-import { bindTable, regionsOf } from "./attributes.js";
-import { Watch, type Area, type Regions } from "./regions.js";
+import { regionsOf, Watch, type Area, type Regions } from "./regions.js";
 import type { SetContext } from "./set-context.js";
 
 /** An instance that has no row. It gets one with its next update, unless it is out of scope. */
@@ -56,14 +55,14 @@ export class KnownObjects {
   }
 
   async declare(): Promise<void> {
-    const context = this.#context;
-    const table = this.table;
-    this.objectClass = bindTable(context, table).objectClass;
+    const { rti } = this.#context;
+    const { table } = this;
+    this.objectClass = table.bind(rti).objectClass;
     for (const column of table.columns) this.#columns.set(column.attribute, column);
     // An instance is known at one class only, so this subscription also serves the federate's views of superclasses.
     const served = this.#views.of(table.type.fom.name);
-    this.attributes = [...new Set(served.flatMap((known) => bindTable(context, known.table).attributes))];
-    await context.rti.subscribeObjectClassAttributes(this.objectClass, this.attributes, this.#updateRate);
+    this.attributes = [...new Set(served.flatMap((known) => known.table.bind(rti).attributes))];
+    await rti.subscribeObjectClassAttributes(this.objectClass, this.attributes, this.#updateRate);
   }
 
   /** Asks the owners for the values that were sent before this federate could hear them. */
@@ -82,13 +81,9 @@ export class KnownObjects {
     const region = await this.watch.apply(this.#regions!);
     if (first) await rti.enableAttributeScopeAdvisorySwitch().catch(unlessAlreadyOn);
     if (region !== undefined) {
-      await rti.subscribeObjectClassAttributesWithRegions(
-        this.objectClass,
-        this.attributes,
-        [region],
-        this.#updateRate,
-      );
-      await rti.unsubscribeObjectClassAttributes(this.objectClass, this.attributes);
+      const { objectClass, attributes } = this;
+      await rti.subscribeObjectClassAttributesWithRegions(objectClass, attributes, [region], this.#updateRate);
+      await rti.unsubscribeObjectClassAttributes(objectClass, attributes);
     }
     await this.requestValues();
   }
@@ -180,15 +175,11 @@ export class KnownObjects {
 
 /** A federate's views of the classes that it subscribes to. They hold its own instances as they do others'. */
 export class KnownViews {
-  readonly #all: KnownObjects[] = [];
+  readonly all: KnownObjects[] = [];
   readonly #byClass = new Map<string, readonly KnownObjects[]>();
 
-  get all(): readonly KnownObjects[] {
-    return this.#all;
-  }
-
   add(view: KnownObjects): KnownObjects {
-    this.#all.push(view);
+    this.all.push(view);
     this.#byClass.clear();
     return view;
   }
@@ -197,7 +188,7 @@ export class KnownViews {
   of(className: string): readonly KnownObjects[] {
     let views = this.#byClass.get(className);
     if (!views)
-      this.#byClass.set(className, (views = this.#all.filter(({ table }) => isKindOf(className, table.type.fom.name))));
+      this.#byClass.set(className, (views = this.all.filter(({ table }) => isKindOf(className, table.type.fom.name))));
     return views;
   }
 

@@ -7,11 +7,10 @@ import { PackedColumn, type AttributeColumn, type Rows } from "../store/columns.
 import { idText, isIdNumber, type IdStem } from "../store/ids.js";
 import { liveList } from "../store/live-list.js";
 import { ObjectTable, toRows, type SavedObjects } from "../store/table.js";
-import { bindTable, regionsOf } from "./attributes.js";
 import { changesOf, Threshold } from "./changes.js";
 import { OwnInstances } from "./instances.js";
 import type { KnownObjects, KnownViews } from "./known-objects.js";
-import { sameExtent, type Area, type Regions } from "./regions.js";
+import { regionsOf, sameExtent, type Area, type Regions } from "./regions.js";
 import type { SetContext } from "./set-context.js";
 
 /** The tag of an update that only repeats old values for a late subscriber. */
@@ -42,6 +41,7 @@ export interface ObjectFollower {
 /** The publishing side of an object class: the federate's own instances, as this step leaves them. */
 export class OwnedObjects {
   readonly table: ObjectTable;
+  readonly instances: OwnInstances;
   objectClass = -1;
   attributes: number[] = [];
   /** Somebody has asked for all the values. */
@@ -51,7 +51,6 @@ export class OwnedObjects {
   initialState?: Readonly<Record<string, unknown>>;
 
   readonly #published: readonly AttributeColumn[];
-  readonly #instances: OwnInstances;
   #follower?: ObjectFollower;
   readonly #thresholds = new Map<string, Threshold>();
   readonly #placed = new Set<HlaObject>();
@@ -60,8 +59,8 @@ export class OwnedObjects {
   readonly #ownStem: IdStem;
   /** The columns that this step has written as typed arrays. */
   readonly #bulk = new Set<PackedColumn>();
-  /** Those whose array of an earlier step the model may still hold. */
-  readonly #expired = new Set<PackedColumn>();
+  /** Those that any step has. The model may still hold their arrays. */
+  readonly #everBulk: PackedColumn[] = [];
   #list?: readonly HlaObject[];
   #listVersion = -1;
   /** Whether another federate subscribes, as far as the RTI has told. */
@@ -91,7 +90,7 @@ export class OwnedObjects {
     const name = (namesakes.length > 1 ? withoutRoot(type.fom.name) : this.table.name).replace(/#|^HLA/g, "_");
     this.#plainStem = { prefix: `${name}#`, text: "" };
     this.#ownStem = { prefix: `${name}#`, text: context.ids.stem };
-    this.#instances = new OwnInstances(context, this.table);
+    this.instances = new OwnInstances(context, this.table);
   }
 
   /** Whether another federate will read this step's values. If none will, nothing is encoded or sent. */
@@ -110,8 +109,8 @@ export class OwnedObjects {
 
   async declare(): Promise<void> {
     const { rti, model, member } = this.#context;
-    ({ objectClass: this.objectClass, attributes: this.attributes } = bindTable(this.#context, this.table));
-    this.#instances.bind(this.objectClass, this.attributes);
+    ({ objectClass: this.objectClass, attributes: this.attributes } = this.table.bind(rti));
+    this.instances.bind(this.objectClass, this.attributes);
     const isTarget = model.objectClasses.some(
       ({ name, directedInteractions }) => directedInteractions?.length && isKindOf(this.table.type.fom.name, name),
     );
@@ -154,7 +153,7 @@ export class OwnedObjects {
       throw new RangeError(`There is a ${table.name} with the id "${idText(stem, number)}" already.`);
     const row = table.add(stem, number, 0);
     const object = table.objectAt(row);
-    this.#instances.noteAdded();
+    this.instances.noteAdded();
     if (!this.#isUnread) this.#touch(row);
     if (this.initialState) this.completeState(object);
     return object;
@@ -194,7 +193,7 @@ export class OwnedObjects {
 
   delete(object: HlaObject): void {
     this.drop(object);
-    this.#instances.noteDeleted(object.$handle);
+    this.instances.noteDeleted(object.$handle);
   }
 
   /** Forgets an object without deleting its instance. */
@@ -225,13 +224,13 @@ export class OwnedObjects {
     this.#mustRegister = true;
     this.#startTracking();
     // A refusal of the order has the same cause as one of the next update, which is reported.
-    if (this.objectClass >= 0) this.#instances.register()?.catch(() => {});
+    if (this.objectClass >= 0) this.instances.register()?.catch(() => {});
   }
 
   /** Notes whether anybody subscribes. Returns true if one has come who has missed some values. */
   setWanted(isWanted: boolean): boolean {
     this.#hasSubscribers = isWanted;
-    const isMissed = isWanted && !this.#instances.areRegistered && this.#hasSent;
+    const isMissed = isWanted && !this.instances.areRegistered && this.#hasSent;
     this.repeatWanted ||= isMissed;
     return isMissed;
   }
@@ -271,8 +270,7 @@ export class OwnedObjects {
 
   /** The first part of sending a step: deletions and registrations. Returns a promise if orders or regions change too. */
   announce(): Promise<unknown> | undefined {
-    const { table } = this;
-    const instances = this.#instances;
+    const { table, instances } = this;
     const isNeeded = this.isWanted || this.#mustRegister;
     if (this.#isUnread && !isNeeded && this.#ownViews().length === 0) return undefined;
     this.#startTracking();
@@ -285,19 +283,13 @@ export class OwnedObjects {
     return this.#placed.size + this.#spareRegions.length > 0 ? Promise.all([ordering, this.#moveRegions()]) : ordering;
   }
 
-  /** Prepares instances that it has acquired. */
-  order(handles: readonly number[]): Promise<unknown> | undefined {
-    return this.#instances.order(handles);
-  }
-
   /** The second part: the values that were written. */
   send(): void {
-    if (this.#expired.size > 0) for (const column of this.#expired) column.checkExpired();
+    for (const column of this.#everBulk) column.checkExpired();
     if (this.#bulk.size > 0) {
       for (const column of this.#bulk) {
         column.takeBack();
-        if (column.hasExpired) this.#expired.add(column);
-        else this.#expired.delete(column);
+        if (!this.#everBulk.includes(column)) this.#everBulk.push(column);
         if (this.#context.nan.isOn) column.findNaN(0, this.table.size);
       }
       this.#bulk.clear();
@@ -306,11 +298,11 @@ export class OwnedObjects {
     if (this.#isUnread) return this.table.compact();
     const count = this.table.size;
     if (this.#thresholds.size > 0) for (const threshold of this.#thresholds.values()) threshold.filter(count);
-    const isSent = this.isWanted && this.#instances.areRegistered;
+    const isSent = this.isWanted && this.instances.areRegistered;
     if (isSent || this.#ownViews().length > 0)
       for (const { rows, columns } of changesOf(this.#published, count)) this.#update(rows, columns, isSent);
     for (const column of this.#published) if (column.dirtyCount > 0) column.clean(count);
-    if (!this.repeatWanted || !this.#instances.areRegistered) return;
+    if (!this.repeatWanted || !this.instances.areRegistered) return;
     this.repeatWanted = false;
     if (count === 0) return;
     const { rti, clock, inbox } = this.#context;
@@ -321,7 +313,7 @@ export class OwnedObjects {
 
   /** Sends every value as it stands, with no timestamp. */
   sendCurrentValues(tag: Uint8Array): void {
-    if (this.table.size === 0 || (this.#isUnread ? !this.#hasSent : this.#instances.hasNewRows)) return;
+    if (this.table.size === 0 || (this.#isUnread ? !this.#hasSent : this.instances.hasNewRows)) return;
     this.register();
     this.#context.rti.updateBatch(this.#everything(this.table.size), tag);
   }
@@ -341,7 +333,7 @@ export class OwnedObjects {
     if (this.#isUnread) this.#follower!.flush();
     const thresholds = [...this.#thresholds].map(([property, { amount }]) => [property, amount] as const);
     const { table, repeatWanted } = this;
-    const [isWanted, isUnread, { areRegistered }] = [this.#hasSubscribers, this.#isUnread, this.#instances];
+    const [isWanted, isUnread, { areRegistered }] = [this.#hasSubscribers, this.#isUnread, this.instances];
     return { objects: table.save(), thresholds, repeatWanted, isWanted, areRegistered, isUnread };
   }
 
@@ -349,8 +341,8 @@ export class OwnedObjects {
     for (const [property, amount] of thresholds) this.setThreshold(property, amount);
     if (!isUnread) this.#startTracking();
     this.adopt(objects);
-    this.#instances.load(areRegistered);
-    for (const handle of objects.handles) if (handle === 0) this.#instances.noteAdded();
+    this.instances.areRegistered = areRegistered;
+    for (const handle of objects.handles) if (handle === 0) this.instances.noteAdded();
     this.#hasSent = true;
     this.repeatWanted = repeatWanted;
     // A viewer may have subscribed before the checkpoint was loaded.
@@ -370,7 +362,7 @@ export class OwnedObjects {
       column.isTracked = true;
       column.touchAll(this.table.size);
     }
-    if (this.#hasSent) void this.#instances.announce(false);
+    if (this.#hasSent) void this.instances.announce(false);
   }
 
   #touch(row: number): void {

@@ -1,3 +1,5 @@
+import { membersOf } from "../../omt/lookup.js";
+import type { ObjectTable } from "../store/table.js";
 import type { SetContext } from "./set-context.js";
 
 /**
@@ -58,6 +60,15 @@ export class Regions {
     await rti.commitRegionModifications([shaped]);
     return shaped;
   }
+}
+
+/** The regions over the dimensions that all of a table's attributes have. */
+export function regionsOf(context: SetContext, table: ObjectTable): Regions {
+  const { name, members } = table.type.fom;
+  const used = members.filter(({ property }) => table.byProperty.has(property)).map((member) => member.name);
+  const definitions = membersOf(context.model.objectClasses, name).filter((member) => used.includes(member.name));
+  const available = definitions.map(({ dimensions }) => dimensions);
+  return new Regions(context, table.name, available);
 }
 
 /** The area that a subscription is limited to. A change waits until the runner reaches a moment when nobody sends. */

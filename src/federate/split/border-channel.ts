@@ -3,7 +3,6 @@ import type { Batch } from "../../rti/batch.js";
 import type { Context } from "../run/context.js";
 import { ControlClass } from "../run/control.js";
 import { pack } from "../run/pack.js";
-import type { Session } from "../run/session.js";
 import { Regions } from "../sets/regions.js";
 import type { SavedObjects } from "../store/table.js";
 import type { Census } from "./borders.js";
@@ -40,30 +39,16 @@ export class BorderChannel {
   #regions: number[] = [];
   readonly #context: Context;
 
-  constructor(context: Context, session: Session) {
+  constructor(context: Context) {
     this.#context = context;
-    this.#border = new ControlClass(session.rti, BORDER_CLASS);
-    this.#census = new ControlClass(session.rti, CENSUS_CLASS);
-    const { section, part } = context.member;
-    session.listen({
-      receiveInteraction: (handle, values, _tag, time) => {
-        const kind = [this.#border, this.#census].find((each) => each.handle === handle);
-        const { federate, contents } = kind?.decode(values) ?? {};
-        if (federate !== section || time === undefined) return;
-        const message = { ...deserialize(Buffer.from(contents!)), time };
-        if (kind === this.#census) this.censuses.push(message);
-        else if (message.to === part.index) this.packets.push(message);
-      },
+    this.#border = this.#listenTo<Packet>(BORDER_CLASS, (packet) => {
+      if (packet.to === context.member.part.index) this.packets.push(packet);
     });
+    this.#census = this.#listenTo<Census>(CENSUS_CLASS, (census) => this.censuses.push(census));
   }
 
   declare(): Promise<unknown> {
-    const { rti } = this.#context;
-    return Promise.all([
-      rti.publishInteractionClass(this.#border.handle),
-      rti.publishInteractionClass(this.#census.handle),
-      rti.subscribeInteractionClass(this.#census.handle),
-    ]);
+    return Promise.all([this.#border.publish(), this.#census.publish(), this.#census.subscribe()]);
   }
 
   /** Makes a region for each of so many parts, and subscribes to its own. */
@@ -82,9 +67,7 @@ export class BorderChannel {
   }
 
   announce(census: Census, time: number): void {
-    const { rti, member } = this.#context;
-    const values = this.#census.encode({ federate: member.section, contents: pack(census) });
-    rti.sendInteraction(this.#census.handle, values, undefined, time);
+    this.#census.send({ federate: this.#context.member.section, contents: pack(census) }, time);
     this.censuses.push({ ...census, time });
   }
 
@@ -92,5 +75,14 @@ export class BorderChannel {
   censusesAt(time: number): Census[] {
     this.censuses = this.censuses.filter((census) => census.time >= time);
     return this.censuses.filter((census) => census.time === time);
+  }
+
+  #listenTo<T>(className: string, hear: (message: Stamped<T>) => void): ControlClass<Envelope> {
+    const { session, rti, member } = this.#context;
+    const type = new ControlClass<Envelope>(rti, className);
+    session.listenTo(type, ({ federate, contents }, time) => {
+      if (federate === member.section && time !== undefined) hear({ ...deserialize(Buffer.from(contents!)), time });
+    });
+    return type;
   }
 }

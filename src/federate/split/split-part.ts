@@ -1,8 +1,6 @@
 import { shortest } from "../../agents/arena.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Context } from "../run/context.js";
-import type { RunWatcher } from "../run/run-watcher.js";
-import type { Session } from "../run/session.js";
 import { at, Phase, tickOf } from "../run/timeline.js";
 import type { HlaObject } from "../store/classes.js";
 import { balance, FINE_MARKS, gapTo, marksOf, slabOf, type Borders } from "./borders.js";
@@ -26,21 +24,12 @@ export interface SavedSplitPart {
   readonly censuses: BorderChannel["censuses"];
 }
 
-const unsplit = (): SavedSplitPart => ({
-  part: 0,
-  borders: undefined,
-  sight: Infinity,
-  guests: new Set(),
-  given: [],
-  censuses: [],
-});
-
 /** One part's share of a class that is split by space: where its borders are, and when it must hear from the others. */
 export class SplitPart {
   /** Whether the federate has other parts. Without them it only keeps ready for a resumed run that has. */
   readonly isShared: boolean;
 
-  readonly #names: string[];
+  readonly #names: string[] = [];
   readonly #channel: BorderChannel;
   readonly #strips: Strips;
   #borders: Borders | undefined;
@@ -52,39 +41,31 @@ export class SplitPart {
   #justResumed = false;
   #before?: { readonly objects: readonly HlaObject[]; readonly positions: ArrayLike<number> };
   readonly #context: Context;
-  readonly #session: Session;
-  readonly #watcher: RunWatcher;
   readonly #split: Split;
 
-  constructor(context: Context, session: Session, watcher: RunWatcher, split: Split) {
+  constructor(context: Context, split: Split) {
     this.#context = context;
-    this.#session = session;
-    this.#watcher = watcher;
     this.#split = split;
     const { plan, member } = context;
-    this.#names = [];
     for (const { section, part, name } of plan.members) if (section === member.section) this.#names[part.index] = name;
     this.isShared = this.#names.length > 1;
-    this.#channel = new BorderChannel(context, session);
-    this.#strips = new Strips(context, session, split.owned, this.#channel, this.#names);
+    this.#channel = new BorderChannel(context);
+    this.#strips = new Strips(context, split.owned, this.#channel, this.#names);
   }
 
   async declare(): Promise<void> {
     const { rti, member, plan } = this.#context;
-    const { owned } = this.#split;
-    rti.joinTeam(member.section, owned.objectClass);
+    rti.joinTeam(member.section, this.#split.owned.objectClass);
     await Promise.all([
       this.#channel.declare(),
       this.isShared && !plan.resume && this.#channel.connect(this.#names.length),
-      this.isShared && member.runsAhead && this.#watcher.followAllowedStep(),
     ]);
   }
 
   /** Before the first step: `start` made the agents anywhere, so the parts agree on borders and sort them out. */
   async begin(): Promise<void> {
-    const context = this.#context;
-    const time = at(context.clock.tick, Phase.state);
-    await this.#session.advance(time);
+    const time = at(this.#context.clock.tick, Phase.state);
+    await this.#context.session.advance(time);
     this.#rebalance(time);
     this.#sendStrips(time + 1, true);
   }
@@ -102,7 +83,7 @@ export class SplitPart {
   }
 
   /** Refuses a message for a time that the part has passed on its own. Call it before the messages are read. */
-  checkPunctuality(): void {
+  refuseLateMessages(): void {
     const { inbox, plan, member } = this.#context;
     const first = Math.min(inbox.nextTime, ...this.#channel.packets.map(({ time }) => time));
     if (this.#ranAheadTo < this.#context.clock.tick && tickOf(first) <= this.#ranAheadTo && this.#ranAheadTo >= 0) {
@@ -115,9 +96,8 @@ export class SplitPart {
 
   /** Completes `all` and `owned` for this step. Returns a promise if the agents see further now, and need wider strips. */
   beginStep(): Promise<void> | undefined {
-    const context = this.#context;
     const split = this.#split;
-    const now = at(context.clock.tick, Phase.state);
+    const now = at(this.#context.clock.tick, Phase.state);
     this.#strips.renew(this.#channel.packets.splice(0).filter(({ time }) => time >= now));
     if (split.mode === "async" && this.#reach().speed !== undefined) {
       const { table } = split.owned;
@@ -150,7 +130,7 @@ export class SplitPart {
       this.#freeUntil = tick + member.step * this.#freeSteps(now);
     this.#justResumed = false;
     if (member.part.index >= member.part.count && !needsNewBorders() && split.owned.table.size === 0)
-      context.lifecycle.leave();
+      context.lifecycle.isLeaving = true;
   }
 
   /** Interactions travel by who owns their target, and that may change while one is on its way. */
@@ -172,7 +152,9 @@ export class SplitPart {
   }
 
   /** A new part loads the checkpoint of an old one. It sees what that one sees, and owns none of it. */
-  load({ part, borders, sight, period, guests, given, censuses }: SavedSplitPart = unsplit()): void {
+  load(saved: Partial<SavedSplitPart> = {}): void {
+    // A run that was not split saved none of these.
+    const { part = 0, borders, sight = Infinity, period, guests = new Set(), given = [], censuses = [] } = saved;
     this.#borders = borders;
     this.#split.cutStripsFor(sight);
     this.#period = period;
@@ -226,22 +208,18 @@ export class SplitPart {
   async #widen(width?: number): Promise<void> {
     const time = at(this.#context.clock.tick, Phase.resubscribe);
     this.#sendStrips(time, false, width);
-    await this.#session.advance(time);
+    await this.#context.session.advance(time);
     this.#strips.add(this.#channel.packets.splice(0));
   }
 
   /** How many more steps no other part's agent can come within sight of this slab, and the master will keep quiet. */
   #freeSteps(now: number): number {
-    const {
-      member,
-      plan,
-      clock: { tick },
-      declared,
-      live,
-    } = this.#context;
-    const { currentStep = Infinity, allowedStep = -1 } = this.#watcher.values;
+    const { member, plan, clock, declared, live, connection } = this.#context;
+    const { tick } = clock;
+    const { currentStep = Infinity, allowedStep = -1 } = connection!.watcher.values;
     const censuses = this.#channel.censusesAt(now);
-    const isCalm = live.changed.length === 0 && declared.interactions.every(({ received }) => received.length === 0);
+    const isCalm =
+      live.changed.length === 0 && declared.interactions.every(({ arrivals }) => arrivals.received.length === 0);
     // The agents that it gave away a step ago are in no census but its own. They are among its guests.
     if (this.#strips.guests.size > 0) return 0;
     if (!isCalm || tick <= currentStep * plan.step || censuses.length < member.part.count) return 0;

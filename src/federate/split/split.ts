@@ -3,6 +3,7 @@ import type { Point } from "../../agents/vector.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Parameters } from "../../settings/parameters.js";
 import type { Settings } from "../../settings/settings.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 import type { OwnedObjects } from "../sets/owned-objects.js";
 import { PackedColumn } from "../store/columns.js";
 
@@ -78,12 +79,9 @@ export function refusePartial(className: string, use: string): never {
 
 /** `all` as a part has it. It answers to the index of a neighbour, and refuses to be counted or searched. */
 export function partialList<T>(objects: readonly T[], className: string): readonly T[] {
-  if (!views.has(objects)) {
-    const get = (list: readonly T[], key: string | symbol): unknown =>
-      key in Array.prototype
-        ? refusePartial(className, typeof key === "string" ? `all.${key}` : "all, in a loop,")
-        : Reflect.get(list, key);
-    views.set(objects, new Proxy(objects, { get }));
-  }
-  return views.get(objects) as readonly T[];
+  const get = (list: readonly T[], key: string | symbol): unknown =>
+    key in Array.prototype
+      ? refusePartial(className, typeof key === "string" ? `all.${key}` : "all, in a loop,")
+      : Reflect.get(list, key);
+  return getOrInsert(views, objects, () => new Proxy(objects, { get })) as readonly T[];
 }

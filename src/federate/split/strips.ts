@@ -1,6 +1,5 @@
 import { wrap } from "../../agents/vector.js";
 import type { Context } from "../run/context.js";
-import type { Session } from "../run/session.js";
 import { tickOf } from "../run/timeline.js";
 import type { KnownObjects } from "../sets/known-objects.js";
 import type { OwnedObjects } from "../sets/owned-objects.js";
@@ -21,21 +20,13 @@ export class Strips {
   given: number[] = [];
   readonly #views: readonly KnownObjects[];
   readonly #context: Context;
-  readonly #session: Session;
   readonly #owned: OwnedObjects;
   readonly #channel: BorderChannel;
   /** The parts' names, by index. */
   readonly #names: readonly string[];
 
-  constructor(
-    context: Context,
-    session: Session,
-    owned: OwnedObjects,
-    channel: BorderChannel,
-    names: readonly string[],
-  ) {
+  constructor(context: Context, owned: OwnedObjects, channel: BorderChannel, names: readonly string[]) {
     this.#context = context;
-    this.#session = session;
     this.#owned = owned;
     this.#channel = channel;
     this.#names = names;
@@ -93,7 +84,7 @@ export class Strips {
     for (const { arrivals, draws } of packets) {
       if (!arrivals) continue;
       for (const handle of arrivals.handles) this.guests.delete(handle);
-      this.#owned.order(arrivals.handles)?.catch((error: Error) => this.#session.fail(error));
+      this.#owned.instances.order(arrivals.handles)?.catch((error: Error) => this.#context.session.fail(error));
       const { first } = this.#owned.adopt(arrivals);
       draws?.forEach((progress, index) => this.#owned.table.streams.skipTo(first + index, progress));
     }

@@ -172,11 +172,6 @@ export class PackedColumn extends AttributeColumn {
     this.findNaN(row, 1);
   }
 
-  /** Whether `checkExpired` has an array to watch. */
-  get hasExpired(): boolean {
-    return this.#expired !== undefined;
-  }
-
   /** Writes to the array of an earlier step would be lost, so they are an error. */
   checkExpired(): void {
     if (this.#expired && !this.#expired[0].equals(this.#expired[1]))

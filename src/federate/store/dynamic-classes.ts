@@ -1,6 +1,7 @@
 import { dynamicCodecs } from "../../encoding/index.js";
 import { findClass, membersOf } from "../../omt/lookup.js";
 import type { ClassDefinition, ObjectModel } from "../../omt/model.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 import { HlaInteraction, HlaObject, type ClassInfo, type InteractionClass, type ObjectClass } from "./classes.js";
 
 /** An object or interaction of a class that is known only at run time. */
@@ -11,8 +12,7 @@ const codecsByModel = new WeakMap<ObjectModel, ReturnType<typeof dynamicCodecs>>
 
 /** Describes a class of the model as generated code would. */
 export function classInfo(model: ObjectModel, classes: readonly ClassDefinition[], className: string): ClassInfo {
-  const codecs = codecsByModel.get(model) ?? dynamicCodecs(model);
-  codecsByModel.set(model, codecs);
+  const codecs = getOrInsert(codecsByModel, model, () => dynamicCodecs(model));
   const { name } = findClass(classes, className);
   const members = membersOf(classes, name)
     .filter((member) => member.name !== "HLAprivilegeToDeleteObject")
@@ -28,10 +28,9 @@ const classesByModel = new WeakMap<ObjectModel, Map<string, ObjectClass>>();
 let compiled = 0;
 
 export function dynamicObjectClass(model: ObjectModel, name: string): ObjectClass<Untyped<HlaObject>> {
-  if (!classesByModel.has(model)) classesByModel.set(model, new Map());
-  const classes = classesByModel.get(model)!;
-  if (!classes.has(name)) classes.set(name, makeObjectClass(classInfo(model, model.objectClasses, name)));
-  return classes.get(name) as ObjectClass<Untyped<HlaObject>>;
+  const classes = getOrInsert(classesByModel, model, () => new Map());
+  const type = getOrInsert(classes, name, () => makeObjectClass(classInfo(model, model.objectClasses, name)));
+  return type as ObjectClass<Untyped<HlaObject>>;
 }
 
 function makeObjectClass(fom: ClassInfo): ObjectClass {

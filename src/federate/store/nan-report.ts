@@ -18,32 +18,24 @@ export function reportNaNOncePerProcess(): void {
 
 /** Tells the user of the first NaN that a federate writes. Later ones mostly follow from it. */
 export class NanReporter {
+  isOn = true;
   readonly #federate: string;
   readonly #clock: FederateClock;
   /** The members that may be NaN, such as `Laser.ranges`. */
   readonly #allowed = new Set<string>();
-  #isOn = true;
 
   constructor(federate: string, clock: FederateClock) {
     this.#federate = federate;
     this.#clock = clock;
   }
 
-  get isOn(): boolean {
-    return this.#isOn;
-  }
-
   allow(label: string): void {
     this.#allowed.add(label);
   }
 
-  allowAll(): void {
-    this.#isOn = false;
-  }
-
   report(label: string, id: string | undefined): void {
-    if (!this.#isOn || this.#allowed.has(label)) return;
-    this.#isOn = false;
+    if (!this.isOn || this.#allowed.has(label)) return;
+    this.isOn = false;
     if (told?.has(label)) return;
     told?.add(label);
     const { time, writtenTime } = this.#clock;

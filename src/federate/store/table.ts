@@ -1,3 +1,4 @@
+import type { RtiAmbassador } from "../../ambassador/index.js";
 import { unknownName } from "../../diagnostics/unknown-names.js";
 import type { NumberArray } from "../../encoding/codec.js";
 import { leafName } from "../../omt/lookup.js";
@@ -100,6 +101,16 @@ export class ObjectTable implements RowSource {
   /** The objects in id order. The list is never changed, so a loop over it may create and delete. */
   get objects(): readonly HlaObject[] {
     return (this.#list ??= this.listObjects());
+  }
+
+  /** Looks up the handles of its class and attributes. */
+  bind(rti: RtiAmbassador): { objectClass: number; attributes: number[] } {
+    const objectClass = rti.getObjectClassHandle(this.type.fom.name);
+    const attributes = this.type.fom.members.flatMap(({ name, property }) => {
+      const column = this.byProperty.get(property);
+      return column ? [(column.attribute = rti.getAttributeHandle(objectClass, name))] : [];
+    });
+    return { objectClass, attributes };
   }
 
   /** A new list of the objects in id order. */
@@ -402,10 +413,6 @@ export class ObjectTable implements RowSource {
   #undeclared(property: string): string {
     return `This federate's SOM does not ${this.#role === "publish" ? "publish" : "subscribe to"} ${this.name}.${property}.`;
   }
-}
-
-export function rowsOf(objects: readonly HlaObject[]): Rows {
-  return toRows(objects.map((object) => object.$row));
 }
 
 /** Notices where a list of rows has no gaps, since those are copied in one go. */
