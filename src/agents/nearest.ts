@@ -1,5 +1,4 @@
 import { Crowd } from "./neighbours.js";
-import { NO_LIMIT, withSight } from "./neighbours/query.js";
 import { distance, type Point } from "./vector.js";
 
 interface Placed {
@@ -43,20 +42,18 @@ export function nearest<T extends { readonly position: Point }>(items: Iterable<
 /** The items within `range` of `point` and perhaps others, in their order. */
 export function candidatesWithin<T>(items: readonly T[], point: Point, range: number): readonly T[] {
   const crowd = range < Infinity && crowdOf(items);
-  return crowd ? Array.from(crowd.from(point).within(range * MARGIN), ({ index }) => items[index]) : items;
+  return crowd ? Array.from(crowd.near(point, range * MARGIN), ({ index }) => items[index]) : items;
 }
 
 function nearestCandidates<T>(items: Iterable<T>, point: Point): Iterable<T> {
   if (!Array.isArray(items)) return items;
   // A crowd in the plane would leave out the point's height.
-  const seen = point.z && columnOf(items)?.dimensions === 2 ? undefined : crowdOf(items)?.from(point);
-  if (!seen) return items;
-  return withSight(NO_LIMIT, () => {
-    let found = seen.within(Infinity).nearest(2);
-    const tie = found[0]?.distance * MARGIN;
-    if (found[1]?.distance <= tie) found = seen.within(tie).nearest(Infinity);
-    return found.sort((a, b) => a.index - b.index).map(({ index }) => items[index] as T);
-  });
+  const crowd = point.z && columnOf(items)?.dimensions === 2 ? undefined : crowdOf(items);
+  if (!crowd) return items;
+  let found = crowd.near(point, Infinity).nearest(2);
+  const tie = found[0]?.distance * MARGIN;
+  if (found[1]?.distance <= tie) found = crowd.near(point, tie).nearest(Infinity);
+  return found.sort((a, b) => a.index - b.index).map(({ index }) => items[index] as T);
 }
 
 /** The positions of a frozen list or a column, once it has been searched often enough. */

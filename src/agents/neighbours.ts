@@ -1,6 +1,6 @@
 import { HEADING, Z } from "./neighbours/bodies.js";
 import { NeighbourQuery, NO_LIMIT, type SightLimit } from "./neighbours/query.js";
-import type { Neighbours } from "./neighbours/zone.js";
+import type { Neighbours, Zone } from "./neighbours/zone.js";
 import { Vector, wrap, type Point } from "./vector.js";
 
 export type { Neighbour, Neighbours, Zone } from "./neighbours/zone.js";
@@ -58,5 +58,11 @@ export class Crowd {
     eye[HEADING + 1] = heading.y;
     eye[Z + 1] = heading.z;
     return this.#query.lookFrom(-1, fieldOfView);
+  }
+
+  /** @internal For fusim's own indexes. They look further than the model has asked, so no declared sight holds. */
+  near(point: Point, radius: number): Zone {
+    this.from(point);
+    return this.#query.unlimited(radius);
   }
 }

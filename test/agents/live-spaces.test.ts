@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { withSight } from "../../src/agents/neighbours/query.js";
 import { Random } from "../../src/agents/random.js";
 import { continuous } from "../../src/agents/spaces/continuous.js";
 import { Field } from "../../src/agents/spaces/field.js";
@@ -88,6 +89,15 @@ test.each([{}, { shape: "periodic" }, { shape: "circle", obstacles: [{ x: 10, y:
     });
   },
 );
+
+test("a continuous space can be searched as far as the deciding behaviour sees", () => {
+  const space = continuous(20, 20);
+  const check = ([me, ...others]) =>
+    expect(withSight({ distance: 5, whose: "the behaviour" }, () => space.neighbours(me, 5).count())).toBe(
+      others.filter((other) => space.distance(me, other) <= 5).length,
+    );
+  churn(space, (me) => space.walk(me), check, 60);
+});
 
 describe("a network", () => {
   test("finds the lightest way as edges come and go", () => {

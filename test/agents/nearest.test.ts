@@ -26,3 +26,24 @@ test("nearest in `all` follows moves and deaths, and gives what a scan gives", a
   expect(found).toHaveLength(498);
   expect(found).toEqual(scanned);
 });
+
+test("nearest searches a split class whose positions the model reads too", async () => {
+  const found = [];
+  class Swarm extends Federate {
+    Fish = this.objects(this.objectClass("Fish"), { publish: ["position"], subscribe: ["position"] });
+    constructor() {
+      super();
+      this.Fish.split(() => ({ sight: 2 }));
+    }
+    start() {
+      for (let id = this.part.index; id < 100; id += 2) this.Fish.create({ position: { x: id, y: 0 } }, { id });
+    }
+    step() {
+      this.Fish.read("position");
+      for (const { id, position } of this.Fish.owned) found.push(nearest(this.Fish.nearby, position).id === id);
+    }
+  }
+  const foms = [new URL("../../foms/fish.xml", import.meta.url)];
+  await simulate({ foms, federates: { swarm: Swarm }, steps: 2, set: { step: "1 s", "swarm.federates": 2 } });
+  expect(found).toEqual(Array(200).fill(true));
+});

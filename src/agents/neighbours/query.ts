@@ -155,6 +155,11 @@ export class NeighbourQuery implements Neighbours {
     return new Ring(this, inner, outer);
   }
 
+  /** `within`, whatever sight has been declared. */
+  unlimited(radius: number): Zone {
+    return new Ring(this, -1, radius);
+  }
+
   /** Whether the totals at `row` are still there. */
   get isIntact(): boolean {
     return this.#vector!.isIntact;

@@ -68,7 +68,7 @@ export class MovingIndex {
     const isNear = (agent: PointResident): boolean => this.#arena.offset(centre, agent.$point).length <= radius;
     const found: PointResident[] = [];
     if (this.#indexed.length > 0) {
-      for (const { index } of this.#crowd.from(centre).within((radius + this.#drift) * MARGIN + MARGIN - 1)) {
+      for (const { index } of this.#crowd.near(centre, (radius + this.#drift) * MARGIN + MARGIN - 1)) {
         const agent = this.#indexed[index];
         if (agent.$indexed !== undefined && isNear(agent)) found.push(agent);
       }
