@@ -37,13 +37,8 @@ export interface RtiOptions {
 
 type Handler = (federation: Federation, member: JoinedFederate, ...args: readonly unknown[]) => unknown;
 type ExecutionHandlers = {
-  [Name in keyof typeof executionServices]: (
-    client: RtiClient,
-    answer: Answer,
-    ...args: ServiceArguments<Name>
-  ) => void;
+  [Name in keyof typeof executionServices]: (client: RtiClient, ...args: ServiceArguments<Name>) => void;
 };
-type Answer = (result?: unknown) => void;
 
 const handlers: Handlers = {
   ...membershipHandlers,
@@ -227,7 +222,9 @@ export class Rti implements Core {
 
   #callExecution(client: RtiClient, name: string, args: readonly unknown[]): void {
     const handler = this.#executions[name as keyof ExecutionHandlers] as (...all: unknown[]) => void;
-    handler(client, (result: unknown) => client.send(message("returned", result)), ...args);
+    handler(client, ...args);
+    // A join's answer must go before the callbacks that it causes.
+    if (name !== "joinFederationExecution") client.send(message("returned", undefined));
   }
 
   #federation(name: string): Federation {
@@ -237,7 +234,7 @@ export class Rti implements Core {
   }
 
   readonly #executions: ExecutionHandlers = {
-    createFederationExecution: (_, answer, name, modules, time = "HLAfloat64Time") => {
+    createFederationExecution: (_, name, modules, time = "HLAfloat64Time") => {
       checkName(name, "A federation's name");
       if (this.#federations.has(name)) refuse("FederationExecutionAlreadyExists", `"${name}" exists already.`);
       if (time !== "HLAfloat64Time" && time !== "HLAinteger64Time") {
@@ -245,33 +242,27 @@ export class Rti implements Core {
       }
       checkRoom(this.#federations.size, "federations");
       this.#federations.set(name, newFederation(name, this.#host, takeModules(modules), time));
-      answer();
     },
-    destroyFederationExecution: (_, answer, name) => {
+    destroyFederationExecution: (_, name) => {
       const joined = this.#federation(name).members.map((member) => `"${member.name}"`);
       if (joined.length > 0) refuse("FederatesCurrentlyJoined", `"${name}" still has ${joined.join(", ")}.`);
       this.#federations.delete(name);
-      answer();
     },
-    listFederationExecutions: (client, answer) => {
-      const executions = Array.from(this.#federations.values(), ({ name, state: { timeImplementation } }) => ({
-        name,
-        timeImplementation,
-      }));
+    listFederationExecutions: (client) => {
+      const all = [...this.#federations.values()];
+      const executions = all.map(({ name, state }) => ({ name, timeImplementation: state.timeImplementation }));
       client.send(message("reportFederationExecutions", executions));
-      answer();
     },
-    listFederationExecutionMembers: (client, answer, federation) => {
+    listFederationExecutionMembers: (client, federation) => {
       const members = this.#federations.get(federation)?.members.map(({ name, type }) => ({ name, type }));
       if (members) client.send(message("reportFederationExecutionMembers", federation, members));
       else client.send(message("reportFederationExecutionDoesNotExist", federation));
-      answer();
     },
-    joinFederationExecution: (client, answer, name, type, federation, modules, host = "", isHla4 = false) => {
+    joinFederationExecution: (client, name, type, federation, modules, host = "", isHla4 = false) => {
       if (client.joined)
         refuse("FederateAlreadyExecutionMember", `This federate is in "${client.joined.federation.name}".`);
       client.isHla4 = isHla4;
-      join(this.#federation(federation), client, { name, type, host, modules: takeModules(modules ?? []) }, answer);
+      join(this.#federation(federation), client, { name, type, host, modules: takeModules(modules ?? []) });
     },
   };
 }

@@ -51,16 +51,10 @@ export class Hub {
 
   attach(peer: HubPeer): HubConnection {
     if (this.#closing) throw new Error("The RTI has shut down.");
-    const connection: HubConnection = {
-      number: ++this.#lastNumber,
-      peer,
-      inbox: [],
-      waitsFor: [],
-      overflow: 0,
-      open: true,
-    };
-    this.#connections.set(connection.number, connection);
-    this.#core.connect(connection.number);
+    const number = ++this.#lastNumber;
+    const connection: HubConnection = { number, peer, inbox: [], waitsFor: [], overflow: 0, open: true };
+    this.#connections.set(number, connection);
+    this.#core.connect(number);
     return connection;
   }
 
@@ -134,12 +128,16 @@ export class Hub {
       this.#core.receive(connection.number, calls);
     } catch (error) {
       // A fault in the core must not take down the other federations of this RTI.
-      const reason = `The RTI failed on a call of this federate: ${(error as Error).stack}`;
-      this.#disconnect(connection, reason);
-      return connection.peer.dropped(reason);
+      return this.#expel(connection, `The RTI failed on a call of this federate: ${(error as Error).stack}`);
     }
     connection.peer.taken();
     this.#drain(connection);
+  }
+
+  /** As `drop`, and the frames that it submitted are lost. */
+  #expel(connection: HubConnection, reason: string): void {
+    this.#disconnect(connection, reason);
+    connection.peer.dropped(reason);
   }
 
   #disconnect(connection: HubConnection, reason: string): void {
@@ -159,9 +157,7 @@ export class Hub {
   #tick(): void {
     for (const connection of this.#connections.values()) {
       if (connection.overflow < MAX_OVERFLOW_FRAMES) continue;
-      const reason = "It only watches, and has stopped reading.";
-      this.#disconnect(connection, reason);
-      connection.peer.dropped(reason);
+      this.#expel(connection, "It only watches, and has stopped reading.");
     }
     this.#core.tick(performance.timeOrigin + performance.now());
     this.#drain();

@@ -9,39 +9,16 @@ import type { KeyPair } from "./keys.js";
 import { MAX_FRAME_BYTES, megabytes } from "./limits.js";
 import { OTHER_USER, passwordFor, proofOf } from "./user-secret.js";
 import { WireError } from "./wire/bytes.js";
-import { CALLBACKS, CALLS, Decoder, Encoder, type Frame } from "./wire/codec.js";
-import {
-  bodyOf,
-  control,
-  farewell,
-  firstOf,
-  FrameType,
-  hello,
-  mismatch,
-  secondOf,
-  SESSION_GONE,
-  sizeOf,
-  typeOf,
-} from "./wire/frames.js";
+import { CALLBACKS, CALLS, Decoder, Encoder } from "./wire/codec.js";
+import { bodyOf, control, firstOf, type Frame, FrameType, secondOf, sizeOf, typeOf } from "./wire/frames.js";
+import { farewell, hello, mismatch, SESSION_GONE, SESSION_ID_LENGTH } from "./wire/handshake.js";
 import { type Address, endpointOf, isIpv6, parseAddress } from "./zeromq/address.js";
 import { BestEffortReceiver } from "./zeromq/best-effort.js";
 import { ReliableChannel } from "./zeromq/channel.js";
 import { type ConnectionWatch, watchConnection } from "./zeromq/connection-watch.js";
-import { connectDirect, type DirectConnection } from "./zeromq/direct-connection.js";
-import {
-  fromPieces,
-  heartbeats,
-  ignore,
-  despiteSignals,
-  milliseconds,
-  SESSION_ID_LENGTH,
-  type ConnectionTimeouts,
-  timeoutsOf,
-  receiveAll,
-  toPieces,
-  writeInBulk,
-  zeromq,
-} from "./zeromq/sockets.js";
+import { connectDirect } from "./zeromq/direct-connection.js";
+import { fromPieces, ignore, despiteSignals, receiveAll, toPieces, writeInBulk, zeromq } from "./zeromq/sockets.js";
+import { type ConnectionTimeouts, heartbeatsOf, milliseconds, resumeLimitOf } from "./zeromq/timeouts.js";
 
 export interface ConnectOptions extends ConnectionTimeouts {
   /** This federate's keys. They go with `serverKey`. */
@@ -71,7 +48,7 @@ export async function connect(address: string, options: ConnectOptions = {}): Pr
   if (!options.keys !== !options.serverKey) {
     throw new UserError("To connect with keys, give both this federate's keys and the RTI's public key.", 2);
   }
-  return new Promise((resolve, reject) => new ZeroMqLink(target, options, resolve, reject));
+  return new ZeroMqLink(target, options).opened();
 }
 
 /** Ends the session of a federate whose process has died, so that the RTI does not wait for it to reconnect. */
@@ -91,7 +68,8 @@ function curveOptions(keys?: KeyPair, curveServerKey?: string): object {
 class ZeroMqLink implements Link {
   readonly #encoder = new Encoder(CALLS, "reliable");
   readonly #decoder = new Decoder(CALLBACKS, "reliable");
-  readonly #channel = new ReliableChannel((frame) => this.#transmit(frame));
+  readonly #channel = new ReliableChannel((frame) => this.#sendByZeroMq(frame));
+  readonly #answered = new Gate();
   readonly #gate = new Gate();
   readonly #ended = new Gate();
   readonly #socketOptions: object;
@@ -101,30 +79,20 @@ class ZeroMqLink implements Link {
   #bestEffort: BestEffortReceiver | undefined;
   readonly #routingId: string;
   readonly #options: ConnectOptions;
-  #direct: DirectConnection | undefined;
   #listener: LinkListener | undefined;
   #closing: Promise<void> | undefined;
   #loss: string | undefined;
   readonly #address: Address;
-  readonly #welcomed: (link: Link) => void;
-  readonly #refused: (error: UserError) => void;
 
-  constructor(
-    address: Address,
-    options: ConnectOptions,
-    welcomed: (link: Link) => void,
-    refused: (error: UserError) => void,
-  ) {
+  constructor(address: Address, options: ConnectOptions) {
     const { keys, serverKey, connectTimeout = 10_000 } = (this.#options = options);
     this.#address = address;
     this.#routingId = options.sessionId ?? newSessionId();
-    this.#welcomed = welcomed;
-    this.#refused = refused;
-    const { heartbeatTimeout, resumeWithin } = timeoutsOf(options);
+    const resumeWithin = resumeLimitOf(options);
     const limits = { connectTimeout: milliseconds("connectTimeout", connectTimeout), resumeWithin };
     this.#socketOptions = {
       ...curveOptions(keys, serverKey),
-      ...heartbeats(heartbeatTimeout),
+      ...heartbeatsOf(options),
       ipv6: isIpv6(address),
       linger: 0,
       reconnectInterval: 50,
@@ -143,6 +111,13 @@ class ZeroMqLink implements Link {
     });
     despiteSignals(() => this.#dealer.connect(endpointOf(address)));
     void receiveAll(this.#dealer, (parts) => this.#receive(fromPieces(parts)));
+  }
+
+  /** Resolves once the RTI has welcomed this link. */
+  async opened(): Promise<Link> {
+    await this.#answered.wait();
+    if (!this.#bestEffort) throw new UserError(this.#loss!);
+    return this;
   }
 
   listen(listener: LinkListener): void {
@@ -220,34 +195,26 @@ class ZeroMqLink implements Link {
   }
 
   #sayHello(challenge: Buffer): void {
-    if (challenge.length === 0) return this.#transmit(hello());
+    if (challenge.length === 0) return this.#channel.transmit(hello());
     // Another user's program could pass on the challenge of this user's RTI, and get in there with the answer.
     const password =
       this.#options.password ?? (isOtherUsersPort(this.#address.port) ? undefined : passwordFor(challenge));
-    if (password) this.#transmit(hello(proofOf(password, this.#routingId)));
+    if (password) this.#channel.transmit(hello(proofOf(password, this.#routingId)));
     else this.#end(OTHER_USER);
   }
 
   #welcome(frame: Frame): void {
     const { directPort } = this.#options;
-    if (!this.#bestEffort && directPort) this.#useDirect(connectDirect(directPort, this.#routingId));
+    if (!this.#bestEffort && directPort) {
+      this.#channel.useDirect(connectDirect(directPort, this.#routingId), FrameType.ack, (next) => this.#receive(next));
+    }
     this.#bestEffort ??= new BestEffortReceiver(bodyOf(frame), this.#channel, {
       subscriber: () => this.#subscriber(firstOf(frame)),
-      transmit: (seen) => this.#transmit(seen),
       receive: (callbacks) => this.#tell(callbacks),
       failed: (error) => this.#unreadable(error),
     });
     this.#watch.welcomed();
-    this.#welcomed(this);
-  }
-
-  #useDirect(direct: DirectConnection): void {
-    this.#direct = direct;
-    const closed = (): void => {
-      this.#direct = undefined;
-      this.#channel.replay(FrameType.ack);
-    };
-    direct.listener = { receive: (frame) => this.#receive(frame), closed };
+    this.#answered.open();
   }
 
   #subscriber(port: number): Subscriber {
@@ -256,10 +223,9 @@ class ZeroMqLink implements Link {
     return subscriber;
   }
 
-  #transmit(frame: Frame): void {
-    if (this.#direct) return this.#direct.send(frame);
+  #sendByZeroMq(frame: Frame): void {
     const pieces = toPieces(frame);
-    if (this.#loss === undefined) this.#dealer.send(pieces.length === 1 ? pieces[0] : pieces).catch(ignore);
+    this.#dealer.send(pieces.length === 1 ? pieces[0] : pieces).catch(ignore);
   }
 
   #tell(callbacks: readonly Message[]): void {
@@ -281,11 +247,10 @@ class ZeroMqLink implements Link {
     this.#watch.stop();
     // Its event stream ends by itself. Closing that first would leave a thread of ZeroMQ stuck on its last event.
     this.#dealer.close();
-    this.#direct?.close();
-    this.#direct = undefined;
+    this.#channel.stop();
     this.#bestEffort?.close();
-    if (this.#bestEffort) this.#tellLoss(reason);
-    else this.#refused(new UserError(reason));
+    this.#tellLoss(reason);
+    this.#answered.open();
     this.#gate.open();
     this.#ended.open();
   }

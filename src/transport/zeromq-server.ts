@@ -9,27 +9,23 @@ import type { KeyPair } from "./keys.js";
 import { MAX_FRAME_BYTES, MAX_SESSIONS, megabytes, WINDOW_FRAMES } from "./limits.js";
 import { OTHER_USER, UserCheck } from "./user-secret.js";
 import { WireError } from "./wire/bytes.js";
-import type { Frame } from "./wire/codec.js";
-import { bodyOf, farewell, FrameType, greeting, mismatch, SESSION_GONE, sizeOf, typeOf } from "./wire/frames.js";
+import { bodyOf, type Frame, FrameType, sizeOf, typeOf } from "./wire/frames.js";
+import { farewell, greeting, mismatch, SESSION_GONE, SESSION_ID_LENGTH } from "./wire/handshake.js";
 import { type Address, endpointOf, isIpv6, isLoopback, parseAddress } from "./zeromq/address.js";
 import { enforceAllowList } from "./zeromq/allow-list.js";
 import { serveDirect, type DirectServer } from "./zeromq/direct-connection.js";
 import { PeerSession, type SessionSettings, whyUnreadable } from "./zeromq/session.js";
 import {
-  deadline,
   fromPieces,
-  heartbeats,
   ignore,
-  type ConnectionTimeouts,
-  timeoutsOf,
   receiveAll,
   reportPeers,
-  SESSION_ID_LENGTH,
   toPieces,
   writeInBulk,
   zeromq,
   despiteSignals,
 } from "./zeromq/sockets.js";
+import { type ConnectionTimeouts, deadline, heartbeatsOf, resumeLimitOf } from "./zeromq/timeouts.js";
 
 export interface ListenOptions extends ConnectionTimeouts {
   /** HOST, HOST:PORT or tcp://HOST:PORT. Default: a free port on 127.0.0.1. */
@@ -119,14 +115,14 @@ class ZeroMqServer implements RtiServer {
   #stopped = false;
 
   constructor(hub: Hub, address: Address, { keys, allow = [], log = ignore, ...timeouts }: ListenOptions) {
-    const { heartbeatTimeout, resumeWithin } = timeoutsOf(timeouts);
+    const [heartbeats, resumeWithin] = [heartbeatsOf(timeouts), resumeLimitOf(timeouts)];
     // An allow-list covers a whole context.
     const context = keys ? new zeromq.Context() : zeromq.context;
     this.#closeAllowList = keys && enforceAllowList(context, allow, log);
     const shared = {
       context,
       ...(keys && { curveServer: true, curveSecretKey: keys.secretKey, zapDomain: "fusim" }),
-      ...heartbeats(heartbeatTimeout),
+      ...heartbeats,
       ipv6: isIpv6(address),
       backlog: MAX_SESSIONS,
       linger: 0,

@@ -1,7 +1,13 @@
 import { hostname } from "node:os";
 import { expect, test } from "vitest";
 import { decode, dynamicCodecs, encode } from "../../src/encoding/index.js";
-import { handleBytes, handleFrom, timeBytes } from "../../src/rti/core/mom/values.js";
+import {
+  handleBytes,
+  handleFrom,
+  resignActionFrom,
+  resignActionName,
+  timeBytes,
+} from "../../src/rti/core/mom/values.js";
 import { pond } from "./pond.js";
 import { federation, quiet, refused, timeManaged } from "./rig.js";
 
@@ -218,6 +224,17 @@ test("a call's report names its arguments, whether the caller or the ambassador 
   expect(await reported()).toEqual(["objectClass", "name"]);
   ann.rti.registerObjectInstances(ann.rti.reserveObjectInstanceHandles(1), animal, ["dory"]);
   expect(await reported()).toEqual(["objects", "objectClass", "names"]);
+});
+
+test.each([
+  ["UNCONDITIONALLY_DIVEST_ATTRIBUTES", "DivestOwnership"],
+  ["DELETE_OBJECTS", "DeleteObjectInstances"],
+  ["CANCEL_PENDING_OWNERSHIP_ACQUISITIONS", "CancelPendingAcquisitions"],
+  ["DELETE_OBJECTS_THEN_DIVEST", "DeleteObjectInstancesThenDivestOwnership"],
+  ["CANCEL_THEN_DELETE_THEN_DIVEST", "CancelPendingAcquisitionsThenDeleteObjectInstancesThenDivestOwnership"],
+  ["NO_ACTION", "NoAction"],
+])("the MOM calls the resign action %s %s", (action, name) => {
+  expect([resignActionFrom(name), resignActionName(action)]).toEqual([action, name]);
 });
 
 test("the MIM is reported on request", async () => {

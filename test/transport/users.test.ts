@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { passwordFor, proofOf } from "../../src/transport/user-secret.js";
-import { hello } from "../../src/transport/wire/frames.js";
+import { hello } from "../../src/transport/wire/handshake.js";
 import { launch } from "../support/cli.js";
 import { folder } from "../support/files.js";
 import { lacksSecondUser, NOBODY } from "../support/users.js";

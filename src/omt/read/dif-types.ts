@@ -2,18 +2,8 @@ import type { XmlElement } from "../../formats/xml/parse.js";
 import type { DataType } from "../model.js";
 import type { DiagnosticCollector } from "../report.js";
 import { normalCardinality } from "./cardinality.js";
-import {
-  cell,
-  cells,
-  checkChildren,
-  type Columns,
-  columns,
-  listedWords,
-  readNamed,
-  rows,
-  semanticsOf,
-  tableRows,
-} from "./cells.js";
+import { cell, cells, listedWords, rows, semanticsOf } from "./cells.js";
+import { checkChildren, type Columns, columns, readNamed, tableRows } from "./columns.js";
 import type { AlternativeDraft, CellText, NamedDraft, EnumeratorDraft, TypeDraft } from "./module.js";
 import { ENCODINGS, numberKind, oneOf, standardSpelling, unlessNA, wholeNumber, WORDS } from "./spelling.js";
 

@@ -2,7 +2,8 @@ import type { Source } from "../../diagnostics/diagnostic.js";
 import { parseXml, type XmlElement } from "../../formats/xml/parse.js";
 import { INTERACTION_ROOT, OBJECT_ROOT, type Sharing } from "../model.js";
 import { type DiagnosticCollector, fail } from "../report.js";
-import { cell, cells, checkChildren, columns, isAnnotation, listedWords, readNamed, rows, tableRows } from "./cells.js";
+import { cell, cells, listedWords, rows } from "./cells.js";
+import { checkChildren, columns, isAnnotation, readNamed, tableRows } from "./columns.js";
 import { readDataTypes } from "./dif-types.js";
 import {
   type CellText,

@@ -10,7 +10,7 @@ import { later } from "../shared/logical-time.js";
 import { newRetractions } from "../shared/retractions.js";
 import { type JoinResult, makerOf, nameOf, RECEIVE, type ResignAction, resignActions } from "../vocabulary.js";
 import type { TimeImplementation } from "../vocabulary.js";
-import { Federation, type Handlers, type FederationHost, type RtiClient } from "./federation.js";
+import { Federation, type Handlers, type FederationHost, message, type RtiClient } from "./federation.js";
 import { forget } from "./instances.js";
 import { adviseClasses, review } from "./interest.js";
 import { addHla4Mom, fddOf, isOfHla4 } from "./modules.js";
@@ -116,12 +116,12 @@ function newMember({ state }: Federation, name: string, type: string, modules: r
   };
 }
 
-/** Adds a federate. `answer` is called before any callback goes to it. */
+/** Adds a federate. It gets the notice `answer` before any callback. */
 export function join(
   federation: Federation,
   client: RtiClient,
   { name, type, host, modules }: { name: string | undefined; type: string; host: string; modules: readonly Source[] },
-  answer: (admission: JoinResult) => void,
+  answer: "returned" | "viewerRejoined" = "returned",
 ): void {
   const { state, members } = federation;
   name ??= `HLAfederate${state.lastFederate + 1}`;
@@ -142,7 +142,8 @@ export function join(
   client.joined = { federation, member };
   client.host = host;
   const federates = members.map((other) => [other.handle, other.name] as const);
-  answer({ federate: member.handle, fdd: state.fdd, timeImplementation: state.timeImplementation, federates });
+  const { fdd, timeImplementation } = state;
+  client.send(message(answer, { federate: member.handle, fdd, timeImplementation, federates } satisfies JoinResult));
   tellReporting(federation, member);
   registerManagementInstance(federation, member);
   announceOpenPoints(federation, member);

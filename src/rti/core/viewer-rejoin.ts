@@ -42,9 +42,7 @@ function rejoin(federation: Federation, viewer: JoinedFederate, client: RtiClien
   if (isTimed || viewer.publications.size > 0 || all.some(({ regions }) => regions.size > 0)) {
     throw new Error("It manages time, publishes objects or subscribes with regions.");
   }
-  join(federation, client, { name, type, host: client.host, modules }, (admission) =>
-    client.send(message("viewerRejoined", admission)),
-  );
+  join(federation, client, { name, type, host: client.host, modules }, "viewerRejoined");
   for (const [kind, now] of Object.entries(federation.catalogue.names)) {
     const before = names[kind as keyof HandleNames];
     if (now.some((name, at) => at < before.length && name !== before[at])) throw new Error("The FOM's handles differ.");

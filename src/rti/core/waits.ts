@@ -13,18 +13,13 @@ export interface Wait {
 }
 
 export interface FederateStatus {
-  readonly handle: number;
   readonly name: string;
-  readonly type: string;
   readonly time: number;
   readonly regulating: boolean;
-  readonly constrained: boolean;
   readonly advancing: boolean;
   /** The names of the federates that keep it from its grant. */
   readonly blockedBy: string[];
-  readonly queued: number;
   readonly reflectionsReceived: number;
-  readonly interactionsSent: number;
 }
 
 export const total = (tally: CountsByTransportation): number => tally.flat().reduce((sum, count) => sum + count, 0);
@@ -92,22 +87,14 @@ export function waitsOf(federation: Federation): Wait[] {
 
 export function statusOf({ members }: Federation): FederateStatus[] {
   const bounds = new Bounds(members);
-  return members.map((member) => {
-    const { handle, name, type, clock, counts } = member;
-    return {
-      handle,
-      name,
-      type,
-      time: clock.time,
-      regulating: clock.regulating === "on",
-      constrained: clock.constrained === "on",
-      advancing: clock.request !== undefined,
-      blockedBy: members.filter((other) => blocks(other, member, bounds)).map((other) => other.name),
-      queued: member.queue.length + member.inbox.length,
-      reflectionsReceived: total(counts.reflectionsReceived),
-      interactionsSent: total(counts.interactionsSent),
-    };
-  });
+  return members.map((member) => ({
+    name: member.name,
+    time: member.clock.time,
+    regulating: member.clock.regulating === "on",
+    advancing: member.clock.request !== undefined,
+    blockedBy: members.filter((other) => blocks(other, member, bounds)).map((other) => other.name),
+    reflectionsReceived: total(member.counts.reflectionsReceived),
+  }));
 }
 
 function hasFilled({ filled }: RtiClient): boolean {

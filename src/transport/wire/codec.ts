@@ -1,15 +1,10 @@
-import type { Message, Signature } from "../../rti/messages.js";
+import type { CallbackWay, Message, Signature } from "../../rti/messages.js";
 import { callbacks, services } from "../../rti/services.js";
 import { FULL_FRAME_BYTES } from "../limits.js";
 import type { Input, Output, Remembered } from "./batches.js";
 import { WireReader, WireError, WireWriter } from "./bytes.js";
+import { type Frame, HEADER_BYTES } from "./frames.js";
 import { codecOf, type KindCodec } from "./kinds.js";
-
-/** The parts of one ZeroMQ message. The first starts with a header. */
-export type Frame = Buffer[];
-
-/** The encoder leaves this much room at the start of a frame. */
-export const HEADER_BYTES = 13;
 
 interface Entry {
   readonly code: number;
@@ -35,30 +30,16 @@ export class MessageTable {
 export const CALLS = new MessageTable(services);
 export const CALLBACKS = new MessageTable(callbacks);
 
-/** Tells two builds apart whose tables differ (FNV-1a). */
-export const TABLES_HASH = ((): number => {
-  const tables = [services, callbacks] as Readonly<Record<string, Signature>>[];
-  const text = JSON.stringify(tables.map((table) => Object.entries(table).map(([name, { args }]) => [name, args])));
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return hash >>> 0;
-})();
-
 /** On a reliable stream the decoder sees every frame once and in order, so frames may refer to earlier ones. */
-type Stream = "reliable" | "bestEffort";
+const rememberedOn = (stream: CallbackWay): Remembered => (stream === "reliable" ? [] : undefined);
 
 export class Encoder {
   readonly #output: Output;
   readonly #table: MessageTable;
 
-  constructor(table: MessageTable, stream: Stream) {
+  constructor(table: MessageTable, stream: CallbackWay) {
     this.#table = table;
-    this.#output = {
-      writer: new WireWriter(),
-      remembered: stream === "reliable" ? [] : undefined,
-      parts: [],
-      partBytes: 0,
-    };
+    this.#output = { writer: new WireWriter(), remembered: rememberedOn(stream), parts: [], partBytes: 0 };
   }
 
   /** Makes one frame of the messages, or several of a long list. The encoder is of no use once this has thrown. */
@@ -103,9 +84,9 @@ export class Decoder {
   readonly #remembered: Remembered;
   readonly #table: MessageTable;
 
-  constructor(table: MessageTable, stream: Stream) {
+  constructor(table: MessageTable, stream: CallbackWay) {
     this.#table = table;
-    this.#remembered = stream === "reliable" ? [] : undefined;
+    this.#remembered = rememberedOn(stream);
   }
 
   /** Returns messages whose arguments all have their declared kinds, or throws a WireError. */

@@ -1,8 +1,10 @@
 import { WireError } from "./bytes.js";
-import { type Frame, HEADER_BYTES, TABLES_HASH } from "./codec.js";
 
-/** Raise it with any change to the frames. A change to the service tables shows in their hash. */
-export const PROTOCOL_VERSION = 2;
+/** The parts of one ZeroMQ message. The first starts with a header. */
+export type Frame = Buffer[];
+
+/** The encoder leaves this much room. */
+export const HEADER_BYTES = 13;
 
 /**
  * A header is one of these, then two 48-bit numbers. docs/transport.md says what they mean.
@@ -64,19 +66,3 @@ export function control(type: number, first = 0, second = 0, body: Uint8Array = 
   setHeader(frame, type, first, second);
   return frame;
 }
-
-export const greeting = (challenge?: Buffer): Frame =>
-  control(FrameType.greeting, PROTOCOL_VERSION, TABLES_HASH, challenge);
-export const hello = (proof?: Buffer): Frame => control(FrameType.hello, PROTOCOL_VERSION, TABLES_HASH, proof);
-export const farewell = (reason: string): Frame => control(FrameType.farewell, 0, 0, Buffer.from(reason));
-
-/** Why the sender of this greeting or hello cannot talk to us, if it cannot. */
-export function mismatch(frame: Frame, them: string, us: string): string | undefined {
-  const advice = "Use the same release of fusim for both.";
-  if (firstOf(frame) !== PROTOCOL_VERSION) {
-    return `${them} speaks protocol version ${firstOf(frame)}, and ${us} version ${PROTOCOL_VERSION}. ${advice}`;
-  }
-  return secondOf(frame) === TABLES_HASH ? undefined : `${them} and ${us} have different services. ${advice}`;
-}
-
-export const SESSION_GONE = "The RTI has no session for this federate: it was away for too long, or the RTI restarted.";

@@ -1,15 +1,11 @@
 import type { ArgumentKind, ArgumentKinds } from "../../rti/messages.js";
 import { fromBigInt } from "../../rti/shared/logical-time.js";
 import { type Input, type Output, readBatch, writeBatch } from "./batches.js";
-import { type WireReader, WireError, type WireWriter } from "./bytes.js";
+import { WireError } from "./bytes.js";
 
 export interface KindCodec<T = unknown> {
   write(output: Output, value: T): void;
   read(input: Input): T;
-}
-
-function plain<T>(write: (writer: WireWriter, value: T) => void, read: (reader: WireReader) => T): KindCodec<T> {
-  return { write: (output, value) => write(output.writer, value), read: (input) => read(input.reader) };
 }
 
 function listOf<T>(item: KindCodec<T>): KindCodec<readonly T[]> {
@@ -36,7 +32,7 @@ function optional(codec: KindCodec): KindCodec {
   };
 }
 
-function writeValues(writer: WireWriter, values: ArgumentKinds["values"]): void {
+function writeValues({ writer }: Output, values: ArgumentKinds["values"]): void {
   writer.whole(values.size);
   for (const [handle, value] of values) {
     writer.whole(handle);
@@ -44,7 +40,7 @@ function writeValues(writer: WireWriter, values: ArgumentKinds["values"]): void 
   }
 }
 
-function readValues(reader: WireReader): ArgumentKinds["values"] {
+function readValues({ reader }: Input): ArgumentKinds["values"] {
   const values = new Map<number, Uint8Array>();
   for (let left = reader.count(); left > 0; left--) values.set(reader.whole(), reader.bytes());
   return values;
@@ -53,59 +49,47 @@ function readValues(reader: WireReader): ArgumentKinds["values"] {
 /** A logical time that no number holds is written as its digits and an "n". */
 const LARGE_TIME = /^-?\d{1,19}n$/;
 
-function writeNumber(writer: WireWriter, value: number | bigint): void {
-  if (typeof value !== "bigint" && !Number.isNaN(value)) return writer.number(value);
-  writer.number(NaN);
-  writeJson(writer, value);
-}
+const json: KindCodec = {
+  write: ({ writer }, value) => writer.text(typeof value === "bigint" ? `${value}n` : (JSON.stringify(value) ?? "")),
+  read({ reader }) {
+    const text = reader.text();
+    if (LARGE_TIME.test(text)) return fromBigInt(BigInt(text.slice(0, -1)));
+    try {
+      return text === "" ? undefined : JSON.parse(text);
+    } catch {
+      throw new WireError("an argument is not valid JSON");
+    }
+  },
+};
 
-function readNumber(reader: WireReader): number {
-  const value = reader.number();
-  if (!Number.isNaN(value)) return value;
-  const text = reader.text();
-  return LARGE_TIME.test(text) ? fromBigInt(BigInt(text.slice(0, -1))) : NaN;
-}
+const number: KindCodec<number> = {
+  write(output, value) {
+    if (typeof value !== "bigint" && !Number.isNaN(value)) return output.writer.number(value);
+    output.writer.number(NaN);
+    json.write(output, value);
+  },
+  read({ reader }) {
+    const value = reader.number();
+    if (!Number.isNaN(value)) return value;
+    const text = reader.text();
+    return LARGE_TIME.test(text) ? fromBigInt(BigInt(text.slice(0, -1))) : NaN;
+  },
+};
 
-function writeJson(writer: WireWriter, value: unknown): void {
-  writer.text(typeof value === "bigint" ? `${value}n` : (JSON.stringify(value) ?? ""));
-}
-
-function readJson(reader: WireReader): unknown {
-  const json = reader.text();
-  if (LARGE_TIME.test(json)) return fromBigInt(BigInt(json.slice(0, -1)));
-  try {
-    return json === "" ? undefined : JSON.parse(json);
-  } catch {
-    throw new WireError("an argument is not valid JSON");
-  }
-}
-
-const handle = plain<number>(
-  (writer, value) => writer.whole(value),
-  (reader) => reader.whole(),
-);
-const text = plain<string>(
-  (writer, value) => writer.text(value),
-  (reader) => reader.text(),
-);
+const handle: KindCodec<number> = { write: (to, value) => to.writer.whole(value), read: (from) => from.reader.whole() };
+const text: KindCodec<string> = { write: (to, value) => to.writer.text(value), read: (from) => from.reader.text() };
 
 const codecs: { [K in keyof ArgumentKinds]: KindCodec<ArgumentKinds[K]> } = {
-  flag: plain(
-    (writer, value) => writer.whole(value ? 1 : 0),
-    (reader) => reader.whole() !== 0,
-  ),
-  number: plain(writeNumber, readNumber),
+  flag: { write: (to, value) => to.writer.whole(value ? 1 : 0), read: (from) => from.reader.whole() !== 0 },
+  number,
   handle,
   handles: listOf(handle),
   text,
   texts: listOf(text),
-  bytes: plain(
-    (writer, value) => writer.bytes(value),
-    (reader) => reader.bytes(),
-  ),
-  values: plain(writeValues, readValues),
+  bytes: { write: (to, value) => to.writer.bytes(value), read: (from) => from.reader.bytes() },
+  values: { write: writeValues, read: readValues },
   batch: { write: writeBatch, read: readBatch },
-  json: plain(writeJson, readJson),
+  json,
 };
 
 export function codecOf(kind: ArgumentKind): KindCodec {

@@ -4,8 +4,8 @@ import type { Message } from "../../rti/messages.js";
 import { Gate } from "../gate.js";
 import { WINDOW_BYTES, WINDOW_FRAMES } from "../limits.js";
 import { WireReader, WireWriter } from "../wire/bytes.js";
-import { CALLBACKS, Decoder, Encoder, type Frame, HEADER_BYTES } from "../wire/codec.js";
-import { control, firstOf, FrameType, secondOf, setHeader, sizeOf } from "../wire/frames.js";
+import { CALLBACKS, Decoder, Encoder } from "../wire/codec.js";
+import { control, firstOf, type Frame, FrameType, HEADER_BYTES, secondOf, setHeader, sizeOf } from "../wire/frames.js";
 import type { ReliableChannel } from "./channel.js";
 import { ignore, receiveAll } from "./sockets.js";
 
@@ -87,7 +87,6 @@ export class BestEffortSender {
 export interface BestEffortPorts {
   /** Makes a SUB socket that is connected to the RTI's PUB socket. */
   subscriber(): Subscriber;
-  transmit(frame: Frame): void;
   receive(callbacks: readonly Message[]): void;
   failed(error: unknown): void;
 }
@@ -145,7 +144,7 @@ export class BestEffortReceiver {
     if (socket.closed) return;
     if (firstOf(frame) - this.#reported >= WINDOW_BYTES / 4) {
       this.#reported = firstOf(frame);
-      this.#ports.transmit(control(FrameType.seen, this.#reported));
+      this.#channel.transmit(control(FrameType.seen, this.#reported));
     }
     if (frame[0].length > HEADER_BYTES) this.#ports.receive(this.#decoder.decode(frame));
   }

@@ -1,7 +1,7 @@
 import { WINDOW_BYTES, WINDOW_FRAMES } from "../limits.js";
 import { WireError } from "../wire/bytes.js";
-import type { Frame } from "../wire/codec.js";
-import { control, firstOf, FrameType, secondOf, setHeader, sizeOf } from "../wire/frames.js";
+import { control, firstOf, type Frame, FrameType, secondOf, setHeader, sizeOf } from "../wire/frames.js";
+import type { DirectConnection } from "./direct-connection.js";
 
 /**
  * One end of a session's reliable stream. It numbers frames, keeps them until they are acknowledged, and sends no
@@ -24,10 +24,12 @@ export class ReliableChannel {
   #handled = 0;
   #framesToAcknowledge = 0;
   #bytesToAcknowledge = 0;
-  readonly #transmit: (frame: Frame) => void;
+  readonly #byZeroMq: (frame: Frame) => void;
+  #direct: DirectConnection | undefined;
+  #stopped = false;
 
-  constructor(transmit: (frame: Frame) => void) {
-    this.#transmit = transmit;
+  constructor(byZeroMq: (frame: Frame) => void) {
+    this.#byZeroMq = byZeroMq;
   }
 
   /** Whether the window is used up. */
@@ -44,6 +46,24 @@ export class ReliableChannel {
     return this.#inFlight >= WINDOW_FRAMES / 2 || this.#bytesInFlight >= WINDOW_BYTES / 2;
   }
 
+  /** Sends a frame as it is, with no number. */
+  transmit(frame: Frame): void {
+    if (this.#stopped) return;
+    if (this.#direct) this.#direct.send(frame);
+    else this.#byZeroMq(frame);
+  }
+
+  /** Sends by the direct connection from now on. If that breaks, it replays by ZeroMQ, with a frame of `type`. */
+  useDirect(direct: DirectConnection, type: number, receive: (frame: Frame) => void): void {
+    this.#direct?.close();
+    this.#direct = direct;
+    const closed = (): void => {
+      this.#direct = undefined;
+      this.replay(type);
+    };
+    direct.listener = { receive, closed };
+  }
+
   push(type: number, frame: Frame): void {
     frame[0][0] = type;
     this.pushed++;
@@ -51,9 +71,13 @@ export class ReliableChannel {
     if (!this.full) this.#sendNext();
   }
 
-  /** Sends what waits for credit, without it. Call it only when closing the channel. */
-  flush(): void {
-    while (this.backlogged) this.#sendNext();
+  /** With a last frame, what waits for credit goes before it, and the other end closes the direct connection. */
+  stop(last?: Frame): void {
+    if (last) {
+      while (this.backlogged) this.#sendNext();
+      this.transmit(last);
+    } else this.#direct?.close();
+    this.#stopped = true;
   }
 
   /** Whether a numbered frame is the next one. Any other is a copy, or follows a gap that a replay will fill. */
@@ -77,7 +101,7 @@ export class ReliableChannel {
     this.#handled++;
     this.#bytesToAcknowledge += size;
     if (++this.#framesToAcknowledge >= WINDOW_FRAMES / 4 || this.#bytesToAcknowledge >= WINDOW_BYTES / 4) {
-      this.#transmit(control(FrameType.ack, 0, this.#nextAcknowledgement()));
+      this.transmit(control(FrameType.ack, 0, this.#nextAcknowledgement()));
     }
   }
 
@@ -98,15 +122,15 @@ export class ReliableChannel {
 
   /** After a new connection: says how far this end has got, in a frame of `type`, and sends the window again. */
   replay(type: number): void {
-    this.#transmit(control(type, 0, this.#nextAcknowledgement()));
-    for (let i = 0; i < this.#inFlight; i++) this.#transmit(this.#queue[this.#oldest + i]!);
+    this.transmit(control(type, 0, this.#nextAcknowledgement()));
+    for (let i = 0; i < this.#inFlight; i++) this.transmit(this.#queue[this.#oldest + i]!);
   }
 
   #sendNext(): void {
     const frame = this.#queue[this.#oldest + this.#inFlight++]!;
     this.#bytesInFlight += sizeOf(frame);
     setHeader(frame, frame[0][0], this.#acknowledged + this.#inFlight, this.#nextAcknowledgement());
-    this.#transmit(frame);
+    this.transmit(frame);
   }
 
   #nextAcknowledgement(): number {

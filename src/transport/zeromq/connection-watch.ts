@@ -1,5 +1,5 @@
 import type { Event } from "zeromq";
-import { deadline, seconds } from "./sockets.js";
+import { deadline, seconds } from "./timeouts.js";
 
 /** An RTI silently disconnects a federate with the wrong server key. A flaky link seldom fails three times. */
 const HANG_UPS = 3;
@@ -14,17 +14,16 @@ export interface ConnectionWatch {
 export function watchConnection(
   endpoint: string,
   hasKeys: boolean,
-  limits: { readonly connectTimeout: number; readonly resumeWithin: number },
+  { connectTimeout, resumeWithin }: { readonly connectTimeout: number; readonly resumeWithin: number },
   giveUp: (reason: string) => void,
 ): ConnectionWatch {
   let inSession = false;
   let reached = false;
   let connected = false;
   let hangUps = 0;
-  let cancel = deadline(limits.connectTimeout, () => giveUp(whyUnanswered()));
+  let cancel = deadline(connectTimeout, () => giveUp(whyUnanswered()));
 
   function awaitReturn(): void {
-    const { resumeWithin } = limits;
     const lost = `The connection to the RTI at ${endpoint} dropped or fell silent`;
     cancel = deadline(resumeWithin, () =>
       giveUp(resumeWithin > 0 ? `${lost}, and was not back within ${seconds(resumeWithin)}.` : `${lost}.`),
@@ -32,7 +31,7 @@ export function watchConnection(
   }
 
   function whyUnanswered(): string {
-    const waited = `within ${seconds(limits.connectTimeout)}`;
+    const waited = `within ${seconds(connectTimeout)}`;
     if (hangUps > 0) return whyHungUp();
     if (reached) return `The program at ${endpoint} did not answer as an RTI ${waited}.`;
     return `Nothing listened at ${endpoint} ${waited}. Check the address, and that "fusim rti" is running there.`;

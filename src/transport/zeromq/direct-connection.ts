@@ -6,8 +6,9 @@
 import { writeSync } from "node:fs";
 import { connect, createServer, Socket, type AddressInfo, type OnReadOpts } from "node:net";
 import { MAX_FRAME_BYTES, MAX_SESSIONS } from "../limits.js";
-import type { Frame } from "../wire/codec.js";
-import { ignore, SESSION_ID_LENGTH } from "./sockets.js";
+import type { Frame } from "../wire/frames.js";
+import { SESSION_ID_LENGTH } from "../wire/handshake.js";
+import { ignore } from "./sockets.js";
 
 const LOOPBACK = "127.0.0.1";
 /** Before each part: its length, and whether the frame goes on. Parts are padded to this size too, to stay aligned. */

@@ -2,12 +2,13 @@ import type { Publisher } from "zeromq";
 import type { Message } from "../../rti/messages.js";
 import type { HubConnection, Hub, HubPeer } from "../hub.js";
 import { WireError } from "../wire/bytes.js";
-import { CALLBACKS, CALLS, Decoder, Encoder, type Frame } from "../wire/codec.js";
-import { control, farewell, firstOf, FrameType, secondOf, typeOf } from "../wire/frames.js";
+import { CALLBACKS, CALLS, Decoder, Encoder } from "../wire/codec.js";
+import { control, firstOf, type Frame, FrameType, secondOf, typeOf } from "../wire/frames.js";
+import { farewell } from "../wire/handshake.js";
 import { BestEffortSender } from "./best-effort.js";
 import { ReliableChannel } from "./channel.js";
 import type { DirectConnection } from "./direct-connection.js";
-import { deadline, seconds } from "./sockets.js";
+import { deadline, seconds } from "./timeouts.js";
 
 /** What the sessions of one server share. */
 export interface SessionSettings {
@@ -32,57 +33,30 @@ export class PeerSession implements HubPeer {
   readonly #bestEffort: BestEffortSender;
   readonly #connection: HubConnection;
   #cancelExpiry: (() => void) | undefined;
-  #direct: DirectConnection | undefined;
   #over = false;
   readonly #settings: SessionSettings;
-  readonly #route: (frame: Frame) => void;
   /** Told once, with whether the federate is still connected. */
   readonly #ended: (connected: boolean) => void;
 
   constructor(settings: SessionSettings, route: (frame: Frame) => void, ended: (connected: boolean) => void) {
     this.#settings = settings;
-    this.#route = route;
     this.#ended = ended;
-    this.#channel = new ReliableChannel((frame) => {
-      if (!this.#over) this.#transmit(frame);
-    });
+    this.#channel = new ReliableChannel(route);
     this.#bestEffort = new BestEffortSender(settings.publisher, this.#channel);
     this.#connection = settings.hub.attach(this);
     this.#welcome();
   }
 
-  /** Throws a WireError for a frame that breaks the protocol. */
   receive(frame: Frame): void {
-    const { hub } = this.#settings;
-    const type = typeOf(frame);
-    const wasFull = this.#channel.full;
-    if (type === FrameType.messages) {
-      if (this.#channel.accepts(frame)) hub.submit(this.#connection, this.#decoder.decode(frame));
-    } else if (type === FrameType.goodbye) {
-      if (this.#channel.accepts(frame)) this.end("It closed its connection.");
-    } else if (type === FrameType.farewell) this.fail("Its process has ended.");
-    else if (type === FrameType.ack) this.#channel.acknowledge(secondOf(frame));
-    else if (type === FrameType.seen) this.#bestEffort.saw(firstOf(frame));
-    else if (type !== FrameType.hello) throw new WireError(`its type, ${type}, is unknown`);
-    if (wasFull) hub.release();
+    try {
+      if (!this.#over) this.#handle(frame);
+    } catch (error) {
+      this.fail(whyUnreadable(error));
+    }
   }
 
-  /** Sends by the direct connection from now on, and by ZeroMQ again if it breaks. */
   useDirect(direct: DirectConnection): void {
-    this.#direct?.close();
-    this.#direct = direct;
-    const receive = (frame: Frame): void => {
-      try {
-        if (!this.#over) this.receive(frame);
-      } catch (error) {
-        this.fail(whyUnreadable(error));
-      }
-    };
-    const closed = (): void => {
-      this.#direct = undefined;
-      if (!this.#over) this.#channel.replay(FrameType.resume);
-    };
-    direct.listener = { receive, closed };
+    this.#channel.useDirect(direct, FrameType.resume, (frame) => this.receive(frame));
     // What went by ZeroMQ may arrive after the next direct frame, which would be dropped as out of order.
     this.#channel.replay(FrameType.ack);
   }
@@ -142,11 +116,25 @@ export class PeerSession implements HubPeer {
 
   dropped(reason: string): void {
     if (this.#over) return;
-    this.#channel.flush();
     this.#over = true;
     this.#cancelExpiry?.();
-    this.#transmit(farewell(reason));
+    this.#channel.stop(farewell(reason));
     this.#ended(!this.#cancelExpiry);
+  }
+
+  #handle(frame: Frame): void {
+    const { hub } = this.#settings;
+    const type = typeOf(frame);
+    const wasFull = this.#channel.full;
+    if (type === FrameType.messages) {
+      if (this.#channel.accepts(frame)) hub.submit(this.#connection, this.#decoder.decode(frame));
+    } else if (type === FrameType.goodbye) {
+      if (this.#channel.accepts(frame)) this.end("It closed its connection.");
+    } else if (type === FrameType.farewell) this.fail("Its process has ended.");
+    else if (type === FrameType.ack) this.#channel.acknowledge(secondOf(frame));
+    else if (type === FrameType.seen) this.#bestEffort.saw(firstOf(frame));
+    else if (type !== FrameType.hello) throw new WireError(`its type, ${type}, is unknown`);
+    if (wasFull) hub.release();
   }
 
   /** The hub must not be re-entered, so it is told in a microtask. */
@@ -156,13 +144,8 @@ export class PeerSession implements HubPeer {
     queueMicrotask(() => this.fail(reason));
   }
 
-  #transmit(frame: Frame): void {
-    if (this.#direct) this.#direct.send(frame);
-    else this.#route(frame);
-  }
-
   #welcome(): void {
-    this.#transmit(control(FrameType.welcome, this.#settings.publisherPort, 0, this.#bestEffort.ticket));
+    this.#channel.transmit(control(FrameType.welcome, this.#settings.publisherPort, 0, this.#bestEffort.ticket));
   }
 
   #log(line: string): void {

@@ -1,48 +1,9 @@
 import { createRequire } from "node:module";
 import type * as ZeroMQ from "zeromq";
-import { UserError } from "../../diagnostics/diagnostic.js";
-import type { Frame } from "../wire/codec.js";
-import { sizeOf } from "../wire/frames.js";
+import { type Frame, sizeOf } from "../wire/frames.js";
 
 // `import` would first scan this CommonJS package for its exports, which slows every federate's start.
 export const zeromq = createRequire(import.meta.url)("zeromq") as typeof ZeroMQ;
-
-/** How soon a silent peer is noticed, and how long it may then stay away. Both in milliseconds. */
-export interface ConnectionTimeouts {
-  /** Default 10,000. With 0, a frozen peer is waited for without end. */
-  readonly heartbeatTimeout?: number;
-  /** Default 30,000. With 0, a dropped connection ends the session. */
-  readonly resumeWithin?: number;
-}
-
-export function timeoutsOf({
-  heartbeatTimeout = 10_000,
-  resumeWithin = 30_000,
-}: ConnectionTimeouts): Required<ConnectionTimeouts> {
-  return {
-    heartbeatTimeout: milliseconds("heartbeatTimeout", heartbeatTimeout),
-    resumeWithin: milliseconds("resumeWithin", resumeWithin),
-  };
-}
-
-/** Checks a time-out, and caps it at the longest that timers take: 24 days. */
-export function milliseconds(name: string, value: number): number {
-  if (!(value >= 0)) throw new UserError(`${name} must be 0 or more milliseconds, not ${value}.`, 2);
-  return Math.min(Math.ceil(value), 2 ** 31 - 1);
-}
-
-export const seconds = (milliseconds: number): string => `${milliseconds / 1000} s`;
-
-/** ZeroMQ's own thread sends and answers these, so a peer whose event loop is blocked stays alive. */
-export function heartbeats(timeout: number): { heartbeatInterval: number; heartbeatTimeout: number } {
-  return { heartbeatInterval: Math.ceil(timeout / 4), heartbeatTimeout: timeout };
-}
-
-/** Calls `act` after `delay`, unless cancelled. What arrived while the event loop was blocked is read first. */
-export function deadline(delay: number, act: () => void): () => void {
-  let timer = setTimeout(() => (timer = setTimeout(act, 10)), delay);
-  return () => clearTimeout(timer);
-}
 
 interface RawOptions {
   setInt32Option(option: number, value: number): void;
@@ -126,6 +87,3 @@ export async function receiveAll<T>(
     if (handling) await handling;
   }
 }
-
-/** A session's id is its DEALER's routing id: 128 random bits in hex. */
-export const SESSION_ID_LENGTH = 32;

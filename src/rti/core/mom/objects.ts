@@ -12,7 +12,7 @@ import { review } from "../interest.js";
 import { FEDERATE_SWITCHES, type Instance, type JoinedFederate } from "../state.js";
 import { updateAsRti } from "../updates.js";
 import { total } from "../waits.js";
-import { codecOf, countOf, handleBytes, RESIGN_ACTIONS, timeBytes } from "./values.js";
+import { codecOf, countOf, handleBytes, resignActionName, timeBytes } from "./values.js";
 
 type Readings<Subject> = Record<string, (subject: Subject, federation: Federation) => unknown>;
 
@@ -40,7 +40,7 @@ const federateSettings: Readings<JoinedFederate> = {
   HLAfederateState: (_, { save, restore }) =>
     save ? "FederateSaveInProgress" : restore ? "FederateRestoreInProgress" : "ActiveFederate",
   ...Object.fromEntries(switchReadings),
-  HLAautomaticResignAction: ({ automaticResign }) => RESIGN_ACTIONS[automaticResign],
+  HLAautomaticResignAction: ({ automaticResign }) => resignActionName(automaticResign),
   HLAsendServiceReportsToFile: () => onOrOff(false),
   HLAreportServiceFile: () => "",
 };

@@ -1,9 +1,10 @@
 import { type Codec, dynamicCodecs } from "../../../encoding/index.js";
 import { HLA4_MEMBERS, HLA4_RETYPED, HLA4_TYPES } from "../../../omt/mim/hla4.js";
+import { RESIGN_ACTION_NAMES } from "../../../omt/mim/types.js";
 import type { Catalogue, CatalogueEntry } from "../../shared/catalogue.js";
 import type { TimeState } from "../../shared/clock.js";
 import { fromBigInt, toBigInt } from "../../shared/logical-time.js";
-import type { ResignAction } from "../../vocabulary.js";
+import { type ResignAction, resignActions } from "../../vocabulary.js";
 
 export const FEDERATE_INTERACTIONS = "HLAinteractionRoot.HLAmanager.HLAfederate";
 export const FEDERATION_INTERACTIONS = "HLAinteractionRoot.HLAmanager.HLAfederation";
@@ -14,19 +15,12 @@ export function codecOf({ model }: Catalogue, { name, dataType }: CatalogueEntry
   return ofHla4 ? dynamicCodecs({ dataTypes: HLA4_TYPES })(ofHla4) : dynamicCodecs(model)(dataType);
 }
 
-/** The MOM's name for each resign action. */
-export const RESIGN_ACTIONS: Record<ResignAction, string> = {
-  UNCONDITIONALLY_DIVEST_ATTRIBUTES: "DivestOwnership",
-  DELETE_OBJECTS: "DeleteObjectInstances",
-  CANCEL_PENDING_OWNERSHIP_ACQUISITIONS: "CancelPendingAcquisitions",
-  DELETE_OBJECTS_THEN_DIVEST: "DeleteObjectInstancesThenDivestOwnership",
-  CANCEL_THEN_DELETE_THEN_DIVEST: "CancelPendingAcquisitionsThenDeleteObjectInstancesThenDivestOwnership",
-  NO_ACTION: "NoAction",
-};
+// The MOM and the services list the resign actions in the same order, under other names.
+const MOM_ACTIONS = RESIGN_ACTION_NAMES.split(/\s+/);
+const ACTIONS = Object.keys(resignActions) as ResignAction[];
 
-export function resignActionFrom(value: unknown): ResignAction {
-  return Object.keys(RESIGN_ACTIONS)[Object.values(RESIGN_ACTIONS).indexOf(value as string)] as ResignAction;
-}
+export const resignActionFrom = (value: unknown): ResignAction => ACTIONS[MOM_ACTIONS.indexOf(value as string)];
+export const resignActionName = (action: ResignAction): string => MOM_ACTIONS[ACTIONS.indexOf(action)];
 
 /** The contents of an `HLAhandle`: the number as eight big-endian bytes. */
 export function handleBytes(handle: number): Uint8Array {
