@@ -22,8 +22,8 @@ export interface Recording {
 
 /** A federate that keeps in memory all that the others publish, for tests. */
 export function recorder(): { type: FederateClass; recording: Recording } {
-  const rows = new Map<string, Row[]>();
-  const ends = new Map<string, Row[]>();
+  /** By class. */
+  const recorded = new Map<string, { rows: Row[]; ends: Row[] }>();
   let model: ObjectModel;
 
   class Recorder extends Federate {
@@ -40,50 +40,37 @@ export function recorder(): { type: FederateClass; recording: Recording } {
     );
 
     start(): void {
-      for (const { type } of [...this.#objectSets, ...this.#interactionSets]) rows.set(type.fom.name, []);
-      for (const { type } of this.#objectSets) ends.set(type.fom.name, []);
+      for (const { name } of Object.values(this.#classes).flat()) recorded.set(name, { rows: [], ends: [] });
     }
 
     step(): void {
       for (const { type, objects, takeEnded } of this.#objectSets) {
-        if (objects.changed) for (const object of objects.all) keep(type.fom, this.time, object.id, object);
-        for (const id of takeEnded()) ends.get(type.fom.name)!.push({ time: this.time, id });
+        const { rows, ends } = recordOf(type.fom);
+        if (objects.changed) for (const object of objects.all) rows.push(rowOf(type.fom, this.time, object.id, object));
+        for (const id of takeEnded()) ends.push({ time: this.time, id });
       }
-      for (const { type, received } of this.#interactionSets) {
-        for (const each of received) keep(type.fom, each.time, each.sender, each);
-      }
+      for (const { type, received } of this.#interactionSets)
+        for (const each of received) recordOf(type.fom).rows.push(rowOf(type.fom, each.time, each.sender, each));
     }
   }
 
-  const keep = (
-    { name, members }: ClassInfo,
-    time: number,
-    id: string,
-    source: Readonly<Record<string, unknown>>,
-  ): void =>
-    void rows
-      .get(name)!
-      .push({ time, id, ...Object.fromEntries(members.map(({ property }) => [property, source[property]])) });
-  const rowsOf = ({ name }: { name: string }, kept = rows): Row[] => {
-    const found = kept.get(name);
+  const recordOf = ({ name }: { name: string }): { rows: Row[]; ends: Row[] } => {
+    const found = recorded.get(name);
     if (!found) throw new UserError(`${name} is not recorded: it has no attributes, or it is not the model's own.`);
     return found;
   };
-  const objects = (name: string): Row[] => rowsOf(findClass(model.objectClasses, name));
-  const ended = (name: string): Row[] => rowsOf(findClass(model.objectClasses, name), ends);
+  const objects = (name: string): Row[] => recordOf(findClass(model.objectClasses, name)).rows;
+  const ended = (name: string): Row[] => recordOf(findClass(model.objectClasses, name)).ends;
+  const interactions = (name: string): Row[] => recordOf(findClass(model.interactionClasses, name)).rows;
   const alive = (name: string, time = Infinity): Row[] => {
     const latest = (list: Row[]): number => list.findLast((row) => row.time <= time)?.time ?? -1;
     const last = latest(objects(name));
     // Every end is a change, after which all that remain have rows.
     return latest(ended(name)) > last ? [] : objects(name).filter((row) => row.time === last);
   };
-  return {
-    type: Recorder,
-    recording: {
-      objects,
-      alive,
-      ended,
-      interactions: (name) => rowsOf(findClass(model.interactionClasses, name)),
-    },
-  };
+  return { type: Recorder, recording: { objects, alive, ended, interactions } };
+}
+
+function rowOf({ members }: ClassInfo, time: number, id: string, source: Readonly<Record<string, unknown>>): Row {
+  return { time, id, ...Object.fromEntries(members.map(({ property }) => [property, source[property]])) };
 }

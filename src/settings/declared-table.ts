@@ -1,16 +1,8 @@
 import { UserError } from "../diagnostics/diagnostic.js";
 import { parseValue, type Parameter, type Parameters, type Values } from "./parameters.js";
 import { checkWidth, isBlank, RowError, shown } from "../formats/csv/cells.js";
-import {
-  columnsOf,
-  filledWidth,
-  findHeader,
-  isComment,
-  listed,
-  SEPARATORS,
-  type HeaderColumn,
-  type CsvHeader,
-} from "../formats/csv/header.js";
+import { columnsOf, filledWidth, findHeader, isComment, listed, SEPARATORS } from "../formats/csv/header.js";
+import type { CsvHeader, HeaderColumn } from "../formats/csv/header.js";
 import { isNoValue, numberReader, type NumberReader } from "../formats/csv/numbers.js";
 import { cellRowsOf, UNCLOSED_QUOTE } from "../formats/csv/rows.js";
 import type { TextFile } from "../formats/csv/text-file.js";

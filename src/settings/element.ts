@@ -45,12 +45,10 @@ export class Element {
     const settings = new Settings(section, { mayBeEmpty: true });
     const values = settings.section("", parameters);
     const stray = section.entries.find(({ name }) => !settings.isDeclared(name));
-    if (stray)
-      fail(
-        `<${section.name}> has no attribute "${stray.name}"`,
-        stray.namePlace!,
-        advice(stray.name, Object.keys(parameters)),
-      );
+    if (stray) {
+      const hint = advice(stray.name, Object.keys(parameters));
+      fail(`<${section.name}> has no attribute "${stray.name}"`, stray.namePlace!, hint);
+    }
     problems.push(...settings.badValues);
     if (problems.length > 0) throw new DiagnosticError(problems);
     for (const name of needed) if (!this.text(name)) this.fail(`<${this.xml.name}> needs "${name}"`, name);

@@ -1,6 +1,6 @@
 import { DiagnosticError, fileAndLine, type Diagnostic, type Place, type Source } from "../diagnostics/diagnostic.js";
 import { parseXml, type XmlElement } from "../formats/xml/parse.js";
-import { addEntry, readAttributes } from "./element.js";
+import { addEntry, fail, readAttributes } from "./element.js";
 import { entryNamed, sameName, setEntry, type Section } from "./section.js";
 
 const SCENARIO_FORMAT = 1;
@@ -19,21 +19,16 @@ export interface Scenario {
 /** Reads a scenario's structure. `overrides` maps keys to the values that replace the file's. */
 export function parseScenario(source: Source, overrides: Readonly<Record<string, string>> = {}): Scenario {
   const problems: Diagnostic[] = [];
-  const fail = (message: string, place?: Place, hint?: string): void =>
+  const report = (message: string, place?: Place, hint?: string): void =>
     void problems.push({ severity: "error", message, place, hint });
 
   const document = parseXml(source);
-  if (!sameName(document.name, "scenario")) {
+  if (!sameName(document.name, "scenario"))
     fail(`this is not a scenario: it starts with <${document.name}>, not <scenario>`, document.place);
-    throw new DiagnosticError(problems);
-  }
 
   let elements = 0;
   const toSection = (element: XmlElement): Section => {
-    if (++elements > MAX_ELEMENTS) {
-      const message = `a scenario can have at most ${MAX_ELEMENTS} elements`;
-      throw new DiagnosticError([{ severity: "error", message, place: element.place }]);
-    }
+    if (++elements > MAX_ELEMENTS) fail(`a scenario can have at most ${MAX_ELEMENTS} elements`, element.place);
     return { ...readAttributes(element, problems), children: element.children.map(toSection) };
   };
 
@@ -41,11 +36,8 @@ export function parseScenario(source: Source, overrides: Readonly<Record<string,
   const root: Section = { ...top, children: children.filter((child) => !sameName(child.name, "federate")) };
   const version = entryNamed(root, "version");
   if (version && Number(version.text) > SCENARIO_FORMAT) {
-    fail(
-      `this scenario has format ${version.text}, and this fusim reads up to ${SCENARIO_FORMAT}`,
-      version.place,
-      "Upgrade fusim.",
-    );
+    const message = `this scenario has format ${version.text}, and this fusim reads up to ${SCENARIO_FORMAT}`;
+    report(message, version.place, "Upgrade fusim.");
   }
 
   const federates = new Map<string, { name: string; place: Place }>();
@@ -53,12 +45,12 @@ export function parseScenario(source: Source, overrides: Readonly<Record<string,
     const entry = entryNamed(element, "name");
     const name = entry?.text.trim() ?? "";
     const earlier = federates.get(name.toLowerCase());
-    if (!entry) fail("a federate needs a name", element.place);
+    if (!entry) report("a federate needs a name", element.place);
     else if (!FEDERATE_NAME.test(name))
-      fail(`"${name}" cannot name a federate`, entry.place, "Use a letter, then letters, digits, - and _.");
-    else if (RESERVED_NAMES.includes(name.toLowerCase())) fail(`the name "${name}" is taken by fusim`, entry.place);
+      report(`"${name}" cannot name a federate`, entry.place, "Use a letter, then letters, digits, - and _.");
+    else if (RESERVED_NAMES.includes(name.toLowerCase())) report(`the name "${name}" is taken by fusim`, entry.place);
     else if (earlier)
-      fail(`two federates are named "${name}"`, entry.place, `The other is at ${fileAndLine(earlier.place)}.`);
+      report(`two federates are named "${name}"`, entry.place, `The other is at ${fileAndLine(earlier.place)}.`);
     else {
       federates.set(name.toLowerCase(), { name, place: entry.place! });
       // An element that has the federate's name shares its keys.
@@ -71,7 +63,7 @@ export function parseScenario(source: Source, overrides: Readonly<Record<string,
   }
 
   for (const [key, text] of Object.entries(overrides)) {
-    if (!setEntry(root, key, text)) fail(`--set ${key}: the scenario has no element of that number`);
+    if (!setEntry(root, key, text)) report(`--set ${key}: the scenario has no element of that number`);
   }
   if (problems.length > 0) throw new DiagnosticError(problems);
   return { source, root, federates: [...federates.values()].map(({ name }) => name) };

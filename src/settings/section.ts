@@ -89,3 +89,11 @@ export function withoutPlaces({ name, entries, children }: Section): Section {
 export function wordsOf(text = ""): string[] {
   return text.split(/[\s,;]+/).filter(Boolean);
 }
+
+/** Where a stretch of an attribute's value is written. The value has lost its outer spaces, and `&lt;` is one character. */
+export function partOfValue({ source, offset, length }: Place, { from, to }: { from: number; to: number }): Place {
+  const written = source.text.slice(offset, offset + length).trimStart();
+  const starts = [...written.matchAll(/&#?\w+;|\r\n|[^]/g)].map(({ index }) => index);
+  const at = (index: number): number => starts[index] ?? written.length;
+  return { source, offset: offset + length - written.length + at(from), length: at(to) - at(from) };
+}

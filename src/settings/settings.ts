@@ -1,26 +1,11 @@
 import { UserError, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { nearest } from "../diagnostics/suggest.js";
 import { refusingPrototype, withPrototype } from "../diagnostics/unknown-names.js";
-import {
-  checkDeclaration,
-  formatValue,
-  parseValue,
-  type Parameter,
-  type Parameters,
-  type ParameterValue,
-  type Values,
-} from "./parameters.js";
-import { partOfValue } from "./part-of-value.js";
-import {
-  childrenNamed,
-  entryNamed,
-  joinKey,
-  sameName,
-  sectionAt,
-  splitKey,
-  type Entry,
-  type Section,
-} from "./section.js";
+import { getOrInsert } from "../system/get-or-insert.js";
+import { checkDeclaration, formatValue, parseValue } from "./parameters.js";
+import type { Parameter, Parameters, ParameterValue, Values } from "./parameters.js";
+import { childrenNamed, entryNamed, joinKey, partOfValue, sameName, sectionAt, splitKey } from "./section.js";
+import type { Entry, Section } from "./section.js";
 
 export interface DeclaredSetting {
   readonly key: string;
@@ -95,8 +80,7 @@ export class Settings {
   /** Reports a value that parses but cannot be used. */
   reject(key: string, cause: string, hint?: string): void {
     const [path, name] = splitKey(key);
-    const section = sectionAt(this.#root, path);
-    this.#rejectEntry(key, section, entryNamed(section, name), cause, hint);
+    this.#rejectEntry(key, sectionAt(this.#root, path), name, cause, hint);
   }
 
   /** Reports a stretch of a value, such as one word of an expression. */
@@ -211,21 +195,15 @@ export class Settings {
         else if (parameter.default === undefined) throw new UserError("it needs a value");
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
-        this.#rejectEntry(key, section, entry, error.message);
+        this.#rejectEntry(key, section, name, error.message);
       }
-      if (!this.isDeclared(key)) this.#bindings.set(key.toLowerCase(), []);
-      this.#bindings.get(key.toLowerCase())!.push({ key, name, parameter, values });
+      getOrInsert(this.#bindings, key.toLowerCase(), () => []).push({ key, name, parameter, values });
     }
     return refuseUndeclared(path, values) as Values<P>;
   }
 
-  #rejectEntry(
-    key: string,
-    section: Section | undefined,
-    entry: Entry | undefined,
-    cause: string,
-    hint?: string,
-  ): void {
+  #rejectEntry(key: string, section: Section | undefined, name: string, cause: string, hint?: string): void {
+    const entry = entryNamed(section, name);
     const place = entry ? entry.place : (section ?? this.#root).place;
     this.#report({ message: `${entry && !place ? "--set " : ""}${key}: ${cause}`, place, hint });
   }
@@ -251,12 +229,10 @@ const LISTED_KEYS = 40;
 export function suggestKey(key: string, keys: readonly string[]): string {
   const [path, name] = splitKey(key.toLowerCase());
   const beside = keys.filter((each) => splitKey(each.toLowerCase())[0] === path);
-  const nearName = nearest(
-    name,
-    beside.map((each) => splitKey(each)[1]),
-  );
+  const names = beside.map((each) => splitKey(each)[1]);
+  const nearName = nearest(name, names);
   const guess =
-    beside.find((each) => splitKey(each)[1] === nearName) ??
+    beside.find((_, index) => names[index] === nearName) ??
     keys.find((each) => splitKey(each.toLowerCase())[1] === name) ??
     nearest(key, keys);
   if (guess) return `Did you mean "${guess}"?`;

@@ -1,7 +1,6 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
-import { sameQuantity } from "../../settings/measure.js";
-import { measureOf } from "../../settings/units.js";
+import { measureOf, sameQuantity } from "../../settings/units.js";
 import { labelOf, readableLabel, readableName, rounded, type AnalysisReport, type NameAndUnit } from "../report.js";
 import type { Figure, PlotPoint, TopView } from "./figure.js";
 

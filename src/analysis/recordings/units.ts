@@ -1,6 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { sameQuantity } from "../../settings/measure.js";
-import { measureOf } from "../../settings/units.js";
+import { measureOf, sameQuantity } from "../../settings/units.js";
 import { rescale } from "../../tracks/load.js";
 import type { OpenSource } from "./sources.js";
 

@@ -152,13 +152,14 @@ export class ProxyAmbassador extends RtiAmbassador implements CallTarget {
   override async joinFederationExecution(
     ...[name, type, federation, modules]: Parameters<RtiAmbassador["joinFederationExecution"]>
   ): Promise<number> {
+    const { host, is2010 } = this.#peer;
     const admission = await this.session.ask("joinFederationExecution", [
       name,
       type,
       federation,
       modules,
-      this.#peer.host,
-      !this.#peer.is2010,
+      host,
+      !is2010,
     ]);
     this.defaults = new Defaults(this);
     return (admission as JoinResult).federate;

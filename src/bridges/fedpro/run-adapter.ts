@@ -143,13 +143,8 @@ export class RunAdapter implements CallTarget {
     if (rti.clock || (!launchedMember && args.federation !== run.federation))
       return rti.call("joinFederationExecution", args);
     const additionalModules = [...this.#modules, ...((args.additionalModules as Source[] | undefined) ?? [])];
-    const join = (federateName: unknown): Promise<unknown> =>
-      rti.call("joinFederationExecution", {
-        ...args,
-        federation: run.federation,
-        federateName,
-        additionalModules,
-      }) as Promise<unknown>;
+    const join = async (federateName: unknown): Promise<unknown> =>
+      rti.call("joinFederationExecution", { ...args, federation: run.federation, federateName, additionalModules });
     await run.listening();
     this.#atStartLine = false;
     // A program may hold several federates. The first gets the member's name.

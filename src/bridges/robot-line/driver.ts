@@ -17,10 +17,7 @@ const GRACE_SECONDS = 0.25;
 
 /** A robot behind the line protocol. With neither a device nor an address, it is an emulator in this process. */
 export function lineDriver(path: string): RobotDriver {
-  const {
-    settings,
-    plan: { seed },
-  } = federateServices();
+  const { settings, plan } = federateServices();
   const { device, baud, address, timeout } = settings.section(path, LINE);
   const build = settings.section(`${path}.emulator`, EMULATOR);
   if (device && address) settings.reject(`${path}.address`, "a robot has a device or an address, not both");
@@ -41,7 +38,7 @@ export function lineDriver(path: string): RobotDriver {
         ? await openDevice(device, baud)
         : address
           ? await openSocket(address, timeout)
-          : openLoop((stream) => new Emulator(build, seed).serve(stream));
+          : openLoop((stream) => new Emulator(build, plan.seed).serve(stream));
       link = new RobotLink(wire, device || address ? `The robot at ${device || address}` : "The emulator", timeout);
       isReal = await link.greet();
       return link.ask("PLACE", position.x, position.y, heading);

@@ -1,5 +1,6 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { readLines } from "../../system/lines.js";
+import { withinTime } from "../../system/time-limit.js";
 import type { Pose } from "../robot-driver.js";
 import { formatLine, LINES, numbersOf, parseLine, VERSION, type ProtocolLine } from "./protocol.js";
 import type { Wire } from "./wires.js";
@@ -69,14 +70,10 @@ export class RobotLink {
     const request = formatLine((this.#serial = (this.#serial + 1) % SERIAL_NUMBERS), verb, ...numbers);
     const send = (): void => void this.#wire.stream.write(request);
     const repeating = verb === "HELLO" ? setInterval(send, GREETING_MILLISECONDS) : undefined;
-    let timer: NodeJS.Timeout | undefined;
-    const answer = await new Promise<ProtocolLine | Error>((resolve) => {
-      this.#waiting = resolve;
-      timer = setTimeout(() => resolve(this.#silence(verb)), 1000 * this.#timeoutSeconds);
-      send();
-    });
+    const answered = new Promise<ProtocolLine | Error>((resolve) => (this.#waiting = resolve));
+    send();
+    const answer = (await withinTime(1000 * this.#timeoutSeconds, answered)) ?? this.#silence(verb);
     clearInterval(repeating);
-    clearTimeout(timer);
     if (answer instanceof Error) throw answer;
     if (answer.verb === "ERROR")
       throw new UserError(`${this.#robot} refused ${verb}: ${quote(answer.words.join(" "))}.`);

@@ -5,7 +5,7 @@ import { federateServices } from "../../federate/services.js";
 import { isLocalHost } from "../../transport/zeromq/address.js";
 import { about, BadKey } from "../../settings/bad-key.js";
 import { Classes } from "./classes.js";
-import { rosKinds, timeOf, type RecordValue } from "./kinds.js";
+import { rosKinds, secondsOf, timeOf, type RecordValue } from "./kinds.js";
 import type { LinkReports, RosLink } from "./link.js";
 import type { RouteContext } from "./mapping.js";
 import { MessageLibrary } from "./msg/library.js";
@@ -67,10 +67,7 @@ export default class RosBridge extends Federate {
       },
       (error: Error) => this.#waits.fail(error.message),
     );
-    await this.#waits.until(
-      () => lacking,
-      () => link.trouble,
-    );
+    await this.#waits.until(() => lacking, link);
     this.#topics.attach(link);
   }
 
@@ -89,12 +86,7 @@ export default class RosBridge extends Federate {
     for (const route of this.#routes) route.post?.(time);
     const repeat = await this.#topics.flush();
     await this.#waits.pace(dt);
-    if (!isSilent)
-      await this.#waits.until(
-        () => this.#lacking(),
-        () => this.#link!.trouble,
-        repeat,
-      );
+    if (!isSilent) await this.#waits.until(() => this.#lacking(), this.#link!, repeat);
     for (const route of this.#routes) route.collect?.(time);
   }
 
@@ -111,8 +103,8 @@ export default class RosBridge extends Federate {
   #isAheadOfClock(): boolean {
     const followed = this.#followed;
     if (!followed) return false;
-    for (const { clock } of followed.inbox.splice(0) as { clock: { sec: number; nsec: number } }[]) {
-      const time = clock.sec + clock.nsec / 1e9;
+    for (const { clock } of followed.inbox.splice(0)) {
+      const time = secondsOf(clock);
       // The simulator has just been found, or has been reset.
       if (time < (followed.time ?? Infinity)) followed.lead = time - this.time;
       followed.time = time;
@@ -164,6 +156,7 @@ export default class RosBridge extends Federate {
 
   #checkAddresses(): void {
     const { master, rosbridge, host, node } = this.#parameters;
+    const origin = master ? "" : "ROS_MASTER_URI ";
     const isUrl = (text: string, scheme: RegExp): boolean => scheme.test(text) && URL.canParse(text);
     if (this.part.count > 1)
       throw new BadKey("federates", "a bridge cannot be shared. Add a second one under another name");
@@ -171,10 +164,7 @@ export default class RosBridge extends Federate {
     if (rosbridge && !isUrl(rosbridge, /^wss?:\/\/[^#]+$/))
       throw new BadKey("rosbridge", `"${rosbridge}" is not an address such as ws://localhost:9090`);
     if (!rosbridge && !isUrl(this.#master, /^http:\/\//))
-      throw new BadKey(
-        "master",
-        `${master ? "" : "ROS_MASTER_URI "}"${this.#master}" is not an address such as ${DEFAULT_MASTER}`,
-      );
+      throw new BadKey("master", `${origin}"${this.#master}" is not an address such as ${DEFAULT_MASTER}`);
     if (!/^[\w.:-]+$/.test(host) || /^[0.:]+$/.test(host))
       throw new BadKey("host", "give the one name or address at which other nodes reach this machine");
     if (node && !/^\/?[A-Za-z]\w*(\/\w+)*$/.test(node)) throw new BadKey("node", `"${node}" is not a ROS name`);

@@ -7,6 +7,7 @@ import type { ClassInfo, HlaInteraction, HlaObject } from "../../federate/store/
 import { dynamicInteractionClass, dynamicObjectClass, type Untyped } from "../../federate/store/dynamic-classes.js";
 import { layoutOf } from "../../federate/store/flat-columns.js";
 import { findClass, leafName } from "../../omt/lookup.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 import { kindOfShape, type RecordKind, type ValueKind } from "./kinds.js";
 
 type Role = "publish" | "subscribe";
@@ -71,14 +72,13 @@ export class Classes {
   }
 
   #use<S>(all: Map<string, Used<S>>, info: ClassInfo): Used<S> {
-    if (!all.has(info.name)) {
+    return getOrInsert(all, info.name, () => {
       const { model } = this.#services;
       const kindOf = (type?: string): ValueKind => kindOfShape(type === undefined ? type : shapesOf(model).of(type));
       const fields = layoutOf(model, info).map(({ property, dataType }) => [property, kindOf(dataType)] as const);
       const kind: RecordKind = { is: "record", fields: new Map(fields) };
       const needs = { publish: new Set<string>(), subscribe: new Set<string>() };
-      all.set(info.name, { name: leafName(info.name), info, kind, needs, set: undefined as S });
-    }
-    return all.get(info.name)!;
+      return { name: leafName(info.name), info, kind, needs, set: undefined as S };
+    });
   }
 }

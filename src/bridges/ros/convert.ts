@@ -1,5 +1,5 @@
 import { withErrorPrefix, UserError } from "../../diagnostics/diagnostic.js";
-import { emptyValue, isTime, QUATERNION, quaternionOf, timeOf, yawOf } from "./kinds.js";
+import { emptyValue, isTime, QUATERNION, quaternionOf, secondsOf, timeOf, yawOf } from "./kinds.js";
 import type { RecordValue, ValueKind, ListKind, RecordKind } from "./kinds.js";
 
 /** Turns a value of one kind into another. `base` supplies the fields that the source lacks, and is not changed. */
@@ -67,7 +67,7 @@ function numberReader(kind: ValueKind): ((value: unknown) => number | bigint) | 
   if (kind.is === "number") return (value) => value as number | bigint;
   if (kind.is === "boolean") return Number;
   if (kind.is === "enumeration") return (value) => kind.enumerators.find(([name]) => name === value)![1];
-  if (isTime(kind)) return (value) => (value as { sec: number }).sec + (value as { nsec: number }).nsec / 1e9;
+  if (isTime(kind)) return secondsOf;
   if (kind.is === "record" && kind.ros === QUATERNION) return (value) => yawOf(value as Record<string, number>);
   return undefined;
 }

@@ -1,15 +1,7 @@
 import { withErrorPrefix, UserError } from "../../diagnostics/diagnostic.js";
 import { converter, fieldNamed, type Converter } from "./convert.js";
-import {
-  emptyValue,
-  HEADER,
-  NUMBER,
-  TEXT,
-  timeOf,
-  type RecordValue,
-  type ValueKind,
-  type RecordKind,
-} from "./kinds.js";
+import { emptyValue, HEADER, NUMBER, secondsOf, TEXT, timeOf } from "./kinds.js";
+import type { RecordKind, RecordValue, ValueKind } from "./kinds.js";
 import { Path } from "./paths.js";
 
 /** In a topic, a text or a field's place, this is the object's id or the interaction's sender. */
@@ -131,8 +123,8 @@ function stampHeaders(kind: RecordKind, message: RecordValue, time: number): voi
     if (field.is === "list" && field.element.is === "record" && field.element.fields.has("header")) {
       for (const element of message[name] as RecordValue[]) stampHeaders(field.element, element, time);
     } else if (field.is === "record" && field.ros === HEADER) {
-      const header = message[name] as { stamp: { sec: number; nsec: number } };
-      if (header.stamp.sec === 0 && header.stamp.nsec === 0) message[name] = { ...header, stamp: timeOf(time) };
+      const header = message[name] as RecordValue;
+      if (secondsOf(header.stamp) === 0) message[name] = { ...header, stamp: timeOf(time) };
     }
   }
 }

@@ -1,4 +1,5 @@
 import { unaliased, type TypeShape } from "../../encoding/shape.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 import { INTEGERS, isPrimitive } from "./msg/definition.js";
 import type { MessageLibrary } from "./msg/library.js";
 
@@ -40,7 +41,7 @@ export const isTime = (kind: ValueKind): boolean =>
 /** Gives the kinds of a library's types. ROS 2's `byte` has no sign. */
 export function rosKinds(library: MessageLibrary, version: 1 | 2): (type: string) => ValueKind {
   const kinds = new Map<string, ValueKind>();
-  const kindOf = (type: string): ValueKind => kinds.get(type) ?? kinds.set(type, build(type)).get(type)!;
+  const kindOf = (type: string): ValueKind => getOrInsert(kinds, type, () => build(type));
   const build = (type: string): ValueKind => {
     if (type === "time" || type === "duration") {
       const part: ValueKind = { is: "number", integer: [32, type === "duration"] };
@@ -123,6 +124,11 @@ export function quaternionOf(yaw: number): RecordValue {
 
 export function yawOf({ x, y, z, w }: Record<string, number>): number {
   return Math.atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z);
+}
+
+export function secondsOf(time: unknown): number {
+  const { sec, nsec } = time as ReturnType<typeof timeOf>;
+  return sec + nsec / 1e9;
 }
 
 export function timeOf(seconds: number): { sec: number; nsec: number } {

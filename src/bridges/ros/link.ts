@@ -27,18 +27,6 @@ export const RETRY_MILLISECONDS = 500;
 /** A receiver that has fallen further behind than this is cut off, so that it cannot fill the memory. */
 export const MAX_BACKLOG_BYTES = 64 * 2 ** 20;
 
-/** Whether the work ended, well or badly, in time. */
-export function endsWithin(milliseconds: number, work: Promise<unknown>): Promise<boolean> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, milliseconds, false);
-    const done = (): void => {
-      clearTimeout(timer);
-      resolve(true);
-    };
-    work.then(done, done);
-  });
-}
-
 /** The short cause of a failed connection. */
 export function causeOf(error: unknown): string {
   const { code, message } = error as NodeJS.ErrnoException;

@@ -46,14 +46,8 @@ export function readMapping(
   const { kind, name } = (interactions ?? objects)!;
   const members = interactions && direction === "publish" ? withTimeAndSender(kind) : kind;
   const fields = about("fields", () => new FieldMap(element.fields, message, members, name, direction));
-  return {
-    type,
-    objects,
-    interactions,
-    ids: [...new Set(wordsOf(element.ids))],
-    fields,
-    perId: element.topic.includes(ID),
-  };
+  const ids = [...new Set(wordsOf(element.ids))];
+  return { type, objects, interactions, ids, fields, perId: element.topic.includes(ID) };
 }
 
 function withTimeAndSender({ fields }: RecordKind): RecordKind {

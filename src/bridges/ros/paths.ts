@@ -66,12 +66,9 @@ export class Path {
       const key = step === EACH ? each : step;
       if (typeof key === "number" && Array.isArray(holder))
         while (holder.length <= key) holder.push(emptyValue(this.#kinds[depth]));
-      if (depth === this.#steps.length - 1) holder[key] = value;
-      else
-        holder = (holder[key] = copy(
-          holder[key] ?? emptyValue(this.#kinds[depth]),
-          this.#steps[depth + 1],
-        )) as RecordValue;
+      const next = this.#steps.at(depth + 1);
+      holder[key] = next === undefined ? value : copy(holder[key] ?? emptyValue(this.#kinds[depth]), next);
+      holder = holder[key] as RecordValue;
     });
   }
 }

@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { createServer as createHttpServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createServer, type AddressInfo, type Socket } from "node:net";
+import { text } from "node:stream/consumers";
 import type { RosNode } from "@foxglove/ros1";
 import { isFromOtherUser, isOtherUsersPort } from "../../system/port-owners.js";
-import { endsWithin, MAX_BACKLOG_BYTES, type LinkReports } from "./link.js";
+import { withinTime } from "../../system/time-limit.js";
+import { MAX_BACKLOG_BYTES, type LinkReports } from "./link.js";
 
 type HttpServer = ConstructorParameters<typeof RosNode>[0]["httpServer"];
 
@@ -17,10 +19,8 @@ export function ownUserOnly(master: string, reports: Pick<LinkReports, "warn">):
   return (socket) => {
     if (!isFromOtherUser(socket) || isOtherUsersPort(Number(new URL(master).port))) return;
     socket.destroy();
-    reports.warn(
-      "user",
-      "a node of another user was refused. To let others in, set host to this machine's network address.",
-    );
+    const advice = "To let others in, set host to this machine's network address.";
+    reports.warn("user", `a node of another user was refused. ${advice}`);
   };
 }
 
@@ -57,9 +57,7 @@ export class CallServer implements HttpServer {
     // Only browsers send an origin, and web pages must not call this port.
     if (request.headers.origin) return void response.writeHead(403).end();
     if (!(Number(request.headers["content-length"]) <= MAX_CALL_BYTES)) return void response.writeHead(413).end();
-    let body = "";
-    for await (const text of request.setEncoding("utf8")) body += text;
-    const answer = await this.handler({ body, socket: request.socket });
+    const answer = await this.handler({ body: await text(request), socket: request.socket });
     response.writeHead(answer.statusCode, answer.headers).end(answer.body);
   }
 }
@@ -86,6 +84,6 @@ export class TopicServer {
   /** Lets the last messages leave. */
   async flush(): Promise<void> {
     const ends = [...this.#sockets].map((socket) => new Promise<void>((resolve) => socket.end(resolve)));
-    await endsWithin(FLUSH_MILLISECONDS, Promise.all(ends));
+    await withinTime(FLUSH_MILLISECONDS, Promise.all(ends));
   }
 }

@@ -2,8 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { RosNode, type RosXmlRpcResponse } from "@foxglove/ros1";
 import { TcpServerNode, TcpSocketNode } from "@foxglove/ros1/nodejs";
 import { listenError } from "../../diagnostics/listen-error.js";
+import { withinTime } from "../../system/time-limit.js";
 import type { RecordValue } from "./kinds.js";
-import { causeOf, endsWithin, MAX_BACKLOG_BYTES, RETRY_MILLISECONDS, type LinkReports, type RosLink } from "./link.js";
+import { causeOf, MAX_BACKLOG_BYTES, RETRY_MILLISECONDS, type LinkReports, type RosLink } from "./link.js";
 import type { MessageLibrary } from "./msg/library.js";
 import { wireType } from "./msg/wire-type.js";
 import { CallServer, ownUserOnly, TopicServer } from "./ros1-servers.js";
@@ -73,6 +74,12 @@ export function ros1Link(options: Ros1Options, library: MessageLibrary, reports:
     }
   }
 
+  async function unregister(): Promise<void> {
+    const { name, rosMasterClient: master, publications, subscriptions } = node;
+    for (const topic of publications.keys()) await master.unregisterPublisher(name, topic, address());
+    for (const topic of subscriptions.keys()) await master.unregisterSubscriber(name, topic, address());
+  }
+
   async function awaitSubscribers(topic: string, type: string): Promise<void> {
     const { name, rosMasterClient, publications } = node;
     const [, , listed] = await withTimeout(rosMasterClient.registerPublisher(name, topic, type, address()));
@@ -118,13 +125,8 @@ export function ros1Link(options: Ros1Options, library: MessageLibrary, reports:
 
     advertise(topic, type, latch) {
       const { text, md5sum } = wireType(library, type);
-      const advertising = node.advertise({
-        topic,
-        dataType: type,
-        latching: latch,
-        messageDefinitionText: text,
-        md5sum,
-      });
+      const options = { topic, dataType: type, latching: latch, messageDefinitionText: text, md5sum };
+      const advertising = node.advertise(options);
       pending.push(advertising.then(() => awaitSubscribers(topic, type)).catch(() => {}));
     },
 
@@ -143,7 +145,7 @@ export function ros1Link(options: Ros1Options, library: MessageLibrary, reports:
     },
 
     async settle() {
-      if (pending.length > 0) await endsWithin(CALL_MILLISECONDS, Promise.all(pending.splice(0)));
+      if (pending.length > 0) await withinTime(CALL_MILLISECONDS, Promise.all(pending.splice(0)));
       if (topics.dropStalled())
         reports.warn("stalled", `a subscriber fell ${MAX_BACKLOG_BYTES / 2 ** 20} MiB behind, and was cut off.`);
     },
@@ -155,20 +157,10 @@ export function ros1Link(options: Ros1Options, library: MessageLibrary, reports:
     async close() {
       closing.abort();
       if (!shutDown) return;
-      const { name, rosMasterClient: master, publications, subscriptions } = node;
-      const calls = [
-        ...[...publications.keys()].map((topic) => () => master.unregisterPublisher(name, topic, address())),
-        ...[...subscriptions.keys()].map((topic) => () => master.unregisterSubscriber(name, topic, address())),
-      ];
+      const { publications, subscriptions } = node;
       await topics.flush();
-      // The library would not wait for these, and the process may end at once.
-      if (!problem)
-        await endsWithin(
-          SETTLE_MILLISECONDS,
-          (async () => {
-            for (const call of calls) await call();
-          })(),
-        );
+      // The library would not wait for this, and the process may end at once.
+      if (!problem) await withinTime(SETTLE_MILLISECONDS, unregister()).catch(() => {});
       for (const each of [...publications.values(), ...subscriptions.values()]) each.close();
       publications.clear();
       subscriptions.clear();
@@ -178,6 +170,7 @@ export function ros1Link(options: Ros1Options, library: MessageLibrary, reports:
 }
 
 async function withTimeout(call: Promise<RosXmlRpcResponse>): Promise<RosXmlRpcResponse> {
-  if (!(await endsWithin(CALL_MILLISECONDS, call))) throw new Error(`no reply in ${CALL_MILLISECONDS / 1000} s`);
-  return call;
+  const response = await withinTime(CALL_MILLISECONDS, call);
+  if (!response) throw new Error(`no reply in ${CALL_MILLISECONDS / 1000} s`);
+  return response;
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
+import { withinTime } from "../../system/time-limit.js";
 import { rosKinds, type RecordValue, type ValueKind } from "./kinds.js";
-import { causeOf, endsWithin, MAX_BACKLOG_BYTES, RETRY_MILLISECONDS, type LinkReports, type RosLink } from "./link.js";
+import { causeOf, MAX_BACKLOG_BYTES, RETRY_MILLISECONDS, type LinkReports, type RosLink } from "./link.js";
 import type { MessageLibrary } from "./msg/library.js";
 import { parseCborFrame, suitsCbor } from "./rosbridge-cbor.js";
 import { fragmentJoiner, type FragmentJoiner } from "./rosbridge-fragments.js";
@@ -124,11 +125,7 @@ export function rosbridgeLink(options: RosbridgeOptions, library: MessageLibrary
 
     open() {
       if (options.clock && options.version === 1)
-        declare({
-          op: "call_service",
-          service: "/rosapi/set_param",
-          args: { name: "/use_sim_time", value: "true" },
-        });
+        declare({ op: "call_service", service: "/rosapi/set_param", args: { name: "/use_sim_time", value: "true" } });
       return new Promise((opened) => void stayConnected(opened));
     },
 
@@ -163,7 +160,7 @@ export function rosbridgeLink(options: RosbridgeOptions, library: MessageLibrary
       closing.abort();
       const socket = current;
       if (socket?.readyState === WebSocket.OPEN)
-        await endsWithin(2000, new Promise((closed) => socket.once("close", closed).close()));
+        await withinTime(2000, new Promise((closed) => socket.once("close", closed).close()));
       socket?.terminate();
     },
   };

@@ -110,10 +110,8 @@ export class RosTopics {
       for (const { queue } of this.#inboxes.get(topic)!) {
         if (queue.push(message) <= MAX_QUEUE) continue;
         queue.splice(0, MAX_QUEUE / 10);
-        this.reports.warn(
-          `full ${topic}`,
-          `${topic} brought over ${MAX_QUEUE} messages in a step. The oldest are dropped.`,
-        );
+        const cause = `${topic} brought over ${MAX_QUEUE} messages in a step`;
+        this.reports.warn(`full ${topic}`, `${cause}. The oldest are dropped.`);
       }
       this.onMessage();
     });

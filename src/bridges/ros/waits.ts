@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import type { LinkReports } from "./link.js";
+import { withinTime } from "../../system/time-limit.js";
+import type { LinkReports, RosLink } from "./link.js";
 
 /** A node that has just started has missed this step's state, so it is sent again this often. */
 const FIRST_REPEAT_MILLISECONDS = 1000;
@@ -45,20 +46,18 @@ export class Waits {
     await (this.#due - now >= 1 ? sleep(Math.min(this.#due - now, 2 ** 31 - 1)) : nextTurn());
   }
 
-  /** Waits for as long as `lacking` names something. `trouble` explains it, if the link is down. */
-  async until(
-    lacking: () => string | undefined,
-    trouble: () => string | undefined,
-    repeat?: () => void,
-  ): Promise<void> {
+  /** Waits for as long as `lacking` names something. The link's trouble explains it, if it has any. */
+  async until(lacking: () => string | undefined, link: RosLink, repeat?: () => void): Promise<void> {
     const start = performance.now();
     let [repeats, noticed] = [0, false];
     for (let what; (what = lacking()) !== undefined && !this.#failure; await this.#sleepUntilWoken()) {
       const waited = performance.now() - start;
       const { patience } = this.#settings;
       if (patience > 0 && waited >= 1000 * patience)
-        throw new UserError(`Gave up after waiting ${patience} s for ${what}. ${trouble() ?? "Is its node running?"}`);
-      if (!noticed && waited >= NOTICE_MILLISECONDS && !trouble()) {
+        throw new UserError(
+          `Gave up after waiting ${patience} s for ${what}. ${link.trouble ?? "Is its node running?"}`,
+        );
+      if (!noticed && waited >= NOTICE_MILLISECONDS && !link.trouble) {
         this.#reports.say(`Waiting for ${what}.`);
         noticed = true;
       }
@@ -73,9 +72,7 @@ export class Waits {
   }
 
   async #sleepUntilWoken(): Promise<void> {
-    let timer;
-    await new Promise<void>((resolve) => (timer = setTimeout((this.#wake = resolve), 100)));
-    clearTimeout(timer);
+    await withinTime(100, new Promise<void>((resolve) => (this.#wake = resolve)));
     // If this process was the slow one, the answer is in the socket already.
     await nextTurn();
   }

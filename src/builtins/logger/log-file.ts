@@ -1,14 +1,25 @@
 import { closeSync, fsyncSync, ftruncateSync, openSync, readSync, statSync, writeSync } from "node:fs";
 import { unlessUserError, UserError } from "../../diagnostics/diagnostic.js";
 import { LONGEST_NUMBER, writeNumber } from "../../formats/csv/decimal.js";
+import { textCell } from "../../formats/csv/write.js";
 import { explainDiskError, writing } from "../../diagnostics/disk-error.js";
 
 /** Rows are written once this many bytes have gathered. */
 const BUFFER_SIZE = 1 << 16;
 const [COMMA, NEWLINE] = [",", "\n"].map((each) => each.charCodeAt(0));
 
+/** Starts a log with its header, or goes on after the first `length` bytes of an old one. `time` is its first column. */
+export function openLog(path: string, columns: readonly string[], length?: number): LogFile {
+  const header = ["time", ...columns].map(textCell).join();
+  if (length !== undefined) checkHeader(path, header);
+  const file = new LogFile(path, length);
+  if (length === undefined) file.text(header).endRow();
+  file.flush();
+  return file;
+}
+
 /** Refuses to add rows to a log that has other columns. */
-export function checkHeader(path: string, header: string): void {
+function checkHeader(path: string, header: string): void {
   const expected = Buffer.from(`${header}\n`);
   if (!statSync(path, { throwIfNoEntry: false })?.size) return;
   const [found, file] = [Buffer.alloc(expected.length), openSync(path, "r")];

@@ -8,12 +8,13 @@ import { isKindOf } from "../../federate/store/classes.js";
 import { findClass, withoutRoot } from "../../omt/lookup.js";
 import type { ClassDefinition, ObjectModel } from "../../omt/model.js";
 import { wordsOf } from "../../settings/section.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 import { endsFileOf, watchEnds } from "../ends.js";
 import { ownClasses } from "../own-classes.js";
 import { cell } from "../../encoding/csv-cell.js";
 import { layoutOf, partOf, type MemberLayout } from "../../federate/store/flat-columns.js";
 import { textCell } from "../../formats/csv/write.js";
-import { checkHeader, LogFile } from "./log-file.js";
+import { openLog, type LogFile } from "./log-file.js";
 import { claimLog, MEASURES_LOG } from "./writers.js";
 
 /** A run that is watched, or paused, should not keep its latest rows in memory. */
@@ -25,8 +26,8 @@ interface Log {
   readonly headers: readonly string[];
   /** Whether its file is made only once it has a row. */
   readonly isOnDemand?: boolean;
-  /** Adds the rows of the present time, if there are any. */
-  write(): void;
+  /** Adds the rows of the present time, if there are any. `file` opens the log if it is not open yet. */
+  write(file: () => LogFile): void;
 }
 
 /** Writes any classes of any FOM to CSV: one row per object at each time that its class changed, or per interaction. */
@@ -47,10 +48,7 @@ export default class Logger extends Federate {
     },
   });
   readonly #services = federateServices();
-  readonly #logs = [
-    ...this.#chooseClasses().flatMap(([name, definition]) => this.#declare(name, definition)),
-    ...this.#logMeasures(),
-  ];
+  readonly #logs = [...this.#logClasses(), ...this.#logMeasures()];
   readonly #files = new Map<Log, LogFile>();
   #timer?: NodeJS.Timeout;
 
@@ -63,7 +61,7 @@ export default class Logger extends Federate {
   }
 
   step(): void {
-    for (const log of this.#logs) log.write();
+    for (const log of this.#logs) log.write(() => this.#fileOf(log));
   }
 
   saving(): void {
@@ -92,24 +90,18 @@ export default class Logger extends Federate {
 
   #fileOf(log: Log): LogFile {
     const { fileName, headers } = log;
-    if (this.#files.has(log)) return this.#files.get(log)!;
-    const path = join(this.out, fileName);
-    const header = ["time", ...headers].map(textCell).join();
-    const length: number | undefined = this.state[fileName];
-    if (length !== undefined) checkHeader(path, header);
-    const file = new LogFile(path, length);
-    this.#files.set(log, file);
-    if (length !== undefined) return file;
-    file.text(header).endRow();
-    file.flush();
-    return file;
+    return getOrInsert(this.#files, log, () => openLog(join(this.out, fileName), headers, this.state[fileName]));
   }
 
-  #chooseClasses(): [name: string, definition: ClassDefinition][] {
+  #logClasses(): Log[] {
     const names = wordsOf(this.#parameters.classes);
     const chosen = names.length > 0 ? names.flatMap((name) => this.#find(name)) : loggableClasses(this.fom);
-    const unique = [...new Set(chosen)];
-    return fileStemsOf(unique.map(({ name }) => name)).map((stem, index) => [stem, unique[index]]);
+    const classNames = [...new Set(chosen)].map(({ name }) => name);
+    return fileStemsOf(classNames).flatMap((stem, index) => {
+      const isObject = isKindOf(classNames[index], "HLAobjectRoot");
+      this.#claim(`${stem}.csv`, isObject);
+      return isObject ? this.#logObjects(classNames[index], stem) : this.#logInteractions(classNames[index], stem);
+    });
   }
 
   #find(name: string): ClassDefinition[] {
@@ -122,40 +114,30 @@ export default class Logger extends Federate {
         problems.push(error.message);
       }
     }
-    this.reject(
-      "classes",
-      problems.find((each) => /ambiguous|Did you mean/.test(each)) ?? `The FOM has no class "${name}".`,
-    );
+    const helpful = problems.find((each) => /ambiguous|Did you mean/.test(each));
+    this.reject("classes", helpful ?? `The FOM has no class "${name}".`);
     return [];
   }
 
-  #declare(name: string, definition: ClassDefinition): Log[] {
-    const isObject = isKindOf(definition.name, "HLAobjectRoot");
-    const fileName = this.#claim(`${name}.csv`, isObject);
-    if (!isObject) return [this.#logInteractions(definition.name, fileName)];
-    return this.#logObjects(definition.name, name, fileName);
-  }
-
-  #claim(fileName: string, isObject: boolean): string {
+  #claim(fileName: string, isObject: boolean): void {
     const { settings, plan, member } = this.#services;
-    if (!plan.members.some(({ section }) => section === member.section)) return fileName;
+    if (!plan.members.some(({ section }) => section === member.section)) return;
     const writer = claimLog(settings, fileName, member.section);
     if (writer !== member.section)
       this.reject("classes", `"${writer}" writes ${fileName} already. Give each logger its own classes`);
-    if (writer === member.section && isObject) claimLog(settings, endsFileOf(fileName), writer);
-    return fileName;
+    else if (isObject) claimLog(settings, endsFileOf(fileName), writer);
   }
 
-  #logObjects(className: string, name: string, fileName: string): Log[] {
+  #logObjects(className: string, stem: string): Log[] {
     const type = this.objectClass(className);
     const layout = layoutOf(this.fom, type.fom);
     if (layout.length === 0) this.reject("classes", `${withoutRoot(className)} has no attributes to log.`);
     const objects = this.objects(type, { subscribe: layout.map(({ property }) => property) });
     let named: { all: unknown; ids: string[] } = { all: undefined, ids: [] };
 
-    const write = (): void => {
+    const write: Log["write"] = (open) => {
       if (!this.#isDue(objects.changed)) return;
-      const file = this.#fileOf(log);
+      const file = open();
       const { all } = objects;
       if (named.all !== all) named = { all, ids: all.map(({ id }) => textCell(id)) };
       const time = `${this.time},`;
@@ -171,21 +153,20 @@ export default class Logger extends Federate {
         file.endRow();
       }
     };
-    const log: Log = { fileName, headers: headersOf(layout), write };
+    const log: Log = { fileName: `${stem}.csv`, headers: headersOf(layout), write };
     // A class with no attributes has been refused, and is not subscribed to.
-    return layout.length > 0 ? [log, this.#logEnds(name, endsFileOf(fileName), watchEnds(objects))] : [log];
+    return layout.length > 0 ? [log, this.#logEnds(stem, watchEnds(objects))] : [log];
   }
 
   /** An end has its own time, whatever `every` is. */
-  #logEnds(name: string, fileName: string, takeEnded: () => readonly string[]): Log {
-    const write = (): void => {
+  #logEnds(stem: string, takeEnded: () => readonly string[]): Log {
+    const write: Log["write"] = (open) => {
       for (const id of takeEnded())
-        this.#fileOf(log)
-          .text(`${this.time},${textCell(id)},${textCell(name)}`)
+        open()
+          .text([this.time, textCell(id), textCell(stem)].join())
           .endRow();
     };
-    const log: Log = { fileName, headers: ["id", "class"], isOnDemand: true, write };
-    return log;
+    return { fileName: endsFileOf(`${stem}.csv`), headers: ["id", "class"], isOnDemand: true, write };
   }
 
   #logMeasures(): Log[] {
@@ -193,30 +174,26 @@ export default class Logger extends Federate {
     if (plan.measuresLogger !== member.section) return [];
     const names = plan.measures!.map(({ name }) => name);
     const valueOf = watchMeasures(this.#services);
-    const write = (): void => {
+    const write: Log["write"] = (open) => {
       if (!this.#isDue(clock.tick % plan.step === 0)) return;
-      this.#fileOf(log)
-        .text([this.time, ...names.map((name) => cell(valueOf(name)))].join())
-        .endRow();
+      const row = [this.time, ...names.map((name) => cell(valueOf(name)))].join();
+      open().text(row).endRow();
     };
-    const log: Log = { fileName: MEASURES_LOG, headers: names, write };
-    return [log];
+    return [{ fileName: MEASURES_LOG, headers: names, write }];
   }
 
-  #logInteractions(className: string, fileName: string): Log {
+  #logInteractions(className: string, stem: string): Log {
     const type = this.interactionClass(className);
     const layout = layoutOf(this.fom, type.fom);
     const interactions = this.interactions(type, { subscribe: true });
-    const write = (): void => {
+    const write: Log["write"] = (open) => {
       for (const each of interactions.received) {
-        const file = this.#fileOf(log);
-        file.text(`${each.time},${textCell(each.sender)}`);
+        const file = open().text(`${each.time},${textCell(each.sender)}`);
         for (const member of layout) file.text(cellsOf(each, member));
         file.endRow();
       }
     };
-    const log: Log = { fileName, headers: headersOf(layout), write };
-    return log;
+    return { fileName: `${stem}.csv`, headers: headersOf(layout), write };
   }
 }
 

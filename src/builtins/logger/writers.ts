@@ -1,4 +1,5 @@
 import type { Settings } from "../../settings/settings.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 
 export const MEASURES_LOG = "measures.csv";
 /** Every event of a recorded exercise, with its bytes. */
@@ -9,10 +10,8 @@ const writers = new WeakMap<Settings, Map<string, { fileName: string; logger: st
 
 /** Notes who writes a log, and returns the logger that claimed it first. */
 export function claimLog(settings: Settings, fileName: string, logger: string): string {
-  const files = writers.get(settings) ?? writers.set(settings, new Map()).get(settings)!;
-  const key = fileName.toLowerCase();
-  if (!files.has(key)) files.set(key, { fileName, logger });
-  return files.get(key)!.logger;
+  const files = getOrInsert(writers, settings, () => new Map());
+  return getOrInsert(files, fileName.toLowerCase(), () => ({ fileName, logger })).logger;
 }
 
 /** The files that the loggers of a checked scenario may write. No other CSV file in its folder is fusim's. */

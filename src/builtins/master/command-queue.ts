@@ -1,19 +1,12 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { RtiAmbassador } from "../../ambassador/index.js";
-import { APPLIED_PREFIX, ControlClass, SETTING_CLASS, type Setting } from "../../federate/run/control.js";
+import { APPLIED_PREFIX, SETTING_CLASS, type Setting } from "../../federate/run/control.js";
 import type { Plan } from "../../federate/run/plan.js";
 import { at, Phase } from "../../federate/run/timeline.js";
 import { withoutRoot } from "../../omt/lookup.js";
 import { WIDGET_EVENT } from "../../federate/run/widget-names.js";
-import {
-  checkSetting,
-  encodeInteraction,
-  isStartingCode,
-  startingCode,
-  swapCommand,
-  type LiveCommand,
-  type TimedCommand,
-} from "./commands.js";
+import { checkSetting, encodeInteraction, isStartingCode, startingCode, swapCommand } from "./commands.js";
+import type { LiveCommand, TimedCommand } from "./commands.js";
 
 /** A paused run can be sent any number of commands before it takes a step. */
 const MAX_WAITING = 10_000;
@@ -102,20 +95,15 @@ export class CommandQueue {
 
   async #send(command: LiveCommand, step: number): Promise<void> {
     const rti = this.#rti;
-    let interactionClass: number;
-    let values: Map<number, Uint8Array>;
     if ("set" in command) {
       const { set: key, value } = checkSetting(this.#plan, command.set, command.value);
-      const setting = new ControlClass<Setting>(rti, SETTING_CLASS);
-      [interactionClass, values] = [setting.handle, setting.encode({ key, value })];
       this.#noteApplied(key, value, step);
-    } else {
-      const encoded = encodeInteraction(rti.model, command.send, command.parameters);
-      interactionClass = rti.getInteractionClassHandle(encoded.name);
-      values = new Map(
-        [...encoded.values].map(([name, bytes]) => [rti.getParameterHandle(interactionClass, name), bytes]),
-      );
+      command = { send: SETTING_CLASS, parameters: { key, value } satisfies Setting };
     }
+    const encoded = encodeInteraction(rti.model, command.send, command.parameters);
+    const interactionClass = rti.getInteractionClassHandle(encoded.name);
+    const values = new Map<number, Uint8Array>();
+    for (const [name, bytes] of encoded.values) values.set(rti.getParameterHandle(interactionClass, name), bytes);
     if (!this.#published.has(interactionClass)) {
       this.#published.add(interactionClass);
       await rti.publishInteractionClass(interactionClass);

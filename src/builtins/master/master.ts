@@ -69,30 +69,15 @@ export class Master {
     const { link, plan, frameRate, paused, pageOpened, script } = options;
     const session = (this.#session = new Session(link));
     this.finished = new Promise((resolve) => (this.#finish = resolve));
-    this.#pacer = new Pacer(
-      frameRate,
-      paused || pageOpened !== undefined,
-      plan.members.some(({ runsAhead }) => runsAhead),
-    );
+    const longBatches = plan.members.some(({ runsAhead }) => runsAhead);
+    this.#pacer = new Pacer(frameRate, paused || pageOpened !== undefined, longBatches);
     void pageOpened?.then(() => {
       if (this.#pacer.changes === 0) this.#pacer.resume();
       session.wake();
     });
     this.#commands = new CommandQueue(session.rti, plan, script);
     this.members = new MemberStatus(session, plan.members, (line) => this.say(line));
-    this.publisher = new StatusPublisher(
-      session,
-      {
-        plan: JSON.stringify(plan),
-        status: "Waiting",
-        finalStep: plan.steps,
-        currentStep: 0,
-        allowedStep: 0,
-        frameRate,
-        liveSettings: "{}",
-      },
-      () => this.members.viewersPresent,
-    );
+    this.publisher = new StatusPublisher(session, plan, frameRate, () => this.members.viewersPresent);
     // A checkpoint holds a step that has been taken, and that step may have asked for the end.
     session.keep<number | [step: number, end: number]>({
       save: () => (this.#askedEnd === undefined ? this.step : [this.step, this.#askedEnd]),

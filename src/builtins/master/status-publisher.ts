@@ -1,11 +1,6 @@
-import {
-  ControlClass,
-  NOTICE_CLASS,
-  RUN_CLASS,
-  RUN_INSTANCE,
-  type RunNotice,
-  type RunValues,
-} from "../../federate/run/control.js";
+import { ControlClass, NOTICE_CLASS, RUN_CLASS, RUN_INSTANCE } from "../../federate/run/control.js";
+import type { RunNotice, RunValues } from "../../federate/run/control.js";
+import type { Plan } from "../../federate/run/plan.js";
 import type { Session } from "../../federate/run/session.js";
 
 /** Notices that are kept for a viewer who comes later, or while a save forbids sending. */
@@ -14,6 +9,7 @@ const MAX_NOTICE_LENGTH = 4000;
 
 /** Publishes the attributes of the run's object, and notices for viewers. */
 export class StatusPublisher {
+  readonly values: RunValues;
   #run?: ControlClass<RunValues>;
   #notice?: ControlClass<RunNotice>;
   #instance: number | undefined;
@@ -23,12 +19,10 @@ export class StatusPublisher {
   readonly #session: Session;
   readonly #haveViewersJoined: () => boolean;
 
-  constructor(
-    session: Session,
-    readonly values: RunValues,
-    /** Whether every front end that the run starts with is there. Notices wait for that, since each is sent once. */
-    haveViewersJoined: () => boolean,
-  ) {
+  /** Notices wait for every front end that the run starts with, since each is sent once. */
+  constructor(session: Session, plan: Plan, frameRate: number, haveViewersJoined: () => boolean) {
+    const steps = { finalStep: plan.steps, currentStep: 0, allowedStep: 0 };
+    this.values = { plan: JSON.stringify(plan), status: "Waiting", ...steps, frameRate, liveSettings: "{}" };
     this.#session = session;
     this.#haveViewersJoined = haveViewersJoined;
   }

@@ -18,8 +18,7 @@ import {
 } from "../../settings/expression/index.js";
 import type { ParameterValue } from "../../settings/parameters.js";
 import type { DeclaredSetting } from "../../settings/settings.js";
-import { sameQuantity } from "../../settings/measure.js";
-import { measureOf } from "../../settings/units.js";
+import { measureOf, sameQuantity } from "../../settings/units.js";
 import { numberIn } from "./state-keys.js";
 import { Subjects, type MeasuredClass, type Subject } from "./subjects.js";
 import { add, newTally, SUMMARIES, type Tally } from "./tally.js";
@@ -63,13 +62,16 @@ const FUNCTIONS = [...OVER_SUBJECTS, "timeMean", "timeMin", "timeMax", "timeWhen
 /** A value that is NaN, and one that does not exist, such as a mean of no agents. */
 const Met = { nan: 1, nothing: 2 } as const;
 const SECONDS = measureOf("s");
+const NAMES = new Map<string, Term<Scope>>([
+  ["time", { type: SECONDS, evaluate: ({ time }) => time }],
+  ["step", { type: PLAIN, evaluate: ({ step }) => step }],
+]);
 
 /** Compiles the expressions of one scenario or experiment. Each method throws an `ExpressionError` for a mistake. */
 export class Formulas {
   readonly subjects: Subjects;
   /** What must be done at every step, in this order. Each has the tally of its own index. */
   readonly updates: Get<void>[] = [];
-  readonly #names: Map<string, Term<Scope>>;
   /** The units that the present formula has met, from which that of its column is named. */
   #units = new Set<string>();
   /** What the present evaluation has met. A comparison would hide a NaN, and arithmetic cannot tell it from no value. */
@@ -85,10 +87,6 @@ export class Formulas {
     this.#settings = parameters;
     this.#measures = measures;
     this.subjects = new Subjects(model);
-    this.#names = new Map<string, Term<Scope>>([
-      ["time", { type: SECONDS, evaluate: ({ time }) => time }],
-      ["step", { type: PLAIN, evaluate: ({ step }) => step }],
-    ]);
   }
 
   condition(text: string): Get<boolean> {
@@ -148,7 +146,7 @@ export class Formulas {
       if (syntax.name === "isnan") return this.#isNaN(syntax, within);
       return isAggregate(syntax) ? this.#aggregate(syntax) : undefined;
     };
-    return { names: this.#names, interpret, functions: FUNCTIONS };
+    return { names: NAMES, interpret, functions: FUNCTIONS };
   }
 
   /** Letter case counts, since `sheep` is often a measure of the class `Sheep`. */
@@ -182,14 +180,14 @@ export class Formulas {
 
   /** `fish.speed` may be a setting and `Fish.speed` an attribute, so where both are known, letter case decides. */
   #settingNamed(text: string): DeclaredSetting | undefined {
-    if (this.#names.has(text.toLowerCase())) return undefined;
+    if (NAMES.has(text.toLowerCase())) return undefined;
     const isClass = this.subjects.spellings.includes(text.split(".")[0]);
     return this.#settings.find(({ key }) => (isClass ? key === text : key.toLowerCase() === text.toLowerCase()));
   }
 
   #name(syntax: Syntax & { text: string }, within?: MeasuredClass): Term<Scope> | undefined {
     const { text } = syntax;
-    if (this.#names.has(text.toLowerCase()) || /^(true|false)$/i.test(text)) return undefined;
+    if (NAMES.has(text.toLowerCase()) || /^(true|false)$/i.test(text)) return undefined;
     const measure = this.#measureNamed(text);
     if (measure) return this.#termOf(measure);
     const setting = this.#settingNamed(text);
@@ -273,10 +271,8 @@ export class Formulas {
     if (!overTime && !kind) {
       // A misspelt class is the likelier mistake.
       for (const part of where ? [what, where] : [what]) checkExpression(part, this.#vocabulary());
-      throw new ExpressionError(
-        `"${name}" needs a class, as in ${name === "count" ? "count(Fish)" : `${name}(Fish.speed)`}`,
-        call,
-      );
+      const example = name === "count" ? "count(Fish)" : `${name}(Fish.speed)`;
+      throw new ExpressionError(`"${name}" needs a class, as in ${example}`, call);
     }
     const vocabulary = this.#vocabulary(kind);
     const isAll = name === "count" && what.kind === "name" && this.subjects.split(what.text, what)?.rest === "";

@@ -1,14 +1,7 @@
 import type { Random } from "../../agents/random.js";
 import { TimeQueue } from "../../federate/run/time-queue.js";
-import {
-  inRange,
-  type Fate,
-  type NetworkBackend,
-  type PacketResult,
-  type NodePosition,
-  type BackendHost,
-  type NetworkTransfer,
-} from "./backend.js";
+import { inRange, type BackendHost, type Fate, type NetworkBackend } from "./backend.js";
+import type { NetworkTransfer, NodePosition, PacketResult } from "./backend.js";
 import type { NetworkSettings } from "./settings.js";
 
 /** No node has this id. */
@@ -75,15 +68,8 @@ export function linksBackend(host: BackendHost, settings: NetworkSettings, rando
       if (what === "delivered" && kind === "ack") confirmed.add(from);
       if (!isData || !dialogue.reliable) continue;
       reached.add(node);
-      const ack = {
-        from: node,
-        to: [from],
-        kind: "ack",
-        attempt,
-        bytes: settings.header,
-        sent: currentTick(),
-      } as const;
-      transmit(dialogue, ack, node);
+      const packet = { attempt, bytes: settings.header, sent: currentTick() };
+      transmit(dialogue, { from: node, to: [from], kind: "ack", ...packet }, node);
     }
   }
 

@@ -6,16 +6,10 @@ import { Phase } from "../../federate/run/timeline.js";
 import type { InteractionMessage } from "../../federate/run/inbox.js";
 import { compareIds } from "../../federate/store/ids.js";
 import { leafName } from "../../omt/lookup.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 import { readLayout } from "./layout.js";
 import { linksBackend } from "./links.js";
-import {
-  inRange,
-  type NetworkBackend,
-  type PacketResult,
-  type NodePosition,
-  type BackendHost,
-  type NetworkTransfer,
-} from "./backend.js";
+import { inRange, type BackendHost, type NetworkBackend, type NetworkTransfer, type PacketResult } from "./backend.js";
 import { Nodes } from "./nodes.js";
 import { ns3Backend } from "./ns3.js";
 import { LINK, NETWORK, ROUTER, WIFI } from "./settings.js";
@@ -90,13 +84,11 @@ export default class Network extends Federate {
   }
 
   async start(): Promise<void> {
-    const ignored = Object.entries(LINK).filter(
-      ([key, link]) => this.#parameters[key as keyof typeof LINK] !== link.default,
+    const ignored = (Object.keys(LINK) as (keyof typeof LINK)[]).filter(
+      (key) => this.#parameters[key] !== LINK[key].default,
     );
     if (this.#parameters.backend === "ns3" && ignored.length > 0)
-      console.warn(
-        `warning: ns-3 has its own links, so ${this.name} ignores ${ignored.map(([key]) => key).join(", ")}.`,
-      );
+      console.warn(`warning: ns-3 has its own links, so ${this.name} ignores ${ignored.join(", ")}.`);
     this.#statistics.create({}, { id: this.name });
     await this.#medium.open();
   }
@@ -154,17 +146,16 @@ export default class Network extends Federate {
   /** The target, or else the other nodes in range of the sender, or of the router. */
   #objectsToReach(sender: string, target?: number): Message["handles"] {
     const nodes = this.#nodes;
-    const host = this.#host;
-    const parameters = this.#parameters;
     const handles = new Map<string, number>();
     if (target !== undefined) {
       const node = nodes.withHandle(target);
       return node ? handles.set(node.id, target) : handles;
     }
     if (nodes.classes.length === 0) return undefined;
-    const centre: NodePosition | undefined = host.router ?? host.placeOf(sender);
+    const centre = this.#host.router ?? this.#host.placeOf(sender);
+    const { range } = this.#parameters;
     for (const { id, handle, place } of nodes.byId.values())
-      if (inRange(centre, place, parameters.range) && id !== sender) handles.set(id, handle);
+      if (inRange(centre, place, range) && id !== sender) handles.set(id, handle);
     return handles;
   }
 
@@ -184,8 +175,7 @@ export default class Network extends Federate {
     else totals.lost++;
     if (kind !== "data" || fate !== "delivered") return;
     totals.meanDelay += (seconds(this.#services.clock.tick - firstSent) - totals.meanDelay) / ++totals.delivered;
-    if (!this.#arrived.has(message)) this.#arrived.set(message, []);
-    this.#arrived.get(message)!.push(to);
+    getOrInsert(this.#arrived, message, () => []).push(to);
   }
 
   #handOn(message: number, receivers: readonly string[]): void {

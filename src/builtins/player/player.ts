@@ -89,12 +89,8 @@ export default class Player extends Federate {
 
   /** The time in the recording so many steps from now. Counting in ticks keeps it exactly that of a log's rows. */
   #secondsAt(ahead: number): number {
-    const {
-      member,
-      plan,
-      clock: { tick },
-    } = this.#services;
-    return (tick + (ahead + this.state.shift) * member.step) / plan.ticksPerSecond;
+    const { member, plan, clock } = this.#services;
+    return (clock.tick + (ahead + this.state.shift) * member.step) / plan.ticksPerSecond;
   }
 
   /** The step that covers the recording's end still plays. */
@@ -129,18 +125,13 @@ export default class Player extends Federate {
   }
 
   #openTracks(paths: readonly string[]): Playback {
-    const {
-      class: className,
-      centred,
-      leaveOut,
-      standIn,
-    } = this.settings({
+    const { leaveOut, standIn, centred, ...played } = this.settings({
       class: { default: "Fish", fixed: true, description: "The class that the animals become" },
       centred: { default: false, fixed: true, description: "Puts the tracks in the middle of the tank" },
       leaveOut: { default: "", fixed: true, description: "The id of an animal that is not played" },
       standIn: { default: "", fixed: true, description: "The federate that takes that animal's place" },
     });
-    const type = this.objectClass(className);
+    const type = this.objectClass(played.class);
     const options = this.settings(RECORDING_SETTINGS);
     const [tank] = this.settingsList("tank", {
       width: { ...LENGTH, default: 100 },
@@ -149,7 +140,8 @@ export default class Player extends Federate {
     const initial = (name: string): unknown =>
       type.fom.members.find(({ property }) => property === name)?.codec.initial();
     const axes = Object.keys(initial("position") ?? {}).join();
-    if (axes !== "x,y") throw new UserError(`${className} needs an attribute "position" that is a record of x and y.`);
+    if (axes !== "x,y")
+      throw new UserError(`${played.class} needs an attribute "position" that is a record of x and y.`);
 
     const recording = openRecording(paths, options);
     const wanted = ["heading", "speed", ...(recording.animals.some(({ z }) => z) ? ["z", "pitch"] : [])];
@@ -180,18 +172,12 @@ export default class Player extends Federate {
       track,
       objects: this.objects(this.objectClass(LEFT_OUT_CLASS), { publish: ["position", "heading"] as string[] }),
     };
-    const playback = new TrackPlayback(
-      recording,
-      { ...scaling, ...origin, tank },
-      objects,
-      attributes,
-      prefix,
-      leftOut,
-    );
+    const placement = { ...scaling, ...origin, tank };
+    const playback = new TrackPlayback(recording, placement, { objects, attributes, prefix, leftOut });
     if (standIn.trim() && !leaveOut.trim()) this.reject("standIn", 'name the animal that it replaces with "leaveOut"');
     if (standIn.trim() && track)
       this.#offerPlace = (seconds) => {
-        const pose = playback.leftOutAt(seconds);
+        const pose = playback.poseAt(track, seconds);
         if (pose) offerPlace(settings, `${member.section}.standIn`, { id: standIn.trim(), ...pose });
         else this.reject("leaveOut", whyUnseen(recording, track, seconds));
       };

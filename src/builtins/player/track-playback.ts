@@ -14,10 +14,14 @@ export interface TrackPlacement {
   readonly tank?: { readonly width: number; readonly height: number };
 }
 
-/** The animal that is not played with the others, and the objects that show where it was. */
-export interface LeftOutAnimal {
-  readonly track: AnimalTrack;
+/** What the animals become. */
+interface TrackOutput {
   readonly objects: PlayedObjects;
+  readonly attributes: readonly string[];
+  /** It goes before each id. */
+  readonly prefix: string;
+  /** The animal that is not played with the others, and the objects that show where it was. */
+  readonly leftOut?: { readonly track: AnimalTrack; readonly objects: PlayedObjects };
 }
 
 /** A fit writes its tank's sides with five digits. */
@@ -74,28 +78,15 @@ export class TrackPlayback implements Playback {
   #cursor?: TrackCursor;
   readonly #recording: TrackRecording;
   readonly #placement: TrackPlacement;
-  readonly #objects: PlayedObjects;
-  readonly #attributes: readonly string[];
-  readonly #prefix: string;
-  readonly #leftOut?: LeftOutAnimal;
+  readonly #output: TrackOutput;
 
-  constructor(
-    recording: TrackRecording,
-    placement: TrackPlacement,
-    objects: PlayedObjects,
-    attributes: readonly string[],
-    prefix: string,
-    leftOut?: LeftOutAnimal,
-  ) {
-    this.#leftOut = leftOut;
+  constructor(recording: TrackRecording, placement: TrackPlacement, output: TrackOutput) {
     this.#recording = recording;
     this.#placement = placement;
-    this.#objects = objects;
-    this.#attributes = attributes;
-    this.#prefix = prefix;
+    this.#output = output;
     this.duration = recording.times.at(-1)!;
     this.notes = [...recording.notes, ...unitNote(recording, placement), ...tankWarning(recording, placement)];
-    if (!attributes.includes("z") && recording.animals.some(({ z }) => z))
+    if (!output.attributes.includes("z") && recording.animals.some(({ z }) => z))
       this.notes.push("warning: the class has no attribute z, so the third dimension is left out.");
   }
 
@@ -104,29 +95,31 @@ export class TrackPlayback implements Playback {
   }
 
   show({ seconds }: PlaybackTime, memory: Map<string, unknown>): void {
+    const { objects, attributes, prefix, leftOut } = this.#output;
     const states = new Map<string, Record<string, unknown>>();
     const unplayed: typeof states = new Map();
     for (const pose of this.#cursor!.posesAt(seconds)) {
-      const id = this.#prefix + pose.track.id;
+      const id = prefix + pose.track.id;
       const motion = this.#motion(pose, seconds, memory.get(id) as LastSeen | undefined);
       memory.set(id, { x: pose.x, y: pose.y, seconds, heading: motion.heading } satisfies LastSeen);
       const z = (this.#placement.scale || 1) * pose.z;
       const values: Record<string, unknown> = { position: place(pose.x, pose.y, this.#placement), z, ...motion };
-      if (pose.track === this.#leftOut?.track) unplayed.set(id, { position: values.position, heading: motion.heading });
-      else states.set(id, Object.fromEntries(this.#attributes.map((name) => [name, values[name]])));
+      if (pose.track === leftOut?.track) unplayed.set(id, { position: values.position, heading: motion.heading });
+      else states.set(id, Object.fromEntries(attributes.map((name) => [name, values[name]])));
     }
-    publish(this.#objects, states);
-    if (this.#leftOut) publish(this.#leftOut.objects, unplayed);
+    publish(objects, states);
+    if (leftOut) publish(leftOut.objects, unplayed);
   }
 
   clear(): void {
-    publish(this.#objects, new Map());
-    if (this.#leftOut) publish(this.#leftOut.objects, new Map());
+    const { objects, leftOut } = this.#output;
+    publish(objects, new Map());
+    if (leftOut) publish(leftOut.objects, new Map());
   }
 
-  /** The left-out animal's pose at a time, if it is seen then. */
-  leftOutAt(seconds: number): Omit<StandInStart, "id"> | undefined {
-    const pose = new TrackCursor(this.#recording).posesAt(seconds).find(({ track }) => track === this.#leftOut?.track);
+  /** An animal's pose at a time, if it is seen then. */
+  poseAt(animal: AnimalTrack, seconds: number): Omit<StandInStart, "id"> | undefined {
+    const pose = new TrackCursor(this.#recording).posesAt(seconds).find(({ track }) => track === animal);
     if (!pose) return undefined;
     const { heading, speed } = this.#motion(pose, seconds);
     return { position: place(pose.x, pose.y, this.#placement), heading, speed };

@@ -45,15 +45,10 @@ export default class Statistics extends Federate {
 
   step(): void {
     const school = this.#school;
-    const lanes = this.#lanes;
-    const period = this.#period;
-    const heights = lanes.z === 1 ? school.read("z") : undefined;
-    const pitches = lanes.pitch === 1 ? school.read("pitch") : undefined;
-    const space = { dimensions: lanes.position, period, heights, pitches };
-    Object.assign(
-      this.#result.owned[0],
-      measureSchool(school.read("position"), school.read("heading"), space, this.random),
-    );
+    const [heights, pitches] = OPTIONAL.map((name) => (this.#lanes[name] === 1 ? school.read(name) : undefined));
+    const space = { dimensions: this.#lanes.position, period: this.#period, heights, pitches };
+    const measures = measureSchool(school.read("position"), school.read("heading"), space, this.random);
+    Object.assign(this.#result.owned[0], measures);
   }
 
   #declare(key: "class" | "into", attributes: string[], role: "publish" | "subscribe"): AnySet {

@@ -1,5 +1,4 @@
-import { countedAs, product, squareRoot } from "../measure.js";
-import { measureOf } from "../units.js";
+import { countedAs, measureOf, product, squareRoot } from "../units.js";
 import { isNumber, PLAIN, type Term, type Type } from "./terms.js";
 
 /** One meaning of an operator, a phrase or a function. */
@@ -11,7 +10,9 @@ export interface Operation<Scope> {
   build(...operands: ((scope: Scope) => never)[]): (scope: Scope) => unknown;
 }
 
-const COMPARISONS: Record<string, (a: number, b: number) => boolean> = {
+type Binary<Result> = (a: number, b: number) => Result;
+
+const COMPARISONS: Record<string, Binary<boolean>> = {
   "<": (a, b) => a < b,
   "<=": (a, b) => a <= b,
   ">": (a, b) => a > b,
@@ -33,12 +34,7 @@ export function standardOperations<Scope>(operands: readonly Term<Scope>[]): Ope
     gives,
     build: (a) => (scope) => apply(a(scope)),
   });
-  const two = (
-    name: string,
-    takes: Type[],
-    gives: Type,
-    apply: (a: number, b: number) => unknown,
-  ): Operation<Scope> => ({
+  const two = (name: string, takes: Type[], gives: Type, apply: Binary<unknown>): Operation<Scope> => ({
     name,
     takes,
     gives,

@@ -1,5 +1,4 @@
-import { converted, sameQuantity, type UnitMeasure } from "../measure.js";
-import { measureOf } from "../units.js";
+import { converted, measureOf, sameQuantity, type UnitMeasure } from "../units.js";
 
 /** A number's type is its unit. The others are "truth", "text", and those that a vocabulary makes up. */
 export type Type = UnitMeasure | string;

@@ -1,4 +1,5 @@
 import { RtiException } from "../../../rti/exceptions.js";
+import { getOrInsert } from "../../../system/get-or-insert.js";
 import { Gate } from "../../../transport/gate.js";
 import type { Arguments } from "../mapping/codecs.js";
 import { handleIn, type ProtobufFields } from "../mapping/protobuf.js";
@@ -102,7 +103,6 @@ export class OwnHandles {
   }
 
   #retractable(retraction: number, time: number): Retractable {
-    if (!this.#sent.has(retraction)) this.#sent.set(retraction, { time, remote: [], deleted: [] });
-    return this.#sent.get(retraction)!;
+    return getOrInsert(this.#sent, retraction, () => ({ time, remote: [], deleted: [] }));
   }
 }

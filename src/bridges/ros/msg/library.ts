@@ -125,10 +125,6 @@ function typeNameOf(file: string): string {
   const home = basename(folder) === "msg" ? dirname(folder) : folder;
   const manifest = join(home, "package.xml");
   const declared = existsSync(manifest) ? /<name>\s*(\w+)\s*<\/name>/.exec(readSource(manifest).text)?.[1] : undefined;
-  return `${
-    declared ??
-    basename(home)
-      .replace(/\W/g, "_")
-      .replace(/^(?![A-Za-z])/, "ros")
-  }/${leaf}`;
+  const fromFolder = basename(home).replace(/\W/g, "_");
+  return `${declared ?? fromFolder.replace(/^(?![A-Za-z])/, "ros")}/${leaf}`;
 }

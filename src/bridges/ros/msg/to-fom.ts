@@ -1,9 +1,12 @@
 import { writeXml, type XmlTree } from "../../../formats/xml/write.js";
+import { getOrInsert } from "../../../system/get-or-insert.js";
 import { INTEGERS, isPrimitive, type Constant, type MessageField, type MessageType } from "./definition.js";
 import type { MessageLibrary } from "./library.js";
 
-/** An XML element: its name, and its text or children. One with no text is left out. */
-type Element = readonly [name: string, content: string | readonly Element[]];
+/** XML elements by name, each with its text or children. A list repeats one, and one that is empty is left out. */
+interface Elements {
+  readonly [name: string]: string | Elements | readonly Elements[];
+}
 
 const TABLES = {
   basicData: "basicDataRepresentations",
@@ -14,13 +17,15 @@ const TABLES = {
 const PLAIN_TYPES = new Map(
   Object.entries({ bool: "HLAboolean", string: "HLAunicodeString", float32: "HLAfloat32BE", float64: "HLAfloat64BE" }),
 );
-const SHARED: Element = ["sharing", "PublishSubscribe"];
-const DELIVERY: Element[] = [
-  ["transportation", "HLAreliable"],
-  ["order", "TimeStamp"],
-];
+const SHARED = { sharing: "PublishSubscribe" };
+const DELIVERY = { transportation: "HLAreliable", order: "TimeStamp" };
+const INT8 = {
+  size: "8",
+  interpretation: "Signed integer from -128 to 127",
+  endian: "Big",
+  encoding: "Two's complement",
+};
 
-const cells = (values: Record<string, string>): Element[] => Object.entries(values);
 const pascal = (name: string): string => name.replace(/(?:^|[_/]+)(\w?)/g, (_, letter: string) => letter.toUpperCase());
 const leafOf = (type: string): string => type.slice(type.indexOf("/") + 1);
 
@@ -36,65 +41,65 @@ export function messagesToFom(name: string, library: MessageLibrary, objects: bo
       ? leaf
       : `${pascal(library.given[index])}Message`,
   );
-  const kind = objects ? "objectClass" : "interactionClass";
-  const definitions = library.given.map((given, index): Element => {
+  const definitions = library.given.map((given, index): Elements => {
     const message = library.get(given);
-    const members = message.fields.map((field): Element => {
-      const head = cells({ name: field.name, dataType: types.ofField(field) });
-      return [
-        objects ? "attribute" : "parameter",
-        [...head, ...(objects ? [SHARED, ...DELIVERY] : []), ["semantics", field.comment]],
-      ];
-    });
-    const head: Element[] = [["name", classes[index]], SHARED, ...(objects ? [] : DELIVERY)];
-    return [kind, [...head, ["semantics", types.describe(message)], ...members]];
+    const members = message.fields.map((field) => types.member(field, objects ? { ...SHARED, ...DELIVERY } : {}));
+    const [head, semantics] = [{ name: classes[index], ...SHARED }, types.describe(message)];
+    return objects
+      ? { ...head, semantics, attribute: members }
+      : { ...head, ...DELIVERY, semantics, parameter: members };
   });
-  const root: Element = [kind, [["name", objects ? "HLAobjectRoot" : "HLAinteractionRoot"], ...definitions]];
-  const parts: Element[] = [
-    ["modelIdentification", cells({ name, type: "FOM", description: "Made from ROS message definitions." })],
-    [objects ? "objects" : "interactions", [root]],
-    ["dataTypes", types.tables()],
-  ];
+  const children = treesOf({
+    modelIdentification: { name, type: "FOM", description: "Made from ROS message definitions." },
+    objects: objects ? { objectClass: { name: "HLAobjectRoot", objectClass: definitions } } : {},
+    interactions: objects ? {} : { interactionClass: { name: "HLAinteractionRoot", interactionClass: definitions } },
+    dataTypes: types.tables(),
+  });
   const attributes = { xmlns: "http://standards.ieee.org/IEEE1516-2025" };
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${writeXml({ name: "objectModel", attributes, children: parts.flatMap(treesOf) })}`;
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${writeXml({ name: "objectModel", attributes, children })}`;
 }
 
 /** The data types of a module, made as its fields ask for them. */
 class DataTypes {
-  readonly #rows = new Map<string, Element>();
+  readonly #rows = new Map<string, { kind: keyof typeof TABLES; row: Elements }>();
   readonly #library: MessageLibrary;
 
   constructor(library: MessageLibrary) {
     this.#library = library;
   }
 
-  tables(): Element[] {
-    const rows = [...this.#rows.values()];
-    return Object.entries(TABLES).map(([row, table]) => [table, rows.filter(([name]) => name === row)]);
+  tables(): Elements {
+    const rowsOf = (wanted: string): Elements[] =>
+      [...this.#rows.values()].filter(({ kind }) => kind === wanted).map(({ row }) => row);
+    return Object.fromEntries(Object.entries(TABLES).map(([kind, table]) => [table, { [kind]: rowsOf(kind) }]));
   }
 
-  ofField({ type, array }: Pick<MessageField, "type" | "array">): string {
+  /** An attribute, a parameter or a record's field. */
+  member(field: Omit<MessageField, "place">, more: Elements = {}): Elements {
+    return { name: field.name, dataType: this.#ofField(field), ...more, semantics: field.comment };
+  }
+
+  #ofField({ type, array }: Pick<MessageField, "type" | "array">): string {
     const dataType = this.#of(type);
     if (!array) return dataType;
     const { length, bound } = array;
     if (dataType === "HLAoctet" && !length && !bound) return "HLAopaqueData";
     const stem = isPrimitive(type) ? `Ros${pascal(type)}` : dataType;
-    return this.#add("arrayData", `${stem}List${length ? `Of${length}` : bound ? `UpTo${bound}` : ""}`, () =>
-      cells({
-        dataType,
-        cardinality: length ? String(length) : bound ? `[0..${bound}]` : "Dynamic",
-        encoding: length ? "HLAfixedArray" : "HLAvariableArray",
-      }),
-    );
+    return this.#add("arrayData", `${stem}List${length ? `Of${length}` : bound ? `UpTo${bound}` : ""}`, () => ({
+      dataType,
+      cardinality: length ? String(length) : bound ? `[0..${bound}]` : "Dynamic",
+      encoding: length ? "HLAfixedArray" : "HLAvariableArray",
+    }));
   }
 
   /** A message's semantics. Its whole-number constants become enumerated types besides. */
   describe({ name, comment, constants }: MessageType): string {
     for (const [suffix, group] of enumerations(constants)) {
-      this.#add("enumeratedData", `${pascal(name)}${suffix}`, () => [
-        ...cells({ representation: this.#of(group[0].type), semantics: `Constants of ${name}.` }),
-        ...group.map(({ name, value }): Element => ["enumerator", cells({ name, value: String(BigInt(value)) })]),
-      ]);
+      this.#add("enumeratedData", `${pascal(name)}${suffix}`, () => ({
+        representation: this.#of(group[0].type),
+        semantics: `Constants of ${name}.`,
+        enumerator: group.map(({ name, value }) => ({ name, value: String(BigInt(value)) })),
+      }));
     }
     const listed = constants.map(({ name, value, comment }) => `${name} = ${value}${comment && ` (${comment})`}`);
     return [comment, `ROS type: ${name}.`, listed.length > 0 && `Constants: ${listed.join("; ")}.`]
@@ -104,15 +109,7 @@ class DataTypes {
 
   #of(type: string): string {
     const [bits, signed] = INTEGERS.get(type) ?? [];
-    if (bits === 8 && signed)
-      return this.#add("basicData", "RosInt8", () =>
-        cells({
-          size: "8",
-          interpretation: "Signed integer from -128 to 127",
-          endian: "Big",
-          encoding: "Two's complement",
-        }),
-      );
+    if (bits === 8 && signed) return this.#add("basicData", "RosInt8", () => INT8);
     if (bits) return bits === 8 ? "HLAoctet" : `HLA${signed ? "integer" : "unsignedInteger"}${bits}BE`;
     if (type === "time" || type === "duration") {
       const part = type === "time" ? "uint32" : "int32";
@@ -125,17 +122,15 @@ class DataTypes {
   }
 
   #record(name: string, semantics: () => string, fields: readonly Omit<MessageField, "place">[]): string {
-    return this.#add("fixedRecordData", name, () => [
-      ...cells({ encoding: "HLAfixedRecord", semantics: semantics() }),
-      ...fields.map((field): Element => [
-        "field",
-        cells({ name: field.name, dataType: this.ofField(field), semantics: field.comment }),
-      ]),
-    ]);
+    return this.#add("fixedRecordData", name, () => ({
+      encoding: "HLAfixedRecord",
+      semantics: semantics(),
+      field: fields.map((field) => this.member(field)),
+    }));
   }
 
-  #add(row: keyof typeof TABLES, name: string, content: () => Element[]): string {
-    if (!this.#rows.has(name)) this.#rows.set(name, [row, [["name", name], ...content()]]);
+  #add(kind: keyof typeof TABLES, name: string, content: () => Elements): string {
+    getOrInsert(this.#rows, name, () => ({ kind, row: { name, ...content() } }));
     return name;
   }
 }
@@ -153,8 +148,12 @@ function enumerations(constants: readonly Constant[]): [suffix: string, group: C
     .filter(([, group]) => isOneSet(group));
 }
 
-function treesOf([name, content]: Element): XmlTree[] {
-  const text = typeof content === "string" ? content.replace(/[\p{Cc}\ufffe\uffff]/gu, " ") : "";
-  const children = typeof content === "string" ? [] : content.flatMap(treesOf);
-  return text || children.length > 0 ? [{ name, attributes: {}, children, text }] : [];
+function treesOf(elements: Elements): XmlTree[] {
+  return Object.entries(elements).flatMap(([name, contents]) =>
+    [contents].flat().flatMap((content) => {
+      const text = typeof content === "string" ? content.replace(/[\p{Cc}\ufffe\uffff]/gu, " ") : "";
+      const children = typeof content === "string" ? [] : treesOf(content);
+      return text || children.length > 0 ? [{ name, attributes: {}, children, text }] : [];
+    }),
+  );
 }

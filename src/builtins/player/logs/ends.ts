@@ -13,8 +13,9 @@ export class LoggedEnds {
     const path = endsFileOf(log.path);
     if (!existsSync(path)) return;
     const file = new TextFile(path);
-    if (!logHeader(file)) throw file.error(1, 'the header must start with "time" and "id"');
-    this.#rows = [...orderedRowsOf(file, () => ({})).groups(0)].flat();
+    const header = logHeader(file);
+    if (!header) throw file.error(1, 'the header must start with "time" and "id"');
+    this.#rows = [...orderedRowsOf(file, header, () => ({})).groups(0)].flat();
   }
 
   get last(): number {

@@ -2,14 +2,8 @@ import { toJson } from "../../../encoding/index.js";
 import { isKindOf } from "../../../federate/store/classes.js";
 import type { OrderedRows } from "../../../formats/csv/ordered-rows.js";
 import { placesOnSpiral } from "../../../model/network-picture.js";
-import {
-  publish,
-  type PlaybackTime,
-  type Playback,
-  type PlayedInteractions,
-  type PlayedObjects,
-  SAME_TIME,
-} from "../playback.js";
+import { publish, SAME_TIME } from "../playback.js";
+import type { Playback, PlaybackTime, PlayedInteractions, PlayedObjects } from "../playback.js";
 import { LoggedEnds } from "./ends.js";
 import { NETWORK, type Log, type LogRow, type LogRows } from "./log.js";
 
@@ -85,23 +79,28 @@ export class LogPlayback implements Playback {
   }
 
   show(moment: PlaybackTime, memory: Map<string, unknown>): void {
-    const objectLogs = this.#openLogs.filter(({ log }) => log.isObject);
-    for (const { cursor } of objectLogs) cursor!.advance(moment.seconds);
-    for (const open of objectLogs) if (open.objects) this.#showObjects(open, moment.seconds, memory);
+    for (const open of this.#advanceObjects(moment.seconds))
+      if (open.objects) this.#showObjects(open, moment.seconds, memory);
     this.#measured?.advance(moment.seconds);
     this.#sendInteractions(moment);
   }
 
   /** The objects of each class at a time, without publishing them. After `seek`, times must not fall. */
   objectsAt(seconds: number): Map<string, readonly LogRow[]> {
-    const objectLogs = this.#openLogs.filter(({ log }) => log.isObject);
-    for (const { cursor } of objectLogs) cursor!.advance(seconds);
-    return new Map(objectLogs.map((open) => [open.log.definition.name, this.#liveRows(open, seconds)]));
+    return new Map(
+      this.#advanceObjects(seconds).map((open) => [open.log.definition.name, this.#liveRows(open, seconds)]),
+    );
   }
 
   clear(): void {
     this.#measured = undefined;
     for (const { objects } of this.#openLogs) if (objects) publish(objects, new Map());
+  }
+
+  #advanceObjects(seconds: number): OpenLog[] {
+    const objectLogs = this.#openLogs.filter(({ log }) => log.isObject);
+    for (const { cursor } of objectLogs) cursor!.advance(seconds);
+    return objectLogs;
   }
 
   #showObjects(open: OpenLog, seconds: number, memory: Map<string, unknown>): void {

@@ -5,7 +5,7 @@ import { FIELD_CLASS, NETWORK_CLASS } from "../../../model/fom.js";
 import type { ClassDefinition, ObjectModel } from "../../../omt/model.js";
 import { sameName } from "../../../settings/section.js";
 import { checkWidth, isBlank, RowError, shown } from "../../../formats/csv/cells.js";
-import { findHeader } from "../../../formats/csv/header.js";
+import { findHeader, type CsvHeader } from "../../../formats/csv/header.js";
 import { OrderedRows } from "../../../formats/csv/ordered-rows.js";
 import { withoutGuard } from "../../../formats/csv/spreadsheet.js";
 import { TextFile } from "../../../formats/csv/text-file.js";
@@ -40,7 +40,7 @@ export interface Log {
 
 export const NETWORK = `HLAobjectRoot.${NETWORK_CLASS}`;
 
-export class LogSurvey {
+class LogSurvey {
   /** The time of the last row. */
   last = 0;
   /** The fewest nodes that a network can have, for these objects to lie on it. */
@@ -53,9 +53,9 @@ export class LogSurvey {
 }
 
 /** The header of a file that starts as the logger's do. */
-export function logHeader(file: TextFile): { readonly separator: string; readonly headers: string[] } | undefined {
+export function logHeader(file: TextFile): CsvHeader | undefined {
   const header = findHeader(file, [",", ";", "\t"], ({ cells }) => /^time,id\s*$/i.test(`${cells[0]},${cells[1]}`));
-  return header?.line === 1 ? { separator: header.separator, headers: header.cells.map(withoutGuard) } : undefined;
+  return header?.line === 1 ? { ...header, cells: header.cells.map(withoutGuard) } : undefined;
 }
 
 /** Those of the files that are logs of the model's own classes, fields or network. Users keep other tables there too. */
@@ -87,9 +87,9 @@ function classesForFile(name: string, classes: readonly ClassDefinition[]): Clas
 
 /** Of several classes, takes the widest that the file has the columns of. */
 function logOf(model: ObjectModel, file: TextFile, matches: readonly ClassDefinition[]): Omit<Log, "name" | "path"> {
-  const { headers } = logHeader(file)!;
-  const indexOf = (header: string): number =>
-    headers.includes(header) ? headers.indexOf(header) : headers.findIndex((each) => sameName(each, header));
+  const header = logHeader(file)!;
+  const indexOf = (name: string): number =>
+    header.cells.includes(name) ? header.cells.indexOf(name) : header.cells.findIndex((each) => sameName(each, name));
   const candidates = matches.map((definition) => {
     const isObject = model.objectClasses.includes(definition);
     const classes = isObject ? model.objectClasses : model.interactionClasses;
@@ -104,11 +104,16 @@ function logOf(model: ObjectModel, file: TextFile, matches: readonly ClassDefini
   const isRecorded = existsSync(join(dirname(file.path), TRAFFIC_LOG));
   const readValues = file.atLine(1, () => valuesReader(model, layout, indexOf, isRecorded));
   const properties = layout.map(({ property }) => property);
-  return { file, definition, isObject, isRecorded, properties, open: () => orderedRowsOf(file, readValues) };
+  return { file, definition, isObject, isRecorded, properties, open: () => orderedRowsOf(file, header, readValues) };
 }
 
-export function orderedRowsOf(file: TextFile, readValues: (cells: readonly string[]) => LogRow["values"]): LogRows {
-  const { separator, headers } = logHeader(file)!;
+/** The rows of a file whose first column is the time. */
+export function orderedRowsOf(
+  file: TextFile,
+  header: CsvHeader,
+  readValues: (cells: string[]) => LogRow["values"],
+): LogRows {
+  const { separator, cells: headers } = header;
   const read = (cells: string[]): LogRow | undefined => {
     if (cells.every(isBlank)) return undefined;
     checkWidth(cells, headers.length);

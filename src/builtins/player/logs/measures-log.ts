@@ -1,9 +1,8 @@
 import { UserError } from "../../../diagnostics/diagnostic.js";
-import { checkWidth, isBlank } from "../../../formats/csv/cells.js";
+import { isBlank } from "../../../formats/csv/cells.js";
 import { findHeader } from "../../../formats/csv/header.js";
-import { OrderedRows } from "../../../formats/csv/ordered-rows.js";
 import { TextFile } from "../../../formats/csv/text-file.js";
-import { LogSurvey, type LogRow, type LogRows } from "./log.js";
+import { orderedRowsOf, type LogRows } from "./log.js";
 import { readNumber } from "./values.js";
 
 /** A run's measures.csv. A row's `values` have a number for each name, or null for an empty cell. */
@@ -25,16 +24,10 @@ export function readMeasuresLog(path: string): MeasuresLog {
   const file = new TextFile(path);
   const header = findHeader(file, [",", ";", "\t"], ({ cells }) => cells.length > 1 && /^time$/i.test(cells[0]));
   if (header?.line !== 1) throw file.error(1, 'the header must start with "time"');
-  const { separator, cells: headers } = header;
-  const names = headers.slice(1);
-  const read = (cells: string[]): LogRow | undefined => {
-    if (cells.every(isBlank)) return undefined;
-    checkWidth(cells, headers.length);
+  const names = header.cells.slice(1);
+  const rows = orderedRowsOf(file, header, (cells) => {
     const values = names.map((name, at) => [name, isBlank(cells[at + 1]) ? null : readNumber(cells[at + 1], name)]);
-    return { at: readNumber(cells[0], "time"), id: "", values: Object.fromEntries(values) };
-  };
-  return {
-    names,
-    rows: new OrderedRows({ file, separator, firstLine: 2, endsRows: true, read }, () => new LogSurvey()),
-  };
+    return Object.fromEntries(values);
+  });
+  return { names, rows };
 }
