@@ -13,7 +13,7 @@ import { namesIn, TRACK_MEASURES, unitOfMeasure, type TrackMeasure } from "../tr
 import { timesAndOthers, type ResolvedOptions } from "./options.js";
 import { colourOf, MAX_LINES, type Figure } from "./plot/figure.js";
 import { measureMethods, pooledDistribution, recordingsSection } from "./recordings/sections.js";
-import { recordingTables, summarize } from "./recordings/summary.js";
+import { freeMeasureName, recordingTables, summarize } from "./recordings/summary.js";
 import type { RecordingInput, RecordingTables, Summaries } from "./recordings/summary.js";
 import { interval, labelOf, percent, rounded, tableOf, whole, type ReportSection } from "./report.js";
 import { estimateOf, extent, meanOf } from "./stats/describe.js";
@@ -74,10 +74,8 @@ function loggedRuns({ folders, record }: SweepData, runs: readonly Run[]): Map<R
 function withTracked(sweep: SweepData, all: Summaries, logged: readonly Run[]): SweepData {
   const { record } = sweep;
   const own = new Map(logged.map((run, at) => [run, all.recordings.at(at - logged.length)!.summary]));
-  const isTaken = (name: string): boolean =>
-    [...record.parameters, ...record.measures].some((each) => sameName(each.name, name));
   const added = all.measures.map((track) => ({
-    name: isTaken(track) ? `${track}.fromPositions` : track,
+    name: freeMeasureName(track, [...record.parameters, ...record.measures]),
     unit: unitOfMeasure(track, all.unit) || undefined,
   }));
   const tracks = Object.fromEntries(added.map(({ name }, at) => [name, all.measures[at]]));
@@ -130,11 +128,8 @@ function withRecordedLines(figure: Figure, { recorded }: SharedMeasure): Figure 
     colour: colourOf(MAX_LINES + 6 - at),
     points: xs.map((x) => ({ x, y: mean })),
   }));
-  return {
-    ...figure,
-    caption: `${figure.caption} A level line is a recording's mean.`,
-    series: [...figure.series, ...lines],
-  };
+  const caption = `${figure.caption} A level line is a recording's mean.`;
+  return { ...figure, caption, series: [...figure.series, ...lines] };
 }
 
 function besideSection(

@@ -9,7 +9,7 @@ import { analyseBeside } from "./compare-with-recordings.js";
 import { exportsOf, type Analysed } from "./export/files.js";
 import { html } from "./export/html.js";
 import { plainText } from "./export/text.js";
-import { ColumnWords } from "./in-words.js";
+import { ColumnWords } from "./column-words.js";
 import { refuseFlags, withDefaults, type AnalysisOptions, type ResolvedOptions } from "./options.js";
 import { relabelled } from "./plot/relabel.js";
 import { analyseRecordings } from "./recordings/analyse-recordings.js";

@@ -123,7 +123,7 @@ export function uniqueNamer(joint: string, taken: readonly string[] = []): (text
 }
 
 /** At most `most` items, evenly spread, with the first and the last among them. */
-export function spread<T>(items: readonly T[], most: number): T[] {
+export function thinned<T>(items: readonly T[], most: number): T[] {
   if (items.length <= most) return [...items];
   return Array.from({ length: most }, (_, index) => items[Math.round((index * (items.length - 1)) / (most - 1))]);
 }

@@ -1,7 +1,8 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { compareIds } from "../federate/store/ids.js";
 import { UnreadableFile } from "../formats/source.js";
+import { readAt } from "../system/read-at.js";
 import { shortPath } from "../system/short-path.js";
 import { sideFacts, sideFilesOf } from "./idtracker.js";
 import { textTable, type TrackTable } from "./table.js";
@@ -17,7 +18,7 @@ const SIGNATURES = { hdf5: "\x89HDF", npy: "\x93NUMPY", zip: "PK\x03\x04", pickl
 
 const FOOTAGE = /\.(mp4|m4v|avi|mov|mkv|mpe?g|mts|webm|wmv|png|jpe?g|tiff?|bmp|gif|heic)$/i;
 
-export type BinaryKind = keyof typeof SIGNATURES;
+type BinaryKind = keyof typeof SIGNATURES;
 
 /** The files that a recording is read from: those named, those in folders, and side files. */
 export function recordingFiles(paths: readonly string[]): string[] {
@@ -50,12 +51,8 @@ export function withoutSideFiles(files: readonly string[]): string[] {
 /** By its first bytes, whatever its name. */
 export function binaryKind(path: string): BinaryKind | undefined {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
-  const [head, descriptor] = [Buffer.alloc(8), openSync(path, "r")];
-  try {
-    readSync(descriptor, head);
-  } finally {
-    closeSync(descriptor);
-  }
+  const head = Buffer.alloc(8);
+  readAt(path, 0, head);
   return (Object.keys(SIGNATURES) as BinaryKind[]).find((kind) => head.toString("latin1").startsWith(SIGNATURES[kind]));
 }
 

@@ -2,7 +2,7 @@ import { readInThread } from "./binary/in-thread.js";
 import { asksForCleaning, cleaningNote, cleanRecording, cutRecording, type CleaningStep } from "./clean.js";
 import { binaryKind, openTextTable, recordingFiles, withoutSideFiles } from "./files.js";
 import { assessQuality, qualityNotes, type RecordingQuality } from "./quality.js";
-import { readTables } from "./read.js";
+import { readTables } from "./read/read.js";
 import { extentOf, type AnimalTrack, type TrackRecording } from "./recording.js";
 import type { RecordingOptions } from "./settings.js";
 import type { MeasuredTank } from "./tank.js";
@@ -18,7 +18,7 @@ export interface LoadedRecording extends TrackRecording {
 export function readRecording(paths: readonly string[], options: RecordingOptions = {}): LoadedRecording {
   const files = withoutSideFiles(recordingFiles(paths));
   const whole = files.some(binaryKind)
-    ? readInThread({ paths: files, options })
+    ? readInThread(files, options).recording!
     : readTables(files.map(openTextTable), options);
   const cut = cutRecording(whole, options);
   const scale = options.scale || 1;

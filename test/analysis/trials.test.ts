@@ -43,6 +43,14 @@ test("treatments are compared with the trial as the unit, however long each is",
   expect(testOf(analysed(TABLE, { baseline: ["treatment=drug"] }), "welch").difference).toBeCloseTo(-6, 9);
 });
 
+test("a treatment that is named like a measure keeps its own column", () => {
+  const { results } = analysed("file,speed\ndata/4.csv,slow\ndata/9.csv,fast\n", { measure: ["speed"] });
+  expect(results.trials).toEqual([
+    { trial: "4.csv", speed: "slow", "speed.fromPositions": expect.closeTo(4, 9) },
+    { trial: "9.csv", speed: "fast", "speed.fromPositions": expect.closeTo(9, 9) },
+  ]);
+});
+
 test("a spreadsheet's table gives each trial its own scale", () => {
   const table = "\ufeffMy study\r\nFile;Dose;Scale\r\ndata\\4.csv;0;0,5\r\n\r\ndata/5.csv;0;\r\ndata/9.csv;1,5;2\r\n";
   const { results } = analysed(table, { reading: { scale: 0.1 }, measure: ["speed"] });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { numberReader } from "../../src/formats/csv/numbers.js";
-import { PackedList } from "../../src/tracks/number-lists.js";
+import { PackedList } from "../../src/tracks/read/number-lists.js";
 
 test.each([
   ["even", (i) => 7 + 3 * i],

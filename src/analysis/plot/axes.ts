@@ -1,5 +1,5 @@
 import { ticks } from "d3-array";
-import { rounded, spread } from "../report.js";
+import { rounded, thinned } from "../report.js";
 import type { TopView } from "./figure.js";
 import { CHAR_WIDTH, clipped, sizeToFit, text, rotatedText } from "./svg.js";
 
@@ -44,7 +44,7 @@ export function logAxis([least, most]: readonly [number, number]): PlotAxis {
   for (let power = Math.floor(from); power <= to + 1; power++)
     for (const digit of to - from < 3 ? [1, 2, 5] : [1]) values.push(digit * 10 ** power);
   const within = values.filter((value) => Math.abs(share(Math.log10(value)) - 0.5) <= 0.5);
-  return { ticks: spread(within, 10).map(tick), share: (value) => share(Math.log10(value)) };
+  return { ticks: thinned(within, 10).map(tick), share: (value) => share(Math.log10(value)) };
 }
 
 export function withTicksAt(axis: PlotAxis, values: readonly number[] = []): PlotAxis {

@@ -3,11 +3,11 @@ import { RESULTS_FORMAT } from "../../experiment/format.js";
 import { TRACK_MEASURES, unitOfMeasure } from "../../tracks/measures/names.js";
 import { findAllNamed, parseCondition, timesAndOthers, type ResolvedOptions } from "../options.js";
 import type { Figure } from "../plot/figure.js";
-import { labelOf, whole, type NameAndUnit } from "../report.js";
+import { labelOf, whole } from "../report.js";
 import { analyseSweep, type SweepAnalysis, type SweepResults } from "../sweep/analyse-sweep.js";
 import type { Run, RunValue, SweepData } from "../sweep/runs.js";
 import { measureMethods, neighbourSection, pooledDistribution, recordingsSection } from "./sections.js";
-import { recordingTables, summarize, type RecordingTables } from "./summary.js";
+import { freeMeasureName, recordingTables, summarize, type RecordingTables } from "./summary.js";
 import type { TrialTable } from "./trial-table.js";
 
 export interface TrialResults
@@ -16,6 +16,8 @@ export interface TrialResults
   /** Each trial's name, treatments and the mean of each measure. */
   readonly trials: readonly Record<string, RunValue>[];
 }
+
+const SHARES = { swimming: "share of time in bouts", split: "share of time split up" };
 
 /** Compares treatments with an experiment's tests. Each trial counts once, with its mean of each measure. */
 export function analyseTrials(name: string, table: TrialTable, options: ResolvedOptions): SweepAnalysis<TrialResults> {
@@ -39,10 +41,11 @@ export function analyseTrials(name: string, table: TrialTable, options: Resolved
   });
   const all = summarize(inputs, options, times);
   const shares = options.measure?.length ? [] : (["swimming", "split"] as const);
-  const measures: NameAndUnit[] = [
-    ...all.measures.map((name) => ({ name, unit: unitOfMeasure(name, all.unit) })),
-    ...shares.map((name) => ({ name })),
+  const titled = [
+    ...all.measures.map((name) => ({ name, unit: unitOfMeasure(name, all.unit), title: TRACK_MEASURES[name].title })),
+    ...shares.map((name) => ({ name, unit: undefined, title: SHARES[name] })),
   ];
+  const measures = titled.map(({ name, unit }) => ({ name: freeMeasureName(name, factors), unit }));
   const subjects = trials.map(({ subject }, at) => subject || at);
   const distinct = [...new Set(subjects)];
   const runs = all.recordings.map(({ summary, row }, at): Run => ({
@@ -67,13 +70,7 @@ export function analyseTrials(name: string, table: TrialTable, options: Resolved
   const names = options.by?.length ? by.map((factor) => factor.name) : [];
   const done = analyseSweep(sweep, { ...options, where: [], measure: [], by: names });
 
-  const words = new Map<string, string>([
-    ...all.measures.map(
-      (name, at) => [labelOf(measures[at]), labelOf({ ...measures[at], name: TRACK_MEASURES[name].title })] as const,
-    ),
-    ["swimming", "share of time in bouts"],
-    ["split", "share of time split up"],
-  ]);
+  const words = new Map(titled.map(({ title, unit }, at) => [labelOf(measures[at]), labelOf({ name: title, unit })]));
   const worded = (figure: Figure): Figure =>
     figure.kind === "chart" ? { ...figure, yLabel: words.get(figure.yLabel) ?? figure.yLabel } : figure;
   const tested = done.report.sections.map((section, at) => {

@@ -1,4 +1,6 @@
+import { sum } from "d3-array";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { sameName } from "../../settings/section.js";
 import type { CleaningStep } from "../../tracks/clean.js";
 import { describeRecording, MAX_DESCRIBED, type RecordingDescription } from "../../tracks/measures/describe.js";
 import { forEachMeasure, namesIn, TRACK_MEASURES, unitOfMeasure } from "../../tracks/measures/names.js";
@@ -9,7 +11,7 @@ import type { ValueSample } from "../../tracks/measures/value-sample.js";
 import type { RecordingOptions } from "../../tracks/settings.js";
 import { findAllNamed, parseCondition, positiveQuantity, type AnalysisOptions } from "../options.js";
 import { MAX_LINES, type XyChart } from "../plot/figure.js";
-import { rounded, whole } from "../report.js";
+import { rounded, sentences, whole } from "../report.js";
 import { quantile } from "../stats/describe.js";
 import { commonSettings, SAME_INTERVAL } from "./common-settings.js";
 import { trajectoryFigure, type NamedValues } from "./figures.js";
@@ -71,6 +73,10 @@ export const recordingTables = ({ recordings, measures }: Summaries): RecordingT
   cleaning: recordings.flatMap(({ cleaning }) => cleaning),
 });
 
+/** A measure beside other columns. If one of those has its name, it is `NAME.fromPositions`. */
+export const freeMeasureName = (name: string, others: readonly { name: string }[]): string =>
+  others.some((each) => sameName(each.name, name)) ? `${name}.fromPositions` : name;
+
 function spreadOf(sample: ValueSample): Spread {
   const [{ n, mean, sd }, sorted] = [sample, sample.sorted()];
   const [p5, median, p95] = [0.05, 0.5, 0.95].map((share) => quantile(sorted, share));
@@ -121,7 +127,7 @@ export function summarize(
   const lengths = new CommonUnit(options.unit, !measures.every((name) => UNITLESS.includes(name)));
   const interval = positiveQuantity("interval", options.interval, "s");
   const maxLag = positiveQuantity("max-lag", options.maxLag, "s");
-  const [notes, drawn, boxed] = [[] as string[], new Set<string>(), [] as string[]];
+  const [notes, drawn, tankless] = [[] as string[], new Set<string>(), [] as string[]];
   const sources = openers(inputs, options, lengths);
   // The first recording gives the unit, in which the thresholds are written.
   sources[0]();
@@ -141,19 +147,18 @@ export function summarize(
     if (frames === 0) throw new UserError(`--where leaves no frames of ${run}.`, 2);
 
     const animals = recording.animals.length;
-    // Indented notes are of single animals, and those of many recordings would fill pages.
-    const own = source.notes.filter((note) => inputs.length <= 3 || !note.startsWith(" "));
-    if (animals > MAX_PAIRED) own.push(`With over ${MAX_PAIRED} animals, there is no table of pairs.`);
-    if (animals > MAX_DESCRIBED) own.push(`With over ${whole(MAX_DESCRIBED)} animals, there is no table of animals.`);
-    if (maps.occupancy.total > maps.occupancy.counts.reduce((a, b) => a + b, 0))
-      own.push("Some positions lie outside the tank's bounds.");
+    const own = sentences(
+      // Indented notes are of single animals, and those of many recordings would fill pages.
+      ...source.notes.filter((note) => inputs.length <= 3 || !note.startsWith(" ")),
+      animals > MAX_PAIRED && `With over ${MAX_PAIRED} animals, there is no table of pairs.`,
+      animals > MAX_DESCRIBED && `With over ${whole(MAX_DESCRIBED)} animals, there is no table of animals.`,
+      maps.occupancy.total > sum(maps.occupancy.counts) && "Some positions lie outside the tank's bounds.",
+    );
     notes.push(...own.map((note) => (inputs.length > 1 && !note.includes(run) ? `${run}: ${note}` : note)));
-    if (!source.tank) boxed.push(run);
+    if (!source.tank) tankless.push(run);
     const isDrawn = !drawn.has(group) && drawn.add(group).size <= MAX_LINES;
-    const named = (measure: TrackMeasure): { measure: string; unit: string } => ({
-      measure,
-      unit: unitOfMeasure(measure, length),
-    });
+    const columns = measures.map((measure) => ({ measure, unit: unitOfMeasure(measure, length) }));
+    const few = animals > MAX_LINES ? [] : found.animals;
     const about = { name: run, folder: paths[0], replayed: !source.simulated, unit: source.unit ?? null };
     return {
       group,
@@ -161,24 +166,19 @@ export function summarize(
       maps,
       tank,
       row: { ...about, animals, frames, interval: found.interval, boutSpeed, groupDistance, swimming, split, splits },
-      summary: measures.map((name) => ({
-        ...named(name),
-        run,
-        frames: found.framesWith[name],
-        ...spreadOf(values[name]),
-      })),
-      animals: found.animals.flatMap(({ id, values }) =>
-        measures.flatMap((name) =>
-          name in values ? [{ run, animal: id, ...named(name), ...spreadOf(values[name as keyof typeof values]) }] : [],
-        ),
+      summary: columns.map(({ measure, unit }) => {
+        return { measure, unit, run, frames: found.framesWith[measure], ...spreadOf(values[measure]) };
+      }),
+      animals: found.animals.flatMap(({ id: animal, values }) =>
+        columns.flatMap((each) => {
+          const sample = values[each.measure as keyof typeof values];
+          return sample ? { run, animal, ...each, ...spreadOf(sample) } : [];
+        }),
       ),
       pairs: found.pairs.map((pair) => ({ run, ...pair })),
       cleaning: source.cleaning.map(({ step, id, from, to, other }) => ({ run, step, id, from, to, other })),
       quantiles: forEachMeasure(TRACK_MEASURES, (name) => quantilesOf(values[name])),
-      speeds:
-        animals > MAX_LINES
-          ? []
-          : found.animals.map(({ id, values }) => ({ name: id, sorted: quantilesOf(values.speed) })),
+      speeds: few.map(({ id, values }) => ({ name: id, sorted: quantilesOf(values.speed) })),
       trajectories: isDrawn ? trajectoryFigure(run, recording, tank, length, keeps) : undefined,
     };
   });
@@ -192,9 +192,9 @@ export function summarize(
     notes.push(
       `The measured frames are ${[...new Set(intervals.map((each) => rounded(each, 2)))].join(" and ")} s apart, and speed, acceleration and turning depend on that. Without --interval, one is chosen that fits all.`,
     );
-  if (boxed.length > 0 && measures.includes("wallDistance"))
+  if (tankless.length > 0 && measures.includes("wallDistance"))
     notes.push(
-      `No tank is known for ${boxed.length > 3 ? `${boxed.length} recordings` : boxed.join(", ")}, so the wall is the rectangle that the positions fill. --tank gives the real one.`,
+      `No tank is known for ${tankless.length > 3 ? `${tankless.length} recordings` : tankless.join(", ")}, so the wall is the rectangle that the positions fill. --tank gives the real one.`,
     );
   if (inputs.length > 1 && lengths.isNeeded && !/m$/.test(lengths.unit ?? ""))
     notes.push(

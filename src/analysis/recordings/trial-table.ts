@@ -6,7 +6,7 @@ import { cellText, CsvTable } from "../../formats/csv/csv-table.js";
 import { filledWidth, MAX_TITLE_LINES } from "../../formats/csv/header.js";
 import { getOrInsert } from "../../system/get-or-insert.js";
 import { shortPath } from "../../system/short-path.js";
-import { sheetsOf } from "../../tracks/binary/in-thread.js";
+import { readInThread } from "../../tracks/binary/in-thread.js";
 import { binaryKind } from "../../tracks/files.js";
 import { recordingOptions, type RecordingOptions } from "../../tracks/settings.js";
 
@@ -45,7 +45,7 @@ const fileColumnIn = (header: readonly string[]): number | undefined =>
 function openedSheet(path: string): TrialRows | undefined {
   const isHeader = (cells: string[]): boolean =>
     fileColumnIn(cells) !== undefined || (filledWidth(cells) > 2 && hasPlaces(cells));
-  const rows = sheetsOf(path).find((sheet) => sheet.slice(0, MAX_TITLE_LINES).some(isHeader));
+  const rows = readInThread([path]).sheets!.find((sheet) => sheet.slice(0, MAX_TITLE_LINES).some(isHeader));
   if (!rows) return undefined;
   const top = rows.findIndex(isHeader);
   return {

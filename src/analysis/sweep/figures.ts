@@ -3,7 +3,7 @@ import { Moments } from "../../system/moments.js";
 import { findAllNamed } from "../options.js";
 import { colourOf, MAX_LINES, rampColour } from "../plot/figure.js";
 import type { Figure, HeatMap, PlotPoint, PlotSeries, XyChart } from "../plot/figure.js";
-import { labelOf, percent, readableName, spread, whole } from "../report.js";
+import { labelOf, percent, readableName, thinned, whole } from "../report.js";
 import { estimateOf, extent, meanOf } from "../stats/describe.js";
 import { MAX_LEVELS, type Design, type RunFactor } from "./design.js";
 import { groupingOf } from "./groups.js";
@@ -27,7 +27,7 @@ export function linesOf(
   { levels, positions }: RunFactor,
   most: number,
 ): { level: number; name: string; colour: string }[] {
-  return spread([...levels.keys()], most).map((level, at, { length }) => {
+  return thinned([...levels.keys()], most).map((level, at, { length }) => {
     const colour = positions && length > 3 ? rampColour(0.2 + (0.68 * at) / (length - 1)) : colourOf(at);
     return { level, name: levels[level], colour };
   });
@@ -81,7 +81,7 @@ const captionOf = (design: Design, factors: RunFactor[]): string =>
 /** The chart of `mainEffect` or `interaction`, with a dot for each run behind its means. */
 function withRuns(design: Design, chart: XyChart, measure: RunMeasure, x: RunFactor, lines?: RunFactor): XyChart {
   const runs = design.runs.filter((run) => Number.isFinite(run.measures[measure.index]));
-  const drawn = spread(runs, MAX_CLOUD);
+  const drawn = thinned(runs, MAX_CLOUD);
   const means = chart.series.filter(({ style }) => style !== "cloud");
   const clouds = means.map(({ name, colour }, at): PlotSeries => {
     const own = drawn.filter((run) => !lines || lines.levels[lines.levelOf(run)] === name);
@@ -98,7 +98,7 @@ function mainEffect(design: Design, measure: RunMeasure, x: RunFactor): XyChart 
   const series: PlotSeries[] = [{ style: styleOf(x), colour: colourOf(0), points: meansOf(design, measure, [x]) }];
   let caption = captionOf(design, [x]);
   if (x.binned || (factors.length === 1 && observations.length <= MAX_CLOUD)) {
-    const points = cloudOf(spread(observations, MAX_CLOUD), measure, x, 0.3);
+    const points = cloudOf(thinned(observations, MAX_CLOUD), measure, x, 0.3);
     series.unshift({ style: "cloud", colour: colourOf(7), points });
     caption += ` Each grey dot is one ${sampled ? "setting" : sweep.noun}.`;
   }

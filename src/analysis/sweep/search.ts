@@ -1,6 +1,15 @@
 import { Moments } from "../../system/moments.js";
 import { colourOf, type PlotPoint, type XyChart } from "../plot/figure.js";
-import { interval, labelOf, percent, rounded, spread, whole, type NameAndUnit, type ReportSection } from "../report.js";
+import {
+  interval,
+  labelOf,
+  percent,
+  rounded,
+  thinned,
+  whole,
+  type NameAndUnit,
+  type ReportSection,
+} from "../report.js";
 import { estimateOf, type Estimate } from "../stats/describe.js";
 import type { Run, RunValue, SweepData } from "./runs.js";
 
@@ -55,7 +64,7 @@ export function searchSection(sweep: SweepData, best: SearchBest | undefined, co
   const { parameters, measures } = sweep.record;
   const measure = measures[index];
   const chart = (xLabel: string, name: string, xOf: (run: Run) => number, categories?: string[]): XyChart => {
-    const points = spread(sweep.runs, MAX_CLOUD).map((run): PlotPoint => ({ x: xOf(run), y: run.measures[index] }));
+    const points = thinned(sweep.runs, MAX_CLOUD).map((run): PlotPoint => ({ x: xOf(run), y: run.measures[index] }));
     const chosen = best ? [{ x: xOf(confirmingRuns(sweep)[0]), y: best.mean, low: best.low, high: best.high }] : [];
     return {
       kind: "chart",

@@ -1,6 +1,7 @@
 import { isAscii } from "node:buffer";
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { UserError } from "../../diagnostics/diagnostic.js";
+import { readAt } from "../../system/read-at.js";
 import { shortPath } from "../../system/short-path.js";
 import { unlessThrown } from "../../system/unless-thrown.js";
 import { decodeSource, UnreadableFile } from "../source.js";
@@ -98,12 +99,7 @@ export class TextFile {
 
   #read(offset: number, length: number): Buffer {
     const bytes = Buffer.allocUnsafe(Math.min(length, this.size - offset));
-    const descriptor = openSync(this.path, "r");
-    try {
-      if (readSync(descriptor, bytes, 0, bytes.length, offset) === bytes.length) return bytes;
-      throw new UnreadableFile(this.name, "the file has become shorter while it was read");
-    } finally {
-      closeSync(descriptor);
-    }
+    if (readAt(this.path, offset, bytes)) return bytes;
+    throw new UnreadableFile(this.name, "the file has become shorter while it was read");
   }
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { spread } from "../../analysis/report.js";
+import { thinned } from "../../analysis/report.js";
 import type { Experiment } from "../../experiment/file/read.js";
 import type { RunOrder, RunOutcome } from "../../experiment/job/job.js";
 import { Pool } from "../../experiment/job/pool.js";
@@ -44,7 +44,7 @@ export class TrialRunner {
   costOf(experiment: Experiment, steps: number): Promise<RunCost> {
     const { space, model } = experiment;
     const last = Math.min(space.settings, space.known);
-    const runs = new Set(spread([1, Math.ceil(last / 2), last], TRIAL_SETTINGS));
+    const runs = new Set(thinned([1, Math.ceil(last / 2), last], TRIAL_SETTINGS));
     const orders = [...runs].map((run) => space.orderOf(run));
     const key = JSON.stringify([model.id, orders.map(({ set, replace }) => [set, replace])]);
     if (this.#last?.key !== key)

@@ -11,7 +11,7 @@ import {
   type StudyCalls,
   type TablePage,
 } from "../page/studies/protocol.js";
-import { ColumnWords } from "../../analysis/in-words.js";
+import { ColumnWords } from "../../analysis/column-words.js";
 import { withDefaults, type AnalysisOptions } from "../../analysis/options.js";
 import { draw } from "../../analysis/plot/draw.js";
 import { withReadableAxes } from "../../analysis/plot/relabel.js";

@@ -9,6 +9,8 @@ export interface StoredArray {
   slice(from: number, to: number, axis?: number): ArrayLike<number>;
 }
 
+export const wholeOf = (array?: StoredArray): ArrayLike<number> | undefined => array?.slice(0, array.shape[0]);
+
 const VALUES_PER_BLOCK = 1 << 17;
 
 export const unreadable = (path: string, cause: string): Error => new UnreadableFile(shortPath(path), cause);

@@ -1,7 +1,7 @@
 import { Dataset, File, Group, ready } from "h5wasm/node";
 import { idtrackerFacts, positiveNumber } from "../idtracker.js";
 import { cellTable, type TableCell, type TrackTable } from "../table.js";
-import { blocksOf, trajectoriesTable, unreadable, type StoredArray } from "./arrays.js";
+import { blocksOf, trajectoriesTable, unreadable, wholeOf, type StoredArray } from "./arrays.js";
 import { unpickle } from "./pickle.js";
 
 /** The file stays open for its table, until the thread ends. */
@@ -9,13 +9,11 @@ export async function hdf5Table(path: string): Promise<TrackTable> {
   (await ready).activate_throwing_error_handler();
   const file = new File(path, "r");
   const trajectories = arrayIn(file, "trajectories");
-  const border = arrayIn(groupIn(file, "setup_points"), "border");
-  if (trajectories)
-    return trajectoriesTable(
-      path,
-      trajectories,
-      idtrackerFacts(path, (name) => attributeOf(file, name), border?.slice(0, border.shape[0])),
-    );
+  if (trajectories) {
+    const border = wholeOf(arrayIn(groupIn(file, "setup_points"), "border"));
+    const facts = idtrackerFacts(path, (name) => attributeOf(file, name), border);
+    return trajectoriesTable(path, trajectories, facts);
+  }
   if (groupIn(file, "entities")) return roboFishIo(path, file);
   if (arrayIn(file, "tracks") && arrayIn(file, "node_names")) return sleap(path, file);
   const frame = file

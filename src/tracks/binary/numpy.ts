@@ -1,11 +1,12 @@
 /// <reference lib="es2024.arraybuffer" />
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { MessageChannel } from "node:worker_threads";
 import { unzipSync } from "fflate";
 import { parse } from "npyjs";
+import { readAt } from "../../system/read-at.js";
 import { idtrackerFacts, positiveNumber, sideFacts } from "../idtracker.js";
 import { cellTable, type TableCell, type TrackTable } from "../table.js";
-import { trajectoriesTable, unreadable, type StoredArray } from "./arrays.js";
+import { trajectoriesTable, unreadable, wholeOf, type StoredArray } from "./arrays.js";
 import { unpickle, type PickledObject } from "./pickle.js";
 
 const MAX_UNPACKED_BYTES = 2 ** 31;
@@ -26,13 +27,8 @@ const fromMemory =
     new Uint8Array(bytes.subarray(from, to)).buffer;
 
 function readInto(buffer: ArrayBuffer, path: string, offset: number): ArrayBuffer {
-  const [bytes, descriptor] = [new Uint8Array(buffer, 0, buffer.byteLength), openSync(path, "r")];
-  try {
-    if (readSync(descriptor, bytes, 0, bytes.length, offset) < bytes.length) throw new Error("it is cut off");
-    return buffer;
-  } finally {
-    closeSync(descriptor);
-  }
+  if (readAt(path, offset, new Uint8Array(buffer, 0, buffer.byteLength))) return buffer;
+  throw new Error("it is cut off");
 }
 
 const fromFile =
@@ -120,14 +116,9 @@ function pickledTable(path: string, pickled: unknown, isInArray: boolean): Track
   const points = entries.get("setup_points");
   const drawn = points instanceof Map ? points.get("border") : undefined;
   const border = Array.isArray(drawn) ? drawn.flat().map(plain).map(Number) : wholeOf(pickledArray(path, drawn));
-  return trajectoriesTable(
-    path,
-    array,
-    idtrackerFacts(path, (name) => plain(entries.get(name)), border),
-  );
+  const facts = idtrackerFacts(path, (name) => plain(entries.get(name)), border);
+  return trajectoriesTable(path, array, facts);
 }
-
-const wholeOf = (array?: StoredArray): ArrayLike<number> | undefined => array?.slice(0, array.shape[0]);
 
 /** The members of a zip archive that `wanted` takes. */
 export function unzipped(path: string, wanted: (name: string) => boolean): Record<string, Uint8Array> {
@@ -147,10 +138,8 @@ export function unzipped(path: string, wanted: (name: string) => boolean): Recor
 function free(arrays: readonly Uint8Array[]): void {
   const { port1 } = new MessageChannel();
   port1.close();
-  port1.postMessage(
-    null,
-    arrays.map(({ buffer }) => buffer as ArrayBuffer),
-  );
+  const buffers = arrays.map(({ buffer }) => buffer as ArrayBuffer);
+  port1.postMessage(null, buffers);
 }
 
 const valuesOf = (npy: Uint8Array): ArrayLike<unknown> => parse(npy.buffer as ArrayBuffer).data as unknown as unknown[];
@@ -176,10 +165,8 @@ export function trexTable(path: string): TrackTable {
   // TRex has multiplied by its scale already, which is 1 if nobody set it.
   const unit = scale === undefined ? undefined : scale === 1 ? "px" : "cm";
   const labels = id === undefined ? undefined : [`${id}`];
-  const [right, top] = Array.from(
-    single["video_size.npy"] ? valuesOf(single["video_size.npy"]) : [],
-    (pixels) => Number(pixels) * scale!,
-  );
+  const pixels = single["video_size.npy"] ? valuesOf(single["video_size.npy"]) : [];
+  const [right, top] = Array.from(pixels, (side) => Number(side) * scale!);
   const tank = right > 0 && top > 0 ? { left: 0, right, bottom: 0, top } : undefined;
   const notes = tank && [
     "The tank is taken to fill the video. If it is smaller, give analyse and film the real --tank.",

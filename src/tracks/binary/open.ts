@@ -1,6 +1,6 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { binaryKind, openTextTable } from "../files.js";
-import { readTables } from "../read.js";
+import { readTables } from "../read/read.js";
 import type { TrackRecording } from "../recording.js";
 import type { RecordingOptions } from "../settings.js";
 import type { TrackTable } from "../table.js";

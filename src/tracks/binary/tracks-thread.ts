@@ -6,9 +6,9 @@ import type { TracksThreadAnswer, TracksThreadJob } from "./in-thread.js";
 
 const { paths, options, port, done } = workerData as TracksThreadJob;
 
-function buffersOf(answer: TracksThreadAnswer): ArrayBuffer[] {
-  if (!("recording" in answer)) return [];
-  const { times, animals } = answer.recording;
+function buffersOf({ recording }: TracksThreadAnswer): ArrayBuffer[] {
+  if (!recording) return [];
+  const { times, animals } = recording;
   const columns = [times, ...animals.flatMap((animal) => TRACK_COLUMNS.map((name) => animal[name] ?? times))];
   return [...new Set(columns.map(({ buffer }) => buffer as ArrayBuffer))];
 }

@@ -1,8 +1,8 @@
 /** Trackers that write no header. Any table of numbers may have their width, so all the first rows must bear them out. */
-import { isBlank, RowError } from "../formats/csv/cells.js";
-import { filledWidth, isComment, readId } from "../formats/csv/header.js";
-import { isNumberLike } from "../formats/csv/numbers.js";
-import { dayCounter } from "./clock.js";
+import { isBlank, RowError } from "../../formats/csv/cells.js";
+import { filledWidth, isComment, readId } from "../../formats/csv/header.js";
+import { isNumberLike } from "../../formats/csv/numbers.js";
+import { dayCounter } from "./time-column.js";
 import { COLUMN_OPTIONS, frameIn, POSE_OPTIONS, refuseOptions } from "./layout.js";
 import type { CellNumber, Detection, LayoutCandidate, TrackLayout, TrackRow } from "./layout.js";
 

@@ -1,12 +1,13 @@
-import { RowError, shown } from "../formats/csv/cells.js";
-import { filledWidth, isComment, listed, MAX_TITLE_LINES } from "../formats/csv/header.js";
-import { isNumberLike, numberReader } from "../formats/csv/numbers.js";
+import { RowError, shown } from "../../formats/csv/cells.js";
+import { filledWidth, isComment, listed, MAX_TITLE_LINES } from "../../formats/csv/header.js";
+import { isNumberLike, numberReader } from "../../formats/csv/numbers.js";
+import { bioTracker } from "./biotracker.js";
+import { deepLabCut } from "./deeplabcut.js";
 import { roboFish, roboTracker, toxTrac } from "./headerless.js";
 import type { CellNumber, LayoutDetector, TrackLayout } from "./layout.js";
 import { plainTable } from "./plain-table.js";
-import type { RecordingOptions } from "./settings.js";
-import { tableError, type TableSplit, type TrackTable } from "./table.js";
-import { bioTracker, deepLabCut } from "./trackers.js";
+import type { RecordingOptions } from "../settings.js";
+import { tableError, type TableSplit, type TrackTable } from "../table.js";
 
 const DETECTORS: readonly LayoutDetector[] = [deepLabCut, bioTracker, roboTracker, toxTrac, roboFish, plainTable];
 const STATED_RATE = /\b(?:fps|frame ?rate)["\s]*[:=]["\s]*(\d+(?:[.,]\d+)?)/i;

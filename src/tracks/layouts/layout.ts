@@ -1,8 +1,8 @@
-import { RowError, shown } from "../formats/csv/cells.js";
-import { readId } from "../formats/csv/header.js";
-import type { TrackColumn } from "./recording.js";
-import { flagOf, type RecordingOptions } from "./settings.js";
-import type { TableCell } from "./table.js";
+import { RowError, shown } from "../../formats/csv/cells.js";
+import { readId } from "../../formats/csv/header.js";
+import type { TrackColumn } from "../recording.js";
+import { flagOf, type RecordingOptions } from "../settings.js";
+import type { TableCell } from "../table.js";
 
 /** One animal in one row. `x` or `y` is NaN where it is lost. */
 export interface Detection extends Partial<Record<TrackColumn, number>> {

@@ -1,8 +1,8 @@
-import { RowError, shown } from "../formats/csv/cells.js";
-import { keepHeapSmall } from "../system/heap-growth.js";
-import type { Detection, TrackRow } from "./layout.js";
+import { RowError, shown } from "../../formats/csv/cells.js";
+import { keepHeapSmall } from "../../system/heap-growth.js";
+import type { Detection, TrackRow } from "../layouts/layout.js";
 import { NumberList, PackedList } from "./number-lists.js";
-import type { TrackColumn } from "./recording.js";
+import type { TrackColumn } from "../recording.js";
 
 const MAX_ANIMALS = 1_000_000;
 const MAX_ID_LENGTH = 200;

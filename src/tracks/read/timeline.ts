@@ -1,12 +1,12 @@
 import { bisectLeft, greatest } from "d3-array";
-import { UserError } from "../diagnostics/diagnostic.js";
-import { counted } from "../diagnostics/print.js";
-import { gcd } from "../federate/run/timeline.js";
+import { UserError } from "../../diagnostics/diagnostic.js";
+import { counted } from "../../diagnostics/print.js";
+import { gcd } from "../../federate/run/timeline.js";
 import { rateOfFrames, rateOfTimes } from "./frame-rate.js";
 import { NumberList } from "./number-lists.js";
-import type { TrackRecording } from "./recording.js";
+import type { TrackRecording } from "../recording.js";
 import type { ScannedTable } from "./scan.js";
-import { placeIn, tableError } from "./table.js";
+import { placeIn, tableError } from "../table.js";
 
 /** The frames per second of a file that has no times. */
 const ASSUMED_RATE = 25;

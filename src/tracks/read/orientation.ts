@@ -1,4 +1,4 @@
-import type { AnimalTrack } from "./recording.js";
+import type { AnimalTrack } from "../recording.js";
 
 /** So many moves show whether angles have to do with them. */
 const ENOUGH_MOVES = 100;

@@ -1,9 +1,9 @@
-import { RowError, shown } from "../formats/csv/cells.js";
-import type { HeaderColumn } from "../formats/csv/header.js";
+import { RowError, shown } from "../../formats/csv/cells.js";
+import type { HeaderColumn } from "../../formats/csv/header.js";
 import type { ColumnRoles } from "./columns.js";
 import type { Detection, LayoutCandidate } from "./layout.js";
-import type { TableCell } from "./table.js";
-import { median } from "../system/median.js";
+import type { TableCell } from "../table.js";
+import { median } from "../../system/median.js";
 
 /** A step to another animal is at least this many of an animal's own. */
 const FAR = 4;

@@ -1,14 +1,14 @@
-import { firstFew } from "../diagnostics/print.js";
-import { checkWidth, isBlank, RowError } from "../formats/csv/cells.js";
-import { columnsOf, firstOf, isNo, isYes, namedColumns, type HeaderColumn } from "../formats/csv/header.js";
-import { isNoValue, isNumberLike } from "../formats/csv/numbers.js";
-import { timeReader } from "./clock.js";
+import { firstFew } from "../../diagnostics/print.js";
+import { checkWidth, isBlank, RowError } from "../../formats/csv/cells.js";
+import { columnsOf, firstOf, isNo, isYes, namedColumns, type HeaderColumn } from "../../formats/csv/header.js";
+import { isNoValue, isNumberLike } from "../../formats/csv/numbers.js";
+import { timeReader } from "./time-column.js";
 import { rolesOf, titlesOf, type ColumnRoles } from "./columns.js";
 import { findPairs, partTest, type FollowedPart, type Pair } from "./coordinates.js";
 import { frameIn, idIn, refuseOptions } from "./layout.js";
 import type { CellNumber, Detection, LayoutCandidate, TrackLayout } from "./layout.js";
-import type { TableCell } from "./table.js";
-import { oneAnimalCheck } from "./unknown-animals.js";
+import type { TableCell } from "../table.js";
+import { oneAnimalCheck } from "./one-animal-check.js";
 
 /** TrackMate has two more rows of names, and one of units. */
 const MAX_ROWS_BELOW_HEADER = 3;

@@ -1,15 +1,15 @@
-import { counted } from "../diagnostics/print.js";
-import { shown } from "../formats/csv/cells.js";
-import { notUnderstood } from "./detect.js";
+import { counted } from "../../diagnostics/print.js";
+import { shown } from "../../formats/csv/cells.js";
+import { notUnderstood } from "../layouts/detect.js";
 import { checkedAngles } from "./orientation.js";
 import { MAX_POSITIONS } from "./number-lists.js";
 import { foldedId } from "./positions.js";
-import { TRACK_COLUMNS, type AnimalTrack, type TrackRecording } from "./recording.js";
+import { TRACK_COLUMNS, type AnimalTrack, type TrackRecording } from "../recording.js";
 import { scanTable, type ScannedTable } from "./scan.js";
-import type { RecordingOptions } from "./settings.js";
-import { tableError, type TrackTable } from "./table.js";
+import type { RecordingOptions } from "../settings.js";
+import { tableError, type TrackTable } from "../table.js";
 import { commonValue, distinctAt, timelineOf, type RecordingTimeline } from "./timeline.js";
-import { lengthUnit } from "./units.js";
+import { lengthUnit } from "../units.js";
 
 /** So many positions move into their columns before their first place is given back. */
 const MOVED_AT_ONCE = 1 << 13;

@@ -1,7 +1,7 @@
-import { RowError, shown } from "../formats/csv/cells.js";
-import { listed, type HeaderColumn } from "../formats/csv/header.js";
-import { groupBy } from "../system/group-by.js";
-import { isLengthUnit } from "./units.js";
+import { RowError, shown } from "../../formats/csv/cells.js";
+import { listed, type HeaderColumn } from "../../formats/csv/header.js";
+import { groupBy } from "../../system/group-by.js";
+import { isLengthUnit } from "../units.js";
 
 /** The columns of one body part of one animal. */
 export interface Pair {

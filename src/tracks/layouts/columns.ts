@@ -1,6 +1,6 @@
-import { RowError, shown } from "../formats/csv/cells.js";
-import { firstOf, listed, namedColumns, type HeaderColumn } from "../formats/csv/header.js";
-import { findTimeColumn } from "./clock.js";
+import { RowError, shown } from "../../formats/csv/cells.js";
+import { firstOf, listed, namedColumns, type HeaderColumn } from "../../formats/csv/header.js";
+import { findTimeColumn } from "./time-column.js";
 import { choosePart, findPairs, type FollowedPart } from "./coordinates.js";
 import { refuseOptions, type LayoutCandidate } from "./layout.js";
 

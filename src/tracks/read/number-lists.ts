@@ -1,5 +1,5 @@
 /// <reference lib="es2024.arraybuffer" />
-import { RowError } from "../formats/csv/cells.js";
+import { RowError } from "../../formats/csv/cells.js";
 
 export const MAX_POSITIONS = 200_000_000;
 const BLOCK_BITS = 12;

@@ -1,6 +1,6 @@
 import { sum } from "d3-array";
-import { getOrInsert } from "../system/get-or-insert.js";
-import { median } from "../system/median.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
+import { median } from "../../system/median.js";
 
 /** Video rates such as 29.97 are these times 1000/1001. */
 const NTSC_RATES = [24, 30, 60, 120].map((rate) => (rate * 1000) / 1001);

@@ -1,8 +1,8 @@
-import { RowError, shown } from "../formats/csv/cells.js";
-import type { HeaderColumn } from "../formats/csv/header.js";
+import { RowError, shown } from "../../formats/csv/cells.js";
+import type { HeaderColumn } from "../../formats/csv/header.js";
 import type { CellNumber } from "./layout.js";
-import type { TableCell } from "./table.js";
-import { perSecond } from "./units.js";
+import type { TableCell } from "../table.js";
+import { perSecond } from "../units.js";
 
 const DAY = 86_400;
 const TIME_NAME = /^(?:(?:trial|recording|elapsed|position)?(?:timestamp|time|t)|elapsed|millisecsbyfps)(?:in)?(.*)$/;

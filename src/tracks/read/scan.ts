@@ -1,12 +1,12 @@
-import { RowError } from "../formats/csv/cells.js";
-import { isComment } from "../formats/csv/header.js";
-import { CUT_OFF, UNCLOSED_QUOTE } from "../formats/csv/rows.js";
-import { detectLayout, type DetectedLayout } from "./detect.js";
-import type { TrackLayout, TrackRow } from "./layout.js";
+import { RowError } from "../../formats/csv/cells.js";
+import { isComment } from "../../formats/csv/header.js";
+import { CUT_OFF, UNCLOSED_QUOTE } from "../../formats/csv/rows.js";
+import { detectLayout, type DetectedLayout } from "../layouts/detect.js";
+import type { TrackLayout, TrackRow } from "../layouts/layout.js";
 import { PositionList } from "./positions.js";
-import { TRACK_COLUMNS } from "./recording.js";
-import type { RecordingOptions } from "./settings.js";
-import { placeIn, tableError, type TableCell, type TrackTable } from "./table.js";
+import { TRACK_COLUMNS } from "../recording.js";
+import type { RecordingOptions } from "../settings.js";
+import { placeIn, tableError, type TableCell, type TrackTable } from "../table.js";
 
 /** After so many positions, ids that have not come twice never will. */
 const ENOUGH_IDS = 200_000;
