@@ -1,14 +1,13 @@
 import { isRecord } from "../formats/json.js";
 import type { FederateServices } from "../federate/services.js";
 import { compareIds } from "../federate/store/ids.js";
-import { fromBytes, toBytes } from "./bytes.js";
 import type { CycleMessage } from "./draft.js";
 import { EntitySet } from "./entities.js";
-import { handleOf, isThere } from "./instances.js";
-import { AGENT_CLASS, INTENTION, PERCEPT, type Percept } from "./names.js";
+import { AGENT_CLASS, fromBytes, handleOf, INTENTION, isThere, PERCEPT, toBytes, type Percept } from "./protocol.js";
 import { checkName, plain } from "./plain.js";
 import type { Backlog, Perceive } from "./sensors.js";
 import type { Entity, Intention } from "./vocabulary.js";
+import { groupBy } from "../system/group-by.js";
 import { unlessThrown } from "../system/unless-thrown.js";
 
 /** What the world remembers of one agent. */
@@ -71,14 +70,12 @@ export class AgentLinks {
 
   /** Sends each agent what has changed in its copy, and its messages. Only its own federate gets them. */
   inform(truth: EntitySet, notes: readonly CycleMessage[], perceive: Perceive): void {
-    const messagesTo = new Map<string | undefined, Percept["messages"][number][]>();
-    for (const { to, kind, fields } of notes)
-      (messagesTo.get(to) ?? messagesTo.set(to, []).get(to)!).push({ kind, fields });
-
+    const messagesTo = groupBy(notes, ({ to }) => to);
     for (const agent of this.#agents.all) {
       const state = this.#states.get(agent.id)!;
       const view = perceive(agent.id, truth, state.backlog);
-      const news: Percept = { changes: view.changesSince(state.view), messages: messagesTo.get(agent.id) ?? [] };
+      const messages = (messagesTo.get(agent.id) ?? []).map(({ kind, fields }) => ({ kind, fields }));
+      const news: Percept = { changes: view.changesSince(state.view), messages };
       state.view = view;
       // An agent's federate can be lost while the rules run elsewhere.
       if (news.changes.length + news.messages.length > 0 && isThere(this.#services, state.handle))

@@ -1,8 +1,8 @@
 import type { Random } from "../agents/random.js";
 import type { Agent } from "../federate/store/classes.js";
-import { fromBytes, toBytes } from "./bytes.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 import { EntitySet } from "./entities.js";
-import { AGENT_CLASS, INTENTION, PERCEPT, worldServices, type Percept } from "./names.js";
+import { AGENT_CLASS, fromBytes, INTENTION, PERCEPT, toBytes, worldServices, type Percept } from "./protocol.js";
 import { checkName, entityOf, plain } from "./plain.js";
 import type { Entity, EntityFields, View } from "./vocabulary.js";
 
@@ -68,14 +68,10 @@ export class Agents<State extends object = EntityFields> {
   }
 
   #handleOf(object: Agent): AgentHandle<State> {
-    let handle = this.#handles.get(object);
-    if (handle) return handle;
-    object.state.memory ??= structuredClone(this.#initialState);
-    handle = new AgentHandle(object, (intention) =>
-      this.#intentions.send({ intention: toBytes(intention) }, { from: object }),
-    );
-    this.#handles.set(object, handle);
-    return handle;
+    return getOrInsert(this.#handles, object, () => {
+      object.state.memory ??= structuredClone(this.#initialState);
+      return new AgentHandle(object, (sent) => this.#intentions.send({ intention: toBytes(sent) }, { from: object }));
+    });
   }
 }
 

@@ -6,7 +6,7 @@ import type { Parameters } from "../settings/parameters.js";
 import { wordsOf } from "../settings/section.js";
 import type { CycleDraft } from "./draft.js";
 import { CHANGE } from "./rule-runner.js";
-import { CREATE, DESTROY } from "./names.js";
+import { CREATE, DESTROY } from "./protocol.js";
 import { parseOrder, type Tree } from "./order.js";
 import { entityOf } from "./plain.js";
 import { readScript, type EntityScript } from "./script.js";

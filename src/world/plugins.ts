@@ -5,6 +5,7 @@ import type { FederateServices } from "../federate/services.js";
 import { parseValue, type Parameters, type Values } from "../settings/parameters.js";
 import { sameName, sectionAt } from "../settings/section.js";
 import { refuseUndeclared } from "../settings/settings.js";
+import { groupBy } from "../system/group-by.js";
 import type { RuleModule, Sensor } from "./vocabulary.js";
 
 /** A kind of plug-in: the function that defines one, and the method that it must have. */
@@ -29,10 +30,8 @@ export function missingExport({ maker, method }: PluginKind): string {
 
 /** The names of the elements inside the one at `path`, each once. */
 export function namesIn({ plan }: FederateServices, path: string): string[] {
-  const names = new Map<string, string>();
-  for (const { name } of sectionAt(plan.settings, path)?.children ?? [])
-    if (!names.has(name.toLowerCase())) names.set(name.toLowerCase(), name);
-  return [...names.values()];
+  const elements = groupBy(sectionAt(plan.settings, path)?.children ?? [], ({ name }) => name.toLowerCase());
+  return [...elements.values()].map(([first]) => first.name);
 }
 
 /** The rule module or sensor that one element of the scenario names, with the versions that were saved since. */

@@ -1,7 +1,7 @@
 import { Federate, type Timing } from "../federate/federate.js";
 import { TokenChannel } from "./token-channel.js";
 import { RuleRunner, type Delegate } from "./rule-runner.js";
-import { worldServices } from "./names.js";
+import { worldServices } from "./protocol.js";
 
 /** Runs a world's rule modules when a token comes, and drives a whole cycle when the world asks it to. */
 export class RuleHost extends Federate {

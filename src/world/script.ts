@@ -3,6 +3,7 @@ import type { FederateServices } from "../federate/services.js";
 import { leafName } from "../omt/lookup.js";
 import type { Parameters } from "../settings/parameters.js";
 import { childrenNamed, sameName, sectionAt, type Section } from "../settings/section.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 import { entityOf } from "./plain.js";
 import { namesIn } from "./plugins.js";
 import type { Entity, EntityFields } from "./vocabulary.js";
@@ -14,15 +15,16 @@ const LIFE = {
   destroyAt: { ...CYCLE, default: 0 },
 } as const satisfies Parameters;
 
+type ScriptedCycle = { readonly create: Entity[]; readonly destroy: string[] };
+
 /** What the scenario does to the entities, by cycle. */
-export type EntityScript = ReadonlyMap<number, { readonly create: Entity[]; readonly destroy: string[] }>;
+export type EntityScript = ReadonlyMap<number, ScriptedCycle>;
 
 /** Reads `<entities>`, whose elements are named after their kinds. Mistakes go to the settings. */
 export function readScript(services: FederateServices, check: (entity: Entity) => void): EntityScript {
   const { settings, plan, model } = services;
-  const script = new Map<number, { create: Entity[]; destroy: string[] }>();
-  const at = (cycle: number): { create: Entity[]; destroy: string[] } =>
-    script.get(cycle) ?? script.set(cycle, { create: [], destroy: [] }).get(cycle)!;
+  const script = new Map<number, ScriptedCycle>();
+  const at = (cycle: number): ScriptedCycle => getOrInsert(script, cycle, () => ({ create: [], destroy: [] }));
   const ids = new Set<string>();
 
   settings.section("entities", {});

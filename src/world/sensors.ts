@@ -5,6 +5,7 @@ import type { FederateServices } from "../federate/services.js";
 import { describeFailure } from "../federate/run/failure.js";
 import type { Parameters, Values } from "../settings/parameters.js";
 import { wordsOf } from "../settings/section.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 import { EntitySet } from "./entities.js";
 import { entityOf, plain } from "./plain.js";
 import { namesIn, Plugin, SENSOR } from "./plugins.js";
@@ -85,7 +86,6 @@ export class Sensors {
 }
 
 function delayed(reading: Entity[], delay: number, backlog: Backlog, sensor: string): Entity[] {
-  const queue = backlog.get(sensor) ?? [];
-  backlog.set(sensor, queue);
+  const queue = getOrInsert(backlog, sensor, () => []);
   return queue.push(reading) > delay ? queue.shift()! : [];
 }

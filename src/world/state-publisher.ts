@@ -10,7 +10,7 @@ import { leafName, withoutRoot } from "../omt/lookup.js";
 import type { ClassDefinition } from "../omt/model.js";
 import type { CycleMessage } from "./draft.js";
 import type { EntitySet } from "./entities.js";
-import { CREATE, DESTROY } from "./names.js";
+import { CREATE, DESTROY } from "./protocol.js";
 import type { Entity, EntityFields } from "./vocabulary.js";
 
 /** Publishes the true state for output controllers: an entity whose kind is a class of the FOM is an object of it. */
@@ -20,12 +20,12 @@ export class StatePublisher {
 
   constructor(services: FederateServices) {
     const { model } = services;
-    for (const { name } of model.objectClasses.filter(isModels)) {
+    for (const { name } of model.objectClasses.filter(isPublished)) {
       const type = dynamicObjectClass(model, name);
       const publish = type.fom.members.map(({ property }) => property);
       if (publish.length > 0) this.#objects.set(leafName(name), services.objects(name, { publish }));
     }
-    for (const { name } of model.interactionClasses.filter(isModels)) {
+    for (const { name } of model.interactionClasses.filter(isPublished)) {
       this.#interactions.set(leafName(name), services.interactions(name, { publish: true }));
     }
   }
@@ -61,7 +61,7 @@ export class StatePublisher {
   }
 }
 
-function isModels({ name, standard }: ClassDefinition): boolean {
+function isPublished({ name, standard }: ClassDefinition): boolean {
   return !standard && !withoutRoot(name).startsWith("Fusim") && ![CREATE, DESTROY].includes(withoutRoot(name));
 }
 

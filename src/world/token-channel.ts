@@ -2,12 +2,10 @@ import { randomUUID } from "node:crypto";
 import type { FederateServices } from "../federate/services.js";
 import { ControlClass } from "../federate/run/control.js";
 import type { Session } from "../federate/run/session.js";
-import { fromBytes, toBytes } from "./bytes.js";
 import type { CycleMessage } from "./draft.js";
 import { EntitySet, type EntityChange } from "./entities.js";
-import { handleOf, isThere } from "./instances.js";
 import type { RulesJob, RulesResult } from "./rule-runner.js";
-import { HOST_CLASS, TOKEN, WORLD_CLASS } from "./names.js";
+import { fromBytes, handleOf, HOST_CLASS, isThere, toBytes, TOKEN, WORLD_CLASS } from "./protocol.js";
 import { plain } from "./plain.js";
 
 /** A federate that tokens can go to, and the handle of the object that is its address. */

@@ -9,7 +9,7 @@ import { CycleDraft, type CycleMessage, type CycleInput } from "./draft.js";
 import { EntitySet } from "./entities.js";
 import { RuleRunner, type RulesJob, type RulesResult } from "./rule-runner.js";
 import { POLICIES } from "./merge.js";
-import { worldServices } from "./names.js";
+import { worldServices } from "./protocol.js";
 import type { Tree } from "./order.js";
 import { Sensors } from "./sensors.js";
 import { StatePublisher } from "./state-publisher.js";
@@ -38,7 +38,7 @@ export interface World {
   output?(truth: View): void;
 }
 
-/** The repository: the federate that holds the true state, and runs one cycle at each of its steps. */
+/** The federate that holds the true state, and runs one cycle at each of its steps. */
 // eslint-disable-next-line @typescript-eslint/no-unsafe-declaration-merging -- See the interface.
 export class World extends Federate {
   /** Intentions and commands come in phase 0, and rule hosts get new code in phase 1. */
@@ -107,7 +107,7 @@ export class World extends Federate {
     this.#unknownNames.see(this.#entities);
     this.output?.(this.#entities);
     this.#agents.inform(this.#entities, notes, perceive);
-    if (this.#isEnding) await endRunNow(this.#services, this.#services.clock.tick);
+    if (this.#isEnding) await endRunNow(this.#services, tick);
   }
 
   override saving(): void {
@@ -127,12 +127,8 @@ export class World extends Federate {
 
   /** Takes all that the rules change, or none of it. */
   async #applyRules(occasion: CycleInput): Promise<readonly CycleMessage[]> {
-    const job = {
-      tree: await this.#runner.calls(this.#controller.order),
-      policy: this.#rules.conflicts,
-      occasion,
-    };
-    const result = await this.#drive(job);
+    const tree = await this.#runner.calls(this.#controller.order);
+    const result = await this.#drive({ tree, policy: this.#rules.conflicts, occasion });
     const isNewFailure = result.failure !== this.#lastFailure;
     this.#lastFailure = result.failure;
     if (result.failure === undefined) {
