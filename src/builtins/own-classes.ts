@@ -5,14 +5,20 @@ type OwnClasses = Readonly<Record<"objects" | "interactions", readonly ClassDefi
 
 const found = new WeakMap<ObjectModel, OwnClasses>();
 
-/** The classes that are neither the standard's nor fusim's, less the object classes that have no attributes. */
+/** Whether a class is neither the standard's nor fusim's. */
+export const isOwnClass = ({ name, standard }: ClassDefinition): boolean =>
+  !standard && !withoutRoot(name).startsWith("Fusim");
+
+/** Those classes, less the object classes that have no attributes. */
 export function ownClasses(model: ObjectModel): OwnClasses {
   return found.get(model) ?? found.set(model, findOwnClasses(model)).get(model)!;
 }
 
 function findOwnClasses({ objectClasses, interactionClasses }: ObjectModel): OwnClasses {
-  const isOwn = ({ name, standard }: ClassDefinition): boolean => !standard && !withoutRoot(name).startsWith("Fusim");
   const hasAttributes = ({ name }: ClassDefinition): boolean =>
     membersOf(objectClasses, name).some((each) => !each.standard);
-  return { objects: objectClasses.filter(isOwn).filter(hasAttributes), interactions: interactionClasses.filter(isOwn) };
+  return {
+    objects: objectClasses.filter(isOwnClass).filter(hasAttributes),
+    interactions: interactionClasses.filter(isOwnClass),
+  };
 }

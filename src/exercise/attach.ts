@@ -4,7 +4,7 @@ import { runFrontEnd, type FrontEnd } from "../launcher/processes/front-ends.js"
 import type { Link } from "../rti/messages.js";
 import { VIEWER_TYPE } from "../rti/viewers.js";
 import { onStopSignal } from "../system/signals.js";
-import type { FederateRow } from "../ui/dashboard/watch/federate-table.js";
+import type { FederateRow } from "../ui/viewer/federate-table.js";
 import type { ViewConfig } from "../ui/viewer/view.js";
 import type { ViewerOptions } from "../ui/viewer/viewer.js";
 import { hasSpatial } from "./entity-map.js";

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { isOwnClass } from "../builtins/own-classes.js";
 import type { Source } from "../diagnostics/diagnostic.js";
 import { readSource } from "../formats/source.js";
 import { writeXml, type XmlTree } from "../formats/xml/write.js";
@@ -12,7 +13,6 @@ import { writeModel } from "../omt/write.js";
 import type { TimeImplementation } from "../rti/vocabulary.js";
 import { packageRoot } from "../system/installation.js";
 import { hasSpatial } from "./entity-map.js";
-import { isExerciseClass } from "./listener.js";
 import { MAP_ROWS_PER_SECOND } from "./logs.js";
 
 export const RECORDING_FORMAT = 1;
@@ -64,6 +64,6 @@ export function describeExercise(
 }
 
 function membersIn({ objectClasses, interactionClasses }: ObjectModel): number {
-  const classes = [...objectClasses, ...interactionClasses].filter(isExerciseClass);
+  const classes = [...objectClasses, ...interactionClasses].filter(isOwnClass);
   return classes.reduce((count, { members }) => count + 1 + members.length, 0);
 }

@@ -1,5 +1,6 @@
+import { isOwnClass } from "../builtins/own-classes.js";
 import { isKindOf } from "../federate/store/classes.js";
-import { leafName, membersOf, withoutRoot } from "../omt/lookup.js";
+import { leafName, membersOf } from "../omt/lookup.js";
 import type { ClassDefinition } from "../omt/model.js";
 import { TIMESTAMP } from "../rti/vocabulary.js";
 import { ExerciseFederates } from "./federates.js";
@@ -11,7 +12,16 @@ import { unlessThrown } from "../system/unless-thrown.js";
 const MAX_FIRST_SECONDS = 1e6;
 const NOTHING = { tag: new Uint8Array(), values: new Map<string, Uint8Array>() };
 
-type Travel = [tag: Uint8Array, time: number | undefined, sent: number, received: number, way: number, from: number];
+/** The arguments that the callbacks of all messages end with. */
+type Delivery = [
+  tag: Uint8Array,
+  time: number | undefined,
+  sent: number,
+  received: number,
+  way: number,
+  from: number,
+  ...more: unknown[],
+];
 
 interface HeardObject {
   readonly id: string;
@@ -20,9 +30,6 @@ interface HeardObject {
   /** The time of its latest event. */
   time: number;
 }
-
-export const isExerciseClass = ({ name, standard }: ClassDefinition): boolean =>
-  !standard && !withoutRoot(name).startsWith("Fusim");
 
 /** fusim's federates put the class before an agent's id, as in `Fish#swarm-3`, and the logs leave that out. */
 export function shortId(className: string, name: string): string {
@@ -56,34 +63,33 @@ export class ExerciseListener {
 
   constructor(guest: ExerciseGuest, secondsOf: (timestamp: number) => number, hear: (event: TrafficEvent) => void) {
     [this.#guest, this.#secondsOf, this.#hear] = [guest, secondsOf, hear];
-    this.federates = new ExerciseFederates(guest, secondsOf);
     const { rti } = guest;
-    const interact = (handle: number, id: string, values: ReadonlyMap<number, Uint8Array>, travel: Travel): void => {
-      const named = [...values].map(([parameter, bytes]) => [rti.getParameterName(handle, parameter), bytes] as const);
-      this.#tell(
-        "interaction",
-        { id, className: rti.getInteractionClassName(handle), time: 0 },
-        travel,
-        new Map(named),
-      );
+    this.federates = new ExerciseFederates(rti, secondsOf);
+    guest.listen(this.federates.callbacks);
+    const interact = (
+      handle: number,
+      id: string,
+      values: ReadonlyMap<number, Uint8Array>,
+      delivery: Delivery,
+    ): void => {
+      const named = byName(values, (parameter) => rti.getParameterName(handle, parameter));
+      this.#tell("interaction", { id, className: rti.getInteractionClassName(handle), time: 0 }, delivery, named);
     };
     guest.listen({
       discoverObjectInstance: (handle, objectClass, id, producer) => this.#discover(handle, objectClass, id, producer),
-      reflectAttributeValues: (handle, values, ...travel) => {
+      reflectAttributeValues: (handle, values, ...delivery) => {
         // A restore brings objects back without a discovery.
         if (!this.#objects.has(handle))
-          this.#discover(handle, rti.getKnownObjectClassHandle(handle), rti.getObjectInstanceName(handle), travel[5]);
+          this.#discover(handle, rti.getKnownObjectClassHandle(handle), rti.getObjectInstanceName(handle), delivery[5]);
         const object = this.#objects.get(handle);
         if (!object) return;
-        const named = [...values].map(
-          ([each, bytes]) => [rti.getAttributeName(object.objectClass, each), bytes] as const,
-        );
-        this.#tell("update", object, travel.slice(0, 6) as Travel, new Map(named));
+        const named = byName(values, (attribute) => rti.getAttributeName(object.objectClass, attribute));
+        this.#tell("update", object, delivery, named);
       },
-      removeObjectInstance: (handle, ...travel) => this.#remove(handle, travel.slice(0, 6) as Travel),
-      receiveInteraction: (handle, values, ...travel) => interact(handle, "", values, travel.slice(0, 6) as Travel),
-      receiveDirectedInteraction: (handle, target, values, ...travel) =>
-        interact(handle, this.#objects.get(target)?.id ?? "", values, travel.slice(0, 6) as Travel),
+      removeObjectInstance: (handle, ...delivery) => this.#remove(handle, delivery),
+      receiveInteraction: (handle, values, ...delivery) => interact(handle, "", values, delivery),
+      receiveDirectedInteraction: (handle, target, values, ...delivery) =>
+        interact(handle, this.#objects.get(target)?.id ?? "", values, delivery),
       federationRestored: () => {
         for (const [handle, { id }] of this.#objects)
           if (unlessThrown(() => rti.getObjectInstanceName(handle)) !== id) this.#remove(handle, untimed(0));
@@ -102,7 +108,7 @@ export class ExerciseListener {
     const { objectClasses, interactionClasses } = rti.model;
     await this.federates.subscribe();
     // An object keeps the class as which it was discovered, so subclasses go first.
-    const classes = objectClasses.filter(isExerciseClass).toReversed();
+    const classes = objectClasses.filter(isOwnClass).toReversed();
     const handlesOf = (name: string, members: readonly { name: string }[]): [number, number[]] => {
       const handle = rti.getObjectClassHandle(name);
       return [handle, members.map((member) => rti.getAttributeHandle(handle, member.name))];
@@ -119,7 +125,7 @@ export class ExerciseListener {
         ];
       }),
       ...interactionClasses
-        .filter(isExerciseClass)
+        .filter(isOwnClass)
         .toReversed()
         .map(({ name }) => rti.subscribeInteractionClass(rti.getInteractionClassHandle(name))),
     ]);
@@ -138,16 +144,16 @@ export class ExerciseListener {
     this.#tell("register", { ...object }, untimed(producer));
   }
 
-  #remove(handle: number, travel: Travel): void {
+  #remove(handle: number, delivery: Delivery): void {
     const object = this.#objects.get(handle);
     this.#objects.delete(handle);
-    if (object) this.#tell("remove", object, travel);
+    if (object) this.#tell("remove", object, delivery);
   }
 
   #tell(
     kind: TrafficEvent["kind"],
     subject: Omit<HeardObject, "objectClass">,
-    [tag, timestamp, sentOrder, , , producer]: Travel,
+    [tag, timestamp, sentOrder, , , producer]: Delivery,
     values: TrafficEvent["values"] = NOTHING.values,
   ): void {
     const { id, className } = subject;
@@ -176,10 +182,14 @@ export class ExerciseListener {
   }
 }
 
+function byName(values: ReadonlyMap<number, Uint8Array>, nameOf: (handle: number) => string): TrafficEvent["values"] {
+  return new Map([...values].map(([handle, bytes]) => [nameOf(handle), bytes]));
+}
+
 /** The interaction classes that can be directed at the objects of a class. */
 function directedAt(classes: readonly ClassDefinition[], className: string): string[] {
   const above = classes.filter(({ name }) => isKindOf(className, name));
   return [...new Set(above.flatMap(({ directedInteractions = [] }) => directedInteractions))];
 }
 
-const untimed = (producer: number): Travel => [NOTHING.tag, undefined, 0, 0, 0, producer];
+const untimed = (producer: number): Delivery => [NOTHING.tag, undefined, 0, 0, 0, producer];

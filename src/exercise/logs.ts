@@ -2,15 +2,17 @@ import { join } from "node:path";
 import { endsFileOf } from "../builtins/ends.js";
 import { LogFile } from "../builtins/logger/log-file.js";
 import { cellsOf, fileStemsOf, headersOf } from "../builtins/logger/logger.js";
+import { isOwnClass } from "../builtins/own-classes.js";
 import { cell } from "../encoding/csv-cell.js";
-import { isKindOf, type ClassInfo } from "../federate/store/classes.js";
-import { classInfo } from "../federate/store/dynamic-classes.js";
+import type { ClassInfo } from "../federate/store/classes.js";
 import { layoutOf, type MemberLayout } from "../federate/store/flat-columns.js";
 import { textCell } from "../formats/csv/write.js";
 import type { ObjectModel } from "../omt/model.js";
+import { getOrInsert } from "../system/get-or-insert.js";
+import { decodeIfAble } from "../ui/viewer/values.js";
 import { EntityMap, hasSpatial, MAP_CLASS } from "./entity-map.js";
-import { isExerciseClass, shortId } from "./listener.js";
-import { decodeIfAble, type TrafficEvent } from "./traffic.js";
+import { shortId } from "./listener.js";
+import { infoOf, type TrafficEvent } from "./traffic.js";
 
 export const MAP_ROWS_PER_SECOND = 10;
 /** When timestamps leap, the map is filled in for this many seconds only. */
@@ -40,7 +42,7 @@ export class ExerciseLogs {
   /** The model is the recording's, with the map's class. */
   constructor(model: ObjectModel, folder: string) {
     [this.#model, this.#folder] = [model, folder];
-    const names = [...model.objectClasses, ...model.interactionClasses].filter(isExerciseClass).map(({ name }) => name);
+    const names = [...model.objectClasses, ...model.interactionClasses].filter(isOwnClass).map(({ name }) => name);
     this.#stems = new Map(fileStemsOf(names).map((stem, index) => [names[index], stem]));
     if (hasSpatial(model)) this.#map = new EntityMap();
   }
@@ -95,12 +97,10 @@ export class ExerciseLogs {
     const log = this.#logOf(MAP_CLASS);
     for (let sample = first; sample < Math.min(end, first + MAX_MAP_GAP * MAP_ROWS_PER_SECOND); sample++) {
       log.time = sample / MAP_ROWS_PER_SECOND;
-      for (const [id, values] of this.#map.at(log.time))
-        this.#row(
-          log,
-          id,
-          log.layout.map((member) => cellsOf(values, member)),
-        );
+      for (const [id, values] of this.#map.at(log.time)) {
+        const cells = log.layout.map((member) => cellsOf(values, member));
+        this.#row(log, id, cells);
+      }
     }
     this.#nextSample = Math.max(first, end);
   }
@@ -124,22 +124,19 @@ export class ExerciseLogs {
 
   /** A class gets its file with its first row, since an exercise uses few of a large FOM's. */
   #file(name: string, headers: () => string[]): LogFile {
-    let file = this.files.get(name);
-    if (file) return file;
-    this.files.set(name, (file = new LogFile(join(this.#folder, name))));
-    file.text(["time", ...headers()].map(textCell).join()).endRow();
-    file.flush();
-    return file;
+    return getOrInsert(this.files, name, () => {
+      const file = new LogFile(join(this.#folder, name));
+      file.text(["time", ...headers()].map(textCell).join()).endRow();
+      file.flush();
+      return file;
+    });
   }
 
   #logOf(className: string): ClassLog {
-    if (!this.#logs.has(className)) {
-      const model = this.#model;
-      const classes = isKindOf(className, "HLAobjectRoot") ? model.objectClasses : model.interactionClasses;
-      const info = classInfo(model, classes, className);
-      const [stem, layout] = [this.#stems.get(className)!, layoutOf(model, info)];
-      this.#logs.set(className, { stem, info, layout, cells: new Map(), changed: new Set(), time: 0 });
-    }
-    return this.#logs.get(className)!;
+    return getOrInsert(this.#logs, className, () => {
+      const info = infoOf(this.#model, className);
+      const [stem, layout] = [this.#stems.get(className)!, layoutOf(this.#model, info)];
+      return { stem, info, layout, cells: new Map(), changed: new Set(), time: 0 };
+    });
   }
 }

@@ -3,6 +3,7 @@ import type { OrderedRows } from "../formats/csv/ordered-rows.js";
 import { membersOf } from "../omt/lookup.js";
 import { later, plus } from "../rti/shared/logical-time.js";
 import { RECEIVE, TIMESTAMP } from "../rti/vocabulary.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 import type { ExerciseGuest } from "./guest.js";
 import type { TrafficEvent } from "./traffic.js";
 
@@ -20,7 +21,7 @@ export class TrafficSurvey {
 
   add({ kind, at, className, id, values, timestamp, isOrdered }: TrafficEvent): void {
     const classes = kind === "interaction" ? this.interactionClasses : this.objectClasses;
-    const names = classes.get(className) ?? classes.set(className, new Set()).get(className)!;
+    const names = getOrInsert(classes, className, () => new Set());
     if (kind === "interaction") names.add(this.#classOf.get(id) ?? "");
     else for (const name of values.keys()) names.add(name);
     if (kind === "register") this.#classOf.set(id, className);
@@ -88,10 +89,8 @@ export class ExercisePlayer {
     for (const [className, names] of objectClasses) {
       const handle = rti.getObjectClassHandle(className);
       const published = names.size > 0 ? [...names] : [membersOf(rti.model.objectClasses, className).at(-1)!.name];
-      await rti.publishObjectClassAttributes(
-        handle,
-        published.map((name) => rti.getAttributeHandle(handle, name)),
-      );
+      const attributes = published.map((name) => rti.getAttributeHandle(handle, name));
+      await rti.publishObjectClassAttributes(handle, attributes);
     }
     for (const [className, targets] of interactionClasses) {
       const handle = rti.getInteractionClassHandle(className);

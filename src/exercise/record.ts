@@ -41,11 +41,8 @@ export interface RecordOptions {
   readonly say: (line: string) => void;
 }
 
-interface JoinedRecording extends Pick<RecordOptions, "say" | "timeUnit"> {
-  readonly federation: string;
-  readonly modules: readonly Source[];
-  readonly out: string;
-}
+/** The options, once the federation and the folder are known. */
+type JoinedRecording = RecordOptions & { federation: string; out: string; modules: readonly Source[] };
 
 /** Records a federation until a signal stops it, or the RTI or a run of fusim ends. Resolves to a summary. */
 export async function recordExercise(options: RecordOptions): Promise<string> {
@@ -63,7 +60,7 @@ export async function recordExercise(options: RecordOptions): Promise<string> {
     guest = new ExerciseGuest(await options.connect());
     await guest.join("record", { federation, type: RECORDER_TYPE, modules });
     const out = given ?? newRunFolder(undefined, federation);
-    return await record(guest, { federation, modules, out, timeUnit: options.timeUnit, say: options.say });
+    return await record(guest, { ...options, federation, modules, out });
   } finally {
     await guest?.leave();
     if (isNew && given && existsSync(given) && readdirSync(given).length === 0) rmdirSync(given);
@@ -110,17 +107,11 @@ async function record(guest: ExerciseGuest, options: JoinedRecording): Promise<s
     count++;
     if (event.kind !== "register") last = Math.max(last, event.time);
   });
-  const flush = (isLast = false): void => {
+  const flush = (isLast: boolean): void => {
     traffic.flush();
     logs.flush(listener.clock, isLast);
   };
-  const timer = setInterval(
-    () =>
-      Promise.resolve()
-        .then(() => flush())
-        .catch(guest.fail),
-    FLUSH_MILLISECONDS,
-  );
+  const timer = setInterval(() => Promise.resolve(false).then(flush).catch(guest.fail), FLUSH_MILLISECONDS);
   // A recorder that stayed would keep the federation, and with it the next run of that name from starting.
   const endOfRun = async (): Promise<void> => {
     while (isOpen && (await guest.members(federation))?.some(isMaster)) await sleep(FLUSH_MILLISECONDS);

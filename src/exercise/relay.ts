@@ -13,18 +13,18 @@ import {
 import type { Plan } from "../federate/run/plan.js";
 import { WIDGET_CLASS } from "../federate/run/widget-names.js";
 import { isKindOf } from "../federate/store/classes.js";
-import { classInfo } from "../federate/store/dynamic-classes.js";
 import type { Prepared } from "../launcher/prepare/prepare.js";
 import { leafName } from "../omt/lookup.js";
 import type { Link } from "../rti/messages.js";
-import { flatten } from "../ui/viewer/values.js";
+import { getOrInsert } from "../system/get-or-insert.js";
+import { ThrottledLines } from "../ui/viewer/throttled-lines.js";
+import { decodeIfAble, valuesText } from "../ui/viewer/values.js";
 import { EntityMap, hasSpatial, MAP_CLASS } from "./entity-map.js";
 import { shortId } from "./listener.js";
-import { decodeIfAble, type TrafficEvent } from "./traffic.js";
+import { infoOf, type TrafficEvent } from "./traffic.js";
 
-/** Each class gets a line of each kind this often at most, so that a busy one leaves room for the rest. */
-const LINE_MILLISECONDS = 1000;
 const MAX_LINE_LENGTH = 2000;
+const WIDGETS = `HLAobjectRoot.${WIDGET_CLASS}`;
 const NO_MASTER = "This federation has no fusim master, so it can only be watched.";
 
 type Values = Record<string, unknown>;
@@ -46,7 +46,7 @@ export class ExerciseRelay {
   readonly #objects = new Map<string, RelayedObject>();
   readonly #byHandle = new Map<number, RelayedObject>();
   readonly #changed = new Set<RelayedObject>();
-  readonly #lines = new Map<string, { count: number; saidAt: number; line: () => RunNotice }>();
+  readonly #lines = new ThrottledLines<RunNotice>();
   /** The latest update of each class that has objects, and how many it has. */
   readonly #census = new Map<string, { count: number; latest?: () => string }>();
   #isWatched = false;
@@ -72,11 +72,8 @@ export class ExerciseRelay {
     await rti.joinFederationExecution("master", "master", federation);
     for (const { name, standard } of rti.model.objectClasses) {
       if (standard) continue;
-      const [handle, { members }] = [
-        rti.getObjectClassHandle(name),
-        classInfo(rti.model, rti.model.objectClasses, name),
-      ];
-      const attributes = members.map((member) => rti.getAttributeHandle(handle, member.name));
+      const handle = rti.getObjectClassHandle(name);
+      const attributes = infoOf(rti.model, name).members.map((member) => rti.getAttributeHandle(handle, member.name));
       if (attributes.length > 0) await rti.publishObjectClassAttributes(handle, attributes);
     }
     await rti.publishInteractionClass(rti.getInteractionClassHandle(NOTICE_CLASS));
@@ -98,38 +95,24 @@ export class ExerciseRelay {
   hear(event: TrafficEvent): void {
     const { kind, className, sender: source } = event;
     const id = shortId(className, event.id);
-    const { model } = this.#rti;
-    const { members } = classInfo(
-      model,
-      kind === "interaction" ? model.interactionClasses : model.objectClasses,
-      className,
-    );
+    const { members } = infoOf(this.#rti.model, className);
     const [decoded, undecoded]: Values[] = [{}, {}];
     for (const { name, codec } of members) {
       const bytes = event.values.get(name);
       const value = bytes && decodeIfAble(codec, bytes);
       if (bytes) (value === undefined ? undecoded : decoded)[name] = value ?? bytes;
     }
-    const describe = (values: Values): string =>
-      Object.entries(values)
-        .flatMap(([name, value]) => flatten(name, value).map((pair) => pair.join("=")))
-        .join(" ");
-    const note = (what: string, text: () => string): void => {
-      const key = `${className} ${what}`;
-      const { count = 0, saidAt = -Infinity } = this.#lines.get(key) ?? {};
-      const title = `${leafName(className)}${count > 0 ? ` (last of ${count + 1})` : ""}`;
-      this.#lines.set(key, { count: count + 1, saidAt, line: () => ({ source, text: `${title} ${text()}` }) });
-    };
-    if (kind === "interaction")
-      return note(kind, () => `${id && `for ${id} `}${describe({ ...decoded, ...undecoded })}`);
+    const allValues = (): string => valuesText({ ...decoded, ...undecoded });
+    const note = (what: string, text: () => string): void =>
+      this.#lines.add(className, what, 1, (title) => ({ source, text: `${title} ${text()}` }));
+    if (kind === "interaction") return note(kind, () => `${id && `for ${id} `}${allValues()}`);
 
-    const census = this.#census.get(className) ?? this.#census.set(className, { count: 0 }).get(className)!;
+    const census = getOrInsert(this.#census, className, () => ({ count: 0 }));
     if (kind === "update") {
       // A panel is too narrow for whole paths.
-      census.latest = () =>
-        `${id}: ${describe({ ...decoded, ...undecoded }).replace(/(?<=^| )[^ =]+\.(?=[^ =.]+\.[^ =.]+=)/g, "")}`;
+      census.latest = () => `${id}: ${allValues().replace(/(?<=^| )[^ =]+\.(?=[^ =.]+\.[^ =.]+=)/g, "")}`;
       if (Object.keys(undecoded).length > 0)
-        note("bytes", () => `${id} has values that do not decode: ${describe(undecoded)}`);
+        note("bytes", () => `${id} has values that do not decode: ${valuesText(undecoded)}`);
       if (members.length > 0) this.#set(className, id, decoded);
       if (decoded.Spatial) this.#map?.reach(event);
       return this.#map?.update({ ...event, id }, decoded);
@@ -169,13 +152,9 @@ export class ExerciseRelay {
         const [id, order] = [`${title} ${caption}`, this.#labels.size];
         this.#labels.add(id);
         const place = JSON.stringify({ federate: "", title, caption, order });
-        this.#set(`HLAobjectRoot.${WIDGET_CLASS}`, id, {
-          place,
-          content: JSON.stringify({ kind: "label", text }),
-          past: "[]",
-        });
+        this.#set(WIDGETS, id, { place, content: JSON.stringify({ kind: "label", text }), past: "[]" });
       }
-    for (const id of before) if (!this.#labels.has(id)) this.#remove(`HLAobjectRoot.${WIDGET_CLASS}`, id);
+    for (const id of before) if (!this.#labels.has(id)) this.#remove(WIDGETS, id);
   }
 
   /** Sends what has changed, with the entities where they are by now. */
@@ -187,19 +166,12 @@ export class ExerciseRelay {
       if (encoded.size > 0) this.#rti.updateAttributeValues(handle, encoded);
     }
     this.#changed.clear();
-    const [run, now] = [
-      this.#objects.get(`${RUN_CLASS} ${RUN_INSTANCE}`)!,
-      { status, currentStep: Math.floor((clock * ticksPerSecond) / step) },
-    ];
+    const run = this.#objects.get(`${RUN_CLASS} ${RUN_INSTANCE}`)!;
+    const now = { status, currentStep: Math.floor((clock * ticksPerSecond) / step) };
     Object.assign(run.values, now);
     this.#rti.updateAttributeValues(run.handle, this.#classOf(RUN_CLASS).encode(now));
     // Lines wait until a front end listens.
-    if (!this.#isWatched) return;
-    for (const each of this.#lines.values()) {
-      if (each.count === 0 || performance.now() < each.saidAt + LINE_MILLISECONDS) continue;
-      this.say(each.line());
-      Object.assign(each, { count: 0, saidAt: performance.now() });
-    }
+    if (this.#isWatched) for (const line of this.#lines.takeDue()) this.say(line);
   }
 
   /** Ends the front ends. */
@@ -209,20 +181,15 @@ export class ExerciseRelay {
   }
 
   #classOf(name: string): ControlClass<Values> {
-    return this.#classes.get(name) ?? this.#classes.set(name, new ControlClass(this.#rti, name)).get(name)!;
+    return getOrInsert(this.#classes, name, () => new ControlClass(this.#rti, name));
   }
 
   #set(className: string, id: string, values: Values): void {
-    const key = `${className} ${id}`;
-    let object = this.#objects.get(key);
-    if (!object) {
-      const handle = this.#rti.registerNamedObjectInstance(
-        this.#classOf(className).handle,
-        `${this.#classOf(className).handle}#${id}`,
-      );
-      this.#objects.set(key, (object = { handle, className, values: {} }));
-      this.#byHandle.set(handle, object);
-    }
+    const object = getOrInsert(this.#objects, `${className} ${id}`, () => {
+      const type = this.#classOf(className).handle;
+      return { handle: this.#rti.registerNamedObjectInstance(type, `${type}#${id}`), className, values: {} };
+    });
+    this.#byHandle.set(object.handle, object);
     Object.assign(object.values, values);
     this.#changed.add(object);
   }

@@ -1,15 +1,16 @@
 import { LogFile } from "../builtins/logger/log-file.js";
 import { readNumber, readHex } from "../builtins/player/logs/values.js";
 import { cell } from "../encoding/csv-cell.js";
-import { decode, DecodeError, type Codec } from "../encoding/index.js";
+import { isKindOf, type ClassInfo } from "../federate/store/classes.js";
+import { classInfo } from "../federate/store/dynamic-classes.js";
 import { checkWidth, isBlank, RowError, shown } from "../formats/csv/cells.js";
 import { findHeader } from "../formats/csv/header.js";
 import { OrderedRows, type RowSurvey } from "../formats/csv/ordered-rows.js";
 import { withoutGuard } from "../formats/csv/spreadsheet.js";
 import { TextFile } from "../formats/csv/text-file.js";
 import { textCell } from "../formats/csv/write.js";
+import type { ObjectModel } from "../omt/model.js";
 import { fromBigInt } from "../rti/shared/logical-time.js";
-import { unlessThrown } from "../system/unless-thrown.js";
 
 const KINDS = ["register", "update", "remove", "interaction"] as const;
 const HEADERS = ["time", "id", "event", "class", "sender", "arrived", "timestamp", "order", "tag", "values"];
@@ -34,9 +35,13 @@ export interface TrafficEvent {
   readonly values: ReadonlyMap<string, Uint8Array>;
 }
 
-/** A value, or nothing if its bytes do not fit its type. */
-export function decodeIfAble(codec: Codec<unknown>, bytes: Uint8Array): unknown {
-  return unlessThrown(() => decode(codec, bytes), DecodeError);
+/** An object class or an interaction class, by its qualified name. */
+export function infoOf(model: ObjectModel, className: string): ClassInfo {
+  return classInfo(
+    model,
+    isKindOf(className, "HLAobjectRoot") ? model.objectClasses : model.interactionClasses,
+    className,
+  );
 }
 
 /** Keeps every event with its bytes, in the order of arrival. */

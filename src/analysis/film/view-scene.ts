@@ -2,12 +2,10 @@ import type { TrackBounds } from "../../tracks/recording.js";
 import { boundsAround, pointsIn, roundTank, tankOutline } from "../../tracks/tank.js";
 import { Colouring } from "../../ui/viewer/colouring.js";
 import { numbersOf } from "../../ui/viewer/fields.js";
+import { drawnPlaces, edgeLines, polylineOf } from "../../ui/viewer/geometry.js";
 import { FieldPainter, type HeatImage } from "../../ui/viewer/heat-map.js";
 import { GREY, type LayerStyle, type PointLayer } from "../../ui/viewer/layers.js";
-import { edgeLines, nodePlaces } from "../../ui/viewer/network.js";
-import type { AnyObject } from "../../ui/viewer/objects.js";
-import { polylineOf } from "../../ui/viewer/polylines.js";
-import { centred } from "../../ui/viewer/positions.js";
+import type { ObjectValues } from "../../ui/viewer/objects.js";
 import type { ViewConfig } from "../../ui/viewer/view.js";
 import { encodePng } from "../plot/png.js";
 import type { FilmFrame, FilmMark, FilmScene } from "./scene.js";
@@ -16,7 +14,7 @@ const MAX_FIELD_SIDE = 1024;
 
 interface ViewRow {
   readonly id: string;
-  readonly values: Readonly<Record<string, unknown>>;
+  readonly values: ObjectValues;
 }
 
 type StyledRow = ViewRow & { readonly colour: string; readonly size: number };
@@ -30,7 +28,7 @@ export class ViewFrames {
   constructor(view: ViewConfig) {
     this.#view = view;
     const styles = [...view.layers, ...view.lines];
-    this.#colourings = new Map(styles.map((style) => [style, new Colouring(style.colours, style.range)]));
+    this.#colourings = new Map(styles.map((style) => [style, new Colouring(style)]));
     this.#heatMaps = view.fields.map((layer) => new FieldPainter(layer));
   }
 
@@ -44,12 +42,12 @@ export class ViewFrames {
       styled(objectsOf(style.className) ?? [], style, this.#colourings.get(style)!);
     const network = view.network ? objectsOf(view.network)?.[0]?.values : undefined;
     const lines = view.lines.flatMap((layer) =>
-      rowsOf(layer).map((row) => ({ ...row, corners: pointsIn(polylineOf(layer, row.values as AnyObject)) })),
+      rowsOf(layer).map((row) => ({ ...row, corners: pointsIn(polylineOf(layer, row.values)) })),
     );
     const edges = edgeLines(network).map((ends) => ({ corners: pointsIn(ends), size: 0, colour: GREY }));
     return {
       time,
-      marks: view.layers.flatMap((layer) => rowsOf(layer).flatMap((row) => markOf(row, layer, nodePlaces(network)))),
+      marks: view.layers.flatMap((layer) => marksOf(rowsOf(layer), layer, network)),
       lines: [...lines, ...edges],
       images: this.#heatMaps.flatMap((map) => {
         const image = map.image(objectsOf(map.layer.className)?.[0]?.values, MAX_FIELD_SIDE);
@@ -76,23 +74,25 @@ function pngOf({ columns, rows, levels }: HeatImage, colour: string): Buffer {
   return encodePng(pixels, columns, rows);
 }
 
-function styled(rows: readonly ViewRow[], { colour, size }: LayerStyle, colouring: Colouring): StyledRow[] {
-  const coloured = colour.startsWith("#") ? undefined : colouring.colour(rows.map(({ values }) => values[colour]));
+function styled(rows: readonly ViewRow[], { size }: LayerStyle, colouring: Colouring): StyledRow[] {
+  const { palette, places } = colouring.coloursOf(rows.map(({ values }) => values));
   return rows.map((row, at) => ({
     ...row,
-    colour: coloured ? coloured.palette[coloured.places[at]] : colour,
+    colour: palette[places?.[at] ?? 0],
     size: typeof size === "number" ? size : Number(row.values[size]),
   }));
 }
 
-function markOf({ id, values, colour, size }: StyledRow, layer: PointLayer, places: ArrayLike<number>): FilmMark[] {
-  const { className, position, heading, shape, network } = layer;
-  const numbers = position.flatMap((source) => numbersOf(values, source));
-  const plain = [0, 1].map((axis) => () => (network ? places[2 * numbers[0] + axis] : numbers[axis]));
-  const [x, y] = centred(layer, plain).map((valueOf) => valueOf(0));
-  const direction = heading ? numbersOf(values, heading) : [];
-  const angle = direction.length > 1 ? Math.atan2(direction[1], direction[0]) : direction[0];
-  return Number.isFinite(x + y) ? [{ key: `${className} ${id}`, x, y, heading: angle || 0, shape, size, colour }] : [];
+function marksOf(rows: readonly StyledRow[], layer: PointLayer, network?: ObjectValues): FilmMark[] {
+  const { className, position, heading, shape } = layer;
+  const points = rows.map(({ values }) => position.flatMap((source) => numbersOf(values, source)));
+  const columns = [0, 1].map((axis) => Float64Array.from(points, (point) => point[axis]));
+  const [xs, ys] = drawnPlaces(layer, columns, network);
+  return rows.flatMap(({ id, values, colour, size }, at) => {
+    const [x, y, direction] = [xs[at], ys[at], heading ? numbersOf(values, heading) : []];
+    const angle = direction.length > 1 ? Math.atan2(direction[1], direction[0]) : direction[0];
+    return Number.isFinite(x + y) ? { key: `${className} ${id}`, x, y, heading: angle || 0, shape, size, colour } : [];
+  });
 }
 
 function boundsOf(frames: Iterable<FilmFrame>): TrackBounds {

@@ -6,7 +6,7 @@ export type FrontEnd = { readonly kind: "dashboard" } | { readonly kind: "visual
 /** Runs a front end in this process until it ends. Each is loaded only here, since each is heavy. */
 export async function runFrontEnd(frontEnd: FrontEnd, visit: ViewerOptions): Promise<void> {
   if (frontEnd.kind === "dashboard") return (await import("../../ui/dashboard/index.js")).runDashboard(visit);
-  return (await import("../../ui/visualizer/index.js")).runVisualizer(visit, frontEnd.listen);
+  return (await import("../../ui/visualizer/site.js")).runVisualizer(visit, frontEnd.listen);
 }
 
 /** Whether the dashboard can be shown and typed into. */

@@ -4,7 +4,6 @@ import { leafName } from "../../omt/lookup.js";
 import type { Click } from "../viewer/clicks.js";
 import type { LayerStyle } from "../viewer/layers.js";
 import { commandToRun, saveTunedScenario } from "../viewer/tuned-scenario.js";
-import { sendClick } from "../viewer/viewer.js";
 import type { DashboardFederate } from "./federate.js";
 import { Prompt, type Completions } from "./input/prompt.js";
 import { ObjectInspector } from "./inspector.js";
@@ -36,31 +35,30 @@ export class Dashboard {
   readonly layout: { pageTop: number; worldLeft?: number } = { pageTop: 0 };
 
   readonly prompt: Prompt;
-  readonly steering: RunControls;
+  readonly controls: RunControls;
   readonly inspector: ObjectInspector;
   readonly picture: WorldPicture;
   readonly #saved: string[] = [];
-  #clicked?: { readonly look: LayerStyle; readonly id: string };
+  #clicked?: { readonly layer: LayerStyle; readonly id: string };
   #message?: Message & { readonly until: number };
 
   constructor(
-    readonly controller: DashboardFederate,
-    /** Whether quitting stops the run. */
-    readonly launched: boolean,
+    readonly viewer: DashboardFederate,
     /** `interrupt` is for Ctrl-C. */
     readonly quit: (interrupt: boolean) => void,
     complete: (dashboard: Dashboard, before: string) => Completions,
   ) {
     this.prompt = new Prompt((before) => complete(this, before));
-    this.steering = new RunControls(controller);
-    this.inspector = new ObjectInspector(controller, controller.lacksValue);
-    this.picture = new WorldPicture(controller, controller.lacksValue);
+    this.controls = new RunControls(viewer);
+    this.inspector = new ObjectInspector(viewer);
+    this.picture = new WorldPicture(viewer);
   }
 
   /** The lines to print after the dashboard closes. */
   get exitLines(): string[] {
-    const { status, currentStep } = this.controller.run;
-    const ending = status === "Finished" && !this.launched ? [`The run ended at step ${currentStep}.`] : [];
+    const { status, currentStep } = this.viewer.run;
+    const ending =
+      status === "Finished" && !this.viewer.options.launched ? [`The run ended at step ${currentStep}.`] : [];
     return [...this.#saved, ...ending].map(plain);
   }
 
@@ -92,44 +90,44 @@ export class Dashboard {
     const [column, row] = [cell.column - 1 - worldLeft, cell.row - 1 - pageTop];
     if (action !== "click") return this.picture.zoom(action === "wheelup" ? ZOOM : 1 / ZOOM, column, row);
     const found = this.picture.pick(column, row);
-    this.#clicked = found && { look: found.look, id: found.object.id };
+    this.#clicked = found && { layer: found.layer, id: found.object.id };
     if (!found) return;
-    const { look, object } = found;
-    this.inspector.inspect(look.className, object.id);
-    const hint = look.click ? ` Enter sends ${leafName(look.click.interaction)}.` : "";
-    this.tell(`Chose ${look.name} ${object.id}. Page 3 has its values.${hint}`);
+    const { layer, object } = found;
+    this.inspector.inspect(layer.className, object.id);
+    const hint = layer.click ? ` Enter sends ${leafName(layer.click.interaction)}.` : "";
+    this.tell(`Chose ${layer.name} ${object.id}. Page 3 has its values.${hint}`);
   }
 
   /** Does what the scenario's view says for the object that was clicked in the world. */
   actOnClicked(): void {
     const clicked = this.#clicked;
-    if (!clicked?.look.click || this.layout.worldLeft === undefined) return;
-    const { name, className, click } = clicked.look;
-    const object = this.controller.shown.get(className)!.find(clicked.id);
+    if (!clicked?.layer.click || this.layout.worldLeft === undefined) return;
+    const { name, className, click } = clicked.layer;
+    const object = this.viewer.shown.get(className)!.find(clicked.id);
     if (!object) throw new UserError(`${name} ${clicked.id} is gone.`);
-    this.tell(sendClick(this.controller, click, object));
+    this.tell(this.viewer.sendClick(click, object));
   }
 
   /** What Enter on the Objects page would send. */
   get chosenClick(): Click | undefined {
     const { objects, object } = this.inspector;
-    return objects && object && this.picture.lookOf(objects)?.click;
+    return objects && object && this.picture.layerOf(objects)?.click;
   }
 
   clickChosen(): void {
     const click = this.chosenClick;
-    if (click) this.tell(sendClick(this.controller, click, this.inspector.object!));
+    if (click) this.tell(this.viewer.sendClick(click, this.inspector.object!));
   }
 
   saveScenario(path?: string): void {
-    const saved = saveTunedScenario(this.controller.plan, this.steering.settings, path);
+    const saved = saveTunedScenario(this.viewer.plan, this.controls.settings, path);
     const text = `Saved the settings as ${shortPath(saved)}`;
     this.#saved.push(text, `To run them: ${commandToRun(saved)}`);
     this.tell(text);
   }
 
   saveCheckpoint(): void {
-    this.controller.request("FusimCheckpoint");
+    this.viewer.request("FusimCheckpoint");
     this.tell("Asked for a checkpoint.");
   }
 }

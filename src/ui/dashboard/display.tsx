@@ -48,7 +48,7 @@ export function startDisplay(dashboard: Dashboard, terminal: Terminal): Display 
 
   function draw(): void {
     const { size } = terminal;
-    const { run, time, log } = dashboard.controller;
+    const { run, time, log } = dashboard.viewer;
     const began = performance.now();
     const scene = [run.status, run.currentStep, run.frameRate, time, log.count, size.width, size.height].join();
     if (scene === drawn.scene && began < drawn.at + IDLE_FRAME_MILLISECONDS) return drawIn(FRAME_MILLISECONDS);

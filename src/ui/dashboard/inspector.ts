@@ -1,8 +1,7 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { findClass, leafName } from "../../omt/lookup.js";
 import type { AnyObject, AnyObjects } from "../viewer/objects.js";
-import type { Viewer, ViewerOptions } from "../viewer/viewer.js";
-import { valuesOfObject } from "../viewer/values.js";
+import type { Viewer } from "../viewer/viewer.js";
 import type { InspectedValue } from "../web/protocol.js";
 import { clamp } from "./text.js";
 
@@ -14,11 +13,9 @@ export class ObjectInspector {
   #id = "";
   #index = 0;
   readonly #viewer: Viewer;
-  readonly #lacksValue: ViewerOptions["lacksValue"];
 
-  constructor(viewer: Viewer, lacksValue?: ViewerOptions["lacksValue"]) {
+  constructor(viewer: Viewer) {
     this.#viewer = viewer;
-    this.#lacksValue = lacksValue;
   }
 
   /** The classes that have objects, less those whose objects are all of their subclasses. */
@@ -48,7 +45,7 @@ export class ObjectInspector {
 
   get values(): InspectedValue[] {
     const { objects, object } = this;
-    return objects && object ? valuesOfObject(this.#viewer, objects, object, this.#lacksValue) : [];
+    return objects && object ? this.#viewer.valuesOf(objects, object) : [];
   }
 
   moveObject(by: number): void {

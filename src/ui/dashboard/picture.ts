@@ -1,17 +1,13 @@
 import { isKindOf } from "../../federate/store/classes.js";
 import type { AnyObject, AnyObjects } from "../viewer/objects.js";
 import { commonestFirst, nearestLine, type Polyline, type ScreenPoint } from "../web/lines.js";
-import { Colouring } from "../viewer/colouring.js";
-import { FieldPainter, type HeatImage } from "../viewer/heat-map.js";
-import { edgeLines } from "../viewer/network.js";
-import { numberColumns, positionOf, type NumberColumn } from "../viewer/positions.js";
-import { polylineOf } from "../viewer/polylines.js";
-import type { PointLayer, LayerStyle } from "../viewer/layers.js";
-import type { LacksValue } from "../viewer/values.js";
+import { finiteRange } from "../viewer/finite-range.js";
+import type { HeatImage } from "../viewer/heat-map.js";
+import type { LayerStyle } from "../viewer/layers.js";
+import { ViewReader, type ShownClass, type ShownPoints } from "../viewer/view-reader.js";
 import type { Viewer } from "../viewer/viewer.js";
 import { Braille } from "./braille.js";
-import { headingColumn, rangeOf } from "./number-columns.js";
-import { brief, clamp, COLOUR, type TextRow, type Size, type Style } from "./text.js";
+import { brief, clamp, COLOUR, type TextRow, type Size, type Style, type StyledText } from "./text.js";
 
 interface Box extends Size {
   readonly x: number;
@@ -47,18 +43,14 @@ export class WorldPicture {
   /** The point of the world in the middle of a picture that is zoomed. */
   #centre: ScreenPoint = [0, 0];
   #drawn?: { readonly to: Projection; readonly size: Size };
-
-  readonly #colourings = new Map<LayerStyle, Colouring>();
-  readonly #heatMaps: FieldPainter[];
   /** What the colours of the last picture mean. */
-  legend: TextRow = [];
+  legend: StyledText[] = [];
   readonly #viewer: Viewer;
-  readonly #lacksValue?: LacksValue;
+  readonly #reader: ViewReader;
 
-  constructor(viewer: Viewer, lacksValue?: LacksValue) {
-    this.#lacksValue = lacksValue;
+  constructor(viewer: Viewer) {
     this.#viewer = viewer;
-    this.#heatMaps = viewer.view.fields.map((layer) => new FieldPainter(layer));
+    this.#reader = new ViewReader(viewer);
   }
 
   get box(): Box {
@@ -70,38 +62,33 @@ export class WorldPicture {
     return { width: this.box.width / this.#zoom, height: this.box.height / this.#zoom };
   }
 
-  get looks(): LayerStyle[] {
+  get layers(): LayerStyle[] {
     return [...this.#viewer.view.layers, ...this.#viewer.view.lines];
   }
 
   get wantsMouse(): boolean {
-    return this.#viewer.view.lines.length > 0 || this.looks.some(({ click }) => click);
+    return this.#viewer.view.lines.length > 0 || this.layers.some(({ click }) => click);
   }
 
   /** How the objects of this class are drawn, if they are. */
-  lookOf({ type }: AnyObjects): LayerStyle | undefined {
-    return this.looks.find(({ className }) => isKindOf(type.fom.name, className));
+  layerOf({ type }: AnyObjects): LayerStyle | undefined {
+    return this.layers.find(({ className }) => isKindOf(type.fom.name, className));
   }
 
   /** The object nearest to a cell of the last picture. */
-  pick(column: number, row: number): { look: LayerStyle; object: AnyObject } | undefined {
+  pick(column: number, row: number): { layer: LayerStyle; object: AnyObject } | undefined {
     const spot = this.#dotAt(column, row);
     if (!spot) return undefined;
     const { to } = this.#drawn!;
-    const { view, shown: classes } = this.#viewer;
-    const found = [...view.layers, ...view.lines].flatMap((look) => {
-      const objects = classes.get(look.className)!;
-      const [xOf, yOf] = "position" in look ? positionOf(look, classes, this.#lacksValue) : [];
-      const polylines = objects.all.map((object, at) =>
-        "points" in look ? polylineOf(look, object) : [xOf(at), yOf(at), xOf(at), yOf(at)],
-      );
-      const near = nearestLine(
-        polylines,
-        (x, y) => [to.x(x), to.y(y)],
-        spot,
-        () => PICK_DOTS,
-      );
-      return near ? [{ look, object: objects.all[near.row], away: near.away }] : [];
+    const project = (x: number, y: number): ScreenPoint => [to.x(x), to.y(y)];
+    // A point is a line of no length.
+    const points = this.#reader.points().map(({ columns: { x, y }, ...shown }) => ({
+      ...shown,
+      corners: Array.from(x, (_, at) => [x[at], y[at], x[at], y[at]]),
+    }));
+    const found = [...points, ...this.#reader.lines()].flatMap(({ layer, objects, corners }) => {
+      const near = nearestLine(corners, project, spot, () => PICK_DOTS);
+      return near ? [{ layer, object: objects.all[near.row], away: near.away }] : [];
     });
     return found.sort((a, b) => a.away - b.away)[0];
   }
@@ -121,20 +108,14 @@ export class WorldPicture {
 
   /** Draws the world as large as it fits, with a ring round the `chosen` object. */
   draw(size: Size, chosen?: AnyObject): TextRow[] {
-    const { view, shown: classes } = this.#viewer;
-    const layers = view.layers.flatMap((layer) => {
-      const objects = classes.get(layer.className);
-      return objects ? [{ layer, objects, position: positionOf(layer, classes, this.#lacksValue) }] : [];
-    });
-    const lines = view.lines.map((layer) => {
-      const objects = classes.get(layer.className)!;
-      return { layer, objects, polylines: objects.all.map((object) => polylineOf(layer, object)) };
-    });
+    const { view } = this.#viewer;
+    const [points, lines] = [this.#reader.points(), this.#reader.lines()];
     if (!view.world) {
-      const corners = lines.flatMap(({ polylines }) => polylines.flat());
+      const corners = lines.flatMap((each) => each.corners.flat());
+      const [xs, ys] = [0, 1].map((axis) => corners.filter((_, at) => at % 2 === axis));
       // Lines mostly stand still, and need no room to move in.
-      this.#include(corners.length / 2, [(at) => corners[2 * at], (at) => corners[2 * at + 1]], MARGIN / 10);
-      for (const { objects, position } of layers) this.#include(objects.all.length, position, MARGIN);
+      this.#include(xs, ys, MARGIN / 10);
+      for (const { columns } of points) this.#include(columns.x, columns.y, MARGIN);
     }
 
     const canvas = new Braille(size);
@@ -142,62 +123,45 @@ export class WorldPicture {
     const to = this.#projection(size);
     this.#drawn = { to, size };
     this.legend = [];
-    for (const map of this.#heatMaps) {
-      const { name, colour } = map.layer;
-      const image = map.image(
-        classes.get(map.layer.className)!.all[0],
-        Math.ceil(Math.max(box.width, box.height) * to.scale) || 1,
-      );
+    this.#reader.fields(Math.ceil(Math.max(box.width, box.height) * to.scale) || 1).forEach((image, index) => {
+      const { name, colour } = view.fields[index];
       drawHeat(canvas, size, to, box, image, { colour });
-      const scale = [
-        { text: `${name} ${brief(image.least)} `, dim: true },
-        { text: "⠁⠕⢷⣿", colour },
-      ];
-      this.legend = [...this.legend, ...scale, { text: ` ${brief(image.most)}  `, dim: true }];
-    }
-    if (view.network)
-      for (const edge of edgeLines(classes.get(view.network)!.all[0])) drawPolyline(canvas, to, edge, SCENERY);
-    for (const corners of view.outline ? [view.outline, ...view.barriers] : view.barriers) {
-      corners.forEach(({ x, y }, index) => {
-        const next = corners[(index + 1) % corners.length];
-        canvas.line(to.x(x), to.y(y), to.x(next.x) - to.x(x), to.y(next.y) - to.y(y), SCENERY);
-      });
-    }
+      const [low, high] = [`${name} ${brief(image.least)} `, ` ${brief(image.most)}  `];
+      this.legend.push({ text: low, dim: true }, { text: "⠁⠕⢷⣿", colour }, { text: high, dim: true });
+    });
+    const walls = (view.outline ? [view.outline, ...view.barriers] : view.barriers).map((corners) =>
+      [...corners, corners[0]].flatMap(({ x, y }) => [x, y]),
+    );
+    for (const line of [...this.#reader.edges(), ...walls]) drawPolyline(canvas, to, line, SCENERY);
     if (view.world && !view.outline)
       canvas.rectangle(to.x(box.x), to.y(box.y + box.height), box.width * to.scale, box.height * to.scale, SCENERY);
     for (const { x, y, radius } of view.scenery) canvas.circle(to.x(x), to.y(y), radius * to.scale, SCENERY);
-    for (const { layer, objects, polylines } of lines) {
-      const styleOf = this.#stylesOf(layer, objects);
-      for (const row of commonestFirst(polylines.length, styleOf).flat())
-        drawPolyline(canvas, to, polylines[row], styleOf(row));
+    for (const shown of lines) {
+      const styleOf = this.#stylesOf(shown);
+      for (const row of commonestFirst(shown.corners.length, styleOf).flat())
+        drawPolyline(canvas, to, shown.corners[row], styleOf(row));
     }
-    const count = layers.reduce((sum, { objects }) => sum + objects.all.length, 0);
+    const count = points.reduce((sum, { objects }) => sum + objects.all.length, 0);
     const hasRoom = box.width * box.height * to.scale ** 2 > DOTS_FOR_A_TAIL * count;
-    for (const { layer, objects, position } of layers)
-      drawLayer(canvas, to, layer, objects, position, this.#stylesOf(layer, objects), hasRoom ? LEAST_TAIL : 0);
+    for (const shown of points) drawPoints(canvas, to, shown, this.#stylesOf(shown), hasRoom ? LEAST_TAIL : 0);
 
-    for (const { objects, position } of layers) {
+    for (const { objects, columns } of points) {
       const index = indexIn(objects, chosen);
-      if (index >= 0) canvas.circle(to.x(position[0](index)), to.y(position[1](index)), 4, CHOSEN);
+      if (index >= 0) canvas.circle(to.x(columns.x[index]), to.y(columns.y[index]), 4, CHOSEN);
     }
-    for (const { objects, polylines } of lines)
-      drawPolyline(canvas, to, polylines[indexIn(objects, chosen)] ?? [], CHOSEN);
+    for (const { objects, corners } of lines) drawPolyline(canvas, to, corners[indexIn(objects, chosen)] ?? [], CHOSEN);
     return canvas.lines;
   }
 
-  #stylesOf(look: LayerStyle, { all }: AnyObjects): StyleOf {
-    const fixed = { colour: look.colour };
-    if (look.colour.startsWith("#")) return () => fixed;
-    if (!this.#colourings.has(look)) this.#colourings.set(look, new Colouring(look.colours, look.range));
-    const { palette, places, legend } = this.#colourings.get(look)!.colour(all.map((object) => object[look.colour]));
+  /** Also adds the class's colours to the legend. */
+  #stylesOf({ layer, colours: { palette, places, legend } }: ShownClass): StyleOf {
     const entries = legend.flatMap(({ text, colour }) => [
       { text: "■", colour },
       { text: `${text} `, dim: true },
     ]);
-    if (entries.length > 0)
-      this.legend = [...this.legend, { text: `${look.colour} `, dim: true }, ...entries, { text: " " }];
+    if (entries.length > 0) this.legend.push({ text: `${layer.colour} `, dim: true }, ...entries, { text: " " });
     const styles = palette.map((colour) => ({ colour }));
-    return (index) => styles[places[index]];
+    return (index) => styles[places?.[index] ?? 0];
   }
 
   #projection(size: Size): Projection {
@@ -214,17 +178,17 @@ export class WorldPicture {
   }
 
   /** The box only grows, and then with a margin, so that the picture holds still. */
-  #include(count: number, [xOf, yOf]: NumberColumn[], share: number): void {
+  #include(x: ArrayLike<number>, y: ArrayLike<number>, share: number): void {
     const seen = this.#seen;
-    const [xs, ys] = [rangeOf(count, xOf), rangeOf(count, yOf)];
+    const [xs, ys] = [finiteRange(x), finiteRange(y)];
     if (xs[0] > xs[1] || ys[0] > ys[1]) return;
     const margin = share * (Math.max(xs[1] - xs[0], ys[1] - ys[0], seen?.width ?? 0, seen?.height ?? 0) || 1);
     const grown = ([low, high]: number[], start = Infinity, length = 0): [number, number] => {
       const from = low < start ? low - margin : start;
       return [from, (!seen || high > start + length ? high + margin : start + length) - from];
     };
-    const [[x, width], [y, height]] = [grown(xs, seen?.x, seen?.width), grown(ys, seen?.y, seen?.height)];
-    this.#seen = { x, y, width, height };
+    const [[left, width], [bottom, height]] = [grown(xs, seen?.x, seen?.width), grown(ys, seen?.y, seen?.height)];
+    this.#seen = { x: left, y: bottom, width, height };
   }
 }
 
@@ -263,22 +227,14 @@ function drawHeat(canvas: Braille, size: Size, to: Projection, box: Box, image: 
   }
 }
 
-function drawLayer(
-  canvas: Braille,
-  to: Projection,
-  layer: PointLayer,
-  objects: AnyObjects,
-  [xOf, yOf]: NumberColumn[],
-  styleOf: StyleOf,
-  leastTail: number,
-): void {
-  const { size, shape } = layer;
-  const sizeOf = typeof size === "number" ? () => size : numberColumns(objects, size)[0];
-  const headingOf = layer.heading ? headingColumn(objects, layer.heading) : undefined;
-  for (let index = 0; index < objects.all.length; index++) {
-    const [x, y, dots, style] = [to.x(xOf(index)), to.y(yOf(index)), sizeOf(index) * to.scale, styleOf(index)];
-    if (headingOf && (shape === "fish" || shape === "arrow")) {
-      const [tail, heading] = [Math.max(leastTail, dots - 1), headingOf(index)];
+function drawPoints(canvas: Braille, to: Projection, shown: ShownPoints, styleOf: StyleOf, leastTail: number): void {
+  const { layer, columns } = shown;
+  const { shape } = layer;
+  for (let index = 0; index < columns.x.length; index++) {
+    const [x, y, style] = [to.x(columns.x[index]), to.y(columns.y[index]), styleOf(index)];
+    const dots = (columns.size?.[index] ?? (layer.size as number)) * to.scale;
+    if (columns.heading && (shape === "fish" || shape === "arrow")) {
+      const [tail, heading] = [Math.max(leastTail, dots - 1), columns.heading[index]];
       canvas.line(x, y, -tail * Math.cos(heading), tail * Math.sin(heading), style);
       canvas.dot(x, y, style);
     } else if (!(dots >= (layer.cells ? 4 : 2))) canvas.dot(x, y, style);

@@ -14,38 +14,38 @@ const FASTEST_FRAME_RATE = 2000;
 /** The user's requests to the master. Keys that come faster than its answers build on what was asked last. */
 export class RunControls {
   readonly #asked = new Map<string, { readonly value: unknown; readonly at: number }>();
-  readonly #controller: DashboardFederate;
+  readonly #viewer: DashboardFederate;
 
-  constructor(controller: DashboardFederate) {
-    this.#controller = controller;
+  constructor(viewer: DashboardFederate) {
+    this.#viewer = viewer;
   }
 
   get settings(): DeclaredSetting[] {
-    return this.#controller.liveSettings.map((each) => ({ ...each, value: this.#expected(each.key, each.value) }));
+    return this.#viewer.liveSettings.map((each) => ({ ...each, value: this.#expected(each.key, each.value) }));
   }
 
   get paused(): boolean {
-    return this.#expected("#paused", this.#controller.run.status === "Paused");
+    return this.#expected("#paused", this.#viewer.run.status === "Paused");
   }
 
   set paused(paused: boolean) {
     this.#ask("#paused", paused);
-    if (paused) this.#controller.request("FusimPause");
-    else this.#controller.resume();
+    if (paused) this.#viewer.request("FusimPause");
+    else this.#viewer.resume();
   }
 
   get frameRate(): number {
-    return this.#expected("#frameRate", this.#controller.run.frameRate);
+    return this.#expected("#frameRate", this.#viewer.run.frameRate);
   }
 
   set frameRate(frameRate: number) {
     this.#ask("#frameRate", frameRate);
-    this.#controller.request("FusimSetFrameRate", { frameRate });
+    this.#viewer.request("FusimSetFrameRate", { frameRate });
   }
 
   step(): void {
     this.#ask("#paused", true);
-    this.#controller.request("FusimSingleStep");
+    this.#viewer.request("FusimSingleStep");
   }
 
   faster(): void {
@@ -53,7 +53,7 @@ export class RunControls {
   }
 
   slower(): void {
-    const { pace, stepSeconds } = this.#controller;
+    const { pace, stepSeconds } = this.#viewer;
     // From full speed it goes to a power of two of real time, so that more presses come to real time itself.
     const reached = Math.min(FASTEST_FRAME_RATE, pace.perSecond || FASTEST_FRAME_RATE);
     const from = this.frameRate || 2 ** Math.ceil(Math.log2(reached * stepSeconds)) / stepSeconds;
@@ -62,11 +62,11 @@ export class RunControls {
 
   /** Returns the change in its standard spelling, or throws a `UserError`. */
   set(key: string, text: string): { set: string; value: string } {
-    const controller = this.#controller;
-    const checked = checkSetting(controller.plan, key, text);
-    const { parameter } = controller.plan.parameters.find((each) => each.key === checked.set)!;
+    const viewer = this.#viewer;
+    const checked = checkSetting(viewer.plan, key, text);
+    const { parameter } = viewer.plan.parameters.find((each) => each.key === checked.set)!;
     this.#ask(checked.set, parseValue(checked.value, parameter));
-    controller.request("FusimSet", { key: checked.set, value: checked.value });
+    viewer.request("FusimSet", { key: checked.set, value: checked.value });
     return checked;
   }
 
@@ -79,17 +79,17 @@ export class RunControls {
   }
 
   seek(seconds: number): void {
-    const { playhead, playheads } = this.#controller;
+    const { playhead, playheads } = this.#viewer;
     if (!playhead) throw new UserError("This run plays no recording.");
     const seeks = playheads.map(({ key, duration }) =>
       this.set(key, String(clamp(Number(seconds.toFixed(6)), 0, duration))),
     );
     this.#ask("#position", clamp(seconds, 0, playhead.duration));
-    if (this.paused) this.#controller.stepToSeeks(seeks);
+    if (this.paused) this.#viewer.stepToSeeks(seeks);
   }
 
   seekBy(seconds: number): void {
-    const { playhead, now } = this.#controller;
+    const { playhead, now } = this.#viewer;
     const from = playhead?.at(now) ?? 0;
     this.seek(this.#expected("#position", from) + seconds);
   }

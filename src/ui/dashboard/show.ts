@@ -10,26 +10,23 @@ import { Terminal } from "./terminal.js";
 /** Joins the run, and takes the terminal from the first frame until the end. */
 export async function showDashboard(options: ViewerOptions): Promise<void> {
   let close: (() => void) | undefined;
-  class ShownController extends DashboardFederate {
-    constructor() {
-      super(options.federates, options.lacksValue);
-    }
-
+  class Shown extends DashboardFederate {
     override frame(): void {
       super.frame();
-      close ??= show(this, options);
+      close ??= show(this);
     }
   }
   try {
-    await runViewer(options, ShownController);
+    await runViewer(options, Shown);
   } finally {
     close?.();
   }
 }
 
 /** Returns the function that gives the terminal back, which may be called more than once. */
-function show(controller: DashboardFederate, { launched, say, onQuit }: ViewerOptions): () => void {
-  const dashboard = new Dashboard(controller, launched, quit, complete);
+function show(viewer: DashboardFederate): () => void {
+  const { launched, say, onQuit } = viewer.options;
+  const dashboard = new Dashboard(viewer, quit, complete);
   const terminal = new Terminal((key) => {
     if (key.name === "ctrl+l") terminal.invalidate();
     else press(dashboard, key);
@@ -41,7 +38,7 @@ function show(controller: DashboardFederate, { launched, say, onQuit }: ViewerOp
 
   function quit(interrupt: boolean): void {
     if (!launched) {
-      controller.detach();
+      viewer.detach();
       return close();
     }
     // A raw terminal sends no signal for Ctrl-C, and only the launcher can end a run that is stuck.
@@ -49,7 +46,7 @@ function show(controller: DashboardFederate, { launched, say, onQuit }: ViewerOp
     if (interrupt && (dashboard.stopping || process.platform !== "win32")) process.kill(process.ppid, "SIGINT");
     dashboard.stopping = true;
     onQuit?.();
-    controller.request("FusimStop");
+    viewer.request("FusimStop");
   }
 
   function close(): void {

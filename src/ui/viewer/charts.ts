@@ -2,13 +2,11 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import { withGuess } from "../../diagnostics/suggest.js";
 import { MEASURE_CLASS } from "../../federate/measure.js";
 import type { DeclaredMeasure } from "../../federate/run/plan.js";
-import { leafName } from "../../omt/lookup.js";
 import type { ObjectModel } from "../../omt/model.js";
 import { about } from "../../settings/bad-key.js";
 import { sameName, wordsOf } from "../../settings/section.js";
 import { shownClass, valuesOf } from "./layers.js";
 import { attribute } from "./objects.js";
-import { shownUnit, unitOf, type ViewUnits } from "./units.js";
 
 /** One number to follow over time. Without `count` or `measure`, it is an attribute's mean over a class's objects. */
 export interface ChartSource {
@@ -46,18 +44,4 @@ export function measureCharts(measures: readonly DeclaredMeasure[], names?: stri
     if (!found) throw new UserError(withGuess(`there is no measure "${name}"`, name, known));
     return { className: `HLAobjectRoot.${MEASURE_CLASS}`, attribute: found.name, measure: { unit: found.unit } };
   });
-}
-
-/** `owner` is the class's name, for where the name alone could be another chart's. */
-export function chartCaption(
-  model: ObjectModel,
-  view: ViewUnits,
-  chart: ChartSource,
-): { name: string; unit: string; owner?: string } {
-  const { className, attribute, count, measure } = chart;
-  const owner = leafName(className);
-  if (measure) return { name: attribute, unit: shownUnit(measure.unit, view) };
-  if (count === true) return { name: `${owner} count`, unit: "" };
-  if (count) return { name: `${attribute} ${count}`, unit: "", owner };
-  return { name: attribute, unit: shownUnit(unitOf(model, className, attribute), view), owner };
 }

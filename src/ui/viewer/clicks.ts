@@ -5,7 +5,7 @@ import { leafName } from "../../omt/lookup.js";
 import type { ObjectModel } from "../../omt/model.js";
 import { sameName } from "../../settings/section.js";
 import { encodeInteraction } from "../../builtins/master/commands.js";
-import { attribute } from "./objects.js";
+import { attribute, type ObjectValues } from "./objects.js";
 
 /** The interaction that a click on an object sends. */
 export interface Click {
@@ -68,10 +68,7 @@ function parseClick(
   return click;
 }
 
-export function parametersOf(
-  { parameters }: Click,
-  object: Readonly<Record<string, unknown>>,
-): Record<string, unknown> {
+export function parametersOf({ parameters }: Click, object: ObjectValues): Record<string, unknown> {
   return Object.fromEntries(
     parameters.map(([name, source]) => [name, "value" in source ? source.value : toJson(object[source.property])]),
   );

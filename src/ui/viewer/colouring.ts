@@ -1,6 +1,8 @@
 import { inspect } from "node:util";
 import type { LayerHead } from "../web/protocol.js";
+import { finiteRange } from "./finite-range.js";
 import { GREY, PALETTE, type LayerStyle } from "./layers.js";
+import type { ObjectValues } from "./objects.js";
 
 /** From blue through green to orange, without the darkest and lightest tones, so that both themes show all of it. */
 const RAMP = Array.from({ length: 24 }, (_, index) => colourOfHue(255 - 10 * index));
@@ -8,13 +10,14 @@ const RAMP = Array.from({ length: 24 }, (_, index) => colourOfHue(255 - 10 * ind
 const MAX_COLOURS = 256;
 const MAX_LEGEND_LENGTH = 40;
 
-type Coloured = Pick<LayerHead, "palette" | "legend" | "isScale"> & { readonly places: Float32Array };
+/** `places` has each object's place in the palette, unless all have the first. */
+export type ObjectColours = Pick<LayerHead, "palette" | "legend" | "isScale"> & { readonly places?: Float32Array };
 
 const isColour = (text: string): boolean => /^#[\da-f]{6}$/i.test(text);
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 /**
- * Turns an attribute's values into colours: a ramp for measures, and a colour each for names and a few whole numbers.
+ * Colours objects by an attribute: a ramp for measures, and a colour each for names and a few whole numbers.
  * The result does not depend on the order of the values, so viewers and runs agree.
  */
 export class Colouring {
@@ -25,31 +28,29 @@ export class Colouring {
   readonly #places = new Map([[GREY, 0]]);
   readonly #wholeNumbers = new Set<number>();
   #isContinuous = false;
-  #least = Infinity;
-  #most = -Infinity;
+  #seen = [Infinity, -Infinity];
+  readonly #style: LayerStyle;
 
-  readonly #range: LayerStyle["range"];
-
-  constructor(given: LayerStyle["colours"], range?: LayerStyle["range"]) {
-    this.#range = range;
-    this.#given = new Map(given.map(([value, colour]) => [value.toLowerCase(), colour]));
+  constructor(style: LayerStyle) {
+    this.#style = style;
+    this.#given = new Map(style.colours.map(([value, colour]) => [value.toLowerCase(), colour]));
   }
 
-  colour(values: readonly unknown[]): Coloured {
-    if (this.#range) return this.#byRamp(values as number[], this.#range);
-    for (const value of values) if (typeof value === "number" && Number.isFinite(value)) this.#note(value);
-    return this.#isContinuous && this.#given.size === 0
-      ? this.#byRamp(values as number[], [this.#least, this.#most])
-      : this.#byCategory(values);
+  coloursOf(objects: readonly ObjectValues[]): ObjectColours {
+    const { colour, range } = this.#style;
+    if (colour.startsWith("#")) return { palette: [colour], legend: [] };
+    const values = objects.map((object) => object[colour]);
+    if (range) return this.#byRamp(values as number[], range);
+    const numbers = values.filter(Number.isFinite) as number[];
+    this.#seen = finiteRange(numbers, this.#seen);
+    this.#isContinuous ||= numbers.some(
+      (value) => !Number.isInteger(value) || this.#wholeNumbers.add(value).size > PALETTE.length,
+    );
+    const isMeasure = this.#isContinuous && this.#given.size === 0;
+    return isMeasure ? this.#byRamp(values as number[], this.#seen) : this.#byCategory(values);
   }
 
-  #note(value: number): void {
-    this.#least = Math.min(this.#least, value);
-    this.#most = Math.max(this.#most, value);
-    this.#isContinuous ||= !Number.isInteger(value) || this.#wholeNumbers.add(value).size > PALETTE.length;
-  }
-
-  #byRamp(values: readonly number[], [least, most]: readonly [number, number]): Coloured {
+  #byRamp(values: readonly number[], [least, most]: readonly number[]): ObjectColours {
     const [span, last] = [most - least, RAMP.length - 1];
     const legend = (span > 0 ? [0, 0.5, 1] : [0]).map((share) => ({
       text: String(Number((least + share * span).toPrecision(3))),
@@ -60,7 +61,7 @@ export class Colouring {
     return { palette: RAMP, legend, isScale: span > 0, places: Float32Array.from(values, placeOf) };
   }
 
-  #byCategory(values: readonly unknown[]): Coloured {
+  #byCategory(values: readonly unknown[]): ObjectColours {
     const texts = values.map((value) => (typeof value === "object" ? inspect(value) : String(value)));
     const present = [...new Set(texts)];
     for (const text of present) if (!isColour(text) && this.#names.size <= PALETTE.length) this.#names.add(text);

@@ -1,14 +1,13 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { withGuess } from "../../diagnostics/suggest.js";
-import type { NumberArray } from "../../encoding/codec.js";
 import { unaliased, type TypeShape } from "../../encoding/shape.js";
 import { sameName } from "../../settings/section.js";
 import type { AnyObjects } from "./objects.js";
 
 /** Numbers that lie inside an attribute's value. */
 export interface NumberField {
-  /** The properties that lead there from the object: one way for each alternative of a variant that has the field. */
-  readonly ways: readonly (readonly string[])[];
+  /** The properties that lead there from the object: one path for each alternative of a variant that has the field. */
+  readonly paths: readonly (readonly string[])[];
   readonly lanes: number;
 }
 
@@ -16,56 +15,60 @@ export interface NumberField {
 export type NumberSource = string | NumberField;
 
 interface Reached {
-  readonly way: readonly string[];
+  readonly path: readonly string[];
   readonly shape: TypeShape;
 }
 
-/** Follows the names after the first dot of `path` into an attribute. The field must hold one of `lanes` numbers. */
-export function fieldOf(path: string, property: string, shape: TypeShape, lanes: readonly number[]): NumberField {
-  let reached: Reached[] = [{ way: [property], shape }];
-  for (const name of path.split(".").slice(1)) {
+/** Follows the names after the first dot of `dotted` into an attribute. The field must hold one of `lanes` numbers. */
+export function fieldOf(dotted: string, property: string, shape: TypeShape, lanes: readonly number[]): NumberField {
+  let reached: Reached[] = [{ path: [property], shape }];
+  for (const name of dotted.split(".").slice(1)) {
     const inner = reached.flatMap(partsOf);
-    reached = inner.filter(({ way }) => sameName(way.at(-1)!, name));
+    reached = inner.filter(({ path }) => sameName(path.at(-1)!, name));
     if (reached.length > 0) continue;
-    const names = inner.map(({ way }) => way.at(-1)!);
-    throw new UserError(withGuess(`there is no field "${name}" in "${path}"`, name, names));
+    const names = inner.map(({ path }) => path.at(-1)!);
+    throw new UserError(withGuess(`there is no field "${name}" in "${dotted}"`, name, names));
   }
   const [count, ...others] = new Set(reached.map(({ shape }) => shape.packing?.lanes ?? 0));
   if (others.length > 0 || !lanes.includes(count))
-    throw new UserError(`"${path}" must hold ${lanes.join(" or ")} numbers`);
-  return { ways: reached.map(({ way }) => way), lanes: count };
+    throw new UserError(`"${dotted}" must hold ${lanes.join(" or ")} numbers`);
+  return { paths: reached.map(({ path }) => path), lanes: count };
 }
 
 /** What the next name may mean. In a variant that is an alternative, or a field of one. */
-function partsOf({ way, shape }: Reached): Reached[] {
+function partsOf({ path, shape }: Reached): Reached[] {
   const type = unaliased(shape);
   const parts = type.kind === "record" ? type.fields : type.kind === "variant" ? type.cases : [];
-  const own = parts.map(({ key, shape }) => ({ way: [...way, key], shape }));
+  const own = parts.map(({ key, shape }) => ({ path: [...path, key], shape }));
   const records = type.kind === "variant" ? own.filter(({ shape }) => unaliased(shape).kind === "record") : [];
   return [...own, ...records.flatMap(partsOf)];
 }
 
-/** The numbers of all objects, side by side. They are NaN for an object whose alternative lacks the field. */
-export function readNumbers(objects: AnyObjects, source: NumberSource): { numbers: NumberArray; lanes: number } {
-  if (typeof source === "string") {
-    const { lanes } = objects.type.fom.members.find(({ property }) => property === source)!.codec.packed!;
-    return { numbers: objects.read(source), lanes };
-  }
-  const { lanes } = source;
-  const numbers = new Float64Array(objects.all.length * lanes).fill(NaN);
-  objects.all.forEach((object, row) => numbers.set(numbersOf(object, source), row * lanes));
-  return { numbers, lanes };
+/** A column for each number of a source. It has NaN for an object whose alternative lacks the field. */
+export function numberColumns(objects: AnyObjects, source: NumberSource): Float64Array[] {
+  const { all } = objects;
+  const isField = typeof source !== "string";
+  const { lanes } = isField
+    ? source
+    : objects.type.fom.members.find(({ property }) => property === source)!.codec.packed!;
+  const numbers = isField ? new Float64Array(all.length * lanes).fill(NaN) : objects.read(source);
+  if (isField) all.forEach((object, row) => (numbers as Float64Array).set(numbersOf(object, source), row * lanes));
+  return Array.from({ length: lanes }, (_, lane) => {
+    const column = new Float64Array(all.length);
+    for (let row = 0; row < column.length; row++) column[row] = Number(numbers[row * lanes + lane]);
+    return column;
+  });
 }
 
 /** The numbers of one object, if it has them. */
 export function numbersOf(object: object, source: NumberSource): number[] {
-  const ways = typeof source === "string" ? [[source]] : source.ways;
-  const way = ways.find((each) => follow(object, each) !== undefined);
-  return way ? flatten(follow(object, way)) : [];
+  const paths = typeof source === "string" ? [[source]] : source.paths;
+  const path = paths.find((each) => follow(object, each) !== undefined);
+  return path ? flatten(follow(object, path)) : [];
 }
 
-function follow(object: object, way: readonly string[]): unknown {
-  return way.reduce<unknown>((value, key) => (value as Record<string, unknown> | undefined)?.[key], object);
+function follow(object: object, path: readonly string[]): unknown {
+  return path.reduce<unknown>((value, key) => (value as Record<string, unknown> | undefined)?.[key], object);
 }
 
 function flatten(value: unknown): number[] {

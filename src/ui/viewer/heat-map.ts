@@ -1,10 +1,10 @@
-import { UserError } from "../../diagnostics/diagnostic.js";
-import { classInfo } from "../../federate/store/dynamic-classes.js";
 import { leafName } from "../../omt/lookup.js";
 import type { ObjectModel } from "../../omt/model.js";
 import { BadKey } from "../../settings/bad-key.js";
 import type { HeatHead } from "../web/protocol.js";
+import { finiteRange } from "./finite-range.js";
 import { colourNamed, rangeIn } from "./layers.js";
+import { classWith, type ObjectValues } from "./objects.js";
 
 const COLOURS = ["#3fb27f", "#c86bd8", "#e0b528", "#e5566d"];
 
@@ -29,9 +29,7 @@ export function heatLayerOf(
   index: number,
   isHex: boolean,
 ): HeatLayer {
-  const { name: className, members } = classInfo(model, model.objectClasses, field.class);
-  const lacking = ["columns", "rows", "values"].find((name) => !members.some((each) => each.name === name));
-  if (lacking) throw new UserError(`${field.class} is no field: it has no attribute "${lacking}"`);
+  const className = classWith(model, field.class, "field", ["columns", "rows", "values"]);
   const colour = field.colour ? colourNamed(field.colour) : COLOURS[index % COLOURS.length];
   if (!colour) throw new BadKey("colour", `"${field.colour}" is no colour. Write #rrggbb, or a name such as green`);
   return { className, name: leafName(className), colour, range: rangeIn(field.range), isHex };
@@ -39,17 +37,16 @@ export function heatLayerOf(
 
 /** Turns a field into an image. Without a range of its own, the scale spans 0 and all values so far. */
 export class FieldPainter {
-  #least = 0;
-  #most = 0;
+  #seen = [0, 0];
 
   constructor(readonly layer: HeatLayer) {}
 
   /** Where there are more than `maxSide` cells to a side, a pixel shows the highest of its cells. */
-  image(field: Readonly<Record<string, unknown>> = {}, maxSide: number): HeatImage {
+  image(field: ObjectValues = {}, maxSide: number): HeatImage {
     const values = (field.values ?? []) as ArrayLike<number>;
     const isWhole = values.length > 0 && values.length === Number(field.columns) * Number(field.rows);
     const [across, up] = isWhole ? [Number(field.columns), Number(field.rows)] : [0, 0];
-    const [least, most] = this.layer.range ?? this.#widen(values);
+    const [least, most] = this.layer.range ?? (this.#seen = finiteRange(values, this.#seen));
     const stride = Math.ceil(Math.max(across, up, 1) / maxSide);
     // A hexagonal cell is two pixels wide, so that odd rows can start half a cell in.
     const isShifted = this.layer.isHex && 2 * across < maxSide && stride === 1;
@@ -66,15 +63,5 @@ export class FieldPainter {
       }
     }
     return { columns, rows, least, most, levels: new Uint8Array(levels.buffer) };
-  }
-
-  #widen(values: ArrayLike<number>): [number, number] {
-    let [least, most] = [this.#least, this.#most];
-    for (let at = 0; at < values.length; at++) {
-      const value = values[at];
-      if (value > most && value < Infinity) most = value;
-      else if (value < least && value > -Infinity) least = value;
-    }
-    return ([this.#least, this.#most] = [least, most]);
   }
 }

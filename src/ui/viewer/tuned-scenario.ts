@@ -19,16 +19,23 @@ type Tunable = Pick<Plan, "scenario" | "parameters">;
 const PATH_ATTRIBUTE = /^(file|som)$/i;
 const COMMAND_WORD = /"[^"]*"|'[^']*'|\S+/g;
 
+/** The texts of the values that are not those of the run's start. Moving about in a recording is no change. */
+export function changedSettings(
+  { parameters }: Tunable,
+  settings: readonly DeclaredSetting[],
+): [key: string, text: string][] {
+  const starting = new Map(parameters.map(({ key, value }) => [key, value]));
+  return settings
+    .filter(({ key, value }) => value !== starting.get(key) && !isSeek(key, parameters))
+    .map(({ key, value, parameter }) => [key, formatValue(value, parameter)]);
+}
+
 /** The scenario's own text with the command line's and the live values written into it, for a file in `folder`. */
 export function tunedScenario(plan: Tunable, liveSettings: readonly DeclaredSetting[], folder: string): string {
   const { file, text, overrides } = { ...plan.scenario, ...plan.scenario.original };
-  const starting = new Map(plan.parameters.map(({ key, value }) => [key, value]));
-  // Moving about in a recording is no tuning.
-  const changed = liveSettings
-    .filter(({ key, value }) => value !== starting.get(key) && !isSeek(key, plan.parameters))
-    .map(({ key, value, parameter }) => [key, formatValue(value, parameter)]);
   let source: Source = { file, text };
-  for (const [key, value] of [...Object.entries(overrides), ...changed]) source = withValue(source, key, value);
+  for (const [key, value] of [...Object.entries(overrides), ...changedSettings(plan, liveSettings)])
+    source = withValue(source, key, value);
   return movedTo(source, resolve(folder), plan.parameters).text.replace(
     /^(\s*<\?xml[^>]*encoding\s*=\s*["'])[^"']*/,
     "$1UTF-8",

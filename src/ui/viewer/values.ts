@@ -1,32 +1,25 @@
+import { decode, DecodeError, type Codec } from "../../encoding/index.js";
+import { unitOfPart } from "../../federate/store/flat-columns.js";
+import { membersOf } from "../../omt/lookup.js";
 import type { ObjectModel } from "../../omt/model.js";
-import type { InspectedValue } from "../web/protocol.js";
-import type { AnyObject, AnyObjects } from "./objects.js";
-import { shownUnit, unitOf, type ViewUnits } from "./units.js";
+import { unlessThrown } from "../../system/unless-thrown.js";
+import type { ObjectValues } from "./objects.js";
+import type { ViewConfig } from "./view.js";
 
 const SHOWN_ELEMENTS = 100;
 const SHOWN_CHARACTERS = 1000;
 const MAX_DEPTH = 8;
 
-/** Whether nobody has sent an attribute, which then reads as zero. In a run, each has a value. */
-export type LacksValue = (className: string, id: string, attribute: string) => boolean;
+/** A value, or nothing if its bytes do not fit its type. */
+export function decodeIfAble(codec: Codec<unknown>, bytes: Uint8Array): unknown {
+  return unlessThrown(() => decode(codec, bytes), DecodeError);
+}
 
-/** What an inspector lists for an object. */
-export function valuesOfObject(
-  { fom, view }: { readonly fom: ObjectModel; readonly view: ViewUnits },
-  objects: AnyObjects,
-  object: AnyObject,
-  lacksValue?: LacksValue,
-): InspectedValue[] {
-  const { name: className, members } = objects.type.fom;
-  return members.flatMap(({ name, property }) =>
-    lacksValue?.(className, object.id, name)
-      ? { name, text: "no value", unit: "" }
-      : flatten(name, object[property]).map(([name, text]) => ({
-          name,
-          text,
-          unit: shownUnit(unitOf(fom, className, name), view),
-        })),
-  );
+/** Values as `fish=7 place.x=3`. */
+export function valuesText(values: ObjectValues): string {
+  return Object.entries(values)
+    .flatMap(([name, value]) => flatten(name, value).map((pair) => pair.join("=")))
+    .join(" ");
 }
 
 /** A value of any data type as rows of a dotted name and a text. Elements count from 1, as in the logs. */
@@ -46,9 +39,14 @@ export function flatten(name: string, value: unknown, depth = 0): [name: string,
   return shown.length > 0 && shown.length === value.length ? rows : [[name, `${value.length} elements`], ...rows];
 }
 
-/** Whether the object in a row has been sent no value for an attribute, by its name in code. */
-export function lacksAt(objects: AnyObjects, property: string, lacksValue: LacksValue): (row: number) => boolean {
-  const { name: className, members } = objects.type.fom;
-  const { name } = members.find((each) => each.property === property)!;
-  return (row) => lacksValue(className, objects.all[row].id, name);
+/** One of the FOM's units as it holds for the numbers: `cm/s` is `px/s` in a recording without a scale. */
+export function shownUnit(text: string, { unit, fomUnit }: ViewConfig): string {
+  return text.replace(/\p{L}+/gu, (word) => (word === fomUnit ? unit || "units" : word));
+}
+
+/** The unit of an attribute, or of a field of it such as `position.x`. It is empty where the FOM gives none. */
+export function unitOf(model: ObjectModel, className: string, path: string): string {
+  const [attribute, ...fields] = path.split(".");
+  const member = membersOf(model.objectClasses, className).find(({ name }) => name === attribute);
+  return unitOfPart(model, member?.dataType, fields);
 }

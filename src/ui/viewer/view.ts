@@ -8,6 +8,7 @@ import { sameName } from "../../settings/section.js";
 import { suggestKey, type Settings } from "../../settings/settings.js";
 import { BadKey, readOrReject } from "../../settings/bad-key.js";
 import { ownClasses } from "../../builtins/own-classes.js";
+import type { Backdrop, Corners } from "../web/protocol.js";
 import { classCharts, measureCharts, type ChartSource } from "./charts.js";
 import { readClick, readTool, type PlaceTool } from "./clicks.js";
 import { heatLayerOf, type HeatLayer } from "./heat-map.js";
@@ -20,27 +21,14 @@ import {
   type PointLayer,
   type LineLayer,
 } from "./layers.js";
-import { networkClassOf } from "./network.js";
+import { classWith } from "./objects.js";
 
 /** What the front ends draw of a run. It is plain JSON. Lengths are in the unit of the model's positions. */
-export interface ViewConfig {
+export interface ViewConfig extends Backdrop {
   /** The box that the world lies in. Without one, a front end fits what it sees. */
-  readonly world?: {
-    readonly x: number;
-    readonly y: number;
-    readonly width: number;
-    readonly height: number;
-    readonly depth: number;
-  };
-  /** The corners of the world's wall, where that is not its box. */
-  readonly outline?: Corners;
-  /** Things with corners that stand still. */
-  readonly barriers: readonly Corners[];
-  readonly unit: string;
+  readonly world?: Readonly<Record<"x" | "y" | "width" | "height" | "depth", number>>;
   /** The FOM's unit of length, where the numbers are in `unit` instead. */
   readonly fomUnit?: string;
-  /** An attribution to show with the picture, such as a map's. */
-  readonly credit: string;
   readonly layers: readonly PointLayer[];
   /** They lie under the layers. */
   readonly lines: readonly LineLayer[];
@@ -48,15 +36,13 @@ export interface ViewConfig {
   readonly fields: readonly HeatLayer[];
   /** The class of the network whose edges are drawn. */
   readonly network?: string;
-  /** Round things that stand still, such as obstacles. */
-  readonly scenery: readonly { readonly x: number; readonly y: number; readonly radius: number }[];
   readonly charts: readonly ChartSource[];
   readonly tools?: readonly PlaceTool[];
 }
 
-type Corners = readonly { readonly x: number; readonly y: number }[];
-
 const MAX_DEFAULT_CHARTS = 8;
+/** A network's one object has x, y of each node, and from, to of each edge. */
+const NETWORK = ["places", "edges"];
 const TEXT = { default: "", fixed: true } as const;
 const BOX = { x: TEXT, y: TEXT, width: TEXT, height: TEXT, depth: TEXT, unit: TEXT, fomUnit: TEXT, credit: TEXT };
 const GRID = { ...TEXT, choices: ["square", "hex", "none"] } as const;
@@ -108,7 +94,9 @@ export function readView(
     .flatMap((field, index) => attempt(`view.field.${index + 1}.class`, () => heatLayerOf(model, field, index, isHex)));
   const [network] = settings
     .list("view.network", { class: TEXT })
-    .flatMap((each, index) => attempt(`view.network.${index + 1}.class`, () => networkClassOf(model, each.class)));
+    .flatMap((each, index) =>
+      attempt(`view.network.${index + 1}.class`, () => classWith(model, each.class, "network", NETWORK)),
+    );
   if (settings.count("view.network") > 1) settings.reject("view.network.2.class", "a view can have one network");
 
   const drawn = settings.list("view.draw", DRAW).flatMap((draw, index) => {

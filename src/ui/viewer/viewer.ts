@@ -1,4 +1,3 @@
-import type { FederateAmbassador } from "../../ambassador/index.js";
 import { encodeInteraction } from "../../builtins/master/commands.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { Federate, type FederateClass, type Timing } from "../../federate/federate.js";
@@ -12,14 +11,13 @@ import { parseValue } from "../../settings/parameters.js";
 import type { DeclaredSetting } from "../../settings/settings.js";
 import type { Requests } from "../../builtins/master/requests.js";
 import { ownClasses } from "../../builtins/own-classes.js";
-import type { FederateTable } from "../dashboard/watch/federate-table.js";
-import type { ChartSource } from "./charts.js";
+import type { InspectedValue } from "../web/protocol.js";
 import { parametersOf, type Click } from "./clicks.js";
-import type { AnyObjects } from "./objects.js";
+import type { FederateTable } from "./federate-table.js";
+import type { AnyObject, AnyObjects, ObjectValues } from "./objects.js";
 import { isSeek, Playhead } from "./playhead.js";
 import { Rate } from "./rate.js";
-import { UpdateTicks } from "./update-ticks.js";
-import type { LacksValue } from "./values.js";
+import { flatten, shownUnit, unitOf } from "./values.js";
 import { classesOf, type ViewConfig } from "./view.js";
 
 /** How a front end connects to a run. */
@@ -34,7 +32,8 @@ export interface ViewerOptions {
   readonly onQuit?: () => void;
   /** The federates to list, if they are not those of the federation that it joins. */
   readonly federates?: FederateTable;
-  readonly lacksValue?: LacksValue;
+  /** Whether nobody has sent an attribute, which then reads as zero. In a run, each has a value. */
+  readonly lacksValue?: (className: string, id: string, attribute: string) => boolean;
   /** Prints a line for the user, wherever that can be seen. */
   readonly say: (line: string) => void;
 }
@@ -51,7 +50,7 @@ const UNANSWERED_MILLISECONDS = 5000;
  * The base of the front ends: a federate that sees every object and can steer the run, and that cannot hold the run
  * back. It takes no part in time management, the start line or checkpoints, and when it is slow it misses updates.
  */
-export abstract class Viewer extends Federate {
+export abstract class Viewer<Options extends ViewerOptions = ViewerOptions> extends Federate {
   static override readonly timing: Timing = "free";
 
   readonly #services = federateServices();
@@ -68,11 +67,12 @@ export abstract class Viewer extends Federate {
   readonly shown: ReadonlyMap<string, AnyObjects> = new Map(
     classesOf(this.view).map((name) => [name, this.classes.get(name) ?? this.watchClass(name)]),
   );
-
-  override readonly callbacks: FederateAmbassador = {
-    reflectBatch: (batch, _tag, time) =>
-      (this.#ticks ??= new UpdateTicks(this.rti, this.view.charts, this.shown)).note(batch, time),
-  };
+  /** One for each recording that the run plays. */
+  readonly playheads: readonly Playhead[] = this.plan.parameters
+    .filter(({ key }) => isSeek(key, this.plan.parameters))
+    .map((seek) => new Playhead(seek, this.plan.parameters, this.stepSeconds));
+  /** The longest of those. */
+  readonly playhead = this.playheads.toSorted((a, b) => b.duration - a.duration).find(({ duration }) => duration > 0);
 
   readonly #run = this.objects(this.objectClass("FusimRun"), {
     subscribe: ["status", "finalStep", "currentStep", "frameRate", "liveSettings"],
@@ -89,12 +89,10 @@ export abstract class Viewer extends Federate {
   /** When the oldest refresh that the RTI has not answered was asked for. */
   #unansweredSince?: number;
   #waitingRequests = 0;
-  #playheads?: Playhead[];
-  #ticks?: UpdateTicks;
   /** The seeks that are to be made once more, by their keys. */
   #repeatedSeeks = new Map<string, string>();
 
-  constructor() {
+  constructor(readonly options: Options) {
     super();
     this.#services.lifecycle.beforeSend(() => (this.#waitingRequests = 0));
   }
@@ -132,35 +130,6 @@ export abstract class Viewer extends Federate {
     return Math.max(this.time, this.run.currentStep * this.stepSeconds);
   }
 
-  /** The time that a chart's present value is of, or undefined if it has none yet. */
-  timeOf(chart: ChartSource): number | undefined {
-    const { status, currentStep } = this.run;
-    // Until step 0 is over, a statistic may hold the zeros that it was made with.
-    if (this.now === 0 && (status === "Waiting" || status === "Running")) return undefined;
-    if (chart.count) return this.now;
-    const tick = this.#ticks?.of(chart);
-    if (tick === undefined) return undefined;
-    // A value that stays the same is not sent again. Updates can lag behind the master's step, but not behind each other.
-    const { step, members, ticksPerSecond } = this.plan;
-    const newest = status === "Running" ? this.#ticks!.newest : undefined;
-    if (newest !== undefined && this.#ticks!.isAnswer(chart)) return undefined;
-    const lead = Math.max(step, ...members.map((each) => each.step));
-    return Math.max(tick, newest === undefined ? currentStep * step : newest - lead) / ticksPerSecond;
-  }
-
-  /** One for each recording that the run plays. */
-  get playheads(): readonly Playhead[] {
-    const { parameters } = this.plan;
-    return (this.#playheads ??= parameters
-      .filter(({ key }) => isSeek(key, parameters))
-      .map((seek) => new Playhead(seek, parameters, this.stepSeconds)));
-  }
-
-  /** The longest of those. */
-  get playhead(): Playhead | undefined {
-    return this.playheads.toSorted((a, b) => b.duration - a.duration).find(({ duration }) => duration > 0);
-  }
-
   /** The settings that can be changed during the run, with their present values. */
   get liveSettings(): DeclaredSetting[] {
     const changed = new Map(Object.entries(JSON.parse(this.run.liveSettings) as Record<string, string>));
@@ -169,6 +138,25 @@ export abstract class Viewer extends Federate {
       .map((each) =>
         changed.has(each.key) ? { ...each, value: parseValue(changed.get(each.key)!, each.parameter) } : each,
       );
+  }
+
+  /** Tells by its row whether an object has been sent no value for an attribute, if that can be. */
+  lacksValue(objects: AnyObjects, property: string): ((row: number) => boolean) | undefined {
+    const { lacksValue } = this.options;
+    const { name: className, members } = objects.type.fom;
+    const { name } = members.find((each) => each.property === property)!;
+    return lacksValue && ((row) => lacksValue(className, objects.all[row].id, name));
+  }
+
+  /** What an inspector lists for an object. */
+  valuesOf(objects: AnyObjects, object: AnyObject): InspectedValue[] {
+    const { name: className, members } = objects.type.fom;
+    const unitAt = (path: string): string => shownUnit(unitOf(this.fom, className, path), this.view);
+    return members.flatMap(({ name, property }) =>
+      this.options.lacksValue?.(className, object.id, name)
+        ? { name, text: "no value", unit: "" }
+        : flatten(name, object[property]).map(([name, text]) => ({ name, text, unit: unitAt(name) })),
+    );
   }
 
   /** Asks something of the master, with the next frame. */
@@ -195,6 +183,20 @@ export abstract class Viewer extends Federate {
     this.request("FusimSingleStep");
   }
 
+  /** Sends an interaction as a live command. Throws a `UserError` if the JSON form of its parameters does not fit. */
+  send(interaction: string, parameters: unknown): void {
+    encodeInteraction(this.fom, interaction, parameters);
+    this.request("FusimSend", { interaction, parameters: JSON.stringify(parameters) });
+  }
+
+  /** Sends a click's interaction for an object or a place. Returns what to tell the user. */
+  sendClick(click: Click, object: ObjectValues): string {
+    this.send(click.interaction, parametersOf(click, object));
+    const when = this.run.status === "Paused" ? "when the run goes on" : "with the next step";
+    const target = typeof object.id === "string" ? ` for ${object.id}` : "";
+    return `${leafName(click.interaction)}${target} goes out ${when}.`;
+  }
+
   /** Resigns, and lets the run go on. */
   detach(): void {
     this.leave();
@@ -204,7 +206,6 @@ export abstract class Viewer extends Federate {
     this.#refresh();
     // An update of one value, such as the step, can come before the answer with all of them.
     if (this.#run.all.length === 0 || !this.run.status || !this.run.liveSettings) return;
-    this.#ticks?.nextFrame();
     this.pace.note(this.run.currentStep);
     if (this.playheads.length > 0) this.#followSeeks();
     this.frame();
@@ -243,26 +244,16 @@ export abstract class Viewer extends Federate {
 }
 
 /** Runs a front end until the run ends or it detaches. Rejects with `RunEnded` if the run fails. */
-export function runViewer({ link, federation, name, say }: ViewerOptions, type: new () => Viewer): Promise<void> {
-  const timed = type as unknown as FederateClass;
-  return new Runner({
-    link,
-    federation,
-    name,
-    say,
-    type: timed,
-    plugins: new Map(),
-    viewer: { period: FRAME_SECONDS },
-  }).run();
-}
-
-/** Sends a click's interaction for an object or a place, as a live command. Returns what to tell the user. */
-export function sendClick(viewer: Viewer, click: Click, object: Readonly<Record<string, unknown>>): string {
-  const { interaction } = click;
-  const parameters = parametersOf(click, object);
-  encodeInteraction(viewer.fom, interaction, parameters);
-  viewer.request("FusimSend", { interaction, parameters: JSON.stringify(parameters) });
-  const when = viewer.run.status === "Paused" ? "when the run goes on" : "with the next step";
-  const target = typeof object.id === "string" ? ` for ${object.id}` : "";
-  return `${leafName(interaction)}${target} goes out ${when}.`;
+export function runViewer<Options extends ViewerOptions>(
+  options: Options,
+  viewer: new (options: Options) => Viewer,
+): Promise<void> {
+  const { link, federation, name, say } = options;
+  // A runner makes its federate with no arguments.
+  const type = class extends (viewer as new (options: Options) => Federate) {
+    constructor() {
+      super(options);
+    }
+  } as FederateClass;
+  return new Runner({ link, federation, name, say, type, plugins: new Map(), viewer: { period: FRAME_SECONDS } }).run();
 }

@@ -54,13 +54,9 @@ export class PageConnection extends TopicValues {
     if (changed.length === 0) return;
     for (const [name, post] of changed) this.#sent.set(name, post);
     const json = `{${changed.map(([name, post]) => `"${name}":${post.json}`).join()}}`;
+    const columns = changed.flatMap(([, post]) => post.columns);
     this.credit--;
-    this.#socket.send(
-      encodeUpdate(
-        json,
-        changed.flatMap(([, post]) => post.columns),
-      ),
-    );
+    this.#socket.send(encodeUpdate(json, columns));
   }
 }
 
@@ -68,12 +64,12 @@ export class PageConnection extends TopicValues {
 export class PageConnections extends TopicValues {
   readonly pages = new Set<PageConnection>();
   /** Serves a request, and may return an answer or throw a `UserError`. */
-  serve: (request: ViewerRequest, page: PageConnection) => string | void = () => {
+  serve: (request: ViewerRequest, page: PageConnection) => string | void | Promise<string | void> = () => {
     throw new UserError("The run has not begun.");
   };
 
   onPages?: (count: number) => void;
-  /** Called when a page has come or has sent something. */
+  /** Called when a page has come, has sent something, or has an answer waiting. */
   onRequest?: () => void;
 
   /** Forgets the run that was shown. What was saved stays in view. */
@@ -101,7 +97,7 @@ export class PageConnections extends TopicValues {
       else if (isTooFast()) socket.close(POLICY_VIOLATION, `Over ${MAX_REQUESTS_PER_SECOND} requests in a second.`);
       else if (request.type === "ready") page.credit = Math.min(WINDOW, page.credit + 1);
       else if (request.type === "ping") page.pong();
-      else this.#answer(request, page);
+      else return void this.#answer(request, page);
       this.onRequest?.();
     });
     this.onRequest?.();
@@ -112,13 +108,14 @@ export class PageConnections extends TopicValues {
     for (const page of this.pages) if (last || page.isReady) page.catchUp(this);
   }
 
-  #answer(request: ViewerRequest, page: PageConnection): void {
+  async #answer(request: ViewerRequest, page: PageConnection): Promise<void> {
     try {
-      const text = this.serve(request, page);
+      const text = await this.serve(request, page);
       if (text) page.post("answer", { text, failed: false }, []);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       page.post("answer", { text: error.message, failed: true }, []);
     }
+    this.onRequest?.();
   }
 }

@@ -4,13 +4,11 @@ import { bundlePage } from "../web/bundle.js";
 import type { RunState } from "../web/protocol.js";
 import { reply, serve, type Site } from "../web/server.js";
 import { PageConnections } from "./connections.js";
-import { LINK_LINE, Visualizer, type RestartRequest, type VisualizerOptions } from "./visualizer.js";
+import { LINK_LINE, Visualizer, type LauncherServices } from "./visualizer.js";
 
-export interface VisualizerSiteOptions extends Pick<VisualizerOptions, "check"> {
+export interface VisualizerSiteOptions extends LauncherServices {
   /** HOST:PORT or PORT. */
   readonly listen?: string;
-  /** Asks for a new run. Without it, the page has no Restart button. */
-  readonly restart?: (request: RestartRequest) => void;
   /** Hears how many pages are open. */
   readonly onPages?: (count: number) => void;
 }
@@ -18,17 +16,13 @@ export interface VisualizerSiteOptions extends Pick<VisualizerOptions, "check"> 
 /** The visualizer's server. It shows one run after another, and the last one after its end. */
 export class VisualizerSite {
   readonly #connections = new PageConnections();
-  readonly #restart: VisualizerSiteOptions["restart"];
-  readonly #check: VisualizerSiteOptions["check"];
+  readonly #launcher: LauncherServices;
   #site!: Site;
   #visualizer?: Visualizer;
   #isOver = false;
-  /** The page that waits to hear whether its restart is taken. */
-  #refuse?: (why: string) => void;
 
   constructor({ restart, check, onPages }: VisualizerSiteOptions) {
-    this.#restart = restart;
-    this.#check = check;
+    this.#launcher = { restart, check };
     this.#connections.onPages = onPages;
     // After the end there are no frames to send the answers.
     this.#connections.onRequest = () => this.#isOver && this.#update();
@@ -57,13 +51,11 @@ export class VisualizerSite {
 
   /** Joins a run, and resolves at its end. Until its first frame, the pages keep the run before. */
   async show(options: ViewerOptions, onShown?: () => void): Promise<void> {
-    const [restart, check] = [this.#restart, this.#check];
     let shown: Visualizer | undefined;
     let isAnnounced = false;
-    const onFrame = (visualizer: Visualizer): void => {
+    const beforeFrame = (visualizer: Visualizer): void => {
       if (!shown) {
         [this.#visualizer, this.#isOver] = [(shown = visualizer), false];
-        this.#connections.clear();
         visualizer.begin();
       }
       // A dashboard covers the terminal, and shows only the lines that come once it has joined.
@@ -74,24 +66,9 @@ export class VisualizerSite {
       options.say(`${LINK_LINE} ${this.url}`);
       onShown?.();
     };
-    const connections = this.#connections;
-    const ask = (request: RestartRequest, refuse: (why: string) => void): void => {
-      this.#refuse = refuse;
-      restart!(request);
-    };
-    class Shown extends Visualizer {
-      constructor() {
-        super(connections, { restart: restart && ask, check, lacksValue: options.lacksValue });
-      }
-
-      override frame(): void {
-        onFrame(this);
-        super.frame();
-      }
-    }
 
     try {
-      await runViewer(options, Shown);
+      await runViewer({ ...options, ...this.#launcher, connections: this.#connections, beforeFrame }, Visualizer);
       if (!options.launched) this.end();
     } catch (error) {
       // A launcher says how its run has ended, but not that the run goes on without this process.
@@ -109,7 +86,7 @@ export class VisualizerSite {
   }
 
   refuseRestart(why: string): void {
-    this.#refuse?.(why);
+    this.#visualizer?.refuseRestart(why);
     if (this.#isOver) this.#update();
   }
 
@@ -128,4 +105,13 @@ export class VisualizerSite {
     this.#visualizer?.postState();
     this.#connections.flush();
   }
+}
+
+/** Serves the page that shows a run which another process has launched, until that ends. */
+export async function runVisualizer(options: ViewerOptions, listen?: string): Promise<void> {
+  const site = await VisualizerSite.open({ listen }).catch(async (error: unknown) => {
+    await options.link.close();
+    throw error;
+  });
+  await site.show(options).finally(() => site.close());
 }

@@ -1,12 +1,14 @@
 import { checkSetting } from "../../builtins/master/commands.js";
 import { unlessUserError, UserError, withErrorPrefix } from "../../diagnostics/diagnostic.js";
 import { MEMBER_KEYS, type Plan } from "../../federate/run/plan.js";
-import { formatValue, parseValue, type ParameterValue } from "../../settings/parameters.js";
+import { isRecord, parseJsonOr } from "../../formats/json.js";
+import { parseValue, type ParameterValue } from "../../settings/parameters.js";
 import { entryNamed, sameName, sectionAt, splitKey } from "../../settings/section.js";
 import { unnumbered, type DeclaredSetting } from "../../settings/settings.js";
 import { isOpenToVisitors } from "../../settings/visitors.js";
 import { groupTitle } from "../viewer/group-title.js";
 import { isSeek } from "../viewer/playhead.js";
+import { changedSettings } from "../viewer/tuned-scenario.js";
 import type { Viewer } from "../viewer/viewer.js";
 import type { SettingForm } from "../web/protocol.js";
 
@@ -65,14 +67,9 @@ export class Tuning {
 
   /** `given` are a command line's values. Returns those that start a run with the values on the page. */
   overrides(given: Readonly<Record<string, string>>): Record<string, string> {
-    const { parameters } = this.#viewer.plan;
-    const starting = new Map(parameters.map(({ key, value }) => [key, value]));
-    const changed = this.settings.filter(({ key, value }) => value !== starting.get(key) && !isSeek(key, parameters));
-    const isKept = (key: string): boolean => !changed.some((each) => sameName(unnumbered(each.key), unnumbered(key)));
-    return Object.fromEntries([
-      ...Object.entries(given).filter(([key]) => isKept(key)),
-      ...changed.map(({ key, value, parameter }) => [key, formatValue(value, parameter)]),
-    ]);
+    const changed = changedSettings(this.#viewer.plan, this.settings);
+    const isKept = (key: string): boolean => !changed.some(([each]) => sameName(unnumbered(each), unnumbered(key)));
+    return Object.fromEntries([...Object.entries(given).filter(([key]) => isKept(key)), ...changed]);
   }
 
   /** Throws a `UserError` for a value that the setting cannot have. */
@@ -93,6 +90,13 @@ export class Tuning {
     this.#asked.set(checked.set, { value, until: performance.now() + PENDING_MILLISECONDS });
   }
 
+  /** Sets the texts that come with a page's request, as a JSON object. */
+  setAll(json: string): void {
+    const texts = parseJsonOr(json, undefined);
+    if (!isRecord(texts)) throw new UserError("The request's values are no JSON object.");
+    for (const [key, text] of Object.entries(texts)) this.set(key, String(text));
+  }
+
   /** Takes back the fixed values that a refusal of the launcher names. */
   forgetRefused(why: string): void {
     for (const { key } of this.#fixed)
@@ -102,15 +106,6 @@ export class Tuning {
   /** From now on, a live setting's value is kept for the next start too. */
   end(): void {
     this.#isOver = true;
-  }
-}
-
-/** The settings' texts that come with a page's request. */
-export function readValues(json: string): [key: string, text: string][] {
-  try {
-    return Object.entries(JSON.parse(json) as object).map(([key, text]) => [key, String(text)]);
-  } catch {
-    throw new UserError("The request's values are no JSON object.");
   }
 }
 

@@ -7,18 +7,16 @@ import type { RunNotice } from "../../federate/run/control.js";
 import type { AnyObjects } from "../viewer/objects.js";
 import type { RunState, Scene, TimeSeries, PanelState, WidgetContent } from "../web/protocol.js";
 import { placeValues } from "../viewer/clicks.js";
-import { valuesOfObject } from "../viewer/values.js";
 import { PALETTE, type LayerStyle } from "../viewer/layers.js";
-import { Viewer, sendClick, type ViewerOptions } from "../viewer/viewer.js";
+import { Viewer, type ViewerOptions } from "../viewer/viewer.js";
 import { isSeek } from "../viewer/playhead.js";
 import { commandToRun, saveTunedScenario } from "../viewer/tuned-scenario.js";
-import { chartCaption } from "../viewer/charts.js";
 import { WIDGET_CLASS, WIDGET_EVENT, type WidgetPlace } from "../../federate/run/widget-names.js";
 import { upTo } from "../widgets/history.js";
 import type { PageConnections, ViewerRequest, PageConnection } from "./connections.js";
 import { ChartHistory } from "../viewer/chart-history.js";
 import { Painter } from "./painter.js";
-import { readValues, Tuning } from "./tuning.js";
+import { Tuning } from "./tuning.js";
 
 export const LINK_LINE = "Watch the run at";
 const LOG_LINES = 100;
@@ -43,36 +41,36 @@ export interface RestartRequest {
   readonly frameRate: number;
 }
 
-export interface VisualizerOptions extends Pick<ViewerOptions, "lacksValue"> {
-  /** Asks the launcher for a new run. Without it, the page cannot restart. */
-  readonly restart?: (request: RestartRequest, refuse: (why: string) => void) => void;
-  /** Asks the launcher why the model refuses these values, if it does. An attached page has nobody to ask. */
+/** What the run's launcher does for the pages. Those of an attached visualizer have nobody to ask. */
+export interface LauncherServices {
+  /** Asks for a new run. Without it, the page has no Restart button. */
+  readonly restart?: (request: RestartRequest) => void;
+  /** Asks why the model refuses these values, if it does. */
   readonly check?: (overrides: RestartRequest["overrides"]) => Promise<string | undefined>;
 }
 
+interface VisualizerOptions extends ViewerOptions, LauncherServices {
+  readonly connections: PageConnections;
+  beforeFrame(visualizer: Visualizer): void;
+}
+
 /** The federate behind the page: it posts the run's state for the pages, and passes their requests to the master. */
-export class Visualizer extends Viewer {
+export class Visualizer extends Viewer<VisualizerOptions> {
   readonly #widgets = this.watchClass(WIDGET_CLASS);
-  readonly #painter = new Painter(this.view, this.shown);
-  readonly #charts: ChartHistory[];
+  readonly #painter = new Painter(this);
+  readonly #charts = this.view.charts.map((source) => new ChartHistory(this, source));
   #realRate = 0;
   #log: RunNotice[] = [];
   /** What has changed while no page was ready for it. */
   #stale = { picture: true, lines: true, panels: true };
   #slowTopicsDue = 0;
-  readonly #connections: PageConnections;
-  readonly #options: VisualizerOptions;
+  readonly #connections = this.options.connections;
   readonly #tuning = new Tuning(this);
   #ending?: RunState["status"];
   /** The values of each save that waits for its check. */
   readonly #saving = new Set<string>();
-
-  constructor(connections: PageConnections, options: VisualizerOptions) {
-    super();
-    this.#connections = connections;
-    this.#options = options;
-    this.#charts = this.view.charts.map((series) => new ChartHistory(series, this.shown, options.lacksValue));
-  }
+  /** The page that waits to hear whether its restart is taken. */
+  #restarting?: PageConnection;
 
   /** The scenario and the values on the page, as a command line would give them. */
   get present(): { name: string; scenario: string; digest: string; set: Record<string, string>; out: string } {
@@ -88,6 +86,7 @@ export class Visualizer extends Viewer {
 
   /** Takes over the pages, before the first frame. */
   begin(): void {
+    this.#connections.clear();
     this.#connections.post("scene", this.#scene());
     this.#connections.serve = (request, page) => this.#serve(request, page);
   }
@@ -99,11 +98,17 @@ export class Visualizer extends Viewer {
     this.postState();
   }
 
+  refuseRestart(why: string): void {
+    this.#tuning.forgetRefused(why);
+    this.#restarting?.post("answer", { text: `The run was not restarted.\n${why}`, failed: true }, []);
+  }
+
   postState(): void {
     this.#post(this.#ending ?? this.run.status, true);
   }
 
   frame(): void {
+    this.options.beforeFrame(this);
     this.#follow();
     if (![...this.#connections.pages].some(({ isReady }) => isReady)) return;
     this.#post(
@@ -118,10 +123,7 @@ export class Visualizer extends Viewer {
     this.#stale.picture ||= this.#painter.changed;
     this.#stale.lines ||= this.#painter.linesChanged;
     this.#stale.panels ||= this.#widgets.changed;
-    this.view.charts.forEach((chart, index) => {
-      const time = this.timeOf(chart);
-      if (time !== undefined) this.#charts[index].sample(time);
-    });
+    for (const chart of this.#charts) chart.sample();
     // A page may be on a projector, and a link may hold a token.
     const lines = this.notices
       .filter(({ text }) => !text.startsWith(LINK_LINE))
@@ -144,7 +146,7 @@ export class Visualizer extends Viewer {
     }
     if (this.#stale.picture || this.#stale.lines) {
       const { now, playhead } = this;
-      const [picture, columns] = this.#painter.paint(now, this.#options.lacksValue);
+      const [picture, columns] = this.#painter.paint(now);
       const jumpedAt = playhead && Math.max(...this.playheads.map((each) => each.jumpedAt(now)));
       connections.post("picture", { ...picture, played: playhead?.at(now), jumpedAt }, columns);
     }
@@ -154,10 +156,8 @@ export class Visualizer extends Viewer {
 
     if (!slowTopics) return;
     this.#slowTopicsDue = performance.now() + SLOW_TOPICS_MILLISECONDS;
-    connections.post(
-      "charts",
-      this.#charts.map(({ history }) => history),
-    );
+    const charts = this.#charts.map(({ history }) => history);
+    connections.post("charts", charts);
     connections.post("log", this.#log);
   }
 
@@ -168,11 +168,11 @@ export class Visualizer extends Viewer {
     const found = this.#painter.find(layer, asked.id ? { id: asked.id } : { key: asked.key });
     const [id, key] = found ? [found.object.id, found.key] : [asked.id, asked.key];
     page.inspecting = { ...page.inspecting, id, key };
-    const values = found && valuesOfObject(this, found.objects, found.object, this.#options.lacksValue);
+    const values = found && this.valuesOf(found.objects, found.object);
     page.post("inspected", { ticket, id, key, values: values?.slice(0, INSPECTED_VALUES) });
   }
 
-  #serve(request: ViewerRequest, page: PageConnection): string | void {
+  #serve(request: ViewerRequest, page: PageConnection): string | void | Promise<string | void> {
     if (this.#ending && !AFTER_THE_END.includes(request.type)) throw new UserError("The run is over.");
     switch (request.type) {
       case "inspect":
@@ -181,16 +181,16 @@ export class Visualizer extends Viewer {
       case "click": {
         const found = this.#painter.find(request.layer, { key: request.key });
         if (!found) throw new UserError("That object is gone.");
-        return found.look.click && sendClick(this, found.look.click, found.object);
+        return found.layer.click && this.sendClick(found.layer.click, found.object);
       }
       case "tool": {
         const tool = this.view.tools?.[request.tool];
-        return tool && sendClick(this, tool.click, placeValues(request.x, request.y));
+        return tool && this.sendClick(tool.click, placeValues(request.x, request.y));
       }
       case "resume":
         return this.resume();
       case "save":
-        return this.#save(request.values, page);
+        return this.#save(request.values);
       case "restart":
         return this.#restart(request.values, page);
       case "pace":
@@ -205,7 +205,7 @@ export class Visualizer extends Viewer {
       case "widget": {
         const { widget, value, x, y } = request;
         if (!this.#widgets.find(widget)) throw new UserError("That widget is gone.");
-        this.request("FusimSend", { interaction: WIDGET_EVENT, parameters: JSON.stringify({ widget, value, x, y }) });
+        this.send(WIDGET_EVENT, { widget, value, x, y });
         return this.run.status === "Paused" ? "The run is paused, so this takes effect at its next step." : undefined;
       }
       default:
@@ -213,56 +213,38 @@ export class Visualizer extends Viewer {
     }
   }
 
-  #save(values: string, page: PageConnection): void {
-    for (const [key, text] of readValues(values)) this.#tuning.set(key, text);
+  async #save(values: string): Promise<string | void> {
+    this.#tuning.setAll(values);
+    const { settings } = this.#tuning;
     const overrides = this.#tuning.overrides(this.plan.scenario.overrides);
     const mark = JSON.stringify(overrides);
     // A second click comes while the first is checked.
     if (this.#saving.has(mark)) return;
     if (this.#saving.size >= MAX_WAITING_SAVES) throw new UserError("Earlier saves are still being checked.");
     this.#saving.add(mark);
-    void this.#saveChecked(overrides).then((answer) => {
-      this.#saving.delete(mark);
-      page.post("answer", answer, []);
-      // After the end there are no frames to send it.
-      if (this.#ending) this.postState();
-      this.#connections.flush();
-    });
-  }
-
-  async #saveChecked(overrides: RestartRequest["overrides"]): Promise<{ text: string; failed: boolean }> {
-    const { settings } = this.#tuning;
-    const why = await this.#options.check?.(overrides);
+    const why = await this.options.check?.(overrides);
+    this.#saving.delete(mark);
     if (why !== undefined) {
       this.#tuning.forgetRefused(why);
-      return { text: `Nothing was saved, since it could not run.\n${why}`, failed: true };
+      throw new UserError(`Nothing was saved, since it could not run.\n${why}`);
     }
-    try {
-      const file = saveTunedScenario(this.plan, settings);
-      this.#connections.post("saved", { file, command: `${commandToRun(file)} --web` });
-      return { text: `Saved the scenario as ${file}`, failed: false };
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      return { text: error.message, failed: true };
-    }
+    const file = saveTunedScenario(this.plan, settings);
+    this.#connections.post("saved", { file, command: `${commandToRun(file)} --web` });
+    return `Saved the scenario as ${file}`;
   }
 
   #restart(values: string, page: PageConnection): string {
-    const { restart } = this.#options;
+    const { restart } = this.options;
     if (!restart) throw new UserError("This page cannot restart the run.");
-    for (const [key, text] of readValues(values)) this.#tuning.set(key, text);
-    const overrides = this.#tuning.overrides(this.plan.scenario.overrides);
-    restart({ overrides, frameRate: this.run.frameRate }, (why) => {
-      this.#tuning.forgetRefused(why);
-      page.post("answer", { text: `The run was not restarted.\n${why}`, failed: true }, []);
-    });
+    this.#tuning.setAll(values);
+    this.#restarting = page;
+    restart({ overrides: this.#tuning.overrides(this.plan.scenario.overrides), frameRate: this.run.frameRate });
     return "Restarting…";
   }
 
   #scene(): Scene {
     const { plan, view } = this;
-    const captions = view.charts.map((chart) => chartCaption(this.fom, view, chart));
-    const hasOneClass = new Set(captions.flatMap(({ owner }) => owner ?? [])).size === 1;
+    const hasOneClass = new Set(this.#charts.flatMap(({ owner }) => owner ?? [])).size === 1;
     const styleOf = ({ name, colour, click }: LayerStyle): Scene["lines"][number] => ({
       name,
       colouredBy: colour.startsWith("#") ? undefined : colour,
@@ -287,13 +269,13 @@ export class Visualizer extends Viewer {
       tools: (view.tools ?? []).map(({ name }) => name),
       fields: view.fields.map(({ name, colour }) => ({ name, colour })),
       credit: view.credit,
-      charts: captions.map(({ name, unit, owner }, index) => ({
+      charts: this.#charts.map(({ name, unit, owner }, index) => ({
         title: hasOneClass || !owner ? name : `${owner}: ${name}`,
         unit,
         colour: PALETTE[index % PALETTE.length],
       })),
       settings: this.isExercise ? [] : this.#tuning.forms,
-      mayRestart: this.#options.restart !== undefined,
+      mayRestart: this.options.restart !== undefined,
     };
   }
 }

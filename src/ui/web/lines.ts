@@ -1,4 +1,5 @@
-/** The geometry of lines, for the page and the dashboard. It imports nothing. */
+/** The geometry of lines, for the page and the dashboard. */
+import { groupBy } from "../../system/group-by.js";
 
 /** The corners of a line: x, y, x, y, ... */
 export type Polyline = readonly number[];
@@ -33,10 +34,5 @@ function distanceToSegment([x, y]: ScreenPoint, [fromX, fromY]: ScreenPoint, [to
 
 /** The rows of each kind, the commonest kind first, so that the few that stand out are drawn on top. */
 export function commonestFirst<Kind>(count: number, kindOf: (row: number) => Kind): number[][] {
-  const groups = new Map<Kind, number[]>();
-  for (let row = 0; row < count; row++) {
-    const kind = kindOf(row);
-    if (!groups.get(kind)?.push(row)) groups.set(kind, [row]);
-  }
-  return [...groups.values()].sort((a, b) => b.length - a.length);
+  return [...groupBy(Array(count).keys(), kindOf).values()].sort((a, b) => b.length - a.length);
 }

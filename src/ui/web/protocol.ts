@@ -1,4 +1,5 @@
-/** What the visualizer and its page say to each other. Both sides import this file, so it imports nothing. */
+/** What the visualizer and its page say to each other. Both sides import this file, so it needs nothing of Node. */
+import { unlessThrown } from "../../system/unless-thrown.js";
 
 const VERSION = 1;
 const HEAD_BYTES = 8;
@@ -38,19 +39,28 @@ export type SettingValue = number | boolean | string;
 export type Vector3 = [x: number, y: number, z: number];
 export type MarkerShape = "arrow" | "fish" | "circle" | "square";
 
+export type Corners = readonly { readonly x: number; readonly y: number }[];
+
+/** What stands still in a picture. */
+export interface Backdrop {
+  /** The corners of the world's wall, where that is not its box. */
+  readonly outline?: Corners;
+  readonly barriers: readonly Corners[];
+  /** Round things, such as obstacles. */
+  readonly scenery: readonly { readonly x: number; readonly y: number; readonly radius: number }[];
+  readonly unit: string;
+  /** An attribution to show with the picture, such as a map's. */
+  readonly credit: string;
+}
+
 /** What stays the same all through a run. */
-export interface Scene {
+export interface Scene extends Backdrop {
   /** A page reloads when this changes. */
   session: string;
   name: string;
   stepSeconds: number;
-  unit: string;
   /** Whether the picture's bounds are the world's walls, and not just as far as anything has been seen. */
   walled: boolean;
-  /** The corners of the walls, where they are not the bounds themselves. */
-  outline?: readonly { x: number; y: number }[];
-  barriers: readonly (readonly { x: number; y: number }[])[];
-  scenery: readonly { x: number; y: number; radius: number }[];
   /** `action` is the interaction that a `click` request sends for one of its objects. */
   layers: { name: string; shape: MarkerShape; size: number; colouredBy?: string; jumps?: boolean; action?: string }[];
   fields: { name: string; colour: string }[];
@@ -58,7 +68,6 @@ export interface Scene {
   lines: { name: string; colouredBy?: string; action?: string; isNetwork?: boolean }[];
   /** The names of the tools that act on a place. */
   tools: string[];
-  credit: string;
   charts: { title: string; unit: string; colour: string }[];
   settings: SettingForm[];
   mayRestart: boolean;
@@ -192,12 +201,7 @@ export type PageRequest = {
 
 /** Returns nothing for a text that is no request. */
 export function parseRequest(text: string): PageRequest | undefined {
-  let request: Record<string, unknown> | null;
-  try {
-    request = JSON.parse(text) as typeof request;
-  } catch {
-    return undefined;
-  }
+  const request = unlessThrown(() => JSON.parse(text) as Record<string, unknown> | null);
   const kind = Object.entries(REQUESTS).find(([type]) => type === request?.type);
   const fits = ([name, type]: [string, unknown]): boolean =>
     type === "number" ? Number.isFinite(request![name]) : typeof request![name] === type;

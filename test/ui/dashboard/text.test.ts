@@ -27,7 +27,7 @@ describe("text from a model", () => {
 
 it("keeps a statistic's range apart from a long value", () => {
   const trend = { name: "turn", unit: "rad", latest: 0.0241, samples: [0.00415, 0.0207] };
-  const dashboard = { controller: { trends: { all: [trend] } } };
+  const dashboard = { viewer: { trends: { all: [trend] } } };
   const [caption] = Statistics({ dashboard, width: 40, height: 8 }).props.lines;
   expect(caption.map(({ text }) => text).join("")).toMatch(/^turn +0\.00415\.\.0\.0207 0\.0241 rad$/);
 });

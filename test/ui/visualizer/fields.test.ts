@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readNumbers } from "../../../src/ui/viewer/fields.js";
+import { numberColumns } from "../../../src/ui/viewer/fields.js";
 import { layerOf } from "../../../src/ui/viewer/layers.js";
 import { buildModel } from "../../../src/omt/index.js";
 
@@ -28,7 +28,10 @@ test("a position and a heading are read from whichever alternative is chosen", (
     { Spatial: { kind: "Other" } },
     { Spatial: { kind: "Moving", way: { Place: { X: 3, Y: 4 }, Course: 0.5 } } },
   ];
-  const read = (source) => [...readNumbers({ all }, source).numbers];
+  const read = (source) => {
+    const columns = numberColumns({ all }, source);
+    return all.flatMap((_, row) => columns.map((column) => column[row]));
+  };
   const { position, heading } = layer("Spatial.place", "Spatial.Course");
   expect(read(position[0])).toEqual([1, 2, NaN, NaN, 3, 4]);
   expect(read(heading)).toEqual([NaN, NaN, 0.5]);

@@ -9,8 +9,10 @@ import { root } from "../../support/files.js";
 
 const modelOf = (...names) => buildModel(names.map((name) => readSource(join(root, "foms", name)))).model;
 
-function coloured(values, colouring = new Colouring([])) {
-  const { palette, places, legend } = colouring.colour(values);
+const byValue = () => new Colouring({ colour: "value", colours: [] });
+
+function coloured(values, colouring = byValue()) {
+  const { palette, places, legend } = colouring.coloursOf(values.map((value) => ({ value })));
   return { colours: Array.from(places, (place) => palette[place]), legend: legend.map(({ text }) => text) };
 }
 
@@ -26,8 +28,8 @@ test("an attribute colours by measure, by category or as it says", () => {
 test.each([2, 8, 200])("two viewers that meet %i names in opposite orders give them the same colours", (count) => {
   const names = Array.from({ length: count }, (_, index) => `breed ${index * index * 8}`);
   const [one, other] = [names, names.toReversed()].map((order) => {
-    const colouring = new Colouring([]);
-    for (const name of order) colouring.colour([name]);
+    const colouring = byValue();
+    for (const name of order) coloured([name], colouring);
     return coloured(names, colouring);
   });
   expect(one).toEqual(other);

@@ -5,7 +5,6 @@ import { classInfo } from "../../../federate/store/dynamic-classes.js";
 import { leafName, withoutRoot } from "../../../omt/lookup.js";
 import { formatValue, parseValue, type TextParameter } from "../../../settings/parameters.js";
 import { sameName } from "../../../settings/section.js";
-import { encodeInteraction } from "../../../builtins/master/commands.js";
 import { MAX_WAITING } from "../../viewer/viewer.js";
 import { ownClasses } from "../../../builtins/own-classes.js";
 import type { Dashboard } from "../dashboard.js";
@@ -31,7 +30,7 @@ export const COMMANDS: readonly Command[] = [
     run: send,
     offers: (dashboard, [name, ...given]) =>
       name === undefined
-        ? shortNames(ownClasses(dashboard.controller.fom).interactions)
+        ? shortNames(ownClasses(dashboard.viewer.fom).interactions)
         : parameterPaths(interactionNamed(dashboard, name))
             .map((path) => `${path}=`)
             .filter((start) => !given.some((word) => word.startsWith(start))),
@@ -44,29 +43,29 @@ export const COMMANDS: readonly Command[] = [
       dashboard.inspector.inspect(...firstWord(text));
       dashboard.page = "Objects";
     },
-    offers: ({ controller, inspector }, words) => {
-      if (words.length === 0) return shortNames(ownClasses(controller.fom).objects);
+    offers: ({ viewer, inspector }, words) => {
+      if (words.length === 0) return shortNames(ownClasses(viewer.fom).objects);
       return words.length === 1 ? inspector.named(words[0]).all.map(({ id }) => id) : [];
     },
   },
-  { name: "start", help: "Start or resume", run: ({ steering }) => (steering.paused = false) },
-  { name: "pause", help: "Pause", run: ({ steering }) => (steering.paused = true) },
+  { name: "start", help: "Start or resume", run: ({ controls }) => (controls.paused = false) },
+  { name: "pause", help: "Pause", run: ({ controls }) => (controls.paused = true) },
   {
     name: "step",
     arguments: "[COUNT]",
     help: "Take steps, then pause",
-    run: ({ steering }, text) => {
+    run: ({ controls }, text) => {
       const count = parseValue(text || "1", { integer: true, range: [1, MAX_WAITING] }) as number;
-      for (let step = 0; step < count; step++) steering.step();
+      for (let step = 0; step < count; step++) controls.step();
     },
   },
   {
     name: "fps",
     arguments: "RATE",
     help: "Steps/s, max or real",
-    run: ({ steering, controller }, text) => {
-      const rate = text === "max" ? 0 : text === "real" ? 1 / controller.stepSeconds : undefined;
-      steering.frameRate = rate ?? (parseValue(text, { range: [0, Infinity] }) as number);
+    run: ({ controls, viewer }, text) => {
+      const rate = text === "max" ? 0 : text === "real" ? 1 / viewer.stepSeconds : undefined;
+      controls.frameRate = rate ?? (parseValue(text, { range: [0, Infinity] }) as number);
     },
     offers: (_, words) => (words.length === 0 ? ["max", "real"] : []),
   },
@@ -78,7 +77,7 @@ export const COMMANDS: readonly Command[] = [
     run: (dashboard, text) => dashboard.saveScenario(text.replace(/^"(.*)"$/, "$1") || undefined),
   },
   { name: "checkpoint", help: "Save a checkpoint", run: (dashboard) => dashboard.saveCheckpoint() },
-  { name: "stop", help: "End the run", run: ({ controller }) => controller.request("FusimStop") },
+  { name: "stop", help: "End the run", run: ({ viewer }) => viewer.request("FusimStop") },
   { name: "help", help: "Show this page", run: (dashboard) => (dashboard.showsHelp = true) },
   { name: "quit", help: "As the key q", run: (dashboard) => dashboard.quit(false) },
 ];
@@ -128,13 +127,13 @@ function firstWord(text: string): [word: string, rest: string] {
 function set(dashboard: Dashboard, text: string): void {
   const [key, rest] = firstWord(text);
   if (!rest) throw new UserError(`Give a value: set ${key} VALUE`);
-  const change = dashboard.steering.set(key, rest.replace(/^=\s*/, "").replace(/^"(.*)"$/, "$1"));
+  const change = dashboard.controls.set(key, rest.replace(/^=\s*/, "").replace(/^"(.*)"$/, "$1"));
   dashboard.tell(`${change.set} is ${change.value} from the next step on.`);
 }
 
-function settingWords({ steering }: Dashboard, words: readonly string[]): readonly string[] {
-  if (words.length === 0) return steering.settings.map(({ key }) => key);
-  const setting = steering.settings.find(({ key }) => sameName(key, words[0]));
+function settingWords({ controls }: Dashboard, words: readonly string[]): readonly string[] {
+  if (words.length === 0) return controls.settings.map(({ key }) => key);
+  const setting = controls.settings.find(({ key }) => sameName(key, words[0]));
   if (!setting || words.length > 1) return [];
   const { value, parameter } = setting;
   if (typeof value === "boolean") return ["true", "false"];
@@ -142,29 +141,26 @@ function settingWords({ steering }: Dashboard, words: readonly string[]): readon
 }
 
 function send(dashboard: Dashboard, text: string): void {
-  const { controller } = dashboard;
   const [name, rest] = firstWord(text);
   const type = interactionNamed(dashboard, name);
-  const parameters = parseParameters(type, rest);
-  encodeInteraction(controller.fom, type.name, parameters);
-  controller.request("FusimSend", { interaction: type.name, parameters: JSON.stringify(parameters) });
+  dashboard.viewer.send(type.name, parseParameters(type, rest));
   dashboard.tell(`${leafName(type.name)} goes out with the next step.`);
 }
 
-function interactionNamed({ controller: { fom } }: Dashboard, name: string): ClassInfo {
+function interactionNamed({ viewer: { fom } }: Dashboard, name: string): ClassInfo {
   const own = ownClasses(fom).interactions;
   const type = classInfo(fom, fom.interactionClasses, name);
   if (!own.some((each) => each.name === type.name)) throw new UserError(`${name} is no part of the model.`);
   return type;
 }
 
-function seek({ steering }: Dashboard, text: string): void {
+function seek({ controls }: Dashboard, text: string): void {
   const [, sign, time] = /^([+-]?)(.*)$/.exec(text)!;
   const seconds = time
     .split(":")
     .reduce((sum, part) => 60 * sum + (parseValue(part, { unit: "s", range: [0, Infinity] }) as number), 0);
-  if (sign) steering.seekBy(sign === "+" ? seconds : -seconds);
-  else steering.seek(seconds);
+  if (sign) controls.seekBy(sign === "+" ? seconds : -seconds);
+  else controls.seek(seconds);
 }
 
 /** Each class by its own name, or with its parents where two share that. */

@@ -21,26 +21,26 @@ export const BINDINGS: readonly Binding[] = [
     keys: ["space", "p"],
     label: "space",
     help: "Start, pause or resume",
-    act: ({ steering }) => (steering.paused = !steering.paused),
+    act: ({ controls }) => (controls.paused = !controls.paused),
   },
-  { keys: ["n", "."], label: "n", help: "Take one step", act: ({ steering }) => steering.step() },
+  { keys: ["n", "."], label: "n", help: "Take one step", act: ({ controls }) => controls.step() },
   {
     keys: ["+", "=", "-", "_"],
     label: "+ -",
     help: "Faster, slower",
-    act: ({ steering }, key) => ("+=".includes(key) ? steering.faster() : steering.slower()),
+    act: ({ controls }, key) => ("+=".includes(key) ? controls.faster() : controls.slower()),
   },
   {
     keys: ["r", "m"],
     label: "r m",
     help: "Real time, full speed",
-    act: ({ steering, controller }, key) => (steering.frameRate = key === "r" ? 1 / controller.stepSeconds : 0),
+    act: ({ controls, viewer }, key) => (controls.frameRate = key === "r" ? 1 / viewer.stepSeconds : 0),
   },
   {
     keys: Object.keys(SEEKS),
     label: "← →",
     help: "Seek 5 s (shift: 60 s)",
-    act: ({ steering, controller }, key) => controller.playhead && steering.seekBy(SEEKS[key]),
+    act: ({ controls, viewer }, key) => viewer.playhead && controls.seekBy(SEEKS[key]),
   },
   { keys: ["enter"], label: "enter", help: "Act on what was clicked", act: (dashboard) => dashboard.actOnClicked() },
   { keys: ["s"], label: "s", help: "Save a tuned scenario", act: (dashboard) => dashboard.saveScenario() },
@@ -82,18 +82,18 @@ const PAGE_KEYS: Partial<Record<DashboardPage | "Help", (dashboard: Dashboard, k
     else if (key in SIDES) inspector.moveClass(SIDES[key]);
     return key in ROWS || key in SIDES || key === "enter";
   },
-  Settings: ({ steering, rows, prompt }, key) => {
-    const { settings } = steering;
+  Settings: ({ controls, rows, prompt }, key) => {
+    const { settings } = controls;
     const setting = settings[rows.setting];
     if (!setting) return false;
     if (key in ROWS) rows.setting = clamp(rows.setting + ROWS[key], 0, settings.length - 1);
-    else if (key in SIDES) steering.nudge(setting, SIDES[key]);
+    else if (key in SIDES) controls.nudge(setting, SIDES[key]);
     else if (key === "enter") prompt.open(`set ${setting.key} ${formatValue(setting.value, setting.parameter)}`);
     return key in ROWS || key in SIDES;
   },
   Log: (dashboard, key) => {
     if (!(key in ROWS)) return false;
-    const { count } = dashboard.controller.log;
+    const { count } = dashboard.viewer.log;
     const end = Math.max(0, (dashboard.logEnd ?? count) + ROWS[key]);
     dashboard.logEnd = end < count ? end : undefined;
     return true;

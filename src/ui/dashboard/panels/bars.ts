@@ -20,7 +20,7 @@ const PAGE_HINTS: Partial<Record<DashboardPage, readonly string[]>> = {
 
 /** The rows above the page: how the run stands, the pages' tabs, and the position in a recording. */
 export function header(dashboard: Dashboard, width: number): TextRow[] {
-  const { playhead, now } = dashboard.controller;
+  const { playhead, now } = dashboard.viewer;
   return [statusLine(dashboard, width), tabs(dashboard, width), ...(playhead ? [seekBar(playhead, now, width)] : [])];
 }
 
@@ -50,21 +50,21 @@ export function secondsText({ stepSeconds }: DashboardFederate, seconds: number)
   return seconds.toFixed(exact ?? clamp(Math.ceil(-Math.log10(stepSeconds)), 2, 6));
 }
 
-function statusLine({ controller }: Dashboard, width: number): TextRow {
-  const { run, plan, pace, seconds, playhead, federates } = controller;
+function statusLine({ viewer }: Dashboard, width: number): TextRow {
+  const { run, plan, pace, seconds, playhead, federates } = viewer;
   const isReady = run.status === "Paused" && run.currentStep === 0;
   const status = federates.isSilent ? "No answer" : isReady ? "Ready" : run.status;
   const real = run.status === "Running" ? pace.perSecond : 0;
   const rate = `${real.toFixed(real < 100 ? 1 : 0)} of ${run.frameRate ? brief(run.frameRate) : "max"} steps/s`;
   const step = `step ${run.currentStep}${playhead ? "" : ` of ${run.finalStep}`}`;
-  const clock = calendarText(seconds, controller.stepSeconds) ?? `${secondsText(controller, seconds)} s`;
+  const clock = calendarText(seconds, viewer.stepSeconds) ?? `${secondsText(viewer, seconds)} s`;
   const parts: StyledText[] = [
     { text: `● ${status}`, colour: STATUS_COLOURS[status] ?? COLOUR.warning, bold: true },
     { text: `  ${clock}`, bold: true },
     { text: `  ${step}` },
     { text: `  ${rate}` },
   ];
-  if (controller.isExercise) parts.splice(2);
+  if (viewer.isExercise) parts.splice(2);
   if (lineWidth(parts) > width) parts.splice(2, 1);
   const room = width - lineWidth(parts);
   const name = fit(`  ${plan.name}`, room, "right");
@@ -103,14 +103,14 @@ export function slider(fraction: number, width: number): TextRow {
   ];
 }
 
-function hints({ controller, page, showsHelp, launched, chosenClick }: Dashboard, width: number): TextRow {
-  const { status, currentStep } = controller.run;
+function hints({ viewer, page, showsHelp, chosenClick }: Dashboard, width: number): TextRow {
+  const { status, currentStep } = viewer.run;
   const space = status !== "Paused" ? "pause" : currentStep === 0 ? "start" : "resume";
-  const own = PAGE_HINTS[page] ?? [...(controller.playhead ? ["←→ seek"] : []), ...RUN_HINTS];
+  const own = PAGE_HINTS[page] ?? [...(viewer.playhead ? ["←→ seek"] : []), ...RUN_HINTS];
   const click = page === "Objects" && chosenClick ? [`enter ${leafName(chosenClick.interaction)}`] : [];
   const first = [`space ${space}`, ...(showsHelp ? ["↑↓ scroll", "esc back"] : [...click, ...own])];
-  if (controller.isExercise) first.splice(0, Infinity, ...first.filter((hint) => /^(↑|←|pg|end|esc)/.test(hint)));
-  const last = ["? help", `q ${launched ? "quit" : "leave"}`];
+  if (viewer.isExercise) first.splice(0, Infinity, ...first.filter((hint) => /^(↑|←|pg|end|esc)/.test(hint)));
+  const last = ["? help", `q ${viewer.options.launched ? "quit" : "leave"}`];
   while (first.length > 0 && [...first, ...last].join("  ").length > width) first.pop();
   return [...first, ...last].flatMap((hint, index) => {
     const split = hint.lastIndexOf(" ");

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { DashboardFederate } from "../federate.js";
 import { brief, clamp, COLOUR, fit, widthOf, type TextRow } from "../text.js";
-import type { FederateRow } from "../watch/federate-table.js";
+import type { FederateRow } from "../../viewer/federate-table.js";
 import { secondsText } from "./bars.js";
 import { Panel, rowsNote, type PageProps } from "./panel.js";
 
@@ -10,7 +10,7 @@ interface Column {
   readonly width: number;
   /** The least width of a table that has it. */
   readonly from?: number;
-  text(row: FederateRow, controller: DashboardFederate): string | undefined;
+  text(row: FederateRow, viewer: DashboardFederate): string | undefined;
 }
 
 const MAX_NAME_WIDTH = 32;
@@ -27,8 +27,8 @@ const COLUMNS: readonly Column[] = [
 ];
 
 export function Federates({ dashboard, width, height, scrolls }: PageProps & { scrolls?: boolean }): ReactNode {
-  const { controller, rows: positions } = dashboard;
-  const { rows, bottleneck } = controller.federates;
+  const { viewer, rows: positions } = dashboard;
+  const { rows, bottleneck } = viewer.federates;
   const room = height - 2;
   const columns = COLUMNS.filter(({ from = 0 }) => width >= from);
   const free = width - columns.reduce((sum, column) => sum + column.width, 0);
@@ -42,12 +42,12 @@ export function Federates({ dashboard, width, height, scrolls }: PageProps & { s
   const first = scrolls ? positions.federate : Math.max(0, rows.indexOf(bottleneck!) + 1 - room);
   const lines = rows.slice(first, first + room).map((row): TextRow => {
     const isBottleneck = row === bottleneck;
-    const text = cells(`${isBottleneck ? "›" : " "} ${row.name}`, (column) => column.text(row, controller) ?? "-");
+    const text = cells(`${isBottleneck ? "›" : " "} ${row.name}`, (column) => column.text(row, viewer) ?? "-");
     return [
       { text, dim: row.role === "viewer", colour: isBottleneck && row.role !== "master" ? COLOUR.warning : undefined },
     ];
   });
-  const note = [waitNote(controller), scrolls && rowsNote(first, rows.length, room)].filter(Boolean).join(", ");
+  const note = [waitNote(viewer), scrolls && rowsNote(first, rows.length, room)].filter(Boolean).join(", ");
   const titles: TextRow = [{ text: cells("", ({ title }) => title), dim: true }];
   return <Panel title="Federates" note={note} lines={[titles, ...lines]} width={width} height={height} />;
 }

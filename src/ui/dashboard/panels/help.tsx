@@ -8,7 +8,7 @@ import { Panel, rowsNote, type PageProps } from "./panel.js";
 const GAP = 2;
 
 export function Help({ dashboard, width, height }: PageProps): ReactNode {
-  const quit = dashboard.launched ? "Stop the run and quit" : "Leave the run going";
+  const quit = dashboard.viewer.options.launched ? "Stop the run and quit" : "Leave the run going";
   const keys = table(BINDINGS.map(({ label, help }) => [label, label === "q" ? quit : help]));
   const commands = table(COMMANDS.map((command) => [`:${usageOf(command)}`, command.help]));
   const keysWidth = Math.max(...keys.map(lineWidth));

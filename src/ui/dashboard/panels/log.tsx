@@ -7,8 +7,8 @@ const MAX_SOURCE_WIDTH = 14;
 
 /** On its own page the log scrolls and wraps. Elsewhere it shows the start of each of its last lines. */
 export function Log({ dashboard, width, height, scrolls }: PageProps & { scrolls?: boolean }): ReactNode {
-  const { controller } = dashboard;
-  const { entries, count } = controller.log;
+  const { viewer } = dashboard;
+  const { entries, count } = viewer.log;
   const room = Math.max(1, height - 1);
   // One notch above a full page shows the very start, which wrapped lines may have pushed off the top.
   const most = Math.max(entries.length - room + 1, 1);
@@ -16,7 +16,7 @@ export function Log({ dashboard, width, height, scrolls }: PageProps & { scrolls
   if (newer > 0) dashboard.logEnd = count - newer;
   const start = Math.max(0, entries.length - newer - room);
   const shown = entries.slice(start, start + room);
-  const timeWidth = Math.max(0, ...shown.map(({ seconds }) => secondsText(controller, seconds).length));
+  const timeWidth = Math.max(0, ...shown.map(({ seconds }) => secondsText(viewer, seconds).length));
   const sourceWidth = Math.min(MAX_SOURCE_WIDTH, Math.max(0, ...shown.map(({ source }) => widthOf(source))));
   const indent = timeWidth + sourceWidth + 4;
 
@@ -24,7 +24,7 @@ export function Log({ dashboard, width, height, scrolls }: PageProps & { scrolls
     const [first, ...more] = scrolls ? wrap(text, width - indent) : [text];
     return [
       [
-        { text: `${secondsText(controller, seconds).padStart(timeWidth)}  `, dim: true },
+        { text: `${secondsText(viewer, seconds).padStart(timeWidth)}  `, dim: true },
         { text: `${fit(source, sourceWidth)}  `, colour: COLOUR.accent },
         { text: first },
       ],

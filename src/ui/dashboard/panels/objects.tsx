@@ -18,7 +18,7 @@ export function Objects({ dashboard, width, height }: PageProps): ReactNode {
   const listWidth = clamp(Math.floor(width / 5), Math.min(LIST_WIDTH, Math.floor(width / 3)), 2 * LIST_WIDTH);
   const rest = width - listWidth - GAP;
   const spare = Math.min(naturalWidth(dashboard, height), rest - GAP - Math.max(LEAST_VALUES_WIDTH, rest >> 1));
-  const worldWidth = dashboard.picture.lookOf(objects) && spare >= LEAST_WORLD_WIDTH ? spare : 0;
+  const worldWidth = dashboard.picture.layerOf(objects) && spare >= LEAST_WORLD_WIDTH ? spare : 0;
   const classesHeight = Math.min(classes.length + 2, Math.floor(height / 2));
   const list = { width: listWidth, height: height - classesHeight };
   return (

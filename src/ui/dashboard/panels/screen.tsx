@@ -50,16 +50,16 @@ export function Screen({ dashboard, width: whole, height }: PageProps): ReactNod
 
 /** The world on the left, the statistics and the federates on the right, and the end of the log below. */
 function Overview({ dashboard, width, height }: PageProps): ReactNode {
-  const { trends, federates } = dashboard.controller;
+  const { view, federates } = dashboard.viewer;
   const logHeight = height < 12 ? 0 : clamp(Math.floor(height / 5), 3, 9);
   const upper = height - logHeight;
   const room = width - GAP - LEAST_SIDE_WIDTH;
-  const hasWorld = dashboard.picture.looks.length > 0;
+  const hasWorld = dashboard.picture.layers.length > 0;
   if (hasWorld && room < LEAST_WORLD_WIDTH) return <World dashboard={dashboard} width={width} height={height} />;
 
   const worldWidth = hasWorld ? clamp(naturalWidth(dashboard, upper), LEAST_WORLD_WIDTH, room) : 0;
   const side = { dashboard, width: hasWorld ? width - worldWidth - GAP : width };
-  const tableHeight = trends.all.length > 0 ? Math.min(federates.rows.length + 2, Math.floor(upper / 2)) : upper;
+  const tableHeight = view.charts.length > 0 ? Math.min(federates.rows.length + 2, Math.floor(upper / 2)) : upper;
   return (
     <Box flexDirection="column">
       <Box columnGap={GAP}>

@@ -11,12 +11,12 @@ const SLIDER_WIDTHS = { least: 6, most: 40 };
 
 /** The settings that can change during the run, with a description of the chosen one below. */
 export function Settings({ dashboard, width, height }: PageProps): ReactNode {
-  const { settings } = dashboard.steering;
+  const { settings } = dashboard.controls;
   if (settings.length === 0) {
     const lines = remark("No setting of this run can change while it runs.");
     return <Panel title="Settings" lines={lines} width={width} height={height} />;
   }
-  const starting = new Map(dashboard.controller.plan.parameters.map(({ key, value }) => [key, value]));
+  const starting = new Map(dashboard.viewer.plan.parameters.map(({ key, value }) => [key, value]));
   const chosen = dashboard.rows.setting;
   const room = height - 3;
   const first = firstRow(chosen, settings.length, room);
@@ -35,7 +35,7 @@ export function Settings({ dashboard, width, height }: PageProps): ReactNode {
     ];
   });
   const note = rowsNote(first, settings.length, room);
-  const all = [...lines, [], ...remark(describe(settings[chosen], dashboard.controller.plan.parameters))];
+  const all = [...lines, [], ...remark(describe(settings[chosen], dashboard.viewer.plan.parameters))];
   return <Panel title="Settings" note={note} lines={all} width={width} height={height} />;
 }
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { rangeOf } from "../number-columns.js";
+import { finiteRange } from "../../viewer/finite-range.js";
 import { PALETTE } from "../../viewer/layers.js";
 import { brief, clamp, fit, widthOf, type TextRow } from "../text.js";
-import type { Trend } from "../watch/trends.js";
+import type { Trend } from "../trends.js";
 import { Panel, rowsNote, type PageProps } from "./panel.js";
 
 const BLOCKS = " ▁▂▃▄▅▆▇█";
@@ -11,7 +11,7 @@ const VALUE_WIDTH = 10;
 
 /** Each statistic gets a chart under its name or, where the rows are too few, beside it. */
 export function Statistics({ dashboard, width, height }: PageProps): ReactNode {
-  const trends = dashboard.controller.trends.all;
+  const trends = dashboard.viewer.trends.all;
   const chartRows = Math.min(MAX_CHART_ROWS, Math.floor((height - 1) / trends.length) - 1);
   const lines = trends.flatMap((trend, index): TextRow[] => {
     const colour = PALETTE[index % PALETTE.length];
@@ -30,8 +30,7 @@ export function Statistics({ dashboard, width, height }: PageProps): ReactNode {
 
 /** The name, the range that the chart spans if there is room for it, and the latest value. */
 function caption(trend: Trend, width: number): TextRow {
-  const shown = trend.samples.slice(-width);
-  const [least, most] = rangeOf(shown.length, (index) => shown[index]);
+  const [least, most] = finiteRange(trend.samples.slice(-width));
   const value = ` ${valueText(trend)}`.padStart(VALUE_WIDTH - 1);
   const range = least < most ? ` ${brief(least)}..${brief(most)}` : "";
   const room = width - widthOf(value);
@@ -46,7 +45,7 @@ function valueText({ latest, unit }: Trend): string {
 /** The newest samples as bars, from the least of them to the greatest, in rows from the top down. */
 function sparkline(samples: readonly number[], width: number, rows: number): string[] {
   const shown = samples.slice(-width);
-  const [least, most] = rangeOf(shown.length, (index) => shown[index]);
+  const [least, most] = finiteRange(shown);
   const eighths = shown.map((value) =>
     Number.isFinite(value) ? 1 + Math.round(((value - least) / (most - least) || 0) * (8 * rows - 1)) : 0,
   );

@@ -1,8 +1,6 @@
 import { decodeUpdate, type PageRequest, type Update } from "../../web/protocol.js";
 import { keepConnected } from "../../web/page/socket.js";
 
-export type Send = (request: PageRequest) => void;
-
 /** `lost` becomes `unreachable` after a while. `closed`: the server has said that it ends. */
 export type ConnectionState = "open" | "lost" | "unreachable" | "closed";
 
@@ -18,11 +16,17 @@ export interface UpdateListener {
   changed(state: ConnectionState): void;
 }
 
-/** Keeps a WebSocket to the visualizer open. What is sent while there is none is dropped. */
-export function connect(listener: UpdateListener): Send {
-  let socket: WebSocket;
+let socket: WebSocket;
+let isLeaving = false;
+
+/** What is sent while there is no connection is dropped. */
+export function send(request: PageRequest): void {
+  if (socket.readyState === WebSocket.OPEN && !isLeaving) socket.send(JSON.stringify(request));
+}
+
+/** Keeps a WebSocket to the visualizer open. */
+export function connect(listener: UpdateListener): void {
   let session: string | undefined;
-  let isLeaving = false;
   let state: ConnectionState = "open";
   /** Ticks since the last update or change of state. They are counted, so that a laptop's sleep is none. */
   let silence = 0;
@@ -31,9 +35,6 @@ export function connect(listener: UpdateListener): Send {
     if (next !== state) listener.changed((state = next));
   };
 
-  const send: Send = (request) => {
-    if (socket.readyState === WebSocket.OPEN && !isLeaving) socket.send(JSON.stringify(request));
-  };
   keepConnected((next) => {
     socket = next;
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
@@ -60,5 +61,4 @@ export function connect(listener: UpdateListener): Send {
     else if (state === "lost" && silence >= UNREACHABLE_AFTER) become("unreachable");
     else if (silence % PING_AFTER === 0) send({ type: "ping" });
   }, TICK_MILLISECONDS);
-  return send;
 }

@@ -1,5 +1,5 @@
 import type { RunState, Scene, SettingForm } from "../../web/protocol.js";
-import type { Send } from "./connection.js";
+import { send } from "./connection.js";
 import { brief, byId, make, setText } from "../../web/page/dom.js";
 import { slider, type Slider } from "./slider.js";
 
@@ -7,68 +7,54 @@ import { slider, type Slider } from "./slider.js";
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 10, 0];
 const CONFIRM_MILLISECONDS = 4000;
 
-/** The bar that plays, paces, seeks and stops the run. */
-export class Controls {
-  readonly #pace = byId<HTMLSelectElement>("pace");
-  readonly #seekBars: Map<string, Slider>;
-  #run?: RunState;
-  readonly #scene: Scene;
-  readonly #send: Send;
+/** Sets up the bar that plays, paces, seeks and stops the run. Returns the function that shows a state in it. */
+export function controlBar({ settings, stepSeconds }: Scene): (run: RunState) => void {
+  let shown: RunState | undefined;
+  const pace = byId<HTMLSelectElement>("pace");
+  const seekBars = settings
+    .filter(({ isSeek }) => isSeek)
+    .map((form) => [form.key, seekBar(form, stepSeconds)] as const);
+  byId("progress").hidden = seekBars.length > 0;
+  byId("play").onclick = () => send({ type: shown?.status === "Running" ? "pause" : "resume" });
+  byId("step").onclick = () => send({ type: "step" });
+  byId("checkpoint").onclick = () => send({ type: "checkpoint" });
+  confirmed(byId("stop"), "Really stop?", () => send({ type: "stop" }));
+  pace.onchange = () => send({ type: "pace", frameRate: Number(pace.value) });
 
-  constructor(scene: Scene, send: Send) {
-    this.#scene = scene;
-    this.#send = send;
-    byId("play").onclick = () => send({ type: this.#run?.status === "Running" ? "pause" : "resume" });
-    byId("step").onclick = () => send({ type: "step" });
-    byId("checkpoint").onclick = () => send({ type: "checkpoint" });
-    confirmed(byId("stop"), "Really stop?", () => send({ type: "stop" }));
-    this.#pace.onchange = () => send({ type: "pace", frameRate: Number(this.#pace.value) });
-    this.#seekBars = new Map(
-      scene.settings.filter(({ isSeek }) => isSeek).map((form) => [form.key, this.#seekBar(form)]),
-    );
-    byId("progress").hidden = this.#seekBars.size > 0;
-  }
-
-  get isOver(): boolean {
-    return this.#run?.status === "Finished" || this.#run?.status === "Failed";
-  }
-
-  show(run: RunState): void {
+  return (run) => {
     const { status, step, finalStep, frameRate, realRate, playheads } = run;
-    if (frameRate !== this.#run?.frameRate) this.#showPace(frameRate);
-    this.#run = run;
+    if (frameRate !== shown?.frameRate) pace.replaceChildren(...paceOptions(frameRate, stepSeconds));
+    shown = run;
     if (finalStep === null) return void (document.querySelector("footer")!.style.display = "none");
     setText(byId("play"), status === "Running" ? "Pause" : "Play");
-    const total = this.#seekBars.size > 0 ? "" : ` of ${finalStep.toLocaleString("en")}`;
+    const total = seekBars.length > 0 ? "" : ` of ${finalStep.toLocaleString("en")}`;
     setText(byId("steps"), `Step ${step.toLocaleString("en")}${total}`);
     setText(byId("rate"), realRate > 0 ? `${realRate.toFixed(realRate < 10 ? 1 : 0)} steps/s` : "");
     byId<HTMLProgressElement>("progress").value = finalStep > 0 ? step / finalStep : 1;
-    for (const [key, bar] of this.#seekBars) bar.show(playheads[key]);
-  }
+    for (const [key, bar] of seekBars) bar.show(playheads[key]);
+  };
+}
 
-  #showPace(frameRate: number): void {
-    const { stepSeconds } = this.#scene;
-    const others = SPEEDS.map((speed) => speed / stepSeconds).filter((rate) => brief(rate) !== brief(frameRate));
-    const options = [...others, frameRate]
-      .sort((a, b) => (a || Infinity) - (b || Infinity))
-      .map((rate) => make("option", { value: String(rate) }, rate ? `${brief(rate * stepSeconds)} ×` : "Fastest"));
-    this.#pace.replaceChildren(...options);
-    this.#pace.value = String(frameRate);
-  }
+function paceOptions(frameRate: number, stepSeconds: number): HTMLOptionElement[] {
+  const others = SPEEDS.map((speed) => speed / stepSeconds).filter((rate) => brief(rate) !== brief(frameRate));
+  const textOf = (rate: number): string => (rate ? `${brief(rate * stepSeconds)} ×` : "Fastest");
+  return [...others, frameRate]
+    .sort((a, b) => (a || Infinity) - (b || Infinity))
+    .map((rate) => make("option", { value: String(rate), defaultSelected: rate === frameRate }, textOf(rate)));
+}
 
-  #seekBar({ key, range }: SettingForm): Slider {
-    const [least, most] = [range?.[0] ?? 0, range?.[1] ?? 0];
-    const place = make("output", { ariaLive: "off" });
-    const bar = slider({
-      label: `Time in the recording (${key})`,
-      range: [least, most],
-      step: Math.min(this.#scene.stepSeconds, 0.1),
-      shown: (seconds) => setText(place, `${clockOf(seconds)} / ${clockOf(most)}`),
-      moved: (seconds) => this.#send({ type: "set", key, value: String(Math.min(most, seconds)) }),
-    });
-    byId("timeline").append(make("label", { title: key }, bar.input, place));
-    return bar;
-  }
+function seekBar({ key, range }: SettingForm, stepSeconds: number): Slider {
+  const [least, most] = [range?.[0] ?? 0, range?.[1] ?? 0];
+  const place = make("output", { ariaLive: "off" });
+  const bar = slider({
+    label: `Time in the recording (${key})`,
+    range: [least, most],
+    step: Math.min(stepSeconds, 0.1),
+    shown: (seconds) => setText(place, `${clockOf(seconds)} / ${clockOf(most)}`),
+    moved: (seconds) => send({ type: "set", key, value: String(Math.min(most, seconds)) }),
+  });
+  byId("timeline").append(make("label", { title: key }, bar.input, place));
+  return bar;
 }
 
 /** Makes a button ask for a second click. */

@@ -1,6 +1,6 @@
 import type { PageTopics, Scene } from "../../web/protocol.js";
 import { byId, inWords, make, setText } from "../../web/page/dom.js";
-import type { Send } from "./connection.js";
+import { send } from "./connection.js";
 import type { PickedObject } from "./picking.js";
 import type { Stage } from "./stage.js";
 
@@ -13,14 +13,12 @@ export class InspectorPanel {
   readonly #act = byId<HTMLButtonElement>("act");
   readonly #layers: readonly { name: string; action?: string }[];
   readonly #stage: Stage;
-  readonly #send: Send;
   /** Counts the choices, since an update that is under way may be about the one before. */
   #ticket = 0;
   #id = "";
 
-  constructor({ layers, lines }: Scene, stage: Stage, send: Send) {
+  constructor({ layers, lines }: Scene, stage: Stage) {
     this.#stage = stage;
-    this.#send = send;
     this.#layers = [...layers, ...lines.filter(({ isNetwork }) => !isNetwork)];
     this.#classes.replaceChildren(...this.#layers.map(({ name }) => make("option", {}, name)));
     this.#classes.hidden = this.#layers.length < 2;
@@ -43,7 +41,7 @@ export class InspectorPanel {
 
   /** Tells the server the choice. A new connection knows nothing of it. */
   ask(): void {
-    this.#send({ type: "inspect", ...(this.#stage.chosen ?? NOTHING), id: this.#id, ticket: this.#ticket });
+    send({ type: "inspect", ...(this.#stage.chosen ?? NOTHING), id: this.#id, ticket: this.#ticket });
   }
 
   show({ ticket, id, key, values }: PageTopics["inspected"]): void {

@@ -1,6 +1,6 @@
 import * as three from "three";
 import { MAX_TRAILS, STROKE, TRAIL_LENGTH, trailOpacity, type DrawnLayer } from "./scene-state.js";
-import { solidOf } from "./solids.js";
+import { geometryOf, solidOf } from "./solids.js";
 
 const MAX_POINTS = 2 * MAX_TRAILS * TRAIL_LENGTH;
 /** More objects than this get a coarser shape. */
@@ -12,9 +12,9 @@ const SPECK_PIXELS = 4;
 export class Layer3d extends three.Group {
   readonly #material = new three.MeshLambertMaterial();
   readonly #points = new three.BufferAttribute(new Float32Array(3 * MAX_POINTS), 3);
-  readonly #tints = new three.BufferAttribute(new Float32Array(4 * MAX_POINTS), 4);
+  readonly #colours = new three.BufferAttribute(new Float32Array(4 * MAX_POINTS), 4);
   readonly #trail = new three.LineSegments(
-    new three.BufferGeometry().setAttribute("position", this.#points).setAttribute("color", this.#tints),
+    new three.BufferGeometry().setAttribute("position", this.#points).setAttribute("color", this.#colours),
     new three.LineBasicMaterial({ vertexColors: true, transparent: true, depthWrite: false }),
   );
   readonly #specks = new three.Points(
@@ -42,15 +42,13 @@ export class Layer3d extends three.Group {
   }
 
   #showSpecks({ count, objects: { x, y, z, colour } }: DrawnLayer, palette: readonly three.Color[]): void {
-    const [points, tints] = [new Float32Array(3 * count), new Float32Array(3 * count)];
+    const [points, colours] = [new Float32Array(3 * count), new Float32Array(3 * count)];
     for (let row = 0; row < count; row++) {
       points.set([x[row], y[row], z?.[row] ?? 0], 3 * row);
-      palette[colour?.[row] ?? 0].toArray(tints, 3 * row);
+      palette[colour?.[row] ?? 0].toArray(colours, 3 * row);
     }
     this.#specks.geometry.dispose();
-    this.#specks.geometry = new three.BufferGeometry()
-      .setAttribute("position", new three.BufferAttribute(points, 3))
-      .setAttribute("color", new three.BufferAttribute(tints, 3));
+    this.#specks.geometry = geometryOf(points, colours);
   }
 
   #showObjects(layer: DrawnLayer, palette: readonly three.Color[]): void {
@@ -87,11 +85,11 @@ export class Layer3d extends three.Group {
         const { r, g, b } = palette[strokes[at + 6]] ?? palette[0];
         for (const end of [at, at + 3]) {
           this.#points.setXYZ(point, strokes[end], strokes[end + 1], strokes[end + 2]);
-          this.#tints.setXYZW(point++, r, g, b, opacity);
+          this.#colours.setXYZW(point++, r, g, b, opacity);
         }
       }
     });
     this.#trail.geometry.setDrawRange(0, point);
-    this.#points.needsUpdate = this.#tints.needsUpdate = true;
+    this.#points.needsUpdate = this.#colours.needsUpdate = true;
   }
 }

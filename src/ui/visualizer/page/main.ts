@@ -1,22 +1,21 @@
 import "./style.css";
 import "./stage.css";
 import { connect } from "./connection.js";
-import { RunStateDisplay } from "./outcome.js";
-import { VisualizerPage } from "./page.js";
+import { showConnection, showRunState } from "./outcome.js";
+import { buildPage, type ShownRun } from "./page.js";
 import { setUpTheme } from "../../web/page/theme.js";
 
-let page: VisualizerPage | undefined;
-const outcome = new RunStateDisplay();
+let page: ShownRun | undefined;
 
 setUpTheme();
-const send = connect({
+connect({
   update: (update) => {
-    if (update.scene) page ??= new VisualizerPage(update.scene, send);
+    if (update.scene) page ??= buildPage(update.scene);
     page?.show(update);
-    outcome.show(update);
+    showRunState(update);
   },
-  leaving: () => page?.capture.finish(),
-  changed: (state) => outcome.showConnection(state),
+  leaving: () => page?.finishVideo(),
+  changed: showConnection,
 });
 
 /** A button's `data-key` is its shortcut. */

@@ -1,6 +1,6 @@
 import type { Mark, PanelState, WidgetState } from "../../web/protocol.js";
 import { TimeChart } from "./chart.js";
-import type { Send } from "./connection.js";
+import { send } from "./connection.js";
 import { brief, byId, make, setText } from "../../web/page/dom.js";
 import { Crosshair } from "./crosshair.js";
 import type { Pixel } from "./renderer.js";
@@ -12,7 +12,6 @@ const CANVAS_PIXELS = 720;
 const MAX_CANVAS_PIXELS = 4000;
 
 type StateOf<Kind> = Extract<WidgetState, { kind: Kind }>;
-type Use = (event?: { value?: number; x?: number; y?: number }) => void;
 
 interface Shown<State = WidgetState> {
   readonly element: HTMLElement;
@@ -20,49 +19,48 @@ interface Shown<State = WidgetState> {
   destroy?(): void;
 }
 
-/** The federates' panels. They are built anew only when widgets come or go, so that a drag outlasts updates. */
-export class Panels {
-  #layout = "";
-  #widgets: Shown[] = [];
-  readonly #send: Send;
+let layout = "";
+const widgets: Shown[] = [];
 
-  constructor(send: Send) {
-    this.#send = send;
+/** Shows the federates' panels. They are built anew only when widgets come or go, so that a drag outlasts updates. */
+export function showPanels(panels: readonly PanelState[]): void {
+  const states = panels.flatMap((panel) => panel.widgets);
+  const before = layout;
+  layout = JSON.stringify(states.map(({ id, kind }) => [id, kind]));
+  if (layout !== before) {
+    for (const widget of widgets.splice(0)) widget.destroy?.();
+    byId("panels").replaceChildren(...panels.map(sectionOf));
   }
-
-  show(panels: readonly PanelState[]): void {
-    const states = panels.flatMap(({ widgets }) => widgets);
-    const layout = JSON.stringify(states.map(({ id, kind }) => [id, kind]));
-    if (layout !== this.#layout) this.#build(panels);
-    this.#layout = layout;
-    states.forEach((state, index) => this.#widgets[index].show?.(state));
-  }
-
-  #build(panels: readonly PanelState[]): void {
-    for (const widget of this.#widgets.splice(0)) widget.destroy?.();
-    const sections = panels.map(({ title, federate, widgets }) => {
-      const shown = widgets.map((state) =>
-        widgetOf(state, (event) => this.#send({ type: "widget", widget: state.id, value: 0, x: 0, y: 0, ...event })),
-      );
-      this.#widgets.push(...shown);
-      const heading = make("h2", {}, title, " ", make("small", {}, federate));
-      return make("section", {}, heading, ...shown.map(({ element }) => element));
-    });
-    byId("panels").replaceChildren(...sections);
-  }
+  states.forEach((state, index) => widgets[index].show?.(state));
 }
 
-function widgetOf(state: WidgetState, use: Use): Shown {
+function sectionOf(panel: PanelState): HTMLElement {
+  const shown = panel.widgets.map(widgetOf);
+  widgets.push(...shown);
+  const heading = make("h2", {}, panel.title, " ", make("small", {}, panel.federate));
+  return make("section", {}, heading, ...shown.map(({ element }) => element));
+}
+
+function sendEvent({ id }: WidgetState, event?: { value?: number; x?: number; y?: number }): void {
+  send({ type: "widget", widget: id, value: 0, x: 0, y: 0, ...event });
+}
+
+function widgetOf(state: WidgetState): Shown {
   const { caption } = state;
   const value = make("output", { ariaLive: "off" });
   switch (state.kind) {
     case "button":
-      return { element: make("button", { onclick: () => use() }, caption) };
+      return { element: make("button", { onclick: () => sendEvent(state) }, caption) };
     case "label":
       return { element: row(caption, value), show: ({ text }: StateOf<"label">) => setText(value, text) };
     case "slider": {
       const shown = (now: number): void => setText(value, brief(now));
-      const { input, show } = slider({ ...state, label: caption, shown, moved: (to) => use({ value: to }) });
+      const { input, show } = slider({
+        ...state,
+        label: caption,
+        shown,
+        moved: (to) => sendEvent(state, { value: to }),
+      });
       return { element: row(caption, value, input), show: (now: StateOf<"slider">) => show(now.value) };
     }
     case "chart": {
@@ -71,7 +69,7 @@ function widgetOf(state: WidgetState, use: Use): Shown {
       return { element: chart.element, show, destroy: () => chart.destroy() };
     }
     case "canvas":
-      return canvasWidget(state, use);
+      return canvasWidget(state);
   }
 }
 
@@ -79,17 +77,15 @@ function row(caption: string, ...parts: HTMLElement[]): HTMLElement {
   return make("div", { className: "row" }, make("span", {}, caption), ...parts);
 }
 
-function canvasWidget(
-  { caption, width, height, clickable, marks }: StateOf<"canvas">,
-  use: Use,
-): Shown<StateOf<"canvas">> {
+function canvasWidget(state: StateOf<"canvas">): Shown<StateOf<"canvas">> {
+  const { caption, width, height, clickable } = state;
   const scale = Math.min(CANVAS_PIXELS / width, MAX_CANVAS_PIXELS / height);
   const canvas = make("canvas", { width: width * scale, height: Math.ceil(height * scale) });
   Object.assign(canvas, { role: "img", ariaLabel: caption });
   const frame = make("div", { className: "drawing" }, canvas);
   if (clickable) {
     const click = ([x, y]: Pixel): void =>
-      use({ x: (width * x) / canvas.clientWidth, y: height * (1 - y / canvas.clientHeight) });
+      sendEvent(state, { x: (width * x) / canvas.clientWidth, y: height * (1 - y / canvas.clientHeight) });
     canvas.onclick = ({ offsetX, offsetY }) => click([offsetX, offsetY]);
     frame.append(new Crosshair(canvas, click).element);
   }
@@ -98,10 +94,10 @@ function canvasWidget(
   const draw = (): void => {
     context.reset();
     Object.assign(context, { font: `34px ${FONT}`, lineWidth: 4, lineCap: "round" }).translate(0, height * scale);
-    for (const mark of marks) drawMark(context, mark, scale);
+    for (const mark of state.marks) drawMark(context, mark, scale);
   };
   const show = (now: StateOf<"canvas">): void => {
-    ({ marks } = now);
+    state = now;
     draw();
   };
   return { element: row(caption, ...hint, frame), show, destroy: onThemeChange(draw) };

@@ -1,4 +1,5 @@
 import { brief } from "../../web/page/dom.js";
+import type { Corners } from "../../web/protocol.js";
 import { multiples, roundLength, type Renderer, type Pixel } from "./renderer.js";
 import { fillCell, fillShape } from "./shapes.js";
 import { STROKE, trailOpacity, type DrawnLayer, type SceneState } from "./scene-state.js";
@@ -138,7 +139,7 @@ export class Renderer2d implements Renderer {
     context.imageSmoothingEnabled = true;
   }
 
-  #pathThrough(corners: readonly { x: number; y: number }[]): Path2D {
+  #pathThrough(corners: Corners): Path2D {
     const path = new Path2D();
     for (const { x, y } of corners) path.lineTo(...this.project(x, y));
     path.closePath();

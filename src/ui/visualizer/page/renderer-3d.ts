@@ -1,8 +1,10 @@
 import * as three from "three";
+import type { Corners } from "../../web/protocol.js";
 import { multiples, roundLength, type Renderer, type Pixel } from "./renderer.js";
 import type { SceneState } from "./scene-state.js";
 import { Layer3d } from "./layer-3d.js";
-import { Lines3d } from "./lines-3d.js";
+import type { DrawnLines } from "./line-layer.js";
+import { geometryOf } from "./solids.js";
 import { colours } from "../../web/page/theme.js";
 
 const FIELD_OF_VIEW = 35;
@@ -20,7 +22,8 @@ export class Renderer3d implements Renderer {
   readonly #scene = new three.Scene();
   readonly #layers: Layer3d[];
   readonly #fields: three.Mesh<three.PlaneGeometry, three.MeshBasicMaterial>[];
-  readonly #lines = new Lines3d();
+  readonly #lines = new three.LineSegments(geometryOf([]), new three.LineBasicMaterial({ vertexColors: true }));
+  #linesShown?: readonly DrawnLines[];
   readonly #ground = new three.Group();
   #groundIsFor = "";
   #orbit = { ...HOME };
@@ -35,13 +38,11 @@ export class Renderer3d implements Renderer {
     sun.position.set(-0.4, -0.6, 1);
     this.#camera.up.set(0, 0, 1);
     this.#layers = state.scene.layers.map(() => new Layer3d());
+    const clear = { transparent: true, depthWrite: false };
     this.#fields = state.fields.map(
-      () =>
-        new three.Mesh(
-          new three.PlaneGeometry(),
-          new three.MeshBasicMaterial({ transparent: true, depthWrite: false }),
-        ),
+      () => new three.Mesh(new three.PlaneGeometry(), new three.MeshBasicMaterial(clear)),
     );
+    this.#lines.frustumCulled = false;
     for (const field of this.#fields) this.#scene.add(field);
     this.#scene.add(new three.AmbientLight("white", 1.6), sun, this.#ground, this.#lines, ...this.#layers);
   }
@@ -56,7 +57,7 @@ export class Renderer3d implements Renderer {
     this.#aim(box);
     this.#layGround(box);
     this.#layFields(box);
-    this.#lines.show(this.#state.lines);
+    this.#layLines(this.#state.lines);
     this.#state.layers.forEach((layer, index) =>
       this.#layers[index].show(layer, this.#state.showsTrails, this.#perPixel),
     );
@@ -80,10 +81,8 @@ export class Renderer3d implements Renderer {
 
   drag([x, y]: Pixel, pans: boolean): void {
     if (pans) {
-      this.#offset.addScaledVector(
-        new three.Vector3(-x, y, 0).applyQuaternion(this.#camera.quaternion),
-        this.#perPixel,
-      );
+      const way = new three.Vector3(-x, y, 0).applyQuaternion(this.#camera.quaternion);
+      this.#offset.addScaledVector(way, this.#perPixel);
     } else {
       const orbit = this.#orbit;
       orbit.azimuth -= x * RADIANS_PER_PIXEL;
@@ -137,6 +136,25 @@ export class Renderer3d implements Renderer {
     });
   }
 
+  /** Lines lie at a height of 0, and are one pixel wide. */
+  #layLines(layers: readonly DrawnLines[]): void {
+    if (layers === this.#linesShown) return;
+    this.#linesShown = layers;
+    const [points, ofPoints]: number[][] = [[], []];
+    for (const { polylines, tints } of layers) {
+      const palette = tints.palette.map((colour) => new three.Color(colour).toArray());
+      polylines.corners.forEach((polyline, row) => {
+        const colour = palette[tints.places?.[row] ?? 0];
+        for (let at = 2; at < polyline.length; at += 2) {
+          points.push(polyline[at - 2], polyline[at - 1], 0, polyline[at], polyline[at + 1], 0);
+          ofPoints.push(...colour, ...colour);
+        }
+      });
+    }
+    this.#lines.geometry.dispose();
+    this.#lines.geometry = geometryOf(points, ofPoints);
+  }
+
   /** Builds the floor, the walls and the scenery, whenever the world's extent or the theme has changed. */
   #layGround(box: three.Box3): void {
     const isFor = JSON.stringify([box, colours]);
@@ -155,45 +173,33 @@ export class Renderer3d implements Renderer {
       ...multiples(spacing, min.x, max.x).flatMap((x) => [x, min.y, min.z, x, max.y, min.z]),
       ...multiples(spacing, min.y, max.y).flatMap((y) => [min.x, y, min.z, max.x, y, min.z]),
     ];
-    const walls = new three.EdgesGeometry(
-      new three.BoxGeometry(...size.toArray()).translate(centre.x, centre.y, centre.z),
-    );
+    const behindGrid = { polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 2 };
     const floor = new three.Mesh(
       new three.PlaneGeometry(size.x, size.y).translate(centre.x, centre.y, min.z),
-      new three.MeshBasicMaterial({
-        color: colours.world,
-        polygonOffset: true,
-        polygonOffsetFactor: 2,
-        polygonOffsetUnits: 2,
-      }),
+      new three.MeshBasicMaterial({ color: colours.world, ...behindGrid }),
     );
     const pillars = scene.scenery.map(({ x, y, radius }) => {
-      const pillar = new three.CylinderGeometry(radius, radius, size.z, 48).rotateX(Math.PI / 2);
-      return new three.Mesh(
-        pillar.translate(x, y, centre.z),
-        new three.MeshLambertMaterial({ color: colours.scenery }),
-      );
+      const pillar = new three.CylinderGeometry(radius, radius, size.z, 48)
+        .rotateX(Math.PI / 2)
+        .translate(x, y, centre.z);
+      return new three.Mesh(pillar, new three.MeshLambertMaterial({ color: colours.scenery }));
     });
-    this.#ground.clear().add(floor, ...pillars);
-    const gridLines = new three.BufferGeometry().setAttribute("position", new three.Float32BufferAttribute(grid, 3));
-    this.#ground.add(linesOf(gridLines, colours.grid));
-    if (scene.walled && !scene.outline) this.#ground.add(linesOf(walls, colours.wall));
-    for (const corners of scene.outline ? [scene.outline, ...scene.barriers] : scene.barriers)
-      this.#ground.add(linesOf(uprightFrame(corners, min.z, max.z), colours.wall));
+    const wall = scene.outline ?? (scene.walled ? [min, { x: max.x, y: min.y }, max, { x: min.x, y: max.y }] : []);
+    const frames = [wall, ...scene.barriers].flatMap((corners) => uprightFrame(corners, min.z, max.z));
+    this.#ground.clear().add(floor, ...pillars, linesOf(grid, colours.grid), linesOf(frames, colours.wall));
   }
 }
 
 /** The edges of a figure that stands from the floor to the top. A curve gets only some of its uprights. */
-function uprightFrame(corners: readonly { x: number; y: number }[], floor: number, top: number): three.BufferGeometry {
+function uprightFrame(corners: Corners, floor: number, top: number): number[] {
   const every = Math.ceil(corners.length / 16);
-  const ends = corners.flatMap(({ x, y }, index) => {
+  return corners.flatMap(({ x, y }, index) => {
     const next = corners[(index + 1) % corners.length];
     const rims = [floor, top].flatMap((z) => [x, y, z, next.x, next.y, z]);
     return index % every === 0 ? [...rims, x, y, floor, x, y, top] : rims;
   });
-  return new three.BufferGeometry().setAttribute("position", new three.Float32BufferAttribute(ends, 3));
 }
 
-function linesOf(geometry: three.BufferGeometry, color: string): three.LineSegments {
-  return new three.LineSegments(geometry, new three.LineBasicMaterial({ color }));
+function linesOf(ends: readonly number[], color: string): three.LineSegments {
+  return new three.LineSegments(geometryOf(ends), new three.LineBasicMaterial({ color }));
 }

@@ -2,6 +2,7 @@ import type { SettingForm, SettingValue } from "../../web/protocol.js";
 import { inWords, make, tell } from "../../web/page/dom.js";
 import { numberBox } from "../../web/page/number-box.js";
 import { withDecimalPoint } from "../../web/typed-number.js";
+import { send } from "./connection.js";
 import { HeldValue, slider, type Slider } from "./slider.js";
 
 /** A range that is this many times the starting value leaves a slider no room for fine moves. */
@@ -17,14 +18,15 @@ export class SettingRow {
   readonly #held = new HeldValue<SettingValue>((value) => this.#display(value));
   #isTyping = false;
 
-  constructor(form: SettingForm, send: (text: string) => void) {
+  constructor(form: SettingForm) {
     const { key, value, fixed, integer, unit = "", description } = (this.form = form);
     const box = (this.#box = boxOf(form));
-    box.setAttribute("aria-label", key);
+    const set = (text: string): void => send({ type: "set", key, value: text });
+    box.ariaLabel = key;
     box.oninput = () => (this.#isTyping = true);
     const commit = (): void => {
       try {
-        for (const text of this.takeUnsent()) send(text);
+        for (const text of this.takeUnsent()) set(text);
       } catch (error) {
         tell((error as Error).message, true);
       }
@@ -42,12 +44,8 @@ export class SettingRow {
     this.element = make("div", { className: "row", title }, make("span", {}, name), box);
     if (typeof value === "number") this.element.append(make("small", {}, unit));
     if (typeof value === "number" && !fixed) {
-      this.#slider = slider({
-        label: key,
-        range: sliderRange(form),
-        step: integer ? 1 : undefined,
-        moved: (moved) => send(String(moved)),
-      });
+      const step = integer ? 1 : undefined;
+      this.#slider = slider({ label: key, range: sliderRange(form), step, moved: (to) => set(String(to)) });
       const { input } = this.#slider;
       input.addEventListener("input", () => {
         this.#hold();

@@ -51,7 +51,7 @@ export interface Slider {
 export function slider({ label, range: [least, most], step, shown, moved }: SliderOptions): Slider {
   const fineStep = 10 ** Math.floor(Math.log10((most - least) / 100 || 1));
   const input = make("input", { type: "range", min: `${least}`, max: `${most}`, step: `${step ?? fineStep}` });
-  input.setAttribute("aria-label", label);
+  input.ariaLabel = label;
   const display = (value: number): void => {
     input.valueAsNumber = value;
     input.style.setProperty("--filled", `${(100 * (value - least)) / (most - least) || 0}%`);

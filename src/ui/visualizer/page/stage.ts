@@ -1,5 +1,5 @@
 import { calendarText } from "../../web/clock.js";
-import type { LayerColumns, PictureHead, Scene, PageTopics } from "../../web/protocol.js";
+import type { Scene, Update } from "../../web/protocol.js";
 import { brief, byId, toggle } from "../../web/page/dom.js";
 import { Renderer2d } from "./renderer-2d.js";
 import { listenForGestures, type Gestures } from "./gestures.js";
@@ -11,6 +11,7 @@ import { SceneState } from "./scene-state.js";
 import { colours, FONT, onThemeChange } from "../../web/page/theme.js";
 
 const SCALE_PIXELS = 70;
+const HEAT_ALPHA = Math.round(255 * HEAT_OPACITY).toString(16);
 
 /** The picture: the world, with its time, its legend and a ring round the chosen object. */
 export class Stage {
@@ -48,12 +49,9 @@ export class Stage {
     onThemeChange(() => this.redraw());
   }
 
-  show(picture: PictureHead, columns: readonly LayerColumns[], levels: readonly Uint8Array[] = []): void {
-    this.#change(() => this.state.take(picture, columns, levels));
-  }
-
-  showLines(courses?: PageTopics["courses"], tints?: PageTopics["tints"]): void {
-    this.#change(() => this.state.takeLines(courses, tints));
+  show({ courses, tints, picture, columns, levels = [] }: Update): void {
+    if (courses || tints) this.#change(() => this.state.takeLines(courses, tints));
+    if (picture) this.#change(() => this.state.take(picture, columns, levels));
   }
 
   /** The object at a pixel. With `only`, that of one layer. */
@@ -166,16 +164,7 @@ export class Stage {
     });
     for (const { name, colour, head } of fields) {
       write(`${name}: ${brief(head.least)}`);
-      write(
-        brief(head.most),
-        [0, HEAT_OPACITY].map(
-          (share) =>
-            colour +
-            Math.round(255 * share)
-              .toString(16)
-              .padStart(2, "0"),
-        ),
-      );
+      write(brief(head.most), [`${colour}00`, `${colour}${HEAT_ALPHA}`]);
     }
     if (layers.length + fields.length === 0)
       context.fillText("Nothing here has a position. The scenario's <view> says what to draw.", 16, 48);

@@ -1,6 +1,6 @@
 import type { Scene } from "../../web/protocol.js";
 import { byId, inWords, make, tell } from "../../web/page/dom.js";
-import type { Send } from "./connection.js";
+import { send } from "./connection.js";
 import type { Pixel } from "./renderer.js";
 import type { Stage } from "./stage.js";
 
@@ -16,7 +16,7 @@ export class Tools {
   #chosen: Tool;
   readonly #canvas: HTMLElement;
 
-  constructor({ layers, lines, tools }: Scene, stage: Stage, send: Send) {
+  constructor({ layers, lines, tools }: Scene, stage: Stage) {
     this.#canvas = stage.canvas;
     const toolOf = (name: string, title: string, use?: Tool["use"]): Tool => {
       const tool = { button: make("button", { title, onclick: () => this.#choose(tool) }, name), use };

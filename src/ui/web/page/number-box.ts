@@ -19,14 +19,8 @@ export function numberBox(options: NumberBoxOptions): HTMLInputElement {
   const { label, value = "", step = 1, least = -Infinity, most = Infinity } = options;
   // A phone's number pad has no minus.
   const inputMode = least >= 0 ? "decimal" : "text";
-  const box = make("input", {
-    type: "text",
-    className: "number",
-    inputMode,
-    value: String(value),
-    autocomplete: "off",
-  });
-  box.setAttribute("aria-label", label);
+  const box = make("input", { type: "text", className: "number", ariaLabel: label, inputMode, autocomplete: "off" });
+  box.value = String(value);
   box.addEventListener("keydown", (event) => {
     const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (!direction) return;

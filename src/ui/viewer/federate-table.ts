@@ -1,12 +1,18 @@
-import type { RtiAmbassador } from "../../../ambassador/index.js";
-import { isViewer } from "../../../rti/viewers.js";
+import type { FederateAmbassador, RtiAmbassador } from "../../ambassador/index.js";
+import type { Status } from "../../federate/run/control.js";
+import { classInfo } from "../../federate/store/dynamic-classes.js";
+import { isViewer } from "../../rti/viewers.js";
+import { decodeIfAble } from "./values.js";
 
-export const MOM_CLASS = "HLAobjectRoot.HLAmanager.HLAfederate";
-export const MOM_ATTRIBUTES = [
+const MOM_CLASS = "HLAobjectRoot.HLAmanager.HLAfederate";
+const MOM_ATTRIBUTES = [
   "HLAfederateName",
   "HLAfederateType",
   "HLAtimeRegulating",
+  "HLAtimeConstrained",
+  "HLAtimeManagerState",
   "HLAlogicalTime",
+  "HLAlookahead",
   "HLAupdatesSent",
   "HLAinteractionsSent",
   "HLAreflectionsReceived",
@@ -15,6 +21,8 @@ export const MOM_ATTRIBUTES = [
   "HLAtimeGrantedTime",
   "HLAtimeAdvancingTime",
 ];
+
+export type MomValues = Record<string, unknown>;
 
 export interface FederateRow {
   readonly name: string;
@@ -27,16 +35,6 @@ export interface FederateRow {
   readonly queued: number;
   /** The share of the time in which it was at work, and not waiting for a grant. */
   readonly busy?: number;
-}
-
-/** Where a table finds the MOM's federates. */
-export interface FederateSource {
-  rti(): RtiAmbassador;
-  readonly attributes: readonly string[];
-  readonly objects: { readonly all: readonly Record<string, unknown>[]; readonly changed: boolean };
-  status(): string;
-  /** What to show for an encoded logical time. */
-  secondsOf(time: Buffer): number;
 }
 
 /** The MOM's counters at one moment. */
@@ -57,13 +55,54 @@ const MAX_COUNT = 2 ** 31 - 1;
 /** The federates as the MOM describes them. It asks for the values, which leaves their report periods to others. */
 export class FederateTable {
   rows: readonly FederateRow[] = [];
+  /** Its federate must pass these on to it. */
+  readonly callbacks: FederateAmbassador;
+  /** The latest values of each. */
+  protected federates: readonly MomValues[] = [];
+  #hasChanged = false;
   #readings = new Map<string, Reading[]>();
+  #status: Status = "Running";
   #askedAt = -Infinity;
   #heardAt = performance.now();
-  readonly #source: FederateSource;
+  readonly #rti: RtiAmbassador;
+  readonly #objectClass: number;
+  readonly #attributes: number[];
+  readonly #secondsOf: (logicalTime: number) => number;
 
-  constructor(source: FederateSource) {
-    this.#source = source;
+  constructor(rti: RtiAmbassador, secondsOf: (logicalTime: number) => number) {
+    const objectClass = (this.#objectClass = rti.getObjectClassHandle(MOM_CLASS));
+    this.#attributes = MOM_ATTRIBUTES.map((name) => rti.getAttributeHandle(objectClass, name));
+    this.#rti = rti;
+    this.#secondsOf = secondsOf;
+
+    const { members } = classInfo(rti.model, rti.model.objectClasses, MOM_CLASS);
+    const known = new Map<number, MomValues>();
+    const noteChange = (): void => void ([this.federates, this.#hasChanged] = [[...known.values()], true]);
+    this.callbacks = {
+      discoverObjectInstance: (object, knownAs) => {
+        if (knownAs !== objectClass) return;
+        known.set(object, Object.fromEntries(members.map(({ name, codec }) => [name, codec.initial()])));
+        rti
+          .requestAttributeValueUpdate(object, [rti.getAttributeHandle(objectClass, "HLAfederateName")])
+          .catch(() => {});
+      },
+      reflectAttributeValues: (object, values) => {
+        const federate = known.get(object);
+        if (!federate) return;
+        for (const [attribute, bytes] of values) {
+          const name = rti.getAttributeName(objectClass, attribute);
+          const { codec } = members.find((each) => each.name === name)!;
+          federate[name] = decodeIfAble(codec, bytes) ?? codec.initial();
+        }
+        noteChange();
+      },
+      removeObjectInstance: (object) => void (known.delete(object) && noteChange()),
+    };
+  }
+
+  async subscribe(): Promise<void> {
+    await this.#rti.subscribeObjectClassAttributes(this.#objectClass, this.#attributes);
+    await this.#rti.requestClassAttributeValueUpdate(this.#objectClass, this.#attributes);
   }
 
   /** Whether the RTI has stopped answering, as when it is out of reach or saves a large checkpoint. */
@@ -74,19 +113,20 @@ export class FederateTable {
   /** The one that the others wait for most. It is the master while that paces or pauses the run. */
   get bottleneck(): FederateRow | undefined {
     const timed = this.rows.filter(({ busy }) => busy !== undefined);
-    if (this.#source.status() === "Paused") return timed.find(({ role }) => role === "master");
+    if (this.#status === "Paused") return timed.find(({ role }) => role === "master");
     return timed.toSorted((a, b) => b.busy! - a.busy!).find(({ busy }) => busy! > 0);
   }
 
   /** Returns a line for each federate that has joined or left. */
-  update(): string[] {
-    const isOver = this.#source.status() === "Finished";
+  update(status: Status = "Running"): string[] {
+    const isOver = (this.#status = status) === "Finished";
     // By the last frame, the RTI may be gone.
     if (!isOver) this.#poll();
-    if (!this.#source.objects.changed) return [];
+    if (!this.#hasChanged) return [];
+    this.#hasChanged = false;
     this.#heardAt = performance.now();
     const before = this.#readings;
-    const federates = this.#source.objects.all.filter(({ HLAfederateName }) => HLAfederateName !== "");
+    const federates = this.federates.filter(({ HLAfederateName }) => HLAfederateName !== "");
     this.#readings = new Map(
       federates.map((each) => [each.HLAfederateName as string, withReading(before, each)] as const),
     );
@@ -103,22 +143,20 @@ export class FederateTable {
     ];
   }
 
-  protected timeIn(bytes: unknown): number | undefined {
+  protected secondsIn(bytes: unknown): number | undefined {
     const time = Buffer.from(bytes as number[]);
-    return time.length < 8 ? undefined : this.#source.secondsOf(time);
+    if (time.length < 8) return undefined;
+    return this.#secondsOf(this.#rti.hasIntegerTime ? Number(time.readBigInt64BE()) : time.readDoubleBE());
   }
 
   #poll(): void {
     if (performance.now() < this.#askedAt + POLL_MILLISECONDS) return;
     this.#askedAt = performance.now();
-    const rti = this.#source.rti();
-    const objectClass = rti.getObjectClassHandle(MOM_CLASS);
-    const attributes = this.#source.attributes.map((name) => rti.getAttributeHandle(objectClass, name));
     // A refusal, as during a save, is retried at the next poll.
-    rti.requestClassAttributeValueUpdate(objectClass, attributes).catch(() => {});
+    this.#rti.requestClassAttributeValueUpdate(this.#objectClass, this.#attributes).catch(() => {});
   }
 
-  #rowOf(values: Record<string, unknown>): FederateRow {
+  #rowOf(values: MomValues): FederateRow {
     const name = values.HLAfederateName as string;
     const readings = this.#readings.get(name)!;
     const [first, last] = [readings[0], readings.at(-1)!];
@@ -131,7 +169,7 @@ export class FederateTable {
     return {
       name,
       role: name === "master" ? "master" : regulates ? "timed" : watches ? "viewer" : "free",
-      seconds: regulates ? this.timeIn(values.HLAlogicalTime) : undefined,
+      seconds: regulates ? this.secondsIn(values.HLAlogicalTime) : undefined,
       sent: perMillisecond("sent", 1000),
       received: perMillisecond("received", 1000),
       queued: values.HLATSOlength as number,
@@ -140,7 +178,7 @@ export class FederateTable {
   }
 }
 
-function withReading(before: ReadonlyMap<string, Reading[]>, federate: Record<string, unknown>): Reading[] {
+function withReading(before: ReadonlyMap<string, Reading[]>, federate: MomValues): Reading[] {
   const counts = federate as Record<string, number>;
   const reading = {
     sent: counts.HLAupdatesSent + counts.HLAinteractionsSent,

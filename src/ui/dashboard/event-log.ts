@@ -1,7 +1,7 @@
-import { isKindOf, type ClassInfo, type HlaInteraction } from "../../../federate/store/classes.js";
-import type { Untyped } from "../../../federate/store/dynamic-classes.js";
-import { leafName } from "../../../omt/lookup.js";
-import { flatten } from "../../viewer/values.js";
+import { isKindOf, type ClassInfo, type HlaInteraction } from "../../federate/store/classes.js";
+import type { Untyped } from "../../federate/store/dynamic-classes.js";
+import { ThrottledLines } from "../viewer/throttled-lines.js";
+import { valuesText } from "../viewer/values.js";
 
 export interface LogEntry {
   readonly seconds: number;
@@ -16,16 +16,13 @@ interface ReceivedClass {
 
 const KEPT_ENTRIES = 2000;
 const MAX_ENTRY_LENGTH = 4000;
-/** Each class of interaction gets a line this often at most, so that a busy one leaves room for the rest. */
-const INTERACTION_MILLISECONDS = 1000;
 
 /** The latest notices and interactions, a line each. */
 export class EventLog {
   readonly entries: LogEntry[] = [];
   /** How many entries there have been, so that a reader can keep their place while old ones go. */
   count = 0;
-  readonly #unlogged = new Map<ReceivedClass, { latest: Untyped<HlaInteraction>; count: number }>();
-  readonly #loggedAt = new Map<ReceivedClass, number>();
+  readonly #interactions = new ThrottledLines<LogEntry>();
 
   add(entry: LogEntry): void {
     for (const text of entry.text.slice(0, MAX_ENTRY_LENGTH).split(/\r?\n/)) {
@@ -38,15 +35,14 @@ export class EventLog {
     const active = classes.filter(({ received }) => received.length > 0);
     for (const each of active) {
       const own = ownInteractions(each, active);
-      const count = own.length + (this.#unlogged.get(each)?.count ?? 0);
-      if (own.length > 0) this.#unlogged.set(each, { latest: own.at(-1)!, count });
+      const [latest, { name, members }] = [own.at(-1), each.type.fom];
+      if (!latest) continue;
+      this.#interactions.add(name, "received", own.length, (title) => {
+        const values = valuesText(Object.fromEntries(members.map(({ name, property }) => [name, latest[property]])));
+        return { seconds: latest.time, source: latest.sender, text: values ? `${title} ${values}` : title };
+      });
     }
-    for (const [each, { latest, count }] of this.#unlogged) {
-      if (performance.now() < (this.#loggedAt.get(each) ?? -Infinity) + INTERACTION_MILLISECONDS) continue;
-      this.#loggedAt.set(each, performance.now());
-      this.#unlogged.delete(each);
-      this.add({ seconds: latest.time, source: latest.sender, text: describe(each.type.fom, latest, count) });
-    }
+    for (const entry of this.#interactions.takeDue()) this.add(entry);
   }
 }
 
@@ -56,10 +52,4 @@ function ownInteractions(each: ReceivedClass, active: readonly ReceivedClass[]):
   const below = active.filter((other) => other !== each && isKindOf(other.type.fom.name, each.type.fom.name));
   const copies = new Set(below.flatMap(({ received }) => received.map(stamp)));
   return each.received.filter((each) => copies.size === 0 || !copies.has(stamp(each)));
-}
-
-function describe({ name, members }: ClassInfo, interaction: Untyped<HlaInteraction>, count: number): string {
-  const values = members.flatMap((member) => flatten(member.name, interaction[member.property]));
-  const title = count > 1 ? `${leafName(name)} (last of ${count})` : leafName(name);
-  return [title, ...values.map((pair) => pair.join("="))].join(" ");
 }
