@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { endsFileOf } from "../builtins/ends.js";
-import { LogFile } from "../builtins/logger/log-file.js";
+import { openLog, type LogFile } from "../builtins/logger/log-file.js";
 import { cellsOf, fileStemsOf, headersOf } from "../builtins/logger/logger.js";
 import { isOwnClass } from "../builtins/own-classes.js";
 import { cell } from "../encoding/csv-cell.js";
@@ -124,12 +124,7 @@ export class ExerciseLogs {
 
   /** A class gets its file with its first row, since an exercise uses few of a large FOM's. */
   #file(name: string, headers: () => string[]): LogFile {
-    return getOrInsert(this.files, name, () => {
-      const file = new LogFile(join(this.#folder, name));
-      file.text(["time", ...headers()].map(textCell).join()).endRow();
-      file.flush();
-      return file;
-    });
+    return getOrInsert(this.files, name, () => openLog(join(this.#folder, name), headers()));
   }
 
   #logOf(className: string): ClassLog {

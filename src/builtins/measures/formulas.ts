@@ -60,7 +60,7 @@ const OVER_SUBJECTS = ["count", "sum", "mean", "min", "max", "sd"] as const;
 const OVER_TIME = { timemean: "mean", timemin: "min", timemax: "max", timewhen: "first" } as const;
 const FUNCTIONS = [...OVER_SUBJECTS, "timeMean", "timeMin", "timeMax", "timeWhen", "isNaN"];
 /** A value that is NaN, and one that does not exist, such as a mean of no agents. */
-const Met = { nan: 1, nothing: 2 } as const;
+const Missing = { nan: 1, nothing: 2 } as const;
 const SECONDS = measureOf("s");
 const NAMES = new Map<string, Term<Scope>>([
   ["time", { type: SECONDS, evaluate: ({ time }) => time }],
@@ -74,8 +74,8 @@ export class Formulas {
   readonly updates: Get<void>[] = [];
   /** The units that the present formula has met, from which that of its column is named. */
   #units = new Set<string>();
-  /** What the present evaluation has met. A comparison would hide a NaN, and arithmetic cannot tell it from no value. */
-  #met = 0;
+  /** The kinds of missing value that this evaluation has read. A comparison would hide a NaN, and arithmetic cannot tell it from no value. */
+  #missing = 0;
   readonly #settings: readonly DeclaredSetting[];
   /** The run's measures that the present formula may name. One of them sees only those before it. */
   #measures: readonly DeclaredMeasure[];
@@ -117,15 +117,15 @@ export class Formulas {
       name,
       unit: unit || undefined,
       number: (scope) => {
-        this.#met = 0;
+        this.#missing = 0;
         const result = Number(evaluate(scope));
-        return this.#met & Met.nan ? NaN : result;
+        return this.#missing & Missing.nan ? NaN : result;
       },
       cell: (scope) => {
-        this.#met = 0;
+        this.#missing = 0;
         const result = evaluate(scope);
-        if (this.#met & Met.nan) return "NaN";
-        return Number.isNaN(result) && this.#met ? "" : cell(typeof result === "boolean" ? Number(result) : result);
+        if (this.#missing & Missing.nan) return "NaN";
+        return Number.isNaN(result) && this.#missing ? "" : cell(typeof result === "boolean" ? Number(result) : result);
       },
     };
   }
@@ -161,7 +161,7 @@ export class Formulas {
       this.readsFunctions = true;
       const evaluate = (scope: Scope): number => {
         const result = scope.measured(name);
-        this.#met |= result === undefined ? Met.nothing : Number.isNaN(result) ? Met.nan : 0;
+        this.#missing |= result === undefined ? Missing.nothing : Number.isNaN(result) ? Missing.nan : 0;
         return result ?? NaN;
       };
       return { type, evaluate };
@@ -223,7 +223,7 @@ export class Formulas {
     const { type } = term;
     const read = (subject: Subject, scope: Scope): unknown => {
       const value = term.read(subject, scope);
-      if (Number.isNaN(value)) this.#met |= Met.nan;
+      if (Number.isNaN(value)) this.#missing |= Missing.nan;
       return value;
     };
     if (kind === within) return { type, evaluate: (scope) => read(scope.subject, scope) };
@@ -234,7 +234,7 @@ export class Formulas {
         if (all.length > 1)
           throw new UserError(`"${text}" is not one value, as there are ${all.length} objects. Write mean(${text}).`);
         if (all.length > 0) return read(all[0], scope);
-        this.#met |= Met.nothing;
+        this.#missing |= Missing.nothing;
         return type === "truth" ? false : NaN;
       },
     };
@@ -246,11 +246,11 @@ export class Formulas {
     return {
       type: "truth",
       evaluate: (scope) => {
-        const outer = this.#met;
-        this.#met = 0;
+        const outer = this.#missing;
+        this.#missing = 0;
         const value = evaluate(scope);
-        const isNaN = (this.#met & Met.nan) !== 0 || (Number.isNaN(value) && !this.#met);
-        this.#met = outer;
+        const isNaN = (this.#missing & Missing.nan) !== 0 || (Number.isNaN(value) && !this.#missing);
+        this.#missing = outer;
         return isNaN;
       },
     };
@@ -294,21 +294,21 @@ export class Formulas {
     const counts = where && compileExpression<Scope, boolean>(where, vocabulary, "truth");
     const take = (scope: Scope, tally: Tally): void => {
       if (name === "timewhen" && tally.count > 0) return;
-      this.#met = 0;
+      this.#missing = 0;
       const result = !counts || counts(scope) ? value(scope) : undefined;
-      if (this.#met & Met.nan) add(tally, NaN);
-      else if (result !== undefined && !(this.#met && Number.isNaN(result))) add(tally, result);
+      if (this.#missing & Missing.nan) add(tally, NaN);
+      else if (result !== undefined && !(this.#missing && Number.isNaN(result))) add(tally, result);
     };
     const takeAll = (scope: Scope, tally: Tally): void => {
-      const [outer, met] = [scope.subject, this.#met];
+      const [outer, missing] = [scope.subject, this.#missing];
       for (scope.subject of scope.subjects(kind!)) take(scope, tally);
-      [scope.subject, this.#met] = [outer, met];
+      [scope.subject, this.#missing] = [outer, missing];
     };
     const summarise = SUMMARIES[overTime ? OVER_TIME[name as keyof typeof OVER_TIME] : (name as "count")];
     const least = name === "sd" ? 2 : 1;
     const summary = (tally: Tally): number => {
       const result = tally.hasNaN ? NaN : summarise(tally);
-      if (Number.isNaN(result)) this.#met |= tally.hasNaN || tally.count >= least ? Met.nan : Met.nothing;
+      if (Number.isNaN(result)) this.#missing |= tally.hasNaN || tally.count >= least ? Missing.nan : Missing.nothing;
       return result;
     };
     if (kind && !kind.isInteraction) return { type, evaluate: oncePerStep(takeAll, summary) };

@@ -46,6 +46,7 @@ export default class Network extends Federate {
     listeners: new Map<string, string[]>(),
     /** The tick for which it has last set an alarm. */
     alarm: -1,
+    /** What the back end has saved. */
     medium: undefined as unknown,
   };
 
@@ -68,7 +69,7 @@ export default class Network extends Federate {
     report: (packet) => this.#report(packet),
     finishMessage: (message) => this.#finished.push(message),
   };
-  readonly #medium: NetworkBackend =
+  readonly #backend: NetworkBackend =
     this.#parameters.backend === "ns3"
       ? ns3Backend(this.#host, this.#services, { ...this.#wifi, range: this.#parameters.range })
       : linksBackend(this.#host, this.#parameters, this.random);
@@ -90,19 +91,19 @@ export default class Network extends Federate {
     if (this.#parameters.backend === "ns3" && ignored.length > 0)
       console.warn(`warning: ns-3 has its own links, so ${this.name} ignores ${ignored.join(", ")}.`);
     this.#statistics.create({}, { id: this.name });
-    await this.#medium.open();
+    await this.#backend.open();
   }
 
   async resumed(): Promise<void> {
-    await this.#medium.open(this.state.medium);
+    await this.#backend.open(this.state.medium);
   }
 
   saving(): void {
-    this.state.medium = this.#medium.save();
+    this.state.medium = this.#backend.save();
   }
 
   async finish(): Promise<void> {
-    await this.#medium.close?.();
+    await this.#backend.close?.();
   }
 
   async step(): Promise<void> {
@@ -111,7 +112,7 @@ export default class Network extends Federate {
     for (const { federate, className } of this.#relay.newListeners)
       state.listeners.set(className, [...new Set(state.listeners.get(className)).add(federate)].sort(compareIds));
     const transfers = this.#relay.take().flatMap((interaction) => this.#accept(interaction));
-    const next = await this.#medium.advance(clock.tick, transfers);
+    const next = await this.#backend.advance(clock.tick, transfers);
 
     for (const [message, receivers] of this.#arrived) this.#handOn(message, receivers);
     this.#arrived.clear();

@@ -79,6 +79,19 @@ export class RemoteHandles {
     },
   };
 
+  readonly #byArgument: Readonly<Record<string, HandleCoding | undefined>> = {
+    object: this.objects,
+    objectClass: this.objectClasses,
+    interactionClass: this.interactionClasses,
+    interactionClasses: this.interactionClasses,
+    region: this.regions,
+    regions: this.regions,
+    dimension: this.dimensions,
+    dimensions: this.dimensions,
+    transportation: this.transportations,
+    retraction: this.#retractionCoding,
+  };
+
   /** The ambassador makes handles under its federate's number, and never under 0. */
   newHandle(): number {
     return madeHandle(0, ++this.#serial);
@@ -86,32 +99,10 @@ export class RemoteHandles {
 
   /** The table for the handles of an argument. */
   of(argument: string, { objectClass, object, interactionClass }: Arguments): HandleCoding {
-    switch (argument) {
-      case "object":
-        return this.objects;
-      case "objectClass":
-        return this.objectClasses;
-      case "interactionClass":
-      case "interactionClasses":
-        return this.interactionClasses;
-      case "region":
-      case "regions":
-        return this.regions;
-      case "dimension":
-      case "dimensions":
-        return this.dimensions;
-      case "transportation":
-        return this.transportations;
-      case "retraction":
-        return this.#retractionCoding;
-      case "attribute":
-      case "attributes":
-      case "values":
-        if (interactionClass !== undefined) return this.parameters.get(interactionClass as number) ?? NO_PARAMETERS;
-        return this.attributes.get((objectClass ?? this.classOf.get(object as number)) as number) ?? NO_ATTRIBUTES;
-      default:
-        return this.federates;
-    }
+    const isMember = argument === "values" || argument === "attributes" || argument === "attribute";
+    if (!isMember) return this.#byArgument[argument] ?? this.federates;
+    if (interactionClass !== undefined) return this.parameters.get(interactionClass as number) ?? NO_PARAMETERS;
+    return this.attributes.get((objectClass ?? this.classOf.get(object as number)) as number) ?? NO_ATTRIBUTES;
   }
 
   /** An instance that the federate knows from now on. */

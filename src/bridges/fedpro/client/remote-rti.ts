@@ -67,20 +67,17 @@ export class RemoteRti implements Dialect {
   async #lookUpClass(kind: "Object" | "Interaction", local: number): Promise<void> {
     const { handles, catalogue } = this;
     const isObject = kind === "Object";
-    const { name, members } = (isObject ? catalogue!.objects : catalogue!.interactions).get(local);
+    const { name, members } = catalogue![isObject ? "objects" : "interactions"].get(local);
     const remote = await this.handle(`get${kind}ClassHandle`, { name }).catch((error: RtiException) => {
       if (error.name !== "NameNotFound") throw error;
       throw new RtiException(`${kind}ClassNotDefined`, `The federation's FOM has no class ${name}.`);
     });
     const table = new HandleTable(isObject ? "AttributeNotDefined" : "InteractionParameterNotDefined");
-    const [service, owner] = isObject
-      ? ["getAttributeHandle", "objectClass"]
-      : ["getParameterHandle", "interactionClass"];
-    await Promise.all(
-      Array.from(members.values(), ({ handle, name }) =>
-        this.lookUp(table, handle, service, { [owner]: remote, name }),
-      ),
-    );
+    const lookUpMember = ({ handle, name }: { handle: number; name: string }): Promise<void> =>
+      isObject
+        ? this.lookUp(table, handle, "getAttributeHandle", { objectClass: remote, name })
+        : this.lookUp(table, handle, "getParameterHandle", { interactionClass: remote, name });
+    await Promise.all(Array.from(members.values(), lookUpMember));
     (isObject ? handles.objectClasses : handles.interactionClasses).set(local, remote);
     (isObject ? handles.attributes : handles.parameters).set(local, table);
   }

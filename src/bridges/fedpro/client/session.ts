@@ -7,9 +7,8 @@ import { Gate } from "../../../transport/gate.js";
 import type { Address } from "../../../transport/zeromq/address.js";
 import { limits } from "../limits.js";
 import { BadFrame, controlFrame, type FedproFrame, FrameReader, FrameType } from "../sessions/frames.js";
-import { isAfter, nextNumber, NONE, PROTOCOL_VERSION, wordOf } from "../sessions/frames.js";
+import { hangUp, isAfter, nextNumber, NONE, PROTOCOL_VERSION, ResumeStatus, wordOf } from "../sessions/frames.js";
 import { FrameSender } from "../sessions/replay-buffer.js";
-import { hangUp, ResumeStatus } from "../sessions/session.js";
 
 /** A `CallbackResponse` that says `callbackSucceeded`. */
 const SUCCEEDED = Uint8Array.of(0x0a, 0);

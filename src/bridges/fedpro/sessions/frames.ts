@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import { megabytes } from "../../../transport/limits.js";
 
 export const HEADER_BYTES = 24;
@@ -19,6 +20,12 @@ export const FrameType = {
   callback: 22,
   callbackResponse: 23,
 } as const;
+
+export const SessionStatus = { ok: 0, badVersion: 1, outOfResources: 2 } as const;
+export const ResumeStatus = { ok: 0, unknownSession: 1, historyTooShort: 2 } as const;
+
+/** How long the other side gets to read the last frames. */
+const LINGER_MILLISECONDS = 2000;
 
 export interface Header {
   readonly type: number;
@@ -62,6 +69,12 @@ export function controlFrame(header: Header, ...words: number[]): Buffer {
 export function wordOf({ type, payload }: FedproFrame, index: number): number {
   if (payload.length < 4 * index + 4) throw new BadFrame(`A frame of type ${type} is too short.`);
   return payload.readUInt32BE(4 * index);
+}
+
+/** Closes a socket once its last frames have left. It goes on reading, since unread input would reset it. */
+export function hangUp(socket: Socket): void {
+  socket.end().resume();
+  setTimeout(() => socket.destroy(), LINGER_MILLISECONDS).unref();
 }
 
 /** Cuts a stream into frames. Each byte is copied at most twice, however the stream is split. */

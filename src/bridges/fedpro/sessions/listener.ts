@@ -6,11 +6,9 @@ import { isFromOtherUser } from "../../../system/port-owners.js";
 import type { Address } from "../../../transport/zeromq/address.js";
 import { limits } from "../limits.js";
 import { BadFrame, controlFrame, type FedproFrame, FrameReader, FrameType, NONE } from "./frames.js";
-import { PROTOCOL_VERSION, wordOf } from "./frames.js";
+import { hangUp, PROTOCOL_VERSION, ResumeStatus, SessionStatus, wordOf } from "./frames.js";
 import { type Application, type FedproConnection, FedproSession, type FedproSessionOptions } from "./session.js";
-import { hangUp, ResumeStatus } from "./session.js";
 
-const Status = { badVersion: 1, outOfResources: 2 } as const;
 /** By their first byte, the other protocols that come here by mistake. */
 const MISTAKES: Readonly<Record<number, string>> = {
   0x16: "It wants TLS, which this port lacks.",
@@ -115,12 +113,12 @@ export class FedproListener {
         : refuse(FrameType.resumeStatus, ResumeStatus.unknownSession, NONE);
     }
     if (frame.type !== FrameType.newSession) throw new BadFrame("It neither starts a session nor resumes one.");
-    if (wordOf(frame, 0) !== PROTOCOL_VERSION) return refuse(FrameType.sessionStatus, Status.badVersion);
+    if (wordOf(frame, 0) !== PROTOCOL_VERSION) return refuse(FrameType.sessionStatus, SessionStatus.badVersion);
     const { isPrivate } = this.#options;
     if (this.#sessions.size >= (isPrivate ? 1 : limits.sessions)) {
       const limit = `The limit of ${limits.sessions} sessions is reached.`;
       this.#logRefusal(peer, isPrivate ? "A command's port takes one client." : limit);
-      return refuse(FrameType.sessionStatus, Status.outOfResources);
+      return refuse(FrameType.sessionStatus, SessionStatus.outOfResources);
     }
     // Whoever knows the id can resume the session, so it must not be guessed.
     const id = (randomBytes(8).readBigUInt64BE() >> 1n) | 1n;

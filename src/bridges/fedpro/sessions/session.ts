@@ -2,13 +2,9 @@ import type { Socket } from "node:net";
 import { megabytes } from "../../../transport/limits.js";
 import { limits } from "../limits.js";
 import { BadFrame, type FedproFrame, type FrameReader, FrameType } from "./frames.js";
-import { isAfter, nextNumber, NONE, wordOf } from "./frames.js";
+import { hangUp, isAfter, nextNumber, NONE, ResumeStatus, SessionStatus, wordOf } from "./frames.js";
 import { FrameSender } from "./replay-buffer.js";
 
-export const ResumeStatus = { ok: 0, unknownSession: 1, historyTooShort: 2 } as const;
-
-/** How long the other side gets to read the last frames. */
-const LINGER_MILLISECONDS = 2000;
 /** What a waiting call costs beside its bytes. */
 const CALL_BYTES = 256;
 
@@ -85,7 +81,7 @@ export class FedproSession {
   }
 
   start(connection: FedproConnection): void {
-    connection.socket.write(this.#frames.control(FrameType.sessionStatus, 0));
+    connection.socket.write(this.#frames.control(FrameType.sessionStatus, SessionStatus.ok));
     this.#attach(connection);
   }
 
@@ -268,10 +264,4 @@ export class FedproSession {
     this.#frames.trim(limits.historyBytes + this.#backlog);
     if (this.#backlog > limits.backlogBytes) this.#finish(`It left ${megabytes(limits.backlogBytes)} unread.`);
   }
-}
-
-/** Closes a socket once its last frames have left. It goes on reading, since unread input would reset it. */
-export function hangUp(socket: Socket): void {
-  socket.end().resume();
-  setTimeout(() => socket.destroy(), LINGER_MILLISECONDS).unref();
 }
