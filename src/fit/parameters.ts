@@ -1,5 +1,5 @@
 import { quantile } from "../analysis/stats/describe.js";
-import { UserError } from "../diagnostics/diagnostic.js";
+import { UserError, withRewordedError } from "../diagnostics/diagnostic.js";
 import { withGuess } from "../diagnostics/suggest.js";
 import { parseValue, type NumberParameter } from "../settings/parameters.js";
 import { sameName } from "../settings/section.js";
@@ -49,12 +49,8 @@ export function checkRange(
   if (typeof found.value !== "number") refuse("only a number can be fitted", "key");
   if (/^(seed|steps?)$/.test(found.key)) refuse("this is no parameter of the model", "key");
   const [least, most] = Object.entries({ from, to }).map(([attribute, text]) => {
-    try {
-      return parseValue(text, found.parameter) as number;
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      return refuse(error.message, attribute);
-    }
+    const read = (): number => parseValue(text, found.parameter) as number;
+    return withRewordedError(read, (message) => refuse(message, attribute));
   });
   const { unit, integer } = found.parameter as NumberParameter;
   if (!(least < most)) refuse(`the range must rise, and goes from ${least} to ${most}${unit ? ` ${unit}` : ""}`, "to");

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { unlessUserError, UserError } from "../../diagnostics/diagnostic.js";
+import { unlessUserError, UserError, withRewordedError } from "../../diagnostics/diagnostic.js";
 import { isBlank, RowError, shown } from "../../formats/csv/cells.js";
 import { cellText, CsvTable } from "../../formats/csv/csv-table.js";
 import { filledWidth, MAX_TITLE_LINES } from "../../formats/csv/header.js";
@@ -111,18 +111,12 @@ export function readTrialTable(path: string): TrialTable | undefined {
     const own = text(keys.indexOf("trial")) || basename(file);
     const name = names.has(own) ? `${own}, line ${line}` : own;
     names.add(name);
+    const read = (): RecordingOptions => recordingOptions(Object.fromEntries(given));
+    const reading = withRewordedError(read, (message) => new RowError(message));
     const subject = text(keys.indexOf("subject"));
-    trials.push({ name, path: shortPath(file), subject, reading: readingOf(given), levels });
+    trials.push({ name, path: shortPath(file), subject, reading, levels });
   });
   if (table.warnings.length > 0) throw new UserError(table.warnings[0]);
   if (trials.length === 0) throw new UserError(`${shortPath(path)}: error: this table of trials has no rows`);
   return { factors: factors.map((at) => table.header[at]), trials };
-}
-
-function readingOf(given: readonly (readonly [string, string])[]): RecordingOptions {
-  try {
-    return recordingOptions(Object.fromEntries(given));
-  } catch (error) {
-    throw error instanceof UserError ? new RowError(error.message) : error;
-  }
 }
