@@ -6,9 +6,11 @@ import type { Prepared } from "../launcher/prepare/prepare.js";
 import { Settings } from "../settings/settings.js";
 import type { Environment, EnvironmentOptions, Info, StepResult } from "./api.js";
 import { Episode, type AnyTask, type Tasked } from "./episode.js";
-import { prepareAgain, prepareToOpen } from "./prepare-open.js";
+import { prepareToReopen, prepareToOpen } from "./prepare-open.js";
 import type { PictureOptions, RunPicture, SettingValues } from "./run-api.js";
 import { clipped, describeSpace, isSpace, shaped, type Sample, type Space } from "./spaces.js";
+
+const SPACES = ["observationSpace", "actionSpace"] as const;
 
 export async function openEnvironment(
   scenario: string | URL | undefined,
@@ -26,17 +28,12 @@ async function findTask({ plan, model, load, fedproFederates }: Prepared): Promi
     const { name } = member;
     if (fedproFederates.has(member.section)) continue;
     const { type, plugins } = await load(member);
-    const { task }: Tasked = inspectFederate(type, {
-      plan,
-      member,
-      model,
-      settings: new Settings(plan.settings),
-      plugins,
-    }).federate;
+    const settings = new Settings(plan.settings);
+    const { task }: Tasked = inspectFederate(type, { plan, member, model, settings, plugins }).federate;
     if (typeof task?.observe !== "function") continue;
     if (type.timing === "free" || type.timing === "observer")
       throw new UserError(`"${name}" has a task, so its timing must be "stepped" or "events".`);
-    const bad = (["observationSpace", "actionSpace"] as const).find((space) => !isSpace(task[space]));
+    const bad = SPACES.find((space) => !isSpace(task[space]));
     if (bad) throw new UserError(`The ${bad} of "${name}" must be { low: [...], high: [...] } or { n }.`);
     found.push({ name, task });
   }
@@ -91,8 +88,7 @@ class FederationEnvironment implements Environment<Sample, Sample> {
       const sample = shaped(actionSpace, action);
       if (sample === undefined)
         throw new UserError(`An action must be ${describeSpace(actionSpace)}, not ${inspect(action)}.`);
-      const result = await this.#episode.proceed(clipped(actionSpace, sample));
-      return result;
+      return this.#episode.proceed(clipped(actionSpace, sample));
     });
   }
 
@@ -111,11 +107,9 @@ class FederationEnvironment implements Environment<Sample, Sample> {
     if (Object.keys(set).length === 0) return this.#prepared;
     if (isDeepStrictEqual(set, this.#variant?.set)) return this.#variant!.prepared;
     if (Object.keys(set).some((key) => /^seed$/i.test(key))) throw new UserError("Give reset the seed on its own.");
-    const prepared = await prepareAgain(this.#prepared, set);
+    const prepared = await prepareToReopen(this.#prepared, set);
     const { name, task } = await findTask(prepared);
-    const fits = (["observationSpace", "actionSpace"] as const).every(
-      (key) => describeSpace(task[key]) === describeSpace(this[key]),
-    );
+    const fits = SPACES.every((key) => describeSpace(task[key]) === describeSpace(this[key]));
     if (name !== this.#learner || !fits)
       throw new UserError("These settings change the task's spaces, so they need an environment of their own.");
     this.#variant = { set: { ...set }, prepared };

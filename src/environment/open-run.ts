@@ -2,17 +2,18 @@ import { inspect } from "node:util";
 import { checkSetting } from "../builtins/master/commands.js";
 import { UserError } from "../diagnostics/diagnostic.js";
 import { checkOptions } from "../diagnostics/unknown-names.js";
+import { withOwnFederate } from "../experiment/job/own-federate.js";
 import type { FederateClass } from "../federate/federate.js";
-import { ownMember } from "../federate/run/plan.js";
 import type { ClassInfo } from "../federate/store/classes.js";
 import type { Prepared } from "../launcher/prepare/prepare.js";
 import { findClass } from "../omt/lookup.js";
 import { parseValue } from "../settings/parameters.js";
 import { sameName } from "../settings/section.js";
+import { getOrInsert } from "../system/get-or-insert.js";
 import type { AnyObjects } from "../ui/viewer/objects.js";
 import { HeldRun } from "./held-run.js";
 import { prepareToOpen } from "./prepare-open.js";
-import { PROGRAM_SETUP, ProgramFederate, type ProgramSetup } from "./program.js";
+import { ProgramFederate, type ProgramSetup } from "./program.js";
 import type {
   ColumnTable,
   MemberValues,
@@ -46,6 +47,7 @@ export class OpenRun implements SteppedRun {
   stepsTaken = 0;
   #target = 0;
   #program!: ProgramFederate;
+  #drawer?: (time: number, options: PictureOptions) => Promise<RunPicture>;
   readonly #changed = new Map<string, string>();
   readonly #columns = new Map<string, ClassColumns>();
   readonly #holder?: RunHolder;
@@ -56,7 +58,7 @@ export class OpenRun implements SteppedRun {
   ) {
     const { plan } = prepared;
     this.#holder = holder;
-    const name = plan.members.some((each) => sameName(each.section, NAME)) ? PROGRAM_SETUP : NAME;
+    const name = plan.members.some((each) => sameName(each.section, NAME)) ? `(${NAME})` : NAME;
     const setup: ProgramSetup = {
       reads: classes?.map((each) => this.#qualified(each)),
       writes: !holder,
@@ -67,12 +69,10 @@ export class OpenRun implements SteppedRun {
       },
     };
     const load: Prepared["load"] = async (member) => {
-      if (member.name === name) return { type: ProgramFederate, plugins: new Map([[PROGRAM_SETUP, setup]]) };
       const loaded = await prepared.load(member);
       return member.name === holder?.name ? { ...loaded, adapt: holder.adapt } : loaded;
     };
-    const members = [...plan.members, ownMember(name, plan.step)];
-    this.held = new HeldRun({ ...prepared, plan: { ...plan, members }, load });
+    this.held = new HeldRun(withOwnFederate({ ...prepared, load }, name, plan.step, ProgramFederate, setup));
   }
 
   get seed(): number {
@@ -150,9 +150,8 @@ export class OpenRun implements SteppedRun {
   set(first: string | SettingValues, value?: string | number | boolean): void {
     this.held.checkHeld();
     const given = Object.entries(typeof first === "string" ? { [first]: value } : first);
-    for (const { set: key, value } of given.map(([key, value]) =>
-      checkSetting(this.prepared.plan, key, String(value)),
-    )) {
+    const checked = given.map(([key, value]) => checkSetting(this.prepared.plan, key, String(value)));
+    for (const { set: key, value } of checked) {
       this.#program.settingChanges.send({ key, value });
       this.#changed.set(key, value);
     }
@@ -197,8 +196,6 @@ export class OpenRun implements SteppedRun {
     return this.#drawer(this.time, options);
   }
 
-  #drawer?: (time: number, options: PictureOptions) => Promise<RunPicture>;
-
   close(): Promise<void> {
     return this.held.close(this.held.isHeld && !this.#holder ? this.stepsTaken : undefined);
   }
@@ -233,7 +230,6 @@ export class OpenRun implements SteppedRun {
   }
 
   #columnsOf(info: ClassInfo): ClassColumns {
-    if (!this.#columns.has(info.name)) this.#columns.set(info.name, new ClassColumns(this.prepared.model, info));
-    return this.#columns.get(info.name)!;
+    return getOrInsert(this.#columns, info.name, () => new ClassColumns(this.prepared.model, info));
   }
 }

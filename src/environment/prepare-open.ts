@@ -1,17 +1,15 @@
 import { fileURLToPath } from "node:url";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { prepareAgain, prepareScenario } from "../experiment/prepare-scenario.js";
 import { findScenario } from "../launcher/paths.js";
-import { readConfig } from "../launcher/prepare/config.js";
-import { prepare, type Prepared } from "../launcher/prepare/prepare.js";
-import { refreshCode } from "../launcher/prepare/refresh-code.js";
-import { readScenario } from "../launcher/prepare/scenario-source.js";
+import type { Prepared } from "../launcher/prepare/prepare.js";
 import type { SettingValues } from "./run-api.js";
 
-const textsOf = (set: Partial<SettingValues>): Record<string, string> =>
-  Object.fromEntries(
-    Object.entries(set).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]])),
-  );
-const UNATTENDED = { paused: false, "checkpoint.every": 0 };
+/** Settings as texts, with those that keep a run from pausing and saving. */
+function unattended(set: Partial<SettingValues>): Record<string, string> {
+  const given = Object.entries(set).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
+  return { ...Object.fromEntries(given), paused: "false", "checkpoint.every": "0" };
+}
 
 /** A scenario as a program steps it: in one process, and with no files. */
 export async function prepareToOpen(
@@ -19,17 +17,11 @@ export async function prepareToOpen(
   set: Partial<SettingValues>,
 ): Promise<Prepared> {
   const file = findScenario(scenario instanceof URL ? fileURLToPath(scenario) : scenario);
-  const config = readConfig(readScenario(file), textsOf({ ...set, ...UNATTENDED }));
-  await refreshCode(config);
-  return withoutLoggers(await prepare(config));
+  return withoutLoggers(await prepareScenario(file, unattended(set)));
 }
 
-/** The same code with more settings. */
-export async function prepareAgain({ config, programs }: Prepared, set: SettingValues): Promise<Prepared> {
-  const overrides = { ...config.overrides, ...textsOf({ ...set, ...UNATTENDED }) };
-  const code = new Map([...programs.values()].flatMap(({ modules }) => modules));
-  return withoutLoggers(await prepare(readConfig(config.source, overrides), undefined, code));
-}
+export const prepareToReopen = async (prepared: Prepared, set: SettingValues): Promise<Prepared> =>
+  withoutLoggers(await prepareAgain(prepared, unattended(set)));
 
 function withoutLoggers(prepared: Prepared): Prepared {
   const { plan, programs } = prepared;

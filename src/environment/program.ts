@@ -13,8 +13,6 @@ import { classesOf, type ViewConfig } from "../ui/viewer/view.js";
 
 const MAX_ROWS = 1_000_000;
 
-export const PROGRAM_SETUP = "(program)";
-
 export interface ProgramSetup {
   /** The qualified names of the classes to subscribe to. Default: the model's and the view's. */
   readonly reads?: readonly string[];
@@ -48,7 +46,7 @@ export class ProgramFederate extends Federate {
   static override readonly phase: number = Phase.read;
 
   readonly #services = federateServices();
-  readonly #setup = this.#services.plugins.get(PROGRAM_SETUP) as ProgramSetup;
+  readonly #setup = this.#services.plugins.get("setup") as ProgramSetup;
   /** By the classes' qualified names. */
   readonly known = new Map<string, AnyObjects>();
   readonly own = new Map<string, AnyObjects>();

@@ -32,6 +32,8 @@ export interface ResultColumn {
   readonly unit?: string;
 }
 
+export const namesOf = (columns: readonly ResultColumn[] = []): string[] => columns.map(({ name }) => name);
+
 export interface ParameterColumn extends ResultColumn {
   /** Its values are names, so that 1.1 and 1.10 are two. */
   readonly text?: boolean;

@@ -1,6 +1,7 @@
 import { UserError } from "../diagnostics/diagnostic.js";
 import { TEXT, type Element } from "../settings/element.js";
 import { wordsOf } from "../settings/section.js";
+import { unlessThrown } from "../system/unless-thrown.js";
 import { sendMail } from "./mail.js";
 
 const NOTIFY_EVENTS = ["end", "failure"] as const;
@@ -78,12 +79,8 @@ async function mailTo(
   failed: (what: string) => (error: Error) => void,
 ): Promise<void> {
   const subject = `fusim: ${experiment} ${event === "end" ? "has ended" : "has a failure"}`;
-  const mail = {
-    from: process.env.FUSIM_MAIL_FROM || to[0],
-    to: [...to],
-    subject,
-    text: `${text}\n\nResults: ${out}\n`,
-  };
+  const from = process.env.FUSIM_MAIL_FROM || to[0];
+  const mail = { from, to: [...to], subject, text: `${text}\n\nResults: ${out}\n` };
   for (const refusal of await sendMail(mailServer(), mail, TIMEOUT_MILLISECONDS))
     failed(`The mail to ${refusal.recipient}`)(refusal);
 }
@@ -94,38 +91,28 @@ async function post(webhook: string, notice: Notification): Promise<void> {
   if (url.username)
     headers.authorization = `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`;
   url.username = url.password = "";
-  const signal = AbortSignal.timeout(TIMEOUT_MILLISECONDS);
-  const response = await fetch(url, {
-    method: "POST",
-    headers,
-    body: JSON.stringify(notice),
-    redirect: "error",
-    signal,
-  });
+  const [body, signal] = [JSON.stringify(notice), AbortSignal.timeout(TIMEOUT_MILLISECONDS)];
+  const response = await fetch(url, { method: "POST", headers, body, redirect: "error", signal });
   await response.body?.cancel();
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
 }
 
 function mailServer(): URL {
-  const url = urlOf(process.env.FUSIM_SMTP_URL ?? "", /^smtps?:$/);
-  if (url) return withSoundLogin(url, "FUSIM_SMTP_URL");
-  throw new UserError("The experiment sends mail, so set FUSIM_SMTP_URL, such as smtp://USER:PASSWORD@HOST:587.");
+  const missing = "The experiment sends mail, so set FUSIM_SMTP_URL, such as smtp://USER:PASSWORD@HOST:587.";
+  return urlIn("FUSIM_SMTP_URL", /^smtps?:$/, missing);
 }
 
 function webhookAddress(webhook: string): URL {
   const variable = VARIABLE.exec(webhook)?.[1];
-  const url = urlOf(variable ? (process.env[variable] ?? "") : webhook, /^https?:$/);
-  if (url) return withSoundLogin(url, variable);
-  throw new UserError(`The experiment calls a webhook, so set ${variable} to its http or https address.`);
+  const missing = `The experiment calls a webhook, so set ${variable} to its http or https address.`;
+  return variable ? urlIn(variable, /^https?:$/, missing) : new URL(webhook);
 }
 
-function withSoundLogin(url: URL, variable?: string): URL {
-  try {
-    decodeURIComponent(`${url.username}:${url.password}`);
-    return url;
-  } catch {
-    throw new UserError(`In ${variable}, write each % of the user's name or password as %25.`);
-  }
+function urlIn(variable: string, protocols: RegExp, missing: string): URL {
+  const url = urlOf(process.env[variable] ?? "", protocols);
+  if (!url) throw new UserError(missing);
+  if (unlessThrown(() => decodeURIComponent(`${url.username}:${url.password}`))) return url;
+  throw new UserError(`In ${variable}, write each % of the user's name or password as %25.`);
 }
 
 function urlOf(text: string, protocols: RegExp): URL | undefined {

@@ -11,17 +11,11 @@ export async function singleRun(
   { space, scenario, model, name, relocate }: Experiment,
   run: number,
 ): Promise<{ config: ScenarioConfig; commands: TimedCommand[] }> {
-  if (run > space.known)
-    throw new UserError(
-      `--only ${run}: ${name} has ${space.known} runs${space.known < space.runs ? " so far" : ""}.`,
-      2,
-    );
+  const soFar = space.known < space.runs ? " so far" : "";
+  if (run > space.known) throw new UserError(`--only ${run}: ${name} has ${space.known} runs${soFar}.`, 2);
   const { set, replace, seed } = space.orderOf(run);
   const changes = { set: { ...model.protocol.set, ...set, seed: String(seed) }, replace };
-  const { plan } = await prepare(
-    configWith(scenario, changes, relocate),
-    undefined,
-    new Map(Object.entries(model.code)),
-  );
-  return { config: configWith(scenario, changes, relocate), commands: commandsOf(model.protocol.events, plan) };
+  const config = (): ScenarioConfig => configWith(scenario, changes, relocate);
+  const { plan } = await prepare(config(), undefined, new Map(Object.entries(model.code)));
+  return { config: config(), commands: commandsOf(model.protocol.events, plan) };
 }

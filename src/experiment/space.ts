@@ -101,12 +101,9 @@ export function labelOf({ values, replicate }: Identity): string {
   const text = [...sorted(values), ["replicate", replicate]].map((pair) => pair.join("=")).join();
   const safe = text.replace(/[^\w.,=+-]/g, "_").slice(0, MAX_LABEL_LENGTH);
   const isPlain = safe === text && Object.values(values).every((value) => !/[A-Z,]/.test(String(value)));
-  return isPlain
-    ? text
-    : `${safe}-${createHash("sha256")
-        .update(JSON.stringify([values, replicate]))
-        .digest("hex")
-        .slice(0, 12)}`;
+  if (isPlain) return text;
+  const hash = createHash("sha256").update(JSON.stringify([values, replicate]));
+  return `${safe}-${hash.digest("hex").slice(0, 12)}`;
 }
 
 export const isLabel = (name: string): boolean => /(^|,)replicate=\d+$|-[\da-f]{12}$/.test(name);

@@ -1,14 +1,15 @@
 /** An experiment's folder keeps its model and its own file. Going on, repeating and `--only` use those. */
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { UserError } from "../diagnostics/diagnostic.js";
+import { unlessUserError, UserError } from "../diagnostics/diagnostic.js";
 import { nameFrom } from "../launcher/model/files.js";
 import { restoreModel, type RestoredModel } from "../launcher/model/restore.js";
 import { hasModel, MODEL_FOLDER, readManifest } from "../launcher/model/store.js";
 import { shortPath } from "../system/short-path.js";
-import { readExperiment, scenarioNamedIn, type Experiment } from "./file/read.js";
+import { rootOf, scenarioOf } from "./file/find.js";
+import { readExperiment, type Experiment } from "./file/read.js";
 import { DESIGN_FOLDER, RECORD_FILE } from "./format.js";
-import { JOURNAL_FILE, linesOf } from "./results/journal.js";
+import { outcomesIn } from "./results/journal.js";
 import { readExperimentRecord } from "./results/record.js";
 import { unlessThrown } from "../system/unless-thrown.js";
 
@@ -54,26 +55,23 @@ export async function openExperiment(folder: string | undefined, options: Reopen
     const [model, design] = opened as [RestoredModel, RestoredModel?];
     const { code, original } = model.files;
     const [known, home] = [new Set(code.keys()), dirname(original(model.scenarioFile))];
-    const experiment = await readExperiment(options.file ?? design!.scenarioFile, say, {
-      model,
-      design: design?.files,
-    });
+    const file = options.file ?? design!.scenarioFile;
+    const experiment = await readExperiment(file, say, { model, design: design?.files });
     // A reviewer has no project, and then nothing is edited.
     const edited = model.edited.filter((each) => existsSync(resolve(home, each))).join(", ");
     const added = [...code.keys()].find((path) => !known.has(path));
     if (added && model.edited.length > 0) {
-      const file = nameFrom(home, original(added));
-      throw new UserError(`${name} has no copy of ${file}, and its model has been edited since. Choose another --out.`);
+      const lacking = nameFrom(home, original(added));
+      throw new UserError(
+        `${name} has no copy of ${lacking}, and its model has been edited since. Choose another --out.`,
+      );
     }
     if (edited)
       say(
         `${name} keeps its own copy of the model, so the edits to ${edited} are not used. For those, sweep into another --out.`,
       );
     const { space } = experiment;
-    for (const { entry } of space.learn ? linesOf(join(folder, JOURNAL_FILE)) : []) {
-      const run = entry && space.runOf(entry);
-      if (run) space.learn!(run, entry);
-    }
+    if (space.learn) for (const outcome of outcomesIn(folder, space)) space.learn(outcome.run, outcome);
     return { ...experiment, restored: model, close };
   } catch (error) {
     close();
@@ -94,7 +92,8 @@ export function findResults(file: string, usual: string): string | undefined {
 /** If so, the fingerprints tell whether it is the same model in another place. */
 function namesOtherScenario(file: string, store: string): boolean {
   const { scenario, relativeScenario } = readManifest(store);
-  const named = scenarioNamedIn(file);
+  const root = rootOf(file);
+  const named = unlessUserError(() => scenarioOf(root, file));
   const known = [scenario, resolve(store, relativeScenario)];
   return named !== undefined && !known.includes(named);
 }

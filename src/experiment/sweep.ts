@@ -92,6 +92,10 @@ export class Sweep extends EventEmitter<Events> {
     return { status: this.#status, runs, done, failed, ran: this.#ran, seconds, secondsLeft, out: folder, mistakes };
   }
 
+  get #isOpen(): boolean {
+    return this.#status === "running" || this.#status === "paused";
+  }
+
   /** Drops the runs that are going on. After `resume` they start again, or from their checkpoints. */
   pause(): void {
     if (this.#status === "running") this.#change("paused");
@@ -103,19 +107,19 @@ export class Sweep extends EventEmitter<Events> {
 
   /** What has ended is kept, and a later sweep does the rest. */
   cancel(): void {
-    if (this.#status === "running" || this.#status === "paused") this.#change("cancelled");
+    if (this.#isOpen) this.#change("cancelled");
   }
 
   /** Brings the tables up to date, which otherwise happens once a second. */
   flush(): void {
-    if (this.#status === "running" || this.#status === "paused") this.#guarded(() => this.#flush());
+    if (this.#isOpen) this.#flush();
   }
 
   /** Resolves when it has finished or was cancelled. A failed run does not make it throw. */
   async run(): Promise<Progress> {
-    const flushes = setInterval(() => this.#guarded(() => this.#flush()), FLUSH_MILLISECONDS);
-    this.#guarded(() => this.#flush());
-    while (this.#status === "running" || this.#status === "paused") {
+    const flushes = setInterval(() => this.#flush(), FLUSH_MILLISECONDS);
+    this.#flush();
+    while (this.#isOpen) {
       if (this.#status === "paused") await new Promise<void>((resolve) => (this.#wake = resolve));
       else await this.#work();
     }
@@ -149,7 +153,8 @@ export class Sweep extends EventEmitter<Events> {
     });
     this.#secondsBefore = this.progress.seconds;
     this.#roundBegan = undefined;
-    this.#next = this.#firstAwaited;
+    const [first = this.#next] = this.#awaited;
+    this.#next = first;
     this.#awaited.clear();
     // A search knows its next round by now.
     if (!signal.aborted && this.experiment.space.known === known) this.#status = "finished";
@@ -208,16 +213,13 @@ export class Sweep extends EventEmitter<Events> {
       if (cells[index] === "NaN") warn(name, `The measure ${name} is NaN in run ${run}. --only ${run} opens that run.`);
   }
 
-  get #firstAwaited(): number {
-    const [first = this.#next] = this.#awaited;
-    return first;
-  }
-
+  /** A failure to write ends the sweep. */
   #flush(): void {
-    const [awaited] = this.#awaited;
-    this.#results.flush(awaited);
-
-    this.emit("progress", this.progress);
+    this.#guarded(() => {
+      const [awaited] = this.#awaited;
+      this.#results.flush(awaited);
+      this.emit("progress", this.progress);
+    });
   }
 
   #notify(event: NotifyEvent, text: string): void {

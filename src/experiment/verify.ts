@@ -10,7 +10,7 @@ import { LOGS_FOLDER } from "./format.js";
 import type { RunOutcome } from "./job/job.js";
 import { Pool } from "./job/pool.js";
 import { compareOutcomes, compareTables, type RunDifference } from "./results/compare-tables.js";
-import { JOURNAL_FILE, linesOf } from "./results/journal.js";
+import { outcomesIn } from "./results/journal.js";
 import { openExperiment, type ReopenOptions } from "./stored.js";
 
 export interface ExperimentVerdict {
@@ -43,9 +43,8 @@ export async function verifyExperiment(
       const { run, status, error } = repeats.get(stored.run)!;
       if (status !== "ok")
         throw new UserError(`Run ${run} of ${shortPath(folder)} fails when it is repeated. ${error}`);
-      const [old, fresh] = [join(folder, LOGS_FOLDER), scratch.path].map((each) =>
-        join(each, space.orderOf(run).label),
-      );
+      const { label } = space.orderOf(run);
+      const [old, fresh] = [join(folder, LOGS_FOLDER, label), join(scratch.path, label)];
       const logs =
         model.protocol.logs && existsSync(old) ? readdirSync(fresh).filter((name) => name.endsWith(".csv")) : [];
       const inLogs = compareLogs(old, fresh, logs);
@@ -64,14 +63,8 @@ export async function verifyExperiment(
 
 /** The first and the last run that ended well, and others from all over the experiment. */
 function sampleOf({ space }: Experiment, folder: string, count: number): RunOutcome[] {
-  function* outcomes(): Generator<RunOutcome> {
-    for (const { entry } of linesOf(join(folder, JOURNAL_FILE))) {
-      const run = entry?.status === "ok" && space.runOf(entry);
-      if (run) yield { ...entry, run };
-    }
-  }
   const ended = new Set<number>();
-  for (const { run } of outcomes()) ended.add(run);
+  for (const { run, status } of outcomesIn(folder, space)) if (status === "ok") ended.add(run);
   const runs = Float64Array.from(ended).sort();
   if (runs.length === 0)
     throw new UserError(`${shortPath(folder)} has no run that ended well, so none can be repeated.`);
@@ -80,6 +73,7 @@ function sampleOf({ space }: Experiment, folder: string, count: number): RunOutc
   for (let n = 1; chosen.size < Math.min(count, runs.length); n++)
     chosen.add(runs[Math.floor((((n * (Math.sqrt(5) - 1)) / 2) % 1) * runs.length)]);
   const sample: RunOutcome[] = [];
-  for (const outcome of outcomes()) if (chosen.delete(outcome.run)) sample.push(outcome);
+  for (const outcome of outcomesIn(folder, space))
+    if (outcome.status === "ok" && chosen.delete(outcome.run)) sample.push(outcome);
   return sample.sort((a, b) => a.run - b.run);
 }

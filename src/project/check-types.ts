@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { formatDiagnostic } from "../diagnostics/diagnostic.js";
@@ -6,9 +6,11 @@ import { counted } from "../diagnostics/print.js";
 import { readSource } from "../formats/source.js";
 import { replaceFile } from "../formats/stored-files.js";
 import { projectRoot } from "../launcher/paths.js";
+import { ensureFolder } from "../system/folders.js";
 import { builtFile, packageRoot } from "../system/installation.js";
 import { shortPath } from "../system/short-path.js";
-import { hashOf } from "../launcher/model/files.js";
+import { hashOf, hashOfFile } from "../launcher/model/files.js";
+import { unlessThrown } from "../system/unless-thrown.js";
 import type { TypeMistake } from "./type-errors.js";
 
 const SHOWN_ERRORS = 10;
@@ -28,15 +30,11 @@ export async function checkTypes(paths: readonly string[], say: (line: string) =
   const folder = dirname(files[0]);
   const tsconfig = tsconfigAbove(folder);
   const hashesOf = (all: readonly string[]): Finding["hashes"] =>
-    Object.fromEntries(all.map((path) => [relative(folder, path), hashOfContent(path)]));
-  const key = [packageRoot, declarations.mtimeMs, tsconfig && hashOfContent(tsconfig), hashesOf(files)];
-  const cache = join(
-    process.env.XDG_CACHE_HOME || join(homedir(), ".cache"),
-    "fusim",
-    "types",
-    hashOf(JSON.stringify(key)),
-  );
-  let finding = readFinding(cache, folder);
+    Object.fromEntries(all.map((path) => [relative(folder, path), hashOfFile(path)]));
+  const key = [packageRoot, declarations.mtimeMs, tsconfig && hashOfFile(tsconfig), hashesOf(files)];
+  const caches = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+  const cache = join(caches, "fusim", "types", hashOf(JSON.stringify(key)));
+  let finding = unlessThrown(() => readFinding(cache, folder));
   if (!finding) {
     const { errors, files: read } = (await import("./type-errors.js")).typeErrorsOf(files, tsconfig);
     finding = {
@@ -61,7 +59,7 @@ export async function checkTypes(paths: readonly string[], say: (line: string) =
 function isBundled(path: string): boolean {
   const own = join(packageRoot, relative(projectRoot(dirname(path)) ?? packageRoot, path));
   if (!/^(scenarios|generated)\b/.test(relative(packageRoot, own)) || !existsSync(own)) return false;
-  if (own !== path) return hashOfContent(own) === hashOfContent(path);
+  if (own !== path) return hashOfFile(own) === hashOfFile(path);
   // In a clone they are edited in place.
   return (
     !existsSync(join(packageRoot, "tsconfig.json")) || statSync(path).mtimeMs <= statSync(builtFile("index")).mtimeMs
@@ -73,23 +71,17 @@ function tsconfigAbove(folder: string): string | undefined {
   return existsSync(path) ? path : dirname(folder) === folder ? undefined : tsconfigAbove(dirname(folder));
 }
 
+/** Nothing if one of its files has changed. */
 function readFinding(cache: string, folder: string): Finding | undefined {
-  try {
-    const finding = JSON.parse(readFileSync(cache, "utf8")) as Finding;
-    const isFresh = Object.entries(finding.hashes).every(([name, hash]) => hashOfContent(join(folder, name)) === hash);
-    return isFresh ? finding : undefined;
-  } catch {
-    return undefined;
-  }
+  const finding = JSON.parse(readFileSync(cache, "utf8")) as Finding;
+  const isFresh = Object.entries(finding.hashes).every(([name, hash]) => hashOfFile(join(folder, name)) === hash);
+  return isFresh ? finding : undefined;
 }
 
+/** With a home that cannot be written, each check takes its full time. */
 function writeFinding(cache: string, finding: Finding): void {
-  try {
-    mkdirSync(dirname(cache), { recursive: true });
+  unlessThrown(() => {
+    ensureFolder(dirname(cache));
     replaceFile(cache, JSON.stringify(finding), { flush: false });
-  } catch {
-    // With a home that cannot be written, each check takes its full time.
-  }
+  });
 }
-
-const hashOfContent = (path: string): string => hashOf(readFileSync(path));

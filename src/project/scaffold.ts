@@ -1,7 +1,10 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { federateClassName } from "../codegen/names.js";
 import { unlessUserError, UserError, type Source } from "../diagnostics/diagnostic.js";
+import { nameFrom } from "../launcher/model/files.js";
+import { leafName } from "../omt/lookup.js";
+import { freeName } from "../system/free-name.js";
 import { shortPath } from "../system/short-path.js";
 import { readSource } from "../formats/source.js";
 import { escapeXml } from "../formats/xml/write.js";
@@ -27,7 +30,7 @@ export interface Scaffolded {
 export async function newFederate(name: string, scenario?: string): Promise<Scaffolded> {
   checkName(name);
   const { root, source } = ownScenario(scenario);
-  const fom = relative(dirname(source.file), fomOf(name, root)).replaceAll(sep, "/");
+  const fom = nameFrom(dirname(source.file), fomOf(name, root));
   const withFom = addElement(source, `<fom file="${escapeXml(fom)}"/>`, "fom");
   const { edited, files } = federateFiles(name, root, withFom, readConfig(source).foms);
   writeNew(files);
@@ -105,13 +108,11 @@ function federateFiles(
 function freeClassName(wanted: string, foms: readonly string[]): string {
   const { model } = buildModel(foms.map((path) => readSource(shortPath(path))));
   const used = [...model.objectClasses, ...model.interactionClasses, ...model.dataTypes].map(({ name }) =>
-    name.split(".").at(-1),
+    leafName(name),
   );
-  const isFree = (name: string): boolean =>
-    !used.includes(name) && !used.includes(`${name}Position`) && !(name in globalThis) && !/^(Fusim|HLA)/.test(name);
-  let name = wanted;
-  for (let number = 1; !isFree(name); number++) name = `My${wanted}${number > 1 ? number : ""}`;
-  return name;
+  const isTaken = (name: string): boolean =>
+    used.includes(name) || used.includes(`${name}Position`) || name in globalThis || /^(Fusim|HLA)/.test(name);
+  return isTaken(wanted) ? freeName(`My${wanted}`, (number) => `My${wanted}${number}`, isTaken) : wanted;
 }
 
 function ownScenario(given: string | undefined): { root: string; source: Source } {

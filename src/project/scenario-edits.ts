@@ -35,12 +35,8 @@ export function useBehaviour(source: Source, file: string): Source | undefined {
   if (!element) return undefined;
   const { start, end } = extentOf(element.place);
   const old = source.text.slice(start, end);
-  return spliced(
-    source,
-    start,
-    old.length,
-    `<behaviour file="${file}"/> <!-- Was: ${old.replace(/-(?=-)/g, "- ")} -->`,
-  );
+  const comment = `<!-- Was: ${old.replace(/-(?=-)/g, "- ")} -->`;
+  return spliced(source, start, old.length, `<behaviour file="${file}"/> ${comment}`);
 }
 
 /** Writes an edited scenario over its file, in one step and in the encoding that the file had. */

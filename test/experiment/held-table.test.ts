@@ -12,8 +12,7 @@ vi.mock("node:fs", async (original) => {
 test("a table that another program holds open stays as it is, and each try names it", () => {
   const out = folder({ "results.csv": "run\n1\n" });
   const path = join(out, "results.csv");
-  const additions = { header: "", blank: "", cells: new Map(), hasOther: false };
-  const table = new ResultTable({ path, columns: ["run"], keyLength: 1, warn() {} }, () => additions);
+  const table = new ResultTable({ path, columns: ["run"], keyLength: 1, runOf: () => 1, warn() {} });
   vi.mocked(renameSync).mockImplementation(() => {
     throw Object.assign(new Error("operation not permitted"), { code: "EPERM", syscall: "rename" });
   });

@@ -1,11 +1,10 @@
 import { EventEmitter } from "node:events";
 import { existsSync, mkdtempSync } from "node:fs";
-import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { removeFolders, TemporaryFolder } from "../../system/folders.js";
 import type { RunOrder, RunOutcome, WorkerStatus } from "../job/job.js";
-import { Worker } from "../job/worker-supervisor.js";
+import { Pool } from "../job/pool.js";
 import { packInBackground, unpackFolder } from "./packed-folder.js";
 import type { RunUpdate, HostTask, WorkerHost } from "./worker-host.js";
 
@@ -17,27 +16,21 @@ const REST_MILLISECONDS = 60_000;
 
 /** This machine's workers, for a coordinator that cannot read their disk. */
 export class LocalWorkerHost extends EventEmitter<{ change: [] }> implements WorkerHost {
-  readonly #workers: Worker[];
-  readonly #idle: Worker[];
+  readonly #pool: Pool;
   /** For each running task, the controller that makes it hand its runs back. */
   readonly #tasks = new Map<Promise<void>, AbortController>();
   readonly #reasons = new Map<"conditions" | "error" | "leaving", string>();
   /** Holds a folder for each task. */
   #files?: TemporaryFolder;
-  readonly #processes: number;
 
   constructor(processes: number) {
     super();
-    this.#processes = processes;
-    this.#workers = Array.from({ length: processes }, () => new Worker());
-    this.#idle = [...this.#workers];
+    this.#pool = new Pool(processes);
   }
 
   get status(): WorkerStatus {
-    const [reason] = this.#reasons.values();
-    const runs = this.#workers.flatMap(({ current }) => current?.label ?? []);
-    const state = reason ? "away" : this.#tasks.size > 0 ? "busy" : "idle";
-    return { host: hostname(), state, processes: this.#processes, runs, reason };
+    const [[status], [reason]] = [this.#pool.workers(), this.#reasons.values()];
+    return reason ? { ...status, state: "away", reason } : status;
   }
 
   /** With a reason, it hands back its runs and takes no others. Without, that cause is over. */
@@ -50,25 +43,24 @@ export class LocalWorkerHost extends EventEmitter<{ change: [] }> implements Wor
   }
 
   async work(task: HostTask): Promise<void> {
-    const worker = this.#reasons.size === 0 && this.#idle.pop();
-    if (!worker) return;
+    const pool = this.#pool;
+    if (this.#reasons.size > 0 || pool.busy === pool.capacity) return;
     const handBack = new AbortController();
-    const working = workOn(worker, task, handBack.signal, () => this.#newFolder()).catch((error: Error) => {
+    const working = workOn(pool, task, handBack.signal, () => this.#newFolder()).catch((error: Error) => {
       this.setAway("error", error.message.replace(/\.$/, ""));
       setTimeout(() => this.setAway("error"), REST_MILLISECONDS).unref();
     });
     this.#tasks.set(working, handBack);
     await working;
     // A machine that takes no work also frees the workers' memory.
-    if (this.#reasons.size > 0) await worker.close();
+    if (this.#reasons.size > 0 && pool.busy === 0) await pool.close();
     this.#tasks.delete(working);
-    this.#idle.push(worker);
   }
 
   async close(): Promise<void> {
     this.setAway("leaving", "it is leaving");
     await Promise.all(this.#tasks.keys());
-    await Promise.all(this.#workers.map((worker) => worker.close()));
+    await this.#pool.close();
     this.#files?.remove();
   }
 
@@ -83,7 +75,7 @@ export class LocalWorkerHost extends EventEmitter<{ change: [] }> implements Wor
 }
 
 async function workOn(
-  worker: Worker,
+  pool: Pool,
   { model, ticket, tell, signal }: HostTask,
   handBack: AbortSignal,
   newFolder: () => string,
@@ -98,10 +90,10 @@ async function workOn(
     if (!folder || model.limits.checkpoint === 0 || stopper.signal.aborted) return stop();
     // A run that is still starting does not hear the first request.
     timers.push(
-      setInterval(() => worker.checkpoint(), ASK_MILLISECONDS),
+      setInterval(() => pool.checkpoint(), ASK_MILLISECONDS),
       setTimeout(stop, HAND_BACK_MILLISECONDS),
     );
-    worker.checkpoint();
+    pool.checkpoint();
   });
   signal.addEventListener("abort", stop);
 
@@ -131,7 +123,7 @@ async function workOn(
       if (label !== basename(label) || /^\.*$/.test(label)) throw new UserError(`"${label}" cannot name a run`);
       if (folder && parcels[run]) unpackFolder(parcels[run], folderOf(run));
     }
-    if (!signal.aborted) await worker.run({ model, runs }, { folder, signal: stopper.signal, onOutcome, onCheckpoint });
+    if (!signal.aborted) await pool.run({ model, runs }, { folder, signal: stopper.signal, onOutcome, onCheckpoint });
   } finally {
     stop();
     timers.forEach(clearTimeout);

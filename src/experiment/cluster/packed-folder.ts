@@ -13,6 +13,7 @@ import { writeFile, moveFile } from "../../formats/stored-files.js";
 const MAX_PACKED_BYTES = 256 * 2 ** 20;
 const NOT_PACKED = /^run\.lock$|\.tmp$/;
 const COMPRESSION = { level: 1 };
+const EXACT_COPY = { recursive: true, force: false, preserveTimestamps: true, verbatimSymlinks: true };
 
 export function packFolder(folder: string): string {
   return gzipSync(readFolder(folder), COMPRESSION).toString("base64");
@@ -55,12 +56,7 @@ export function unpackFolder(parcel: string, folder: string): void {
   if (existsSync(folder)) {
     const own = ownFilesOf(folder);
     for (const name of readdirSync(folder).filter((each) => !own.includes(each)))
-      cpSync(join(folder, name), join(fresh, name), {
-        recursive: true,
-        force: false,
-        preserveTimestamps: true,
-        verbatimSymlinks: true,
-      });
+      cpSync(join(folder, name), join(fresh, name), EXACT_COPY);
     moveFile(folder, old);
   }
   moveFile(fresh, folder);

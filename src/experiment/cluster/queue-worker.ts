@@ -1,33 +1,20 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker, type Job } from "bullmq";
 import type { Redis } from "ioredis";
 import type { ModelPackage } from "../job/job.js";
 import { ResultSender } from "./result-sender.js";
 import { LEASE_MILLISECONDS, SILENCE_MILLISECONDS, TICK_MILLISECONDS } from "./queue-times.js";
-import {
-  briefly,
-  connectRedis,
-  everyTick,
-  Keys,
-  PREFIX,
-  queueName,
-  readQueueUrl,
-  refusalReporter,
-  type JobData,
-  type WorkerPresence,
-} from "./redis.js";
+import { briefly, everyTick, Keys, openLink, PREFIX, queueName } from "./redis.js";
+import type { JobData, QueueLink, WorkerPresence } from "./redis.js";
 import { takesWork, type WorkerHost, type RemainingRuns } from "./worker-host.js";
 import { download } from "./transfer.js";
 
 const REMEMBERED_MODELS = 4;
 
-export interface QueueService {
-  /** The queue's address, fit to be shown. */
-  readonly name: string;
-  /** Resolves if Redis refuses a command for good. */
-  readonly failure: Promise<Error>;
+type ModelSource = (id: string) => Promise<ModelPackage | undefined>;
+
+export interface QueueService extends Pick<QueueLink, "name" | "failure"> {
   /** Closes the worker hosts, and leaves the queue once they have handed back their runs. */
   close(): Promise<void>;
 }
@@ -36,44 +23,30 @@ export interface QueueService {
 export async function serveQueue(
   url: string,
   workerHosts: readonly WorkerHost[],
-  say?: (line: string) => void,
+  say: (line: string) => void = () => {},
 ): Promise<QueueService> {
-  const server = readQueueUrl(url);
-  const redis = await connectRedis(server, say);
-  const denied = new AbortController();
-  const report = refusalReporter(server, say ?? (() => {}), (error) => denied.abort(error));
-  // Models, tickets and results must not hold up the renewal of locks.
-  const bulk = redis.duplicate().on("error", report);
-  const models = new Models(bulk);
-  const takers = workerHosts.map((workerHost) => new JobTaker(workerHost, redis, bulk, models, report));
-  return {
-    name: server.name,
-    failure: once(denied.signal, "abort").then(() => denied.signal.reason as Error),
-    async close() {
-      await Promise.all(takers.map((taker) => taker.close()));
-      redis.disconnect();
-      bulk.disconnect();
-    },
+  const link = await openLink(url, say);
+  const modelOf = latestModels(link.bulk);
+  const takers = workerHosts.map((workerHost) => new JobTaker(workerHost, link, modelOf));
+  const close = async (): Promise<void> => {
+    await Promise.all(takers.map((taker) => taker.close()));
+    link.redis.disconnect();
+    link.bulk.disconnect();
   };
+  return { name: link.name, failure: link.failure, close };
 }
 
-/** The models of the latest jobs. Jobs that need one at the same time share its download. */
-class Models {
-  readonly #known = new Map<string, Promise<ModelPackage | undefined>>();
-  readonly #redis: Redis;
-
-  constructor(redis: Redis) {
-    this.#redis = redis;
-  }
-
-  async get(id: string): Promise<ModelPackage | undefined> {
-    const coming = this.#known.get(id) ?? read<ModelPackage>(this.#redis, Keys.model(id));
-    this.#known.delete(id);
-    this.#known.set(id, coming);
-    if (this.#known.size > REMEMBERED_MODELS) this.#known.delete(this.#known.keys().next().value!);
-    if (!(await coming.catch(() => {}))) this.#known.delete(id);
+/** Keeps the models of the latest jobs. Jobs that need one at the same time share its download. */
+function latestModels(redis: Redis): ModelSource {
+  const known = new Map<string, ReturnType<ModelSource>>();
+  return async (id) => {
+    const coming = known.get(id) ?? read<ModelPackage>(redis, Keys.model(id));
+    known.delete(id);
+    known.set(id, coming);
+    if (known.size > REMEMBERED_MODELS) known.delete(known.keys().next().value!);
+    if (!(await coming.catch(() => {}))) known.delete(id);
     return coming;
-  }
+  };
 }
 
 async function read<Value>(redis: Redis, key: string): Promise<Value | undefined> {
@@ -91,18 +64,12 @@ class JobTaker {
   #hasRun = false;
   #answeredAt = performance.now();
   readonly #workerHost: WorkerHost;
-  readonly #redis: Redis;
-  readonly #bulk: Redis;
-  readonly #models: Models;
-  readonly #report: (error: Error) => void;
+  readonly #link: QueueLink;
 
-  constructor(workerHost: WorkerHost, redis: Redis, bulk: Redis, models: Models, report: (error: Error) => void) {
+  constructor(workerHost: WorkerHost, link: QueueLink, modelOf: ModelSource) {
     this.#workerHost = workerHost;
-    this.#redis = redis;
-    this.#bulk = bulk;
-    this.#models = models;
-    this.#report = report;
-    this.#worker = new Worker<JobData>(queueName(), (job) => this.#process(job).catch(report), {
+    const { redis, report } = (this.#link = link);
+    this.#worker = new Worker<JobData>(queueName(), (job) => this.#process(job, modelOf).catch(report), {
       connection: redis,
       prefix: PREFIX,
       autorun: false,
@@ -120,58 +87,53 @@ class JobTaker {
   }
 
   async close(): Promise<void> {
-    this.#worker.pause(true).catch(this.#report);
+    const { redis, bulk, report } = this.#link;
+    this.#worker.pause(true).catch(report);
     await this.#workerHost.close();
     // The last results and checkpoints take as long as the link needs, unless Redis is gone.
-    const isUp = (): boolean =>
-      this.#bulk.status === "ready" && performance.now() - this.#answeredAt < LEASE_MILLISECONDS;
+    const isUp = (): boolean => bulk.status === "ready" && performance.now() - this.#answeredAt < LEASE_MILLISECONDS;
     while (this.#jobs.size > 0 && isUp()) await sleep(TICK_MILLISECONDS / 20);
     this.#stopTicks();
     // On both connections, so that what was sent before has arrived.
-    const leave = [this.#redis.del(Keys.worker(this.#id)), this.#bulk.srem(Keys.workers, this.#id)];
+    const leave = [redis.del(Keys.worker(this.#id)), bulk.srem(Keys.workers, this.#id)];
     await briefly(Promise.all(leave), isUp() ? LEASE_MILLISECONDS : 0);
     await briefly(this.#worker.close(true));
   }
 
   #follow(): void {
-    const { status } = this.#workerHost;
+    const [{ status }, { report }] = [this.#workerHost, this.#link];
     if (takesWork(status)) {
       this.#worker.concurrency = status.processes;
-      if (!this.#hasRun) this.#worker.run().catch(this.#report);
+      if (!this.#hasRun) this.#worker.run().catch(report);
       else if (this.#worker.isPaused()) void this.#worker.resume();
       this.#hasRun = true;
-    } else if (this.#hasRun) this.#worker.pause(true).catch(this.#report);
-    this.#announce().catch(this.#report);
+    } else if (this.#hasRun) this.#worker.pause(true).catch(report);
+    this.#announce().catch(report);
   }
 
   async #announce(): Promise<void> {
     const presence: WorkerPresence = { ...this.#workerHost.status, queue: this.#worker.name };
     await Promise.all([
-      this.#redis.set(Keys.worker(this.#id), JSON.stringify(presence), "PX", SILENCE_MILLISECONDS),
-      this.#redis.sadd(Keys.workers, this.#id),
+      this.#link.redis.set(Keys.worker(this.#id), JSON.stringify(presence), "PX", SILENCE_MILLISECONDS),
+      this.#link.redis.sadd(Keys.workers, this.#id),
     ]);
   }
 
   async #tick(): Promise<void> {
-    const checks = [...this.#jobs].map(async ([id, job]) => (await this.#redis.exists(Keys.ticket(id))) || job.abort());
+    const { redis } = this.#link;
+    const checks = [...this.#jobs].map(async ([id, job]) => (await redis.exists(Keys.ticket(id))) || job.abort());
     await Promise.all([this.#announce(), ...checks]);
     this.#answeredAt = performance.now();
   }
 
-  async #process({ id, data }: Job<JobData>): Promise<void> {
+  async #process({ id, data }: Job<JobData>, modelOf: ModelSource): Promise<void> {
     const [ticket, model] = await Promise.all([
-      read<RemainingRuns>(this.#bulk, Keys.ticket(id!)),
-      this.#models.get(data.model),
+      read<RemainingRuns>(this.#link.bulk, Keys.ticket(id!)),
+      modelOf(data.model),
     ]);
     if (!ticket || !model) return;
     const job = new AbortController();
-    const sender = new ResultSender(
-      this.#bulk,
-      id!,
-      Keys.inbox(data.coordinator),
-      () => !job.signal.aborted,
-      this.#report,
-    );
+    const sender = new ResultSender(this.#link, id!, Keys.inbox(data.coordinator), job.signal);
     this.#jobs.set(id!, job);
     await this.#workerHost.work({ model, ticket, tell: (news) => sender.add(news), signal: job.signal });
     // The job keeps its lock until its results are in Redis.

@@ -1,24 +1,14 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
+import { getOrInsert } from "../../system/get-or-insert.js";
 import { PRIORITIES } from "../file/read.js";
 import type { Executor, Job, JobOptions, ModelPackage, WorkerStatus } from "../job/job.js";
 import { RemoteJob } from "./remote-job.js";
 import { LEASE_MILLISECONDS, TICK_MILLISECONDS } from "./queue-times.js";
-import {
-  briefly,
-  connectRedis,
-  everyTick,
-  Keys,
-  PREFIX,
-  queueName,
-  readQueueUrl,
-  refusalReporter,
-  type JobData,
-  type QueueMessage,
-  type WorkerPresence,
-  type RedisServer,
-} from "./redis.js";
+import { briefly, everyTick, Keys, openLink, PREFIX, queueName } from "./redis.js";
+import type { JobData, QueueLink, QueueMessage, WorkerPresence } from "./redis.js";
 import { capacityOf, takesWork } from "./worker-host.js";
 import { download, upload } from "./transfer.js";
 
@@ -40,9 +30,7 @@ interface QueuedJob {
 
 /** Does jobs on the `fusim worker`s of a Redis. Throws if that cannot be reached. `say` hears of outages. */
 export async function openQueue(url: string, say: (line: string) => void = () => {}): Promise<QueueExecutor> {
-  const server = readQueueUrl(url);
-  const redis = await connectRedis(server, say);
-  const executor = new QueueExecutor(server, redis, say);
+  const executor = new QueueExecutor(await openLink(url, say), say);
   await briefly(executor.refreshWorkers());
   return executor;
 }
@@ -51,35 +39,29 @@ export class QueueExecutor implements Executor {
   readonly #id = randomUUID();
   readonly #queue: Queue<JobData>;
   readonly #reader: Redis;
-  /** For models, tickets and results, which must not hold up the renewal of leases. */
-  readonly #bulk: Redis;
   readonly #queuedJobs = new Map<string, QueuedJob>();
   readonly #uploads = new Map<string, Promise<unknown>>();
-  readonly #report: (error: Error) => void;
   readonly #stopTicks: () => void;
   #workers: readonly WorkerStatus[] = [];
   #posted = 0;
   #idleTicks = 0;
   #isClosed = false;
   #failure?: Error;
-  readonly #server: RedisServer;
-  readonly #redis: Redis;
+  readonly #link: QueueLink;
   readonly #say: (line: string) => void;
 
-  constructor(server: RedisServer, redis: Redis, say: (line: string) => void) {
-    this.#server = server;
-    this.#redis = redis;
+  constructor(link: QueueLink, say: (line: string) => void) {
+    const { redis, report, failure } = (this.#link = link);
     this.#say = say;
-    this.#report = refusalReporter(server, say, (error) => this.fail(error));
+    void failure.then((error) => this.fail(error));
     this.#queue = new Queue<JobData>(queueName(), {
       connection: redis,
       prefix: PREFIX,
       defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
       streams: { events: { maxLen: 100 } },
-    }).on("error", this.#report);
-    this.#reader = redis.duplicate().on("error", this.#report);
-    this.#bulk = redis.duplicate().on("error", this.#report);
-    this.#stopTicks = everyTick(() => this.#tick(), this.#report);
+    }).on("error", report);
+    this.#reader = redis.duplicate().on("error", report);
+    this.#stopTicks = everyTick(() => this.#tick(), report);
     void this.#read();
   }
 
@@ -116,14 +98,14 @@ export class QueueExecutor implements Executor {
       this.#withdraw(id);
     }
     this.#reader.disconnect();
-    this.#bulk.disconnect();
-    await briefly(this.#redis.del(Keys.inbox(this.#id)).then(() => this.#queue.close()));
-    this.#redis.disconnect();
+    this.#link.bulk.disconnect();
+    await briefly(this.#link.redis.del(Keys.inbox(this.#id)).then(() => this.#queue.close()));
+    this.#link.redis.disconnect();
   }
 
   async refreshWorkers(): Promise<void> {
-    const ids = (await this.#redis.smembers(Keys.workers)).sort();
-    const texts = ids.length > 0 ? await this.#redis.mget(ids.map(Keys.worker)) : [];
+    const ids = (await this.#link.redis.smembers(Keys.workers)).sort();
+    const texts = ids.length > 0 ? await this.#link.redis.mget(ids.map(Keys.worker)) : [];
     const dead = ids.filter((_, index) => !texts[index]);
     this.#workers = texts.flatMap((text): WorkerStatus[] => {
       if (!text) return [];
@@ -132,7 +114,7 @@ export class QueueExecutor implements Executor {
         queue === this.#queue.name ? status : { ...status, state: "away", reason: "it has another version of fusim" },
       ];
     });
-    if (dead.length > 0) await this.#redis.srem(Keys.workers, dead);
+    if (dead.length > 0) await this.#link.redis.srem(Keys.workers, dead);
   }
 
   #post(remoteJob: RemoteJob): void {
@@ -140,17 +122,17 @@ export class QueueExecutor implements Executor {
     const id = `${this.#id}-${++this.#posted}`;
     const queued: QueuedJob = { remoteJob, misses: 0 };
     this.#queuedJobs.set(id, queued);
-    const priority = rankOf(remoteJob);
+    const [priority, { bulk }] = [rankOf(remoteJob), this.#link];
     const send = async (): Promise<void> => {
       await this.#upload(remoteJob.model);
       const isWanted = (): boolean => this.#queuedJobs.has(id);
-      if (isWanted()) await upload(this.#bulk, Keys.ticket(id), JSON.stringify(remoteJob.ticket()), isWanted);
+      if (isWanted()) await upload(bulk, Keys.ticket(id), JSON.stringify(remoteJob.ticket()), isWanted);
       if (!isWanted()) return;
       await this.#queue.add("runs", { coordinator: this.#id, model: remoteJob.model.id }, { jobId: id, priority });
     };
     // If this fails, a later tick misses the job and posts it again.
     void send()
-      .catch(this.#report)
+      .catch(this.#link.report)
       .finally(() => (queued.rank = priority));
   }
 
@@ -158,8 +140,8 @@ export class QueueExecutor implements Executor {
     const queued = this.#queuedJobs.get(id);
     if (!queued) return;
     this.#queuedJobs.delete(id);
-    this.#redis.del(Keys.ticket(id), Keys.largeMessage(id)).catch(this.#report);
-    if (queued.remoteJob.isDropped) this.#queue.remove(id).catch(this.#report);
+    this.#link.redis.del(Keys.ticket(id), Keys.largeMessage(id)).catch(this.#link.report);
+    if (queued.remoteJob.dropped.aborted) this.#queue.remove(id).catch(this.#link.report);
   }
 
   #repost(queued: QueuedJob): void {
@@ -172,25 +154,21 @@ export class QueueExecutor implements Executor {
     const key = Keys.model(model.id);
     const isWanted = (): boolean =>
       [...this.#queuedJobs.values()].some(({ remoteJob }) => remoteJob.model.id === model.id);
-    const sending =
-      this.#uploads.get(key) ??
-      this.#redis
-        .pexpire(key, LEASE_MILLISECONDS)
-        .then(async (isThere) => isThere || upload(this.#bulk, key, JSON.stringify(model), isWanted))
-        .finally(() => this.#uploads.delete(key));
-    this.#uploads.set(key, sending);
-    return sending;
+    const send = async (): Promise<unknown> =>
+      (await this.#link.redis.pexpire(key, LEASE_MILLISECONDS)) ||
+      upload(this.#link.bulk, key, JSON.stringify(model), isWanted);
+    return getOrInsert(this.#uploads, key, () => send().finally(() => this.#uploads.delete(key)));
   }
 
   async #read(): Promise<void> {
     while (!this.#isClosed) {
       try {
         const item = await this.#reader.blpop(Keys.inbox(this.#id), 5);
-        if (item) this.#take(JSON.parse(item[1]) as QueueMessage).catch(this.#report);
+        if (item) this.#take(JSON.parse(item[1]) as QueueMessage).catch(this.#link.report);
       } catch (error) {
         if (this.#isClosed) return;
-        this.#report(error as Error);
-        await new Promise((resolve) => setTimeout(resolve, TICK_MILLISECONDS));
+        this.#link.report(error as Error);
+        await sleep(TICK_MILLISECONDS);
       }
     }
   }
@@ -209,13 +187,13 @@ export class QueueExecutor implements Executor {
 
   #receive(id: string, queued: QueuedJob): Promise<void> {
     const receive = async (): Promise<void> => {
-      const text = await download(this.#bulk, Keys.largeMessage(id));
+      const text = await download(this.#link.bulk, Keys.largeMessage(id));
       if (text === undefined) return;
-      this.#bulk.del(Keys.largeMessage(id)).catch(this.#report);
+      this.#link.bulk.del(Keys.largeMessage(id)).catch(this.#link.report);
       await this.#take(JSON.parse(text) as QueueMessage);
     };
     return (queued.receiving ??= receive()
-      .catch(this.#report)
+      .catch(this.#link.report)
       .finally(() => (queued.receiving = undefined)));
   }
 
@@ -226,21 +204,21 @@ export class QueueExecutor implements Executor {
     this.#idleTicks = isStuck ? this.#idleTicks + 1 : 0;
     if (this.#idleTicks === TICKS_TO_COMPLAINT) {
       const away = this.#workers.map(({ host, reason = "it is starting" }) => `\n  ${host}: ${reason}`).join("");
-      this.#say(`The runs wait for a worker. Start one with: fusim worker --queue ${this.#server.name}${away}`);
+      this.#say(`The runs wait for a worker. Start one with: fusim worker --queue ${this.#link.name}${away}`);
     }
     // Redis keeps no empty list.
-    const isReadUp = !(await this.#redis.pexpire(Keys.inbox(this.#id), LEASE_MILLISECONDS));
+    const isReadUp = !(await this.#link.redis.pexpire(Keys.inbox(this.#id), LEASE_MILLISECONDS));
     await Promise.all([...this.#queuedJobs].map(([id, queued]) => this.#check(id, queued, isReadUp)));
   }
 
   async #check(id: string, queued: QueuedJob, isReadUp: boolean): Promise<void> {
     const { remoteJob, rank } = queued;
-    this.#upload(remoteJob.model).catch(this.#report);
+    this.#upload(remoteJob.model).catch(this.#link.report);
     if (rank === undefined) return;
     const [isWanted, isQueued, hasMessage] = await Promise.all([
-      this.#redis.pexpire(Keys.ticket(id), LEASE_MILLISECONDS),
-      this.#redis.exists(this.#queue.toKey(id)),
-      this.#redis.pexpire(Keys.largeMessage(id), LEASE_MILLISECONDS),
+      this.#link.redis.pexpire(Keys.ticket(id), LEASE_MILLISECONDS),
+      this.#link.redis.exists(this.#queue.toKey(id)),
+      this.#link.redis.pexpire(Keys.largeMessage(id), LEASE_MILLISECONDS),
     ]);
     if (hasMessage) void this.#receive(id, queued);
     else if (!isWanted || !isQueued) {

@@ -1,7 +1,9 @@
 /** What a queue's coordinators and workers share: the connection to Redis, and the names of their keys. */
+import { isIP } from "node:net";
 import { Redis, type RedisOptions } from "ioredis";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { version } from "../../launcher/paths.js";
+import { withinTime } from "../../system/time-limit.js";
 import { JOB_FORMAT, type WorkerStatus } from "../job/job.js";
 import { SILENCE_MILLISECONDS, TICK_MILLISECONDS } from "./queue-times.js";
 import { checkServer, isDenial } from "./redis-check.js";
@@ -42,13 +44,7 @@ export interface WorkerPresence extends WorkerStatus {
   readonly queue: string;
 }
 
-export interface RedisServer {
-  /** Its address without user and password, which is the only form to show. */
-  readonly name: string;
-  readonly options: RedisOptions;
-}
-
-export function readQueueUrl(text: string): RedisServer {
+function readQueueUrl(text: string): { name: string; options: RedisOptions } {
   try {
     const { protocol, hostname, host, port, username, password, pathname, search, hash } = new URL(text.trim());
     if (!/^rediss?:$/.test(protocol) || !hostname || !/^(\/\d{0,5})?$/.test(pathname) || search || hash)
@@ -60,10 +56,7 @@ export function readQueueUrl(text: string): RedisServer {
       db: Number(pathname.slice(1)),
       username: decodeURIComponent(username) || undefined,
       password: decodeURIComponent(password) || process.env.FUSIM_QUEUE_PASSWORD || undefined,
-      tls:
-        protocol === "rediss:"
-          ? { servername: /[a-z]/i.test(address) && !address.includes(":") ? address : undefined }
-          : undefined,
+      tls: protocol === "rediss:" ? { servername: isIP(address) ? undefined : address } : undefined,
     };
     return { name: `${protocol}//${host}${pathname}`, options };
   } catch {
@@ -76,7 +69,7 @@ export function readQueueUrl(text: string): RedisServer {
 }
 
 /** Throws if the first try fails, or the server is unfit. From then on it reconnects by itself, and commands wait for that. */
-export async function connectRedis({ name, options }: RedisServer, say?: (line: string) => void): Promise<Redis> {
+async function connectRedis(name: string, options: RedisOptions, say: (line: string) => void): Promise<Redis> {
   let wasReady = false;
   let isLost = false;
   const redis = new Redis({
@@ -100,7 +93,7 @@ export async function connectRedis({ name, options }: RedisServer, say?: (line: 
     });
   } catch (error) {
     redis.disconnect();
-    throw new UserError(`Cannot use the queue at ${name}: ${causeOf(error as NodeJS.ErrnoException)}.`);
+    throw unusable(name, error as Error);
   } finally {
     clearTimeout(timer);
     timer = undefined;
@@ -108,15 +101,18 @@ export async function connectRedis({ name, options }: RedisServer, say?: (line: 
   wasReady = true;
   redis.options.enableReadyCheck = true;
   redis.on("reconnecting", () => {
-    if (!isLost) say?.(`The queue at ${name} is out of reach. The work goes on when it is back.`);
+    if (!isLost) say(`The queue at ${name} is out of reach. The work goes on when it is back.`);
     isLost = true;
   });
   redis.on("ready", () => {
-    if (isLost) say?.(`The queue at ${name} is back.`);
+    if (isLost) say(`The queue at ${name} is back.`);
     isLost = false;
   });
   return redis;
 }
+
+const unusable = (name: string, error: Error): UserError =>
+  new UserError(`Cannot use the queue at ${name}: ${causeOf(error)}.`);
 
 function causeOf({ code, message }: NodeJS.ErrnoException): string {
   if (code === "ECONNREFUSED") return "nothing listens there. Start redis-server, or check the address";
@@ -128,23 +124,34 @@ function causeOf({ code, message }: NodeJS.ErrnoException): string {
   return (message || String(code)).replace(/\.$/, "");
 }
 
-/**
- * Says once what Redis refuses for now, as when it is out of memory. `fail` hears what it refuses for good.
- * A lost connection has its own message.
- */
-export function refusalReporter(
-  { name }: RedisServer,
-  say: (line: string) => void,
-  fail: (error: UserError) => void,
-): (error: Error) => void {
+/** The connections of a coordinator or a worker. */
+export interface QueueLink {
+  /** Its address without user and password, which is the only form to show. */
+  readonly name: string;
+  readonly redis: Redis;
+  /** For models, tickets and results, which must not hold up the renewal of locks and leases. */
+  readonly bulk: Redis;
+  /** Takes any command's error. It says once what Redis refuses for now, as when it is out of memory. */
+  report(error: Error): void;
+  /** Resolves if Redis refuses a command for good. */
+  readonly failure: Promise<Error>;
+}
+
+export async function openLink(url: string, say: (line: string) => void): Promise<QueueLink> {
+  const { name, options } = readQueueUrl(url);
+  const redis = await connectRedis(name, options, say);
+  let fail: (error: Error) => void;
+  const failure = new Promise<Error>((resolve) => (fail = resolve));
   let last = "";
-  return (error) => {
-    if (isDenial(error)) return fail(new UserError(`Cannot use the queue at ${name}: ${causeOf(error)}.`));
+  const report = (error: Error): void => {
+    if (isDenial(error)) return fail(unusable(name, error));
     const kind = error.message.split(" ", 1)[0];
+    // A lost connection has its own message.
     if (error.name !== "ReplyError" || kind === last || kind === "LOADING") return;
     last = kind;
     say(`The queue at ${name} refuses: ${error.message}`);
   };
+  return { name, redis, bulk: redis.duplicate().on("error", report), report, failure };
 }
 
 /** Does `work` now and then each tick, never twice at once. Returns what stops it. */
@@ -163,8 +170,8 @@ export function everyTick(work: () => Promise<unknown>, onError: (error: Error) 
 }
 
 /** Waits only briefly for the last commands, since Redis may be out of reach. */
-export async function briefly(work: Promise<unknown>, milliseconds = 2000): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  await Promise.race([work.catch(() => {}), new Promise((resolve) => (timer = setTimeout(resolve, milliseconds)))]);
-  clearTimeout(timer);
-}
+export const briefly = (work: Promise<unknown>, milliseconds = 2000): Promise<unknown> =>
+  withinTime(
+    milliseconds,
+    work.catch(() => {}),
+  );

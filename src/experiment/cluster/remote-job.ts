@@ -5,7 +5,7 @@ import { CHECKPOINT_FOLDER } from "../../launcher/run-folder/record.js";
 import { removeFolders } from "../../system/folders.js";
 import type { Job, JobOptions, ModelPackage, RunOrder } from "../job/job.js";
 import { packFolder, unpackFolder } from "./packed-folder.js";
-import type { RunUpdate, RemainingRuns } from "./worker-host.js";
+import { runOf, type RemainingRuns, type RunUpdate } from "./worker-host.js";
 
 /**
  * A job that is done elsewhere, as its coordinator sees it. What is left to do and the checkpoints are kept here, so
@@ -15,34 +15,25 @@ export class RemoteJob {
   readonly model: ModelPackage;
   /** Settles when each run has its outcome, or the job is dropped. */
   readonly ended: Promise<void>;
+  isOver = false;
   readonly #left: Map<number, RunOrder>;
-  readonly #over = new AbortController();
-  #error?: unknown;
+  readonly #dropped = new AbortController();
   readonly #options: JobOptions;
+  readonly #drop = (): void => this.end();
+  #settle!: (error?: unknown) => void;
 
   constructor({ model, runs }: Job, options: JobOptions) {
     this.#options = options;
     this.model = model;
     this.#left = new Map(runs.map((order) => [order.run, order]));
-    const drop = (): void => this.end();
-    this.ended = new Promise((resolve, reject) => {
-      this.#over.signal.addEventListener("abort", () => {
-        options.signal?.removeEventListener("abort", drop);
-        if (this.#error) reject(this.#error);
-        else resolve();
-      });
-    });
-    if (options.signal?.aborted || runs.length === 0) drop();
-    else options.signal?.addEventListener("abort", drop);
+    this.ended = new Promise((resolve, reject) => (this.#settle = (error) => (error ? reject(error) : resolve())));
+    if (options.signal?.aborted || runs.length === 0) this.end();
+    else options.signal?.addEventListener("abort", this.#drop);
   }
 
-  get isOver(): boolean {
-    return this.#over.signal.aborted;
-  }
-
-  /** Whether it is over with runs left, which a worker may still be doing. */
-  get isDropped(): boolean {
-    return this.isOver && this.#left.size > 0;
+  /** Aborts if it is over with runs left, which a worker may still be doing. */
+  get dropped(): AbortSignal {
+    return this.#dropped.signal;
   }
 
   get priority(): number {
@@ -65,7 +56,7 @@ export class RemoteJob {
   }
 
   hear(news: RunUpdate): void {
-    const order = this.#left.get("outcome" in news ? news.outcome.run : news.saved);
+    const order = this.#left.get(runOf(news));
     if (!order || this.isOver) return;
     const { folder, onOutcome, onCheckpoint } = this.#options;
     try {
@@ -81,7 +72,9 @@ export class RemoteJob {
   }
 
   end(error?: unknown): void {
-    this.#error ??= error;
-    this.#over.abort();
+    this.isOver = true;
+    this.#options.signal?.removeEventListener("abort", this.#drop);
+    if (this.#left.size > 0) this.#dropped.abort();
+    this.#settle(error);
   }
 }

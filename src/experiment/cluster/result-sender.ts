@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Redis } from "ioredis";
 import { LEASE_MILLISECONDS, TICK_MILLISECONDS } from "./queue-times.js";
-import { Keys, type QueueMessage } from "./redis.js";
-import type { RunUpdate } from "./worker-host.js";
+import { Keys, type QueueLink, type QueueMessage } from "./redis.js";
+import { runOf, type RunUpdate } from "./worker-host.js";
 import { FIRST_PIECE_BYTES, upload } from "./transfer.js";
 
 const BATCH_LENGTH = 2 ** 20;
@@ -11,40 +10,38 @@ const BATCH_LENGTH = 2 ** 20;
 export class ResultSender {
   #waiting: RunUpdate[] = [];
   #sending?: Promise<void>;
-  readonly #redis: Redis;
-  readonly #job: string;
-  readonly #inbox: string;
-  readonly #isWanted: () => boolean;
-  readonly #report: (error: Error) => void;
+  readonly #link: QueueLink;
 
-  constructor(redis: Redis, job: string, inbox: string, isWanted: () => boolean, report: (error: Error) => void) {
-    this.#redis = redis;
-    this.#job = job;
-    this.#inbox = inbox;
-    this.#isWanted = isWanted;
-    this.#report = report;
+  /** The job is wanted until `signal` aborts. */
+  constructor(
+    link: QueueLink,
+    readonly job: string,
+    readonly inbox: string,
+    readonly signal: AbortSignal,
+  ) {
+    this.#link = link;
   }
 
   add(news: RunUpdate): void {
     // A run's newer checkpoint, or its result, replaces a checkpoint that has not left yet.
-    const run = "outcome" in news ? news.outcome.run : news.saved;
-    this.#waiting = [...this.#waiting.filter((each) => "outcome" in each || each.saved !== run), news];
+    this.#waiting = [...this.#waiting.filter((each) => "outcome" in each || each.saved !== runOf(news)), news];
     this.#sending ??= this.#sendAll();
   }
 
   /** Resolves once all is in Redis, followed by the message that the worker has released the job. */
   async close(): Promise<void> {
     await this.#sending;
-    this.#push(JSON.stringify({ job: this.#job, isLast: true } satisfies QueueMessage)).catch(this.#report);
+    this.#push(JSON.stringify({ job: this.job, isLast: true } satisfies QueueMessage)).catch(this.#link.report);
   }
 
   async #sendAll(): Promise<void> {
-    while (this.#waiting.length > 0) await this.#sendBatch().catch(this.#report);
+    while (this.#waiting.length > 0) await this.#sendBatch().catch(this.#link.report);
     this.#sending = undefined;
   }
 
   async #sendBatch(): Promise<void> {
-    const [redis, job, isWanted] = [this.#redis, this.#job, this.#isWanted];
+    const [{ bulk }, { job }] = [this.#link, this];
+    const isWanted = (): boolean => !this.signal.aborted;
     const texts: string[] = [];
     for (let length = 0; this.#waiting.length > 0 && length < BATCH_LENGTH; length += texts.at(-1)!.length)
       texts.push(JSON.stringify(this.#waiting.shift()));
@@ -52,13 +49,14 @@ export class ResultSender {
     if (message.length <= FIRST_PIECE_BYTES) return this.#push(message);
 
     const key = Keys.largeMessage(job);
-    for (let pause = 5; isWanted() && (await redis.exists(key)); pause *= 2)
+    for (let pause = 5; isWanted() && (await bulk.exists(key)); pause *= 2)
       await sleep(Math.min(pause, TICK_MILLISECONDS));
-    await upload(redis, key, message, isWanted);
+    await upload(bulk, key, message, isWanted);
     await this.#push(JSON.stringify({ job } satisfies QueueMessage));
   }
 
   async #push(message: string): Promise<void> {
-    await Promise.all([this.#redis.rpush(this.#inbox, message), this.#redis.pexpire(this.#inbox, LEASE_MILLISECONDS)]);
+    const { bulk } = this.#link;
+    await Promise.all([bulk.rpush(this.inbox, message), bulk.pexpire(this.inbox, LEASE_MILLISECONDS)]);
   }
 }

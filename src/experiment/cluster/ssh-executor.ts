@@ -1,3 +1,4 @@
+import { greatest, sum } from "d3-array";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Executor, Job, JobOptions, WorkerStatus } from "../job/job.js";
 import { RemoteJob } from "./remote-job.js";
@@ -8,16 +9,13 @@ import { capacityOf, takesWork } from "./worker-host.js";
 export class SshExecutor implements Executor {
   /** In the order in which they came. One that is handed back keeps its place. */
   readonly #remoteJobs = new Set<RemoteJob>();
-  readonly #away = new Set<RemoteJob>();
-  readonly #tasks = new Map<SshWorkerHost, number>();
+  /** Where each job is that a host has not handed back. */
+  readonly #away = new Map<RemoteJob, SshWorkerHost>();
   readonly #workerHosts: readonly SshWorkerHost[];
 
   constructor(workerHosts: readonly SshWorkerHost[]) {
     this.#workerHosts = workerHosts;
-    for (const workerHost of workerHosts) {
-      this.#tasks.set(workerHost, 0);
-      workerHost.on("change", () => this.#assignJobs());
-    }
+    for (const workerHost of workerHosts) workerHost.on("change", () => this.#assignJobs());
   }
 
   get capacity(): number {
@@ -45,34 +43,21 @@ export class SshExecutor implements Executor {
     if (this.#workerHosts.every(({ status, wasReached }) => status.state === "lost" && !wasReached))
       for (const remoteJob of this.#remoteJobs) remoteJob.end(new UserError("None of the hosts can be used."));
     for (const workerHost of this.#workerHosts) {
-      while (takesWork(workerHost.status) && this.#tasks.get(workerHost)! < workerHost.status.processes) {
-        const remoteJob = this.#next();
+      const { status } = workerHost;
+      const busy = sum(this.#away.values(), (each) => Number(each === workerHost));
+      for (let free = takesWork(status) ? status.processes - busy : 0; free > 0; free--) {
+        const waiting = [...this.#remoteJobs].filter((each) => !each.isOver && !this.#away.has(each));
+        const remoteJob = greatest(waiting, ({ priority }) => priority);
         if (!remoteJob) return;
         void this.#send(remoteJob, workerHost);
       }
     }
   }
 
-  #next(): RemoteJob | undefined {
-    let next: RemoteJob | undefined;
-    for (const each of this.#remoteJobs)
-      if (!each.isOver && !this.#away.has(each) && (!next || each.priority > next.priority)) next = each;
-    return next;
-  }
-
   async #send(remoteJob: RemoteJob, workerHost: SshWorkerHost): Promise<void> {
-    this.#away.add(remoteJob);
-    this.#tasks.set(workerHost, this.#tasks.get(workerHost)! + 1);
-    const dropper = new AbortController();
-    void remoteJob.ended.catch(() => {}).then(() => remoteJob.isDropped && dropper.abort());
-    const { model } = remoteJob;
-    await workerHost.work({
-      model,
-      ticket: remoteJob.ticket(),
-      tell: (news) => remoteJob.hear(news),
-      signal: dropper.signal,
-    });
-    this.#tasks.set(workerHost, this.#tasks.get(workerHost)! - 1);
+    this.#away.set(remoteJob, workerHost);
+    const { model, dropped: signal } = remoteJob;
+    await workerHost.work({ model, ticket: remoteJob.ticket(), tell: (news) => remoteJob.hear(news), signal });
     this.#away.delete(remoteJob);
     this.#assignJobs();
   }

@@ -9,6 +9,7 @@ import {
 import type { Greeting } from "../../launcher/hosts/ssh.js";
 import { version } from "../../launcher/paths.js";
 import { onStopSignal } from "../../system/signals.js";
+import { withinTime } from "../../system/time-limit.js";
 import type { HostAnswer, HostCommand, SweepRequest } from "./ssh-worker-host.js";
 import { SweepSession } from "./sweep-session.js";
 
@@ -37,8 +38,5 @@ export async function serveSsh(): Promise<void> {
   });
   if (fault) process.stderr.write(`The connection to the caller has ended: ${fault}.\n`);
   await Promise.all([sweep?.close(), parts?.close()]);
-  await new Promise((resolve) => {
-    process.stdout.write("", resolve);
-    setTimeout(resolve, LAST_MESSAGES_MILLISECONDS);
-  });
+  await withinTime(LAST_MESSAGES_MILLISECONDS, new Promise((resolve) => process.stdout.write("", resolve)));
 }

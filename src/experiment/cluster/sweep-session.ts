@@ -3,6 +3,7 @@ import { ConditionChecker } from "../../launcher/hosts/conditions.js";
 import type { ModelPackage } from "../job/job.js";
 import { LocalWorkerHost } from "./local-worker-host.js";
 import type { HostAnswer, HostCommand, SweepRequest } from "./ssh-worker-host.js";
+import type { RunUpdate } from "./worker-host.js";
 
 const STATUS_MILLISECONDS = 1000;
 
@@ -60,12 +61,8 @@ export class SweepSession {
   async #work({ taskId, model, ticket }: Extract<HostCommand, { taskId: number }>): Promise<void> {
     const stopper = new AbortController();
     this.#tasks.set(taskId, stopper);
-    await this.#workerHost.work({
-      model: this.#models.get(model)!,
-      ticket,
-      tell: (news) => this.#send({ taskId, news }),
-      signal: stopper.signal,
-    });
+    const tell = (news: RunUpdate): void => this.#send({ taskId, news });
+    await this.#workerHost.work({ model: this.#models.get(model)!, ticket, tell, signal: stopper.signal });
     this.#tasks.delete(taskId);
     this.#send({ taskId });
   }

@@ -1,5 +1,6 @@
 /** What passes between a coordinator and another machine, by Redis or by ssh. All but `WorkerHost` is plain JSON. */
 import type { EventEmitter } from "node:events";
+import { sum } from "d3-array";
 import { counted } from "../../diagnostics/print.js";
 import type { ModelPackage, RunOrder, RunOutcome, WorkerStatus } from "../job/job.js";
 
@@ -15,6 +16,8 @@ export interface RemainingRuns {
 /** A run has ended, with its logs if it has any, or has a new checkpoint. */
 export type RunUpdate =
   { readonly outcome: RunOutcome; readonly parcel?: string } | { readonly saved: number; readonly parcel: string };
+
+export const runOf = (news: RunUpdate): number => ("outcome" in news ? news.outcome.run : news.saved);
 
 export interface HostTask {
   readonly model: ModelPackage;
@@ -32,16 +35,10 @@ export interface WorkerHost extends EventEmitter<{ change: [] }> {
   close(): Promise<void>;
 }
 
-export function takesWork({ state }: WorkerStatus): boolean {
-  return state === "idle" || state === "busy";
-}
+export const takesWork = ({ state }: WorkerStatus): boolean => state === "idle" || state === "busy";
 
-export function capacityOf(workers: readonly WorkerStatus[]): number {
-  return Math.max(
-    1,
-    workers.filter(takesWork).reduce((sum, { processes }) => sum + processes, 0),
-  );
-}
+export const capacityOf = (workers: readonly WorkerStatus[]): number =>
+  sum(workers.filter(takesWork), ({ processes }) => processes) || 1;
 
 /** Says when a host begins to work, and why it does not. */
 export function reportChanges(workerHost: WorkerHost, say: (line: string) => void): void {

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../system/get-or-insert.js";
 import type { AxisRow } from "../axes.js";
 import type { RunOutcome } from "../job/job.js";
 import { RunSpace, type Identity, type Side } from "../space.js";
@@ -76,9 +77,8 @@ export class SearchSpace extends RunSpace {
     this.#scores.clear();
     for (const point of this.#rounds.next(scores).value ?? []) {
       const row = this.#plan.valuesAt(point);
-      const key = JSON.stringify(row);
-      if (!this.#bySetting.has(key)) this.#bySetting.set(key, { setting: this.#bySetting.size + 1, runs: [] });
-      const { setting, runs } = this.#bySetting.get(key)!;
+      const fresh = { setting: this.#bySetting.size + 1, runs: [] };
+      const { setting, runs } = getOrInsert(this.#bySetting, JSON.stringify(row), () => fresh);
       const values = Object.fromEntries(this.factors.map(({ name }, at) => [name, row[at]]));
       for (let count = 0; count < this.replicates; count++)
         runs.push(this.#identities.push({ values, replicate: runs.length + 1, setting }));

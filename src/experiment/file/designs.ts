@@ -56,6 +56,10 @@ function varyingDomain(part: Varied): Interval | SweepAxis {
 type Points = Pick<SensitivityDesign, "kind" | "samples" | "moved" | "steps"> & { rows: AxisRow[] };
 type Domains = readonly (Interval | SweepAxis)[];
 
+/** The values at a point of the unit cube. */
+export const rowAt = (domains: Domains, point: readonly number[]): AxisRow =>
+  point.map((share, at) => valueAt(domains[at], share));
+
 function checkSize(element: Element, attribute: string, settings: number, parameters: number): void {
   const most = Math.min(MAX_LISTED, Math.floor(MAX_VALUES / parameters));
   if (settings > most) element.fail(`that makes ${settings} settings, and the limit is ${most}`, attribute);
@@ -65,7 +69,7 @@ function readSobol(element: Element, domains: Domains, seed: number): Points {
   const { samples } = element.read({ samples: SAMPLES }, "samples");
   checkSize(element, "samples", samples * (domains.length + 2), domains.length);
   const points = sobolPoints(samples, domains.length, seed);
-  return { kind: "sobol", samples, rows: points.map((point) => point.map((share, at) => valueAt(domains[at], share))) };
+  return { kind: "sobol", samples, rows: points.map((point) => rowAt(domains, point)) };
 }
 
 function readMorris(element: Element, domains: Domains, seed: number): Points {
@@ -85,7 +89,7 @@ function readMorris(element: Element, domains: Domains, seed: number): Points {
   return {
     kind: "morris",
     samples: paths,
-    rows: all.flatMap(({ points }) => points.map((point) => point.map((share, at) => valueAt(domains[at], share)))),
+    rows: all.flatMap(({ points }) => points.map((point) => rowAt(domains, point))),
     moved: all.flatMap(({ moved }) => moved),
     steps: all.flatMap(({ points, moved }) => moved.map((at, move) => points[move + 1][at] - points[move][at])),
   };

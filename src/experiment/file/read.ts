@@ -1,7 +1,5 @@
 import { basename, dirname, extname, resolve } from "node:path";
-import { unlessUserError, DiagnosticError, UserError, type Source } from "../../diagnostics/diagnostic.js";
-import { shortPath } from "../../system/short-path.js";
-import { readSource } from "../../formats/source.js";
+import { DiagnosticError, UserError, type Source } from "../../diagnostics/diagnostic.js";
 import { parseXml } from "../../formats/xml/parse.js";
 import { hashOf, ModelFiles } from "../../launcher/model/files.js";
 import type { RestoredModel } from "../../launcher/model/restore.js";
@@ -10,7 +8,7 @@ import { SCENARIO_FILE, version } from "../../launcher/paths.js";
 import type { Prepared } from "../../launcher/prepare/prepare.js";
 import { refreshCode } from "../../launcher/prepare/refresh-code.js";
 import { sameName } from "../../settings/section.js";
-import { unnumbered, type DeclaredSetting } from "../../settings/settings.js";
+import type { DeclaredSetting } from "../../settings/settings.js";
 import { parseMegabytes } from "../../settings/units.js";
 import { warningsOfUnused } from "../../settings/unused.js";
 import { RESULTS_FORMAT, RUN_COLUMNS, type ExperimentRecord } from "../format.js";
@@ -19,12 +17,12 @@ import { Packer } from "../job/package.js";
 import { readRecipient, type Recipient } from "../notify.js";
 import { combine, MAX_RUNS, RunSpace, type Identity } from "../space.js";
 import { Element, TEXT } from "../../settings/element.js";
-import { checkColumnNames } from "./columns.js";
+import { checkFactors, refuseUnused } from "./checks.js";
 import { DESIGNS, designIn, isDesign, readDesign } from "./designs.js";
-import { EXPERIMENT_FILE, scenarioFrom } from "./find.js";
+import { EXPERIMENT_FILE, rootOf, scenarioOf } from "./find.js";
 import { checkEventTimes, readProtocol } from "./protocol.js";
 import { readSearch, searchAmong } from "./search.js";
-import { refuseUnused, sendsInteractions } from "./unused.js";
+import { sendsInteractions } from "./unused.js";
 import { optionsOf, readSets, readSide, type WrittenSide } from "./vary.js";
 import { readScenario } from "../../launcher/prepare/scenario-source.js";
 
@@ -72,19 +70,10 @@ export interface Experiment {
   readonly recipients: readonly Recipient[];
 }
 
-/** The scenario's file that an experiment names, if there is such a file. */
-export function scenarioNamedIn(file: string): string | undefined {
-  const root = new Element(parseXml(readSource(shortPath(resolve(file)))));
-  return unlessUserError(() => scenarioFrom(dirname(resolve(file)), root.text("scenario") || SCENARIO_FILE));
-}
-
 /** What an experiment is called, and its folder of results after it. */
-export function experimentName(file: string): string {
-  const given = new Element(parseXml(readSource(shortPath(resolve(file))))).text("name");
-  return (
-    given ||
-    (sameName(basename(file), EXPERIMENT_FILE) ? basename(dirname(resolve(file))) : basename(file, extname(file)))
-  );
+export function experimentName(file: string, root = rootOf(file)): string {
+  const isInOwnFolder = sameName(basename(file), EXPERIMENT_FILE);
+  return root.text("name") || (isInOwnFolder ? basename(dirname(resolve(file))) : basename(file, extname(file)));
 }
 
 /** With `stored`, that model takes the place of the scenario that the file names. */
@@ -95,13 +84,11 @@ export async function readExperiment(
 ): Promise<Experiment> {
   const design = stored?.design ?? new ModelFiles(resolve(file));
   design.addCode(resolve(file));
-  const root = new Element(parseXml(readSource(shortPath(resolve(file)))));
-  const folder = dirname(resolve(file));
+  const root = rootOf(file);
   const elements = elementsOf(root);
-  const { replicates, seed, paired, priority, logs, ...given } = root.read(EXPERIMENT);
-  const name = experimentName(file);
-  const scenarioFile =
-    stored?.model.scenarioFile ?? root.attempt("scenario", () => scenarioFrom(folder, given.scenario));
+  const { replicates, seed, paired, priority, logs } = root.read(EXPERIMENT);
+  const name = experimentName(file, root);
+  const scenarioFile = stored?.model.scenarioFile ?? scenarioOf(root, file);
   const scenario = readScenario(scenarioFile);
   const set = readSets(elements);
 
@@ -118,11 +105,12 @@ export async function readExperiment(
     .filter((each) => each.is("vary") && each.xml.children.length > 0);
   const firstOptions = combine(groups.map((each) => [...optionsOf(each).values()][0]));
   const base = await check(firstOptions, groups[0] ?? root, groups[0] ? "the first option" : "");
-  const context = { declared: base.plan.parameters, folder, seed, design };
+  const context = { declared: base.plan.parameters, folder: dirname(resolve(file)), seed, design };
   const sides = elements
     .filter((each) => SIDES.some((name) => each.is(name)))
     .map((each) => (each.is("search") ? readSearch : isDesign(each) ? readDesign : readSide)(each, context));
-  const varied = checkFactors(sides, set);
+  const factors = sides.flatMap((side) => side.factors);
+  const varied = checkFactors(factors, set);
   const grid = new RunSpace(sides, replicates, seed, paired);
   if (grid.runs > MAX_RUNS)
     root.fail(`the experiment has ${grid.runs.toPrecision(3)} runs, and the limit is ${MAX_RUNS}`);
@@ -141,7 +129,6 @@ export async function readExperiment(
     if (Object.values(values).some((value) => typeof value === "string")) readProtocol(elements, prepared, taken);
     variants.push(prepared.plan.parameters);
   }
-  const factors = sides.flatMap((side) => side.factors);
   if (!sendsInteractions(elements)) {
     refuseUnused(factors, variants);
     for (const line of warningsOfUnused(Object.keys(set), ...variants)) say?.(line);
@@ -218,13 +205,7 @@ function elementsOf(root: Element): Element[] {
 }
 
 /** Moves an error in the scenario to the part of the experiment that caused it. */
-function blame(
-  error: unknown,
-  blamed: Element,
-  what: string,
-  elements: readonly Element[],
-  isRewritten: boolean,
-): unknown {
+function blame(error: unknown, blamed: Element, what: string, elements: Element[], isRewritten: boolean): unknown {
   if (!(error instanceof UserError)) return error;
   const diagnostics =
     error instanceof DiagnosticError ? error.diagnostics : [{ severity: "error", message: error.message } as const];
@@ -240,26 +221,6 @@ function blame(
       return { ...diagnostic, message: what ? `with ${what}: ${message}` : message, place: blamed.place() };
     }),
   );
-}
-
-/** Returns the keys that are varied, in lower case. */
-function checkFactors(sides: readonly WrittenSide[], set: Readonly<Record<string, string>>): Set<string> {
-  const factors = sides.flatMap((side) => side.factors);
-  checkColumnNames(
-    RUN_COLUMNS,
-    factors.map(({ name, element }) => [name, element]),
-  );
-  const taken = new Set(Object.keys(set).map((key) => unnumbered(key).toLowerCase()));
-  const varied = new Set<string>();
-  for (const { keys, options = [], element } of factors) {
-    const ofOptions = [...options].flatMap(([, { set }]) => Object.keys(set));
-    for (const key of new Set([...keys, ...ofOptions].map((each) => unnumbered(each).toLowerCase()))) {
-      if (varied.has(key)) element.fail(`"${key}" is varied twice`, "key");
-      if (taken.has(key) && keys.length > 0) element.fail(`"${key}" is both set and varied`, "key");
-      varied.add(key);
-    }
-  }
-  return varied;
 }
 
 /** The rows that are checked before anything runs: each side's ends, and each text. */

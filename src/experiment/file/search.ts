@@ -1,14 +1,14 @@
 import { didYouMean } from "../../diagnostics/suggest.js";
 import { TEXT, type Element } from "../../settings/element.js";
 import { sameName } from "../../settings/section.js";
-import { listAxis, MAX_LISTED } from "../axes.js";
+import { listAxis, MAX_LISTED, type AxisRow } from "../axes.js";
 import { SearchSpace } from "../designs/search-space.js";
 import { FEWEST_POINTS } from "../designs/search.js";
 import type { ResultColumn, SearchGoal } from "../format.js";
 import { splitCells } from "../../formats/csv/cells.js";
 import type { RunSpace } from "../space.js";
-import { readDomains } from "./designs.js";
-import { valueAt, type VaryContext, type WrittenSide } from "./vary.js";
+import { readDomains, rowAt } from "./designs.js";
+import type { VaryContext, WrittenSide } from "./vary.js";
 
 const POINTS_PER_PARAMETER = 200;
 /** The spread that a search keeps in a list, in values, and in a range, as a share. */
@@ -18,8 +18,7 @@ const SEARCH = { maximize: TEXT, minimize: TEXT, runs: { default: 0, integer: tr
 /** Reads a `<search>`. Its side has the rows that are checked beforehand: the ends, and every name. */
 export function readSearch(element: Element, context: VaryContext): WrittenSide {
   const { factors, domains } = readDomains(element, context);
-  const valuesAt = (shares: readonly number[]): ReturnType<typeof valueAt>[] =>
-    shares.map((share, at) => valueAt(domains[at], share));
+  const valuesAt = (shares: readonly number[]): AxisRow => rowAt(domains, shares);
   const length = Math.max(2, ...domains.map((domain, at) => ("row" in domain && factors[at].text ? domain.length : 0)));
   const axis = listAxis(Array.from({ length }, (_, row) => valuesAt(domains.map(() => row / (length - 1)))));
   const leastSpreads = domains.map((domain) => ("row" in domain ? LIST_SPREAD / domain.length : RANGE_SPREAD));

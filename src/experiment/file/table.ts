@@ -1,4 +1,4 @@
-import { UserError } from "../../diagnostics/diagnostic.js";
+import { withRewordedError } from "../../diagnostics/diagnostic.js";
 import { parseValue, type Parameters } from "../../settings/parameters.js";
 import { findSetting, suggestKey, type DeclaredSetting } from "../../settings/settings.js";
 import { readTable } from "../../settings/declared-table.js";
@@ -23,11 +23,9 @@ export function readSettingsTable(
   const rows = readTable(file, wanted, Object.keys(wanted)).map(({ line, values }) =>
     columns.map(({ key, parameter }) => {
       const value: unknown = values[key];
-      try {
-        return typeof value === "number" ? value : parseValue(String(value), parameter);
-      } catch (error) {
-        throw error instanceof UserError ? file.error(line, `${key}: ${error.message}`) : error;
-      }
+      if (typeof value === "number") return value;
+      const refusal = (message: string): Error => file.error(line, `${key}: ${message}`);
+      return withRewordedError(() => parseValue(String(value), parameter), refusal);
     }),
   );
   if (rows.length === 0) throw file.error(1, "the table has no rows");

@@ -131,28 +131,28 @@ function readVary(element: Element, { declared }: VaryContext): Varied {
   if (settings.length === 0) element.fail('<vary> needs "key"', "key");
   const factor = factorOf(element, name || settings[0].key, settings);
   const { parameter, value: usual } = settings[0];
+  const { unit, integer = false } = parameter as NumberParameter;
   const read = (attribute: string, text: string): ParameterValue =>
     element.attempt(attribute, () => parseValue(text, parameter));
 
   if (values) {
     const stray = ["from", "to", "by", "points", "scale"].find((each) => element.text(each));
     if (stray) element.fail(`"${stray}" does not go with "values"`, stray);
-    const texts = element.attempt("values", () => splitValues(values, usual, (parameter as NumberParameter).integer));
+    const texts = element.attempt("values", () => splitValues(values, usual, integer));
     // 7,5,8,5 is more likely two numbers than a list with 5 twice.
     const isDoubtful = typeof usual === "number" && /^[-\d,]+$/.test(values) && new Set(texts).size < texts.length;
     if (isDoubtful && !element.parent?.is("link")) element.fail(AMBIGUOUS_COMMAS, "values");
     const rows = texts.map((text) => [read("values", text)]);
-    if (typeof usual === "number") element.attempt("values", () => checkUnits(texts, parameter as NumberParameter));
+    if (typeof usual === "number") element.attempt("values", () => checkUnits(texts, unit));
     // Within a <link>, a value may come twice.
     const repeats = element.parent?.is("link") && { length: rows.length, row: (index: number) => rows[index] };
     return { factor, axis: () => ({ ...listAxis(rows), ...repeats }) };
   }
   if (!from || !to) element.fail('<vary> needs "values", or "from" and "to", or <option> elements');
   if (typeof usual !== "number") element.fail(`${settings[0].key} is no number, so list its "values"`, "from");
-  const { unit, integer = false } = parameter as NumberParameter;
   const [first, last] = [read("from", from) as number, read("to", to) as number];
-  element.attempt("from", () => checkUnits([from, to], parameter as NumberParameter));
-  if (by) element.attempt("by", () => checkUnits([from, to, by], parameter as NumberParameter));
+  element.attempt("from", () => checkUnits([from, to], unit));
+  if (by) element.attempt("by", () => checkUnits([from, to, by], unit));
   const interval = { from: first, to: last, integer, logarithmic: scale === "log" };
   if (by && (points || interval.logarithmic)) element.fail('"by" goes with neither "points" nor a log scale', "by");
   if (interval.logarithmic && !(first * last > 0)) element.fail("a log scale cannot reach or cross 0", "from");
@@ -169,11 +169,8 @@ function readVary(element: Element, { declared }: VaryContext): Varied {
       return rangeAxis(first, last, step);
     });
   };
-  return {
-    factor: { ...factor, log: interval.logarithmic || undefined },
-    axis,
-    interval: by || points ? undefined : interval,
-  };
+  const log = interval.logarithmic || undefined;
+  return { factor: { ...factor, log }, axis, interval: by || points ? undefined : interval };
 }
 
 const isConverted = (text: string, unit?: string): boolean => {
@@ -182,33 +179,28 @@ const isConverted = (text: string, unit?: string): boolean => {
 };
 
 /** Whoever writes "1, 2, 3 m" means metres throughout, and a bare number would be in the parameter's own unit. */
-function checkUnits(texts: readonly string[], { unit }: NumberParameter): void {
+function checkUnits(texts: readonly string[], unit?: string): void {
   const converted = texts.find((text) => isConverted(text, unit));
   const bare = converted && texts.find((text) => Math.abs(Number(text)) > 0);
   if (bare && unit) throw new UserError(`beside "${converted}", "${bare}" would be in ${unit}. Give each its unit.`);
 }
 
-function splitValues(text: string, usual: ParameterValue, isWhole = false): string[] {
-  const [, before, after] = (typeof usual === "number" && /^\s*([-+−]?\d+),(\d+(?:\.\d+)?)[^,;.\d]*$/.exec(text)) || [];
+/** In a list of numbers, a comma or a space could also lie within one number. */
+function refuseAmbiguous(text: string, isWhole: boolean): void {
+  const ambiguous = (advice: string): UserError => new UserError(`"${text.trim()}" is ambiguous: ${advice}`);
+  const [, before, after] = /^\s*([-+−]?\d+),(\d+(?:\.\d+)?)[^,;.\d]*$/.exec(text) ?? [];
   if (before && (/^\d{3}(\.|$)/.test(after) || !(isWhole || after.includes("."))))
-    throw new UserError(
-      `"${text.trim()}" is ambiguous: for two values write "${before}, ${after}", and in one number no comma`,
-    );
-  const separator = text.includes(";") ? ";" : ",";
-  if (
-    typeof usual === "number" &&
-    separator === "," &&
-    /\d,\d/.test(text) &&
-    /,\s|\d\s+\d|,0\d|(^|\D)0,\d+$/.test(text)
-  )
+    throw ambiguous(`for two values write "${before}, ${after}", and in one number no comma`);
+  if (!text.includes(";") && /\d,\d/.test(text) && /,\s|\d\s+\d|,0\d|(^|\D)0,\d+$/.test(text))
     throw new UserError(AMBIGUOUS_COMMAS);
-  if (typeof usual === "number" && /\d\s+0\d\d\b/.test(text))
-    throw new UserError(`"${text.trim()}" is ambiguous: write no space between thousands`);
-  const bare = typeof usual === "number" && /^[-+.\deE\s]+$/.test(text);
-  const values = text
-    .split(bare ? /\s+/ : separator)
-    .map((each) => each.trim())
-    .filter(Boolean);
+  if (/\d\s+0\d\d\b/.test(text)) throw ambiguous("write no space between thousands");
+}
+
+function splitValues(text: string, usual: ParameterValue, isWhole: boolean): string[] {
+  if (typeof usual === "number") refuseAmbiguous(text, isWhole);
+  const isBare = typeof usual === "number" && /^[-+.\deE\s]+$/.test(text);
+  const parts = text.split(isBare ? /\s+/ : text.includes(";") ? ";" : ",");
+  const values = parts.map((each) => each.trim()).filter(Boolean);
   if (values.length === 0 || values.length > MAX_LISTED) throw new UserError(`a list has 1 to ${MAX_LISTED} values`);
   return values;
 }
@@ -245,14 +237,8 @@ function factorOf(element: Element, name: string, settings: readonly DeclaredSet
 function readOptions(element: Element): Varied {
   const { name } = element.read({ name: TEXT }, "name");
   const options = optionsOf(element);
-  const factor = {
-    element,
-    name,
-    keys: [],
-    text: true,
-    options,
-    changes: (value: ParameterValue) => options.get(String(value))!,
-  };
+  const changes = (value: ParameterValue): Changes => options.get(String(value))!;
+  const factor = { element, name, keys: [], text: true, options, changes };
   return { factor, axis: () => listAxis([...options.keys()].map((each) => [each])) };
 }
 

@@ -9,7 +9,7 @@ import { isHeldBack, sortedSamples, summaryOf } from "../../tracks/measures/summ
 import { evenRecording } from "../../tracks/resample.js";
 import { tankFrom } from "../../tracks/tank.js";
 import type { MeasuredTracks, SimulatedTrack, TrackProtocol } from "./job.js";
-import { ownMember } from "../../federate/run/plan.js";
+import { withOwnFederate } from "./own-federate.js";
 
 /** No scenario can give a federate this name. */
 const NAME = "(tracks)";
@@ -25,20 +25,14 @@ export const hasTank = ({ parameters }: Plan): boolean => parameters.some(({ key
 export function withTracker(prepared: Prepared, setup: TrackerSetup): Prepared {
   const { plan } = prepared;
   const stepsApart = Math.round((setup.protocol.interval * plan.ticksPerSecond) / plan.step);
-  const member = ownMember(NAME, plan.step * stepsApart);
-  return {
-    ...prepared,
-    plan: { ...plan, members: [...plan.members, member] },
-    load: async (which) =>
-      which.section === NAME ? { type: Tracker, plugins: new Map([[NAME, setup]]) } : prepared.load(which),
-  };
+  return withOwnFederate(prepared, NAME, plan.step * stepsApart, Tracker, setup);
 }
 
 class Tracker extends Federate {
   static override readonly timing: Timing = "observer";
 
   readonly #services = federateServices();
-  readonly #setup = this.#services.plugins.get(NAME) as TrackerSetup;
+  readonly #setup = this.#services.plugins.get("setup") as TrackerSetup;
   readonly #animals = this.objects(this.objectClass(this.#setup.protocol.class), { subscribe: ["position"] });
 
   override state = { tracks: new Map<string, SimulatedTrack>() };

@@ -1,7 +1,6 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { Federate, type FederateClass, type Timing } from "../../federate/federate.js";
 import { federateServices, type FederateServices } from "../../federate/services.js";
-import { ownMember } from "../../federate/run/plan.js";
 import { Phase } from "../../federate/run/timeline.js";
 import { compareIds } from "../../federate/store/ids.js";
 import { numberText } from "../../formats/csv/decimal.js";
@@ -13,6 +12,7 @@ import { guessFor, lookFor } from "../../builtins/measures/state-keys.js";
 import type { MeasuredClass, Subject } from "../../builtins/measures/subjects.js";
 import { endOnlyMembers } from "./end-only.js";
 import type { Protocol, RunOutcome } from "./job.js";
+import { withOwnFederate } from "./own-federate.js";
 
 /** No scenario can give a federate this name. */
 const NAME = "(measures)";
@@ -70,18 +70,14 @@ export function withMeasurer(prepared: Prepared, measuring: Measuring, listener:
   // An interaction is read at the last time at which anything happened, which may lie before the end.
   const readsOnlyEnd = trails && !measuring.sends && !formulas.subjects.used.some((kind) => kind.isInteraction);
   const endOnly = readsOnlyEnd ? endOnlyMembers(members, prepared) : undefined;
-  const member = ownMember(NAME, plan.step * (endOnly ? plan.steps : trails ? TRAILING_STEPS : 1));
+  const step = plan.step * (endOnly ? plan.steps : trails ? TRAILING_STEPS : 1);
   const setup: MeasurerSetup = { measuring, listener, others: [] };
-  return {
-    ...prepared,
-    plan: { ...plan, members: [...(endOnly ?? members), member] },
-    load: async (which) => {
-      if (which.section === NAME)
-        return { type: trails && !endOnly ? TrailingMeasurer : Measurer, plugins: new Map([[NAME, setup]]) };
-      const loaded = await prepared.load(which);
-      return looksInside ? { ...loaded, adapt: (type) => reportingTo(setup.others, type) } : loaded;
-    },
+  const load: Prepared["load"] = async (member) => {
+    const loaded = await prepared.load(member);
+    return looksInside ? { ...loaded, adapt: (type) => reportingTo(setup.others, type) } : loaded;
   };
+  const measured = { ...prepared, plan: { ...plan, members: endOnly ?? members }, load };
+  return withOwnFederate(measured, NAME, step, trails && !endOnly ? TrailingMeasurer : Measurer, setup);
 }
 
 const usesState = ({ stateKeys }: MeasuredClass): boolean => stateKeys.length > 0;
@@ -107,7 +103,7 @@ class Measurer extends Federate {
   static override readonly phase: number = Phase.read;
 
   readonly #services = federateServices();
-  readonly #setup = this.#services.plugins.get(NAME) as MeasurerSetup;
+  readonly #setup = this.#services.plugins.get("setup") as MeasurerSetup;
   readonly #measuring = this.#setup.measuring;
   readonly #scope = new RunScope(this.#measuring.formulas, this.#services);
   readonly #withState = this.#measuring.formulas.subjects.used.filter(usesState);

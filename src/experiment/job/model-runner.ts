@@ -14,6 +14,7 @@ import { InexactResume } from "../../launcher/run-folder/resume-check.js";
 import { CHECKPOINT_FOLDER, isRunFolder } from "../../launcher/run-folder/record.js";
 import { clearRunFolder, RunFolder } from "../../launcher/run-folder/run-folder.js";
 import { removeFolders } from "../../system/folders.js";
+import { getOrInsert } from "../../system/get-or-insert.js";
 import { commandsOf } from "../events.js";
 import { withoutUnreadStatistics } from "./end-only.js";
 import { compileProtocol, withMeasurer, type Measuring } from "./measurer.js";
@@ -83,13 +84,13 @@ export class ModelRunner {
     // Without logs, nothing could show that the checkpoint lacks something.
     const resume =
       existsSync(join(out, CHECKPOINT_FOLDER)) && (logs ? isRunFolder(out) : !mayHaveUnsavedState(unseeded));
-    const options = { inProcess: true, onMaster: (each: Master) => listener.onMaster((master = each)) };
     if (!resume) (logs && folder ? clearRunFolder : removeFolders)(out);
     const start = resume ? { resume } : { isCleared: true, commands };
     const runFolder = logs ? new RunFolder(prepared, out, { ...start, model: `../../${MODEL_FOLDER}` }) : undefined;
     try {
       const outcome = await launch(prepared, {
-        ...options,
+        inProcess: true,
+        onMaster: (each) => listener.onMaster((master = each)),
         onStarted: () => runFolder?.checkResume(master),
         ...(runFolder?.files ?? { out, resume, script: { commands } }),
       });
@@ -112,8 +113,7 @@ export class ModelRunner {
 
   async #setting({ set, replace }: Changes): Promise<Setting> {
     const key = JSON.stringify([set, replace]);
-    let setting = this.#settings.get(key);
-    if (!setting) setting = await this.#prepare({ set, replace });
+    const setting = this.#settings.get(key) ?? (await this.#prepare({ set, replace }));
     // Settings come round in a cycle, in which keeping the first few serves as well as any other choice.
     if (this.#settings.size < REMEMBERED_SETTINGS) this.#settings.set(key, setting);
     return setting;
@@ -136,8 +136,7 @@ export class ModelRunner {
     }
     const prepared = await prepare(config, undefined, this.#code);
     const loaded = new Map<string, Promise<Loaded>>();
-    const load: Prepared["load"] = (member) =>
-      loaded.get(member.name) ?? loaded.set(member.name, prepared.load(member)).get(member.name)!;
+    const load: Prepared["load"] = (member) => getOrInsert(loaded, member.name, () => prepared.load(member));
     const hasGlobals = usesGlobals(prepared);
     const measuring = compileProtocol(protocol, prepared);
     // Its modules must set their global variables again in each run.

@@ -20,15 +20,16 @@ import { configWith, unattended } from "./variant.js";
 
 /** Compiles a scenario's code once, over all the settings that it is shown, and packs it for workers. */
 export class Packer {
-  readonly files: ModelFiles;
   readonly #code = new Map<string, string>();
-
   readonly #absolute = new Map<string, string>();
   readonly #relocate?: (value: string) => string;
 
   /** `relocate` is that of a restored model. */
-  constructor(files: ModelFiles, relocate?: (value: string) => string) {
-    [this.files, this.#relocate] = [files, relocate];
+  constructor(
+    readonly files: ModelFiles,
+    relocate?: (value: string) => string,
+  ) {
+    this.#relocate = relocate;
   }
 
   /** For `configWith`. Workers are to read their own copy of what an absolute path names, so it notes those. */

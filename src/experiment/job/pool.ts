@@ -1,17 +1,14 @@
 import { hostname } from "node:os";
+import { greatest } from "d3-array";
 import type { Executor, Job, JobOptions, WorkerStatus } from "./job.js";
 import { Worker } from "./worker-supervisor.js";
-
-interface Waiting {
-  readonly priority: () => number;
-  readonly start: (worker: Worker | undefined) => void;
-}
 
 /** Worker processes on this machine. Each starts with its first job. */
 export class Pool implements Executor {
   readonly #workers: Worker[];
   readonly #idle: Worker[];
-  readonly #waiting = new Set<Waiting>();
+  /** The jobs that have no worker yet, by what starts them. */
+  readonly #waiting = new Map<(worker?: Worker) => void, JobOptions>();
 
   constructor(readonly capacity: number) {
     this.#workers = Array.from({ length: capacity }, () => new Worker());
@@ -38,32 +35,34 @@ export class Pool implements Executor {
     }
   }
 
+  /** Asks each run that is going on for a checkpoint now. */
+  checkpoint(): void {
+    for (const worker of this.#workers) worker.checkpoint();
+  }
+
   /** Abort its jobs first: a job that is going on would take the end of its process for a crash. */
   async close(): Promise<void> {
     await Promise.all(this.#workers.map((worker) => worker.close()));
   }
 
-  #turn({ signal, priority = () => 0 }: JobOptions): Promise<Worker | undefined> {
+  #turn(options: JobOptions): Promise<Worker | undefined> {
+    const { signal } = options;
     return new Promise((resolve) => {
-      const drop = (): void => waiting.start(undefined);
-      const waiting: Waiting = {
-        priority,
-        start: (worker) => {
-          this.#waiting.delete(waiting);
-          signal?.removeEventListener("abort", drop);
-          resolve(worker);
-        },
+      const drop = (): void => start();
+      const start = (worker?: Worker): void => {
+        this.#waiting.delete(start);
+        signal?.removeEventListener("abort", drop);
+        resolve(worker);
       };
-      this.#waiting.add(waiting);
+      this.#waiting.set(start, options);
       if (signal?.aborted) drop();
       else signal?.addEventListener("abort", drop);
     });
   }
 
   #passOn(worker: Worker): void {
-    let next: Waiting | undefined;
-    for (const each of this.#waiting) if (!next || each.priority() > next.priority()) next = each;
-    if (next) next.start(worker);
+    const [start] = greatest(this.#waiting, ([, { priority }]) => priority?.() ?? 0) ?? [];
+    if (start) start(worker);
     else this.#idle.push(worker);
   }
 }

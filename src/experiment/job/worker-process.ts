@@ -40,7 +40,8 @@ async function work({ model, runs: orders, folder }: Exclude<WorkerRequest, { ch
 
 async function attempt(order: RunOrder, folder: string | undefined): Promise<RunOutcome> {
   const { limits, protocol } = runner.model;
-  const saves = folder && limits.checkpoint > 0 ? setInterval(save, 1000 * limits.checkpoint) : undefined;
+  const saves =
+    folder && limits.checkpoint > 0 ? setInterval(() => master?.checkpoint(), 1000 * limits.checkpoint) : undefined;
   gauges[Gauge.run] = ++runs;
   try {
     const crashed = new Promise<never>((_, reject) => (crash = reject));
@@ -61,18 +62,12 @@ async function attempt(order: RunOrder, folder: string | undefined): Promise<Run
   }
 }
 
-function save(): void {
-  master?.checkpoint();
-}
-
 function leave(): void {
   rmSync(scratch, { recursive: true, force: true });
   process.exit(0);
 }
 
-new Thread(builtFile("watchdog-thread"), {
-  workerData: { gauges, parent: Number(parent), scratch },
-}).unref();
+new Thread(builtFile("watchdog-thread"), { workerData: { gauges, parent: Number(parent), scratch } }).unref();
 // The measurer may trail by some steps, and where steps are slow the master sees each.
 let seenStep: number | undefined;
 setInterval(() => {
@@ -85,6 +80,6 @@ process.on("disconnect", leave);
 // An error from a model's timer or stray promise belongs to the run that is going on.
 process.on("uncaughtException", (error) => crash?.(error));
 process.on("message", (request: WorkerRequest) => {
-  if ("checkpoint" in request) save();
+  if ("checkpoint" in request) master?.checkpoint();
   else work(request).catch((error: Error) => report({ refusal: error.message }));
 });

@@ -105,7 +105,7 @@ export class Worker {
         try {
           if ("outcome" in report) hear(report.outcome);
           else if ("saved" in report) onCheckpoint?.(left[0]);
-          else if ("refusal" in report) reject(new UserError(report.refusal));
+          else reject(new UserError(report.refusal));
         } catch (error) {
           reject(error as Error);
         }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { splitCells } from "../../formats/csv/cells.js";
 import { cellText, CsvTable } from "../../formats/csv/csv-table.js";
 import type { Experiment } from "../file/read.js";
-import { EVENT_COLUMNS, EVENTS_FILE, RESULTS_FILE, SERIES_COLUMNS, SERIES_FILE } from "../format.js";
+import { EVENT_COLUMNS, EVENTS_FILE, namesOf, RESULTS_FILE, SERIES_COLUMNS, SERIES_FILE } from "../format.js";
 import type { RunOutcome } from "../job/job.js";
 import { keyInTable, rowKey } from "./additions.js";
 import { type LogDifference } from "../../launcher/run-folder/compare-logs.js";
@@ -25,9 +25,7 @@ interface Layout {
 }
 
 function layoutsOf({ record }: Experiment): Layout[] {
-  const [measures, series, events] = [record.measures, record.series, record.events].map((columns = []) =>
-    columns.map(({ name }) => name),
-  );
+  const [measures, series, events] = [record.measures, record.series, record.events].map(namesOf);
   return [
     { file: SERIES_FILE, keys: SERIES_COLUMNS, columns: series, rowsOf: (each) => each.series ?? [] },
     { file: EVENTS_FILE, keys: EVENT_COLUMNS, columns: events, rowsOf: (each) => each.events ?? [] },

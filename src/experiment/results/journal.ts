@@ -34,6 +34,9 @@ export interface Slot {
   readonly length: number;
 }
 
+/** Hears each change of a run's status, those in the file included. */
+type StatusListener = (run: number, from: RunStatus | undefined, to: JournalEntry) => void;
+
 /**
  * The record from which a folder's tables are made: a line per run, in the order in which they ended. A line counts only when it is
  * whole. Its index by run number is a file too, made afresh at each start, so that memory stays the same at any size.
@@ -47,14 +50,9 @@ export class Journal {
   #isSynced = true;
   readonly #folder: string;
   readonly #space: RunSpace;
-  /** Hears each change of a run's status, those in the file included. */
-  readonly #changed: (run: number, from: RunStatus | undefined, to: JournalEntry) => void;
+  readonly #changed: StatusListener;
 
-  constructor(
-    folder: string,
-    space: RunSpace,
-    changed: (run: number, from: RunStatus | undefined, to: JournalEntry) => void,
-  ) {
+  constructor(folder: string, space: RunSpace, changed: StatusListener) {
     this.#folder = folder;
     this.#space = space;
     this.#changed = changed;
@@ -62,7 +60,7 @@ export class Journal {
     this.#index = openSync(join(folder, INDEX_FILE), "w+");
     for (const { entry, offset, length } of linesOf(path)) {
       const run = entry && space.runOf(entry);
-      if (run && this.#statusOf(run) !== "ok") this.#note(run, entry, offset, length);
+      if (run && this.statusOf(run) !== "ok") this.#note(run, entry, offset, length);
       this.#size = offset + length;
     }
     writeFileSync(path, "", { flag: "a" });
@@ -76,7 +74,7 @@ export class Journal {
 
   /** A run that has ended well stays as it is. An entry that the experiment no longer has is kept for later. */
   add(entry: JournalEntry, run = this.#space.runOf(entry)): void {
-    if (run && this.#statusOf(run) === "ok") return;
+    if (run && this.statusOf(run) === "ok") return;
     const line = Buffer.from(`${JSON.stringify(entry)}\n`);
     writing(join(this.#folder, JOURNAL_FILE), () => {
       for (let written = 0; written < line.length;)
@@ -96,12 +94,8 @@ export class Journal {
         if ((start = run) <= this.last) readSync(this.#index, block, 0, block.length, SLOT_BYTES * run);
       }
       const at = SLOT_BYTES * (run - start);
-      yield {
-        run,
-        status: STATUSES[block[at]],
-        offset: block.readUIntLE(at + 1, 6),
-        length: block.readUInt32LE(at + 7),
-      };
+      const [offset, length] = [block.readUIntLE(at + 1, 6), block.readUInt32LE(at + 7)];
+      yield { run, status: STATUSES[block[at]], offset, length };
     }
   }
 
@@ -123,13 +117,13 @@ export class Journal {
     rmSync(join(this.#folder, INDEX_FILE), { force: true });
   }
 
-  #statusOf(run: number): RunStatus | undefined {
+  statusOf(run: number): RunStatus | undefined {
     const [slot] = run > this.last ? [] : this.slots(run, run);
     return slot?.status;
   }
 
   #note(run: number, entry: JournalEntry, offset: number, length: number): void {
-    const before = this.#statusOf(run);
+    const before = this.statusOf(run);
     const slot = Buffer.allocUnsafe(SLOT_BYTES);
     slot[0] = STATUSES.indexOf(entry.status);
     slot.writeUIntLE(offset, 1, 6);
@@ -156,6 +150,14 @@ export function* linesOf(path: string): Generator<{ entry?: JournalEntry; offset
     }
   } finally {
     closeSync(file);
+  }
+}
+
+/** The entries of a folder's journal that are runs of `space`. */
+export function* outcomesIn(folder: string, space: RunSpace): Generator<RunOutcome> {
+  for (const { entry } of linesOf(join(folder, JOURNAL_FILE))) {
+    const run = entry && space.runOf(entry);
+    if (run) yield { ...entry, run };
   }
 }
 

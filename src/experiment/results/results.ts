@@ -58,11 +58,8 @@ export class Results {
     this.#experiment = experiment;
     this.#shard = shard;
     const { space, record, file } = experiment;
-    if (record.search && shard.count > 1)
-      throw new UserError(
-        "A search cannot be done in shards, since its runs depend on each other. Use --hosts or --queue.",
-        2,
-      );
+    const noShards = "A search cannot be done in shards, since its runs depend on each other. Use --hosts or --queue.";
+    if (record.search && shard.count > 1) throw new UserError(noShards, 2);
     this.runs = runsIn(space, shard);
     makeFolder(folder);
     this.#unlock = lockFolder(folder);
@@ -121,9 +118,8 @@ export class Results {
         const [from, to] = [folder, this.folder].map((each) => join(each, LOGS_FOLDER, labelOf(entry)));
         const hasLogs = this.#experiment.model.protocol.logs && entry.status === "ok" && existsSync(from);
         const run = this.#experiment.space.runOf(entry);
-        const [known] = run ? this.#journal.slots(run, run) : [];
         // The logs come first, so that a run in the journal has them whole.
-        if (hasLogs && known?.status !== "ok") cpSync(from, to, { recursive: true });
+        if (hasLogs && !(run && this.#journal.statusOf(run) === "ok")) cpSync(from, to, { recursive: true });
         this.#journal.add(entry, run);
       }
     }
@@ -140,13 +136,8 @@ export class Results {
     // While gaps between old runs are filled, the tables as they are hold more than new ones would.
     if (!this.#tables && awaited < this.#lastOld) return;
     const last = Math.min(journal.last, awaited - 1);
-    const tables = (this.#tables ??= new Tables(
-      this.folder,
-      this.#record,
-      this.#experiment.space,
-      this.#hashes,
-      this.warn,
-    ));
+    const { space } = this.#experiment;
+    const tables = (this.#tables ??= new Tables(this.folder, this.#record, space, this.#hashes, this.warn));
     for (const slot of journal.slots(this.#next, last)) if (slot.status) tables.add(slot.run, journal.read(slot));
     this.#next = Math.max(this.#next, last + 1);
     tables.flush();

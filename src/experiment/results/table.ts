@@ -3,9 +3,10 @@ import { closeSync, copyFileSync, existsSync, openSync, rmSync, statSync, writeF
 import { textCell } from "../../formats/csv/write.js";
 import { moveFile } from "../../formats/stored-files.js";
 import { hashOfFile } from "../../launcher/model/files.js";
+import { freeName } from "../../system/free-name.js";
 import { shortPath } from "../../system/short-path.js";
 import type { TableHashes } from "../format.js";
-import { rowKey, type Additions } from "./additions.js";
+import { readAdditions, rowKey, type Additions, type RunFinder } from "./additions.js";
 import { writing } from "../../diagnostics/disk-error.js";
 
 const BUFFERED_CHARACTERS = 1 << 16;
@@ -15,6 +16,7 @@ export interface TablePlan {
   readonly columns: readonly string[];
   /** How many of the first columns name a row. */
   readonly keyLength: number;
+  readonly runOf: RunFinder;
   /** With no rows, there is no file. */
   readonly isOptional?: boolean;
   /** Of what fusim wrote there last, if that is known. */
@@ -39,10 +41,10 @@ export class ResultTable {
   /** The file as it was last read or written here. */
   #stamp: string;
 
-  constructor(plan: TablePlan, readAdditions: () => Additions) {
+  constructor(plan: TablePlan) {
     this.#plan = plan;
     this.#stamp = stampOf(plan.path);
-    this.#additions = readAdditions();
+    this.#additions = readAdditions(plan.path, plan.columns, plan.keyLength, plan.runOf);
     const header = plan.columns.map(textCell).join();
     [this.#own, this.#whole] = [`${header}\n`, `${header}${this.#additions.header}\n`];
     this.#file = openSync((this.#temporary = `${plan.path}.fusim.tmp`), "w");
@@ -107,8 +109,8 @@ export class ResultTable {
     const { hasOther, cells, header } = this.#additions;
     const isLeftOut = hasOther || cells.size > 0;
     if (!isLeftOut && (before ? before.whole === hashOfFile(path) : !header)) return;
-    let copy: string;
-    for (let number = 1; existsSync((copy = path.replace(/csv$/, `edited-${number}.csv`)));) number++;
+    const numbered = (number: number): string => path.replace(/csv$/, `edited-${number}.csv`);
+    const copy = freeName(numbered(1), numbered, existsSync);
     copyFileSync(path, copy);
     const kept = isLeftOut ? "Not all that was added to it fits the new one" : "The new one keeps any added columns";
     warn(`${shortPath(path)} has been edited, and is written again. ${kept}. The old one is ${shortPath(copy)}.`);

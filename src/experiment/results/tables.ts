@@ -5,16 +5,16 @@ import {
   EVENT_COLUMNS,
   EVENTS_FILE,
   FAILURES_FILE,
+  namesOf,
   RESULTS_FILE,
   RUN_COLUMNS,
   SERIES_COLUMNS,
   SERIES_FILE,
-  type ResultColumn,
   type ExperimentRecord,
   type TableHashes,
 } from "../format.js";
 import type { RunSpace } from "../space.js";
-import { readAdditions, runOfResult, type RunFinder } from "./additions.js";
+import { runOfResult, type RunFinder } from "./additions.js";
 import type { JournalEntry } from "./journal.js";
 import { ResultTable } from "./table.js";
 
@@ -33,32 +33,30 @@ export class Tables {
     warn: (line: string) => void,
   ) {
     [this.#record, this.#space] = [record, space];
-    const open = (
-      name: string,
-      own: readonly string[],
-      more: readonly ResultColumn[],
-      keyLength: number,
-      runOf: RunFinder,
-    ): ResultTable => {
-      const [path, columns] = [join(folder, name), [...own, ...more.map((column) => column.name)]];
-      const plan = { path, columns, keyLength, isOptional: name === FAILURES_FILE, before: before[name], warn };
-      return new ResultTable(plan, () => readAdditions(path, columns, keyLength, runOf));
-    };
     const { parameters, measures, series, events } = record;
+    const open = (file: string, keys: readonly string[], more: readonly string[], runOf: RunFinder): ResultTable => {
+      const plan = { path: join(folder, file), columns: [...keys, ...more], keyLength: keys.length, runOf, warn };
+      return new ResultTable({ ...plan, isOptional: file === FAILURES_FILE, before: before[file] });
+    };
     // Only the results tell what a run's number meant. Those that have kept theirs are left out, to save memory.
     const renumbered = new Map<number, number | undefined>();
-    const results = open(RESULTS_FILE, RUN_COLUMNS, [...parameters, ...measures], 1, (table, cells) => {
-      const [old, run] = [table.number(cells, table.column("run")), runOfResult(space, table, cells)];
-      if (run !== old) renumbered.set(old, run);
-      return run;
-    });
+    const results = open(
+      RESULTS_FILE,
+      ["run"],
+      [...RUN_COLUMNS.slice(1), ...namesOf([...parameters, ...measures])],
+      (table, cells) => {
+        const [old, run] = [table.number(cells, table.column("run")), runOfResult(space, table, cells)];
+        if (run !== old) renumbered.set(old, run);
+        return run;
+      },
+    );
     const runOf: RunFinder = (table, cells) => {
       const old = table.number(cells, table.column("run"));
       return renumbered.has(old) ? renumbered.get(old) : old;
     };
-    if (series) this.#tables.set(SERIES_FILE, open(SERIES_FILE, SERIES_COLUMNS, series, SERIES_COLUMNS.length, runOf));
-    if (events) this.#tables.set(EVENTS_FILE, open(EVENTS_FILE, EVENT_COLUMNS, events, EVENT_COLUMNS.length, runOf));
-    this.#tables.set(FAILURES_FILE, open(FAILURES_FILE, ["run", "error"], [], 1, runOf)).set(RESULTS_FILE, results);
+    if (series) this.#tables.set(SERIES_FILE, open(SERIES_FILE, SERIES_COLUMNS, namesOf(series), runOf));
+    if (events) this.#tables.set(EVENTS_FILE, open(EVENTS_FILE, EVENT_COLUMNS, namesOf(events), runOf));
+    this.#tables.set(FAILURES_FILE, open(FAILURES_FILE, ["run"], ["error"], runOf)).set(RESULTS_FILE, results);
   }
 
   /** Whether someone else has saved one of them meanwhile. */

@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
+import { prepareAgain } from "../../experiment/prepare-scenario.js";
 import { MEMBER_KEYS } from "../../federate/run/plan.js";
 import { classInfo } from "../../federate/store/dynamic-classes.js";
 import { ownClasses } from "../../builtins/own-classes.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { configWith } from "../../experiment/job/variant.js";
-import { compileFile, prepare, type Prepared } from "../../launcher/prepare/prepare.js";
+import type { Prepared } from "../../launcher/prepare/prepare.js";
 import { SCENARIO_KEYS } from "../../model/check.js";
 import { leafName, withoutRoot } from "../../omt/lookup.js";
 import { ExpressionError } from "../../settings/expression/index.js";
@@ -12,6 +11,7 @@ import { formatValue, type NumberParameter, type TextParameter } from "../../set
 import { sameName, splitKey } from "../../settings/section.js";
 import type { DeclaredSetting } from "../../settings/settings.js";
 import { isOpenToVisitors } from "../../settings/visitors.js";
+import { unlessThrown } from "../../system/unless-thrown.js";
 import type { MeasureOffer, ParameterOffer, ScenarioOffer } from "../page/studies/protocol.js";
 import { titleOf } from "./page-message.js";
 import { RUN_COLUMNS } from "../../experiment/format.js";
@@ -35,17 +35,11 @@ export function settableIn({ plan, config }: Prepared): DeclaredSetting[] {
 
 export async function offerOf(prepared: Prepared): Promise<ScenarioOffer> {
   const { config } = prepared;
-  const code = new Map<string, string>();
-  for (const [text, { path }] of config.code) if (existsSync(path)) code.set(text, (await compileFile(path)).code);
-  const accepts = async ({ key, parameter }: DeclaredSetting, value: string | number): Promise<boolean> => {
-    try {
-      const set = { [key]: formatValue(value, parameter) };
-      return Boolean(await prepare(configWith(config.source, { set, replace: [] }), undefined, code));
-    } catch (error) {
+  const accepts = ({ key, parameter }: DeclaredSetting, value: string | number): Promise<boolean> =>
+    prepareAgain(prepared, { [key]: formatValue(value, parameter) }).then(Boolean, (error: unknown) => {
       if (error instanceof UserError) return false;
       throw error;
-    }
-  };
+    });
   const parameters: ParameterOffer[] = [];
   for (const setting of settableIn(prepared)) {
     const { key, parameter, value } = setting;
@@ -93,13 +87,9 @@ function measuresIn({ model, plan }: Prepared): MeasureOffer[] {
     });
   const formulas = new Formulas(model, plan);
   const clock = { of: "Run", label: "duration", name: "duration", value: "time" };
-  return [...declared, ...candidates.slice(0, MAX_MEASURES), clock].flatMap((offer) => {
-    try {
-      return { ...offer, unit: formulas.measure({ ...offer, unit: "" }).unit };
-    } catch (error) {
-      // A FOM may have names that an expression cannot spell.
-      if (error instanceof ExpressionError) return [];
-      throw error;
-    }
-  });
+  // A FOM may have names that an expression cannot spell.
+  return [...declared, ...candidates.slice(0, MAX_MEASURES), clock].flatMap(
+    (offer) =>
+      unlessThrown(() => ({ ...offer, unit: formulas.measure({ ...offer, unit: "" }).unit }), ExpressionError) ?? [],
+  );
 }
