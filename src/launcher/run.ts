@@ -1,7 +1,7 @@
 import { startingCode, type TimedCommand } from "../builtins/master/commands.js";
 import type { Master } from "../builtins/master/master.js";
 import { UserError } from "../diagnostics/diagnostic.js";
-import { portable } from "../federate/behaviours/code.js";
+import { portable } from "../federate/code/evaluate.js";
 import { warningsOfUnused } from "../settings/unused.js";
 import type { ChosenScenario } from "./prepare/choose.js";
 import { readCommands } from "./run-folder/command-log.js";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { UserError, type Source } from "../../diagnostics/diagnostic.js";
-import { portable } from "../../federate/behaviours/code.js";
+import { portable } from "../../federate/code/evaluate.js";
 import {
   commonFolder,
   hashOf,

@@ -1,4 +1,4 @@
-import { evaluateCode } from "../behaviours/code.js";
+import { evaluateCode } from "./evaluate.js";
 import { closureKey, ModelScope, privateFields, type Evaluated } from "./scope.js";
 import { OwnCode, Snapshot, sourceOf } from "./snapshot.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { portable } from "../../federate/behaviours/code.js";
+import { portable } from "../../federate/code/evaluate.js";
 import { dataPath, namesDataFile, pathFrom } from "../../federate/run/data-files.js";
 import type { Member } from "../../federate/run/plan.js";
 import { zeromq } from "../../transport/zeromq/sockets.js";

@@ -1,7 +1,7 @@
 import { statSync, watch, type FSWatcher } from "node:fs";
 import { dirname, join } from "node:path";
 import { DiagnosticError, UserError } from "../../diagnostics/diagnostic.js";
-import { importCode, portable } from "../../federate/behaviours/code.js";
+import { importCode, portable } from "../../federate/code/evaluate.js";
 import { isBehaviour, NO_BEHAVIOUR } from "../../federate/behaviours/engine.js";
 import { describeFailure } from "../../federate/run/failure.js";
 import type { Master } from "../../builtins/master/master.js";

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { builtFile } from "../../system/installation.js";
-import { ModelScope, type Evaluated } from "../code/scope.js";
+import { ModelScope, type Evaluated } from "./scope.js";
 import { describeFailure, rememberCode } from "../run/failure.js";
 
 /** Compiled code imports fusim by its absolute address. Code that is stored, or sent elsewhere, has a stand-in. */
