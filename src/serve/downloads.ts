@@ -24,7 +24,7 @@ export interface Listed {
 }
 
 /** One kind of HTTP request. `answer` gets the groups of `address`, decoded. */
-export interface Route {
+export interface HttpRoute {
   readonly method: "GET" | "POST";
   readonly address: RegExp;
   answer(response: ServerResponse, ...parts: string[]): Promise<void>;
@@ -34,7 +34,7 @@ export interface Route {
 type Reword = (text: string) => string;
 
 /** Returns whether one of the routes will answer. */
-export function answerRequest(routes: readonly Route[], path: string, response: ServerResponse): boolean {
+export function answerRequest(routes: readonly HttpRoute[], path: string, response: ServerResponse): boolean {
   const route = routes.find(({ address }) => address.test(path));
   if (!route) return false;
   const { method, address } = route;

@@ -1,7 +1,7 @@
 import type { Executor } from "../experiment/job/job.js";
 import type { CallHandlers } from "./calls.js";
 import type { ChildCommands } from "./commands.js";
-import type { Route } from "./downloads.js";
+import type { HttpRoute } from "./downloads.js";
 import type { Project } from "./project.js";
 import type { Viewers } from "./viewers.js";
 
@@ -22,7 +22,7 @@ export interface ServedSection<SectionCalls, SectionOverview> {
   readonly calls: CallHandlers<SectionCalls>;
   /** What every open page is kept informed of. */
   overview(): SectionOverview;
-  readonly routes?: readonly Route[];
+  readonly routes?: readonly HttpRoute[];
   /** Called once the server listens. */
   start?(): void;
   close?(): Promise<unknown>;

@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { reply } from "../../ui/web/server.js";
-import { sendFile, sendReport, sendZip, type Route } from "../downloads.js";
+import { sendFile, sendReport, sendZip, type HttpRoute } from "../downloads.js";
 import { PRODUCTS } from "../page/recordings/protocol.js";
 import { reportForPage } from "./messages.js";
 import type { RecordingStore } from "./store.js";
@@ -11,7 +11,7 @@ import { UploadTooLarge } from "./upload.js";
 
 const DOWNLOAD = /^\/recordings\/([^/]+)\/(\w+)\/(\w+)\/(?:(played|zip)|report\/(light|dark)|files\/(.+))$/;
 
-export const recordingRoutes = (store: RecordingStore): Route[] => [
+export const recordingRoutes = (store: RecordingStore): HttpRoute[] => [
   { method: "POST", address: /^\/recordings$/, answer: (response) => upload(store, response.req, response) },
   { method: "GET", address: DOWNLOAD, answer: (response, ...parts) => download(store, parts, response) },
 ];

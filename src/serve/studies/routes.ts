@@ -8,7 +8,7 @@ import { RECORD_FILE, TABLE_FILES } from "../../experiment/format.js";
 import { JOURNAL_FILE } from "../../experiment/results/journal.js";
 import { writeFile } from "../../formats/stored-files.js";
 import { TemporaryFolder } from "../../system/folders.js";
-import { sendFile, sendReport, sendZip, type Route } from "../downloads.js";
+import { sendFile, sendReport, sendZip, type HttpRoute } from "../downloads.js";
 import type { TaskProcess } from "../tasks.js";
 import type { ResultsTasks } from "./explore-process.js";
 import type { SubmissionStore } from "./submission-store.js";
@@ -17,7 +17,7 @@ const ANALYSED = [RECORD_FILE, ...TABLE_FILES, JOURNAL_FILE];
 const DOWNLOAD = /^\/experiments\/([^/]+)\/(?:(zip)|report(?:\/(light|dark))?|files\/(.+))$/;
 const ANALYSIS_FILE = /^analysis\/((figures|tables)\/)?\w[\w.-]*$/;
 
-export function studyRoutes(store: SubmissionStore, analyser: TaskProcess<ResultsTasks>): Route[] {
+export function studyRoutes(store: SubmissionStore, analyser: TaskProcess<ResultsTasks>): HttpRoute[] {
   async function answer(response: ServerResponse, id: string, zip: string, theme: string, path: string): Promise<void> {
     const submission = store.find(id);
     const [folder, { name }] = [await submission.flushedFolder(), submission.view];
