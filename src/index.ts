@@ -57,8 +57,7 @@ export type { StandInStart } from "./federate/run/plan.js";
 // A model's own panels and pages.
 export { servePage, type PageOptions, type PrivatePage } from "./ui/private-page.js";
 export { Panel } from "./ui/widgets/panel.js";
-export type { Pen } from "./ui/widgets/pen.js";
-export type { Widget } from "./ui/widgets/widget.js";
+export type { Pen, Widget } from "./ui/widgets/widget.js";
 
 // Programs that step a run.
 export { open, type ColumnTable, type OpenOptions, type RunPicture, type SteppedRun } from "./environment/index.js";

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { UserError, type Source } from "../../diagnostics/diagnostic.js";
+import { freeName } from "../../system/free-name.js";
 import { packageRoot } from "../../system/installation.js";
 import { shellWord } from "../../system/shell-word.js";
 import { shortPath } from "../../system/short-path.js";
@@ -62,10 +63,8 @@ export const commandToRun = (file: string): string => `fusim run ${shellWord(sho
 function freePath(scenarioFile: string): string {
   const folder = canSaveBeside(scenarioFile) ? dirname(scenarioFile) : process.cwd();
   const stem = basename(scenarioFile, extname(scenarioFile)).replace(/-tuned(-\d+)?$/, "");
-  for (let number = 1; ; number++) {
-    const path = join(folder, `${stem}-tuned${number > 1 ? `-${number}` : ""}.xml`);
-    if (!existsSync(path)) return path;
-  }
+  const pathOf = (suffix: string): string => join(folder, `${stem}-tuned${suffix}.xml`);
+  return freeName(pathOf(""), (number) => pathOf(`-${number}`), existsSync);
 }
 
 function canSaveBeside(file: string): boolean {

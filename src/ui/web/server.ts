@@ -68,13 +68,18 @@ export async function serve({ listen = "0", assets, connected, ...options }: Sit
     );
   });
   await listenAt(server, "the page", address);
-  const sockets = acceptSockets(tokens, connected);
+  const sockets = socketServer(tokens);
   const taken = new Set<Duplex>();
   server.on("upgrade", (request, socket, head) => {
     const admission = admit(request, tokens);
     if ("path" in admission && options.upgrade?.(admission.path, request, socket, head))
       taken.add(socket.on("close", () => taken.delete(socket)));
-    else sockets.handleUpgrade(request, socket, head, (opened) => sockets.emit("connection", opened, request));
+    else
+      sockets.handleUpgrade(request, socket, head, (opened) => {
+        // ws closes a socket that breaks the protocol, and nothing else is to be done about it.
+        dropWhenSilent(opened.on("error", () => {}));
+        connected(opened, (admission as { token: string }).token);
+      });
   });
 
   const { port } = server.address() as AddressInfo;
@@ -92,7 +97,7 @@ export async function serve({ listen = "0", assets, connected, ...options }: Sit
   };
 }
 
-function acceptSockets(tokens: PageTokens, connected: SiteOptions["connected"]): WebSocketServer {
+function socketServer(tokens: PageTokens): WebSocketServer {
   const sockets: WebSocketServer = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_MESSAGE_BYTES,
@@ -103,12 +108,7 @@ function acceptSockets(tokens: PageTokens, connected: SiteOptions["connected"]):
       else decide(sockets.clients.size < MAX_SOCKETS, 503, `There are ${MAX_SOCKETS} viewers already.`);
     },
   });
-  return sockets.on("connection", (socket, request) => {
-    // ws closes a socket that breaks the protocol, and nothing else is to be done about it.
-    socket.on("error", () => {});
-    dropWhenSilent(socket);
-    connected(socket, (admit(request, tokens) as { token: string }).token);
-  });
+  return sockets;
 }
 
 /** A suspended laptop does not close its socket, which would count towards `MAX_SOCKETS` for ever. */

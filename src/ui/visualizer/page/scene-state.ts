@@ -14,6 +14,7 @@ const JUMP = 0.2;
 const MAX_INTERPOLATED = 2000;
 const MAX_INTERPOLATION_MILLISECONDS = 120;
 const AXES = ["x", "y", "z"] as const;
+const INTERPOLATED = [...AXES, "heading"] as const;
 
 export interface DrawnLayer extends LayerHead {
   readonly shape: MarkerShape;
@@ -103,7 +104,7 @@ export class SceneState {
   advance(): boolean {
     const share = Math.min(1, (performance.now() - this.#arrived) / this.#interval);
     for (const { start, latest, objects } of this.layers) {
-      for (const name of start ? [...AXES, "heading" as const] : []) {
+      for (const name of start ? INTERPOLATED : []) {
         objects[name]?.forEach((_, row, values) => {
           const way = latest[name]![row] - start![name]![row];
           const shortest = name === "heading" ? Math.atan2(Math.sin(way), Math.cos(way)) : way;
@@ -118,7 +119,7 @@ export class SceneState {
   #startOf(drawn: LayerColumns, latest: LayerColumns): LayerColumns {
     const start = copyOf(latest);
     this.#eachMove(drawn, latest, 1, (from, to) => {
-      for (const name of [...AXES, "heading" as const]) if (start[name]) start[name][to] = drawn[name]![from];
+      for (const name of INTERPOLATED) if (start[name]) start[name][to] = drawn[name]![from];
     });
     return start;
   }

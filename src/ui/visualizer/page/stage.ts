@@ -1,17 +1,13 @@
-import { calendarText } from "../../web/clock.js";
 import type { Scene, Update } from "../../web/protocol.js";
-import { brief, byId, toggle } from "../../web/page/dom.js";
+import { byId, toggle } from "../../web/page/dom.js";
+import { drawCaptions } from "./captions.js";
 import { Renderer2d } from "./renderer-2d.js";
 import { listenForGestures, type Gestures } from "./gestures.js";
-import { HEAT_OPACITY } from "./heat-layer.js";
 import { discOf, pick, type PickedObject } from "./picking.js";
 import type { VideoRecording } from "./recording.js";
 import type { Renderer, Pixel } from "./renderer.js";
 import { SceneState } from "./scene-state.js";
-import { colours, FONT, onThemeChange } from "../../web/page/theme.js";
-
-const SCALE_PIXELS = 70;
-const HEAT_ALPHA = Math.round(255 * HEAT_OPACITY).toString(16);
+import { colours, onThemeChange } from "../../web/page/theme.js";
 
 /** The picture: the world, with its time, its legend and a ring round the chosen object. */
 export class Stage {
@@ -100,7 +96,7 @@ export class Stage {
     context.textBaseline = "middle";
     this.#renderer.draw(context, size);
     this.#markChosen(context);
-    this.#drawCaptions(context, size);
+    drawCaptions(context, this.state, size);
   }
 
   /** A ring round the chosen object, or dashes along the chosen line. */
@@ -123,52 +119,5 @@ export class Stage {
     }
     context.stroke();
     context.restore();
-  }
-
-  #drawCaptions(context: CanvasRenderingContext2D, [width, height]: Pixel): void {
-    const { time, played = time, lines, fields, scene } = this.state;
-    const layers = [
-      ...this.state.layers.map((layer, index) => ({ ...layer, ...scene.layers[index] })),
-      ...lines.map(({ count, tints }, index) => ({ count, ...tints, ...scene.lines[index] })),
-    ];
-    const decimals = Math.min(6, Math.max(0, Math.ceil(-Math.log10(scene.stepSeconds))));
-    const textOf = (seconds: number): string =>
-      calendarText(seconds, scene.stepSeconds) ?? `${seconds.toFixed(decimals)} s`;
-    const [run, recording] = [time, played].map(textOf);
-    const clock = run === recording ? run : `${recording} of the recording, ${run} of the run`;
-    Object.assign(context, { fillStyle: colours.text, font: `600 15px ${FONT}`, textAlign: "left" });
-    context.fillText(clock, 16, 22);
-
-    const counts = layers.map(({ count, name }) => `${count.toLocaleString("en")} ${name}`);
-    this.canvas.setAttribute("aria-label", `${counts.join(", ")} at ${clock}`);
-    context.font = `12px ${FONT}`;
-    let [x, y] = [16, height - 20];
-    /** A text, after a patch of one colour or a bar of several. */
-    const write = (text: string, patch: readonly string[] = []): void => {
-      const side = patch.length > 1 ? SCALE_PIXELS : 9;
-      const room = context.measureText(text).width + (patch.length > 0 ? side + 19 : 8);
-      if (x > 16 && x + room > width - 180 && patch.length < 2) [x, y] = [16, y - 18];
-      const gradient = context.createLinearGradient(x, 0, x + side, 0);
-      patch.forEach((colour, at) => gradient.addColorStop(at / (patch.length - 1 || 1), colour));
-      context.fillStyle = gradient;
-      if (patch.length > 0) context.fillRect(x, y - 5, side, 9);
-      context.fillStyle = colours.faint;
-      context.fillText(text, x + (patch.length > 0 ? side + 5 : 0), y);
-      x += room;
-    };
-    layers.forEach(({ palette, legend, isScale, colouredBy }, index) => {
-      const by = legend.length > 0 ? `, by ${colouredBy}:` : "";
-      write(`${counts[index]}${by}${isScale ? ` ${legend[0].text}` : ""}`, palette.length === 1 ? palette : []);
-      if (isScale) write(legend.at(-1)!.text, palette);
-      else for (const { text, colour } of legend) write(text, [colour]);
-    });
-    for (const { name, colour, head } of fields) {
-      write(`${name}: ${brief(head.least)}`);
-      write(brief(head.most), [`${colour}00`, `${colour}${HEAT_ALPHA}`]);
-    }
-    if (layers.length + fields.length === 0)
-      context.fillText("Nothing here has a position. The scenario's <view> says what to draw.", 16, 48);
-    Object.assign(context, { fillStyle: colours.faint, textAlign: "right" });
-    context.fillText(scene.credit, width - 16, height - 40);
   }
 }
