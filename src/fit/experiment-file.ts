@@ -1,11 +1,9 @@
 import { dirname, resolve } from "node:path";
-import { scenarioFrom } from "../experiment/file/find.js";
+import { refuseSecond } from "../experiment/file/checks.js";
+import { rootOf, scenarioFrom } from "../experiment/file/find.js";
 import { checkExperimentRoot } from "../experiment/file/read.js";
 import { readSets } from "../experiment/file/vary.js";
-import { readSource } from "../formats/source.js";
-import { parseXml } from "../formats/xml/parse.js";
 import { Element, TEXT } from "../settings/element.js";
-import { shortPath } from "../system/short-path.js";
 import { RECORDING_SETTINGS } from "../tracks/settings.js";
 import { FIT_RUNS, type FitRequest } from "./request.js";
 
@@ -29,14 +27,13 @@ const VARY = { key: TEXT, from: TEXT, to: TEXT, scale: { default: "linear", choi
 
 /** Reads an experiment that holds a `<fit>`. */
 export function readFitFile(file: string): Omit<FitRequest, "out"> {
-  const root = new Element(parseXml(readSource(shortPath(resolve(file)))));
+  const root = rootOf(file);
   const folder = dirname(resolve(file));
   checkExperimentRoot(root);
   if (!root.xml.children.some((child) => new Element(child).is("fit")))
     root.fail("this experiment has no <fit>", undefined, 'Run it with "fusim sweep".');
   const elements = root.children("fit", "set", "measure", "event", "quit", "watchdog");
-  for (const name of ["fit", "quit", "watchdog"])
-    elements.filter((each) => each.is(name))[1]?.fail(`an experiment can have only one <${name}>`);
+  refuseSecond(elements, ["fit", "quit", "watchdog"]);
   const { scenario, seed } = root.read(ROOT);
   const fit = elements.find((each) => each.is("fit"))!;
   const { runs, interval, length, tank, class: className, raw, ...reading } = fit.read(FIT);

@@ -4,7 +4,7 @@ import { unlessUserError, UserError } from "../diagnostics/diagnostic.js";
 import { withGuess } from "../diagnostics/suggest.js";
 import { readProtocol } from "../experiment/file/protocol.js";
 import { readLimits } from "../experiment/file/read.js";
-import { sendsInteractions } from "../experiment/file/unused.js";
+import { sendsInteractions } from "../experiment/file/checks.js";
 import type { ResultColumn } from "../experiment/format.js";
 import type { Limits, Protocol } from "../experiment/job/job.js";
 import { hasTank } from "../experiment/job/animal-measurer.js";

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { unlessUserError, UserError } from "../diagnostics/diagnostic.js";
+import { filesIn } from "../launcher/model/files.js";
 import { packageRoot } from "../system/installation.js";
 import { didYouMean } from "../diagnostics/suggest.js";
 import { readConfig } from "../launcher/prepare/config.js";
@@ -28,7 +29,10 @@ export async function initProject(folder: string, example: string): Promise<void
   const configs = [...(scenario ? withUsedExamples(scenario, new Set(examples.values())) : [])].map((file) =>
     readConfig(readScenario(file)),
   );
-  const copied = configs.flatMap(({ folder, foms }) => [...filesIn(folder), ...foms]);
+  const copied = configs.flatMap(({ folder, foms }) => [
+    ...filesIn(folder, true).map((name) => join(folder, name)),
+    ...foms,
+  ]);
   const files = new Map<string, string | Uint8Array>(
     copied.map((path) => {
       const copy = join(root, relative(packageRoot, path));
@@ -38,12 +42,11 @@ export async function initProject(folder: string, example: string): Promise<void
 
   if (!scenario) files.set(join(root, "scenarios", "model", MODEL_FILE), render("project/model.ts", {}));
 
+  const words = basename(root)
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
   const values = {
-    name:
-      basename(root)
-        .toLowerCase()
-        .replace(/[^a-z0-9]+/g, "-")
-        .replace(/^-|-$/g, "") || "simulation",
+    name: words?.join("-") ?? "simulation",
     example: scenario ? example : "model",
     version: version(),
     // Until fusim is installed in the project, an editor finds its types in the copy that made the project.
@@ -70,9 +73,4 @@ function withUsedExamples(scenario: string, examples: ReadonlySet<string>): Set<
     }
   }
   return found;
-}
-
-function filesIn(folder: string): string[] {
-  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
-  return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
 }

@@ -1,5 +1,6 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { checkSetting, encodeInteraction } from "../../builtins/master/commands.js";
+import type { Plan } from "../../federate/run/plan.js";
 import type { Prepared } from "../../launcher/prepare/prepare.js";
 import { ExpressionError } from "../../settings/expression/index.js";
 import { partOfValue, sameName } from "../../settings/section.js";
@@ -9,7 +10,7 @@ import type { EventRule, Protocol } from "../job/job.js";
 import { Formulas, type MeasureText } from "../../builtins/measures/formulas.js";
 import type { MeasuredClass } from "../../builtins/measures/subjects.js";
 import { fail, TEXT, type Element } from "../../settings/element.js";
-import { checkColumnNames } from "./columns.js";
+import { checkColumnNames } from "./checks.js";
 import { parseJson } from "../../formats/json.js";
 
 const EVENT = {
@@ -31,23 +32,25 @@ export interface Recorded {
   readonly events?: readonly ResultColumn[];
 }
 
+type Measures = [texts: MeasureText[], columns: ResultColumn[]];
+
+/** The scenario's own measures. Where a name is `taken`, its column has `ending` too. */
+function declaredMeasures(declared: Plan["measures"] = [], taken: readonly string[], ending: string): Measures {
+  const columnOf = (name: string): string => (taken.includes(name.toLowerCase()) ? name + ending : name);
+  const texts = declared.map(({ name, unit }) => ({ name: columnOf(name), value: name, unit }));
+  return [texts, texts.map(({ name, unit }) => ({ name, unit: unit || undefined }))];
+}
+
 /** Reads what to record, when to quit and the events, and checks them against a scenario. */
 export function readProtocol(elements: readonly Element[], prepared: Prepared, taken: readonly string[]): Recorded {
-  const formulas = new Formulas(prepared.model, prepared.plan);
+  const { model, plan } = prepared;
+  const formulas = new Formulas(model, plan);
   const named = (name: string): Element[] => elements.filter((each) => each.is(name));
-  const readMeasures = (
-    measures: Element[],
-    taken: readonly string[],
-    within?: MeasuredClass,
-  ): [MeasureText[], ResultColumn[]] => {
-    const texts = measures.map((each) => each.leaf({ name: TEXT, value: TEXT, unit: TEXT }, "name", "value"));
-    checkColumnNames(
-      taken,
-      texts.map(({ name }, index) => [name, measures[index]]),
-    );
-    const compiled = texts.map((text, index) =>
-      inExpression(measures[index], "value", () => formulas.measure(text, within)),
-    );
+  const readMeasures = (given: Element[], taken: readonly string[], within?: MeasuredClass): Measures => {
+    const texts = given.map((each) => each.leaf({ name: TEXT, value: TEXT, unit: TEXT }, "name", "value"));
+    const names = given.map((element, at) => ({ element, name: texts[at].name }));
+    checkColumnNames(taken, names);
+    const compiled = texts.map((text, at) => inExpression(given[at], "value", () => formulas.measure(text, within)));
     return [texts, compiled.map(({ name, unit }) => ({ name, unit }))];
   };
 
@@ -57,24 +60,19 @@ export function readProtocol(elements: readonly Element[], prepared: Prepared, t
     return when;
   });
   const [written, writtenColumns] = readMeasures(named("measure"), taken);
-  const declared = (prepared.plan.measures ?? [])
-    .filter(({ name }) => !written.some((each) => sameName(each.name, name) || each.value === name))
-    .map(({ name, unit }) => ({ name: taken.includes(name.toLowerCase()) ? `${name}.end` : name, value: name, unit }));
-  const measures = [...declared, ...written];
-  const columns = [...declared.map(({ name, unit }) => ({ name, unit: unit || undefined })), ...writtenColumns];
+  const isUnwritten = ({ name }: { name: string }): boolean =>
+    !written.some((each) => sameName(each.name, name) || each.value === name);
+  const [declared, declaredColumns] = declaredMeasures(plan.measures?.filter(isUnwritten), taken, ".end");
   const [series] = named("series").map((element) => {
     const { every } = element.read({ every: { default: "1" } });
-    const steps = element.attempt("every", () =>
-      wholeSteps(/^[\d.]+$/.test(every) ? `${every} steps` : every, prepared),
-    );
-    const [measures, columns] = readMeasures(element.children("measure"), SERIES_COLUMNS);
-    if (measures.length > 0) return { every: steps, measures, columns };
-    const all = (prepared.plan.measures ?? []).map(({ name, unit }) => {
-      const isTaken = SERIES_COLUMNS.some((each) => sameName(each, name));
-      return { name: isTaken ? `${name}.value` : name, value: name, unit };
-    });
-    if (all.length === 0) element.fail("<series> needs some <measure> elements");
-    return { every: steps, measures: all, columns: all.map(({ name, unit }) => ({ name, unit: unit || undefined })) };
+    const steps = element.attempt("every", () => wholeSteps(/^[\d.]+$/.test(every) ? `${every} steps` : every, plan));
+    const given = element.children("measure");
+    const [measures, columns] =
+      given.length > 0
+        ? readMeasures(given, SERIES_COLUMNS)
+        : declaredMeasures(plan.measures, SERIES_COLUMNS, ".value");
+    if (measures.length === 0) element.fail("<series> needs some <measure> elements");
+    return { every: steps, measures, columns };
   });
   const events = new Map<string, ResultColumn>();
   const deaths = named("deaths").map((element) => {
@@ -91,19 +89,19 @@ export function readProtocol(elements: readonly Element[], prepared: Prepared, t
   return {
     protocol: {
       quit: quit[0],
-      measures,
+      measures: [...declared, ...written],
       series: series && { every: series.every, measures: series.measures },
       deaths,
       events: named("event").map((element) => readEvent(element, prepared)),
     },
-    measures: columns,
+    measures: [...declaredColumns, ...writtenColumns],
     series: series?.columns,
     events: deaths.length > 0 ? [...events.values()] : undefined,
   };
 }
 
 /** An event after the last step would give results that only seem to show its effect. */
-export function checkEventTimes(elements: readonly Element[], plan: Prepared["plan"]): void {
+export function checkEventTimes(elements: readonly Element[], plan: Plan): void {
   for (const element of elements.filter((each) => each.is("event"))) {
     const first = ["at", "from", "every"].find((name) => element.text(name));
     if (!first || Math.round(stepsIn(element.text(first), plan)) <= plan.steps) continue;
@@ -113,7 +111,7 @@ export function checkEventTimes(elements: readonly Element[], plan: Prepared["pl
   }
 }
 
-function wholeSteps(text: string, { plan }: Prepared): number {
+function wholeSteps(text: string, plan: Plan): number {
   const steps = stepsIn(text, plan);
   if (steps < 0.5 || Math.abs(steps - Math.round(steps)) > 1e-6)
     throw new UserError(`"${text}" is not a whole number of steps`);
@@ -131,15 +129,10 @@ function readEvent(element: Element, { plan, model }: Prepared): EventRule {
   if (!set === !send) element.fail('an <event> needs either "set" or "send"');
   if (element.text(set ? "parameters" : "value")) element.fail('"set" goes with "value", and "send" with "parameters"');
 
+  const parsed = (): Record<string, unknown> => parseJson(parameters, "this is not JSON") as Record<string, unknown>;
   const command = set
     ? element.attempt("set", () => checkSetting(plan, set, value))
-    : {
-        send,
-        parameters: element.attempt(
-          "parameters",
-          () => parseJson(parameters, "this is not JSON") as Record<string, unknown>,
-        ),
-      };
+    : { send, parameters: element.attempt("parameters", parsed) };
   if ("send" in command) element.attempt("send", () => encodeInteraction(model, send, command.parameters));
   const rule = { at, from, to, every, rate, command };
   element.attempt(every ? "every" : "rate", () => commandsOf([rule], plan));

@@ -17,12 +17,11 @@ import { Packer } from "../job/package.js";
 import { readRecipient, type Recipient } from "../notify.js";
 import { combine, MAX_RUNS, RunSpace, type Identity } from "../space.js";
 import { Element, TEXT } from "../../settings/element.js";
-import { checkFactors, refuseUnused } from "./checks.js";
+import { checkFactors, refuseSecond, refuseUnused, sendsInteractions } from "./checks.js";
 import { DESIGNS, designIn, isDesign, readDesign } from "./designs.js";
 import { EXPERIMENT_FILE, rootOf, scenarioOf } from "./find.js";
 import { checkEventTimes, readProtocol } from "./protocol.js";
 import { readSearch, searchAmong } from "./search.js";
-import { sendsInteractions } from "./unused.js";
 import { optionsOf, readSets, readSide, type WrittenSide } from "./vary.js";
 import { readScenario } from "../../launcher/prepare/scenario-source.js";
 
@@ -198,8 +197,7 @@ function elementsOf(root: Element): Element[] {
   fit?.fail("this experiment is a fit, and no sweep", undefined, 'Run it with "fusim fit FILE --out DIR".');
   const elements = root.children("set", ...SIDES, ...SINGLE, "measure", "deaths", "event", "notify");
   elements[MAX_ELEMENTS]?.fail(`an experiment can have at most ${MAX_ELEMENTS} elements`);
-  for (const name of SINGLE)
-    elements.filter((each) => each.is(name))[1]?.fail(`an experiment can have only one <${name}>`);
+  refuseSecond(elements, SINGLE);
   elements.filter(isDesign)[1]?.fail(`an experiment can have only one of <${DESIGNS.join(">, <")}>`);
   return elements;
 }

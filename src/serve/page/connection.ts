@@ -5,15 +5,6 @@ import type { CallError, Calls, Overview, ServerMessage } from "./messages.js";
 const MAX_CALL_BYTES = 64 * 1024;
 const LOST: CallError = { message: "The server cannot be reached." };
 
-export class CallFailed extends Error {
-  readonly field?: string;
-
-  constructor({ message, field }: CallError) {
-    super(message);
-    this.field = field;
-  }
-}
-
 export interface OverviewListener {
   opened(): void;
   overview(overview: Overview): void;
@@ -41,7 +32,7 @@ export function connect(listener: OverviewListener): void {
   });
 }
 
-/** Rejects with `CallFailed`. */
+/** Rejects with an error that is a `CallError`. */
 export function call<Name extends keyof Calls>(
   method: Name,
   request: Parameters<Calls[Name]>[0],
@@ -49,11 +40,11 @@ export function call<Name extends keyof Calls>(
   return new Promise((resolve, reject) => {
     const number = ++calls;
     const text = JSON.stringify({ number, method, request });
-    if (socket?.readyState !== WebSocket.OPEN) throw new CallFailed(LOST);
-    if (new Blob([text]).size > MAX_CALL_BYTES) throw new CallFailed({ message: "The form holds too much text." });
+    if (socket?.readyState !== WebSocket.OPEN) throw new Error(LOST.message);
+    if (new Blob([text]).size > MAX_CALL_BYTES) throw new Error("The form holds too much text.");
     awaited.set(number, ({ result, refusal }) => {
       awaited.delete(number);
-      if (refusal) reject(new CallFailed(refusal));
+      if (refusal) reject(Object.assign(new Error(), refusal));
       else resolve(result as ReturnType<Calls[Name]>);
     });
     socket.send(text);

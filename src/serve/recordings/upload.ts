@@ -4,8 +4,9 @@ import { dirname, extname, join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { parseJsonOr } from "../../formats/json.js";
 import {
+  bytesOf,
+  isTooLarge,
   MAX_UPLOAD_BYTES,
-  MAX_UPLOAD_FILES,
   SIDE_FILE,
   TOO_LARGE,
   type UploadList,
@@ -48,12 +49,9 @@ function readList(line: string): UploadList {
     typeof file?.path === "string" && Number.isSafeInteger(file.bytes) && file.bytes >= 0;
   if (typeof name !== "string" || !Array.isArray(files) || files.length === 0 || !files.every(isFile))
     throw new UserError(MALFORMED);
-  const list: UploadList = { name, files };
-  if (files.length > MAX_UPLOAD_FILES || bytesOf(list) > MAX_UPLOAD_BYTES) throw new UploadTooLarge();
-  return list;
+  if (isTooLarge({ name, files })) throw new UploadTooLarge();
+  return { name, files };
 }
-
-const bytesOf = ({ files }: UploadList): number => files.reduce((sum, { bytes }) => sum + bytes, 0);
 
 /** Where each file is kept. One file lies alone, and several in a folder of the recording's name. */
 function placesOf({ name, files }: UploadList): { source: string; paths: string[] } {

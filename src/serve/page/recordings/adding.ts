@@ -3,7 +3,7 @@ import { inTurns } from "../../../system/in-turns.js";
 import { byId, setText } from "../../../ui/web/page/dom.js";
 import { addressOf } from "../address.js";
 import { askUser } from "../elements.js";
-import { MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, SIDE_FILE, TOO_LARGE, type UploadList } from "./protocol.js";
+import { isTooLarge, SIDE_FILE, TOO_LARGE, type UploadList } from "./protocol.js";
 
 interface ChosenFile {
   /** Below the folder that was chosen. */
@@ -72,8 +72,7 @@ async function recordingsIn(chosen: ChosenFiles): Promise<ChosenFiles[]> {
 /** Resolves with the recording's id, or with "" if the user cancels. */
 async function upload({ name, files }: ChosenFiles): Promise<string> {
   const list: UploadList = { name, files: files.map(({ path, file }) => ({ path, bytes: file.size })) };
-  if (files.length > MAX_UPLOAD_FILES || list.files.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_UPLOAD_BYTES)
-    throw new Error(`${name} is too large. ${TOO_LARGE}`);
+  if (isTooLarge(list)) throw new Error(`${name} is too large. ${TOO_LARGE}`);
   const progress = Object.assign(byId<HTMLProgressElement>("rec-sent"), { value: 0 });
   setText(byId("rec-sending-name"), `Adding ${name}`);
   byId("rec-sending").hidden = false;

@@ -1,8 +1,9 @@
 /** The fit of the open recording: its button, progress, estimates, and the real fish beside the simulated. */
 import { brief, byId, inWords, setText } from "../../../ui/web/page/dom.js";
 import { changeTest, commandIn, showItem, showItems, showText, tableOf } from "../elements.js";
+import type { CallError } from "../messages.js";
 import { startStudyFrom } from "../studies/compose.js";
-import { call, CallFailed } from "../connection.js";
+import { call } from "../connection.js";
 import { openViewer } from "../viewer.js";
 import { fieldIn } from "./choices.js";
 import { FIT_FIELDS } from "./fields.js";
@@ -26,9 +27,10 @@ async function act(work: (id: string) => Promise<unknown>): Promise<void> {
   try {
     await work(opened.view!.id);
   } catch (error) {
-    const field = error instanceof CallFailed && fields.get(error.field ?? "");
-    if (!field) return showText("rec-fit-refusal", (error as Error).message);
-    field.complain(error.message);
+    const { message, field: name = "" } = error as CallError;
+    const field = fields.get(name);
+    if (!field) return showText("rec-fit-refusal", message);
+    field.complain(message);
     field.box.closest("details")!.open = true;
     field.box.focus();
   }

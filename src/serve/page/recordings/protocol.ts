@@ -1,7 +1,7 @@
 /** What the page and the server tell each other about recordings. */
 
 export const MAX_UPLOAD_BYTES = 2e9;
-export const MAX_UPLOAD_FILES = 1000;
+const MAX_UPLOAD_FILES = 1000;
 export const MAX_CORNERS = 100;
 export const TOO_LARGE = `A recording can have ${MAX_UPLOAD_BYTES / 1e9} GB, in ${MAX_UPLOAD_FILES} files.`;
 /** What idtracker.ai writes beside its tracks. */
@@ -12,6 +12,11 @@ export interface UploadList {
   readonly name: string;
   readonly files: readonly { readonly path: string; readonly bytes: number }[];
 }
+
+export const bytesOf = ({ files }: UploadList): number => files.reduce((sum, { bytes }) => sum + bytes, 0);
+
+export const isTooLarge = (list: UploadList): boolean =>
+  list.files.length > MAX_UPLOAD_FILES || bytesOf(list) > MAX_UPLOAD_BYTES;
 
 export interface TrackPoint {
   readonly x: number;

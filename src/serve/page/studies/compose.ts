@@ -1,8 +1,9 @@
 import { inTurns } from "../../../system/in-turns.js";
 import { byId, setText } from "../../../ui/web/page/dom.js";
 import { addressOf } from "../address.js";
-import { call, latest, type CallFailed } from "../connection.js";
+import { call, latest } from "../connection.js";
 import { askUser, complain, setOptions, showText } from "../elements.js";
+import type { CallError } from "../messages.js";
 import { keepForm, offerScenarios, readForm, setOrigin, type StudyOrigin } from "./form.js";
 import type { Checked, ExperimentDraft, StudyEstimate } from "./protocol.js";
 import { counted, listed, sizeOf } from "../labels.js";
@@ -32,7 +33,7 @@ const check = latest(async (isStale) => {
     ready = { draft, runs: checked.runs, estimate: estimateOf(draft) };
     showPlan(checked);
   } catch (error) {
-    if (isWanted()) showPlan(undefined, error as CallFailed);
+    if (isWanted()) showPlan(undefined, error as CallError);
   }
 });
 
@@ -60,7 +61,7 @@ function withdraw(): void {
   byId("plan").ariaBusy = "true";
 }
 
-function showPlan(checked?: Checked, refusal?: CallFailed): void {
+function showPlan(checked?: Checked, refusal?: CallError): void {
   byId("plan").ariaBusy = "false";
   start.disabled = byId("as-file").hidden = !checked;
   setText(byId("count"), checked ? counted(checked.runs, "run") : "Not ready");
@@ -150,6 +151,6 @@ export async function refreshComposer(): Promise<void> {
     setOptions(file, files);
     check();
   } catch (error) {
-    showPlan(undefined, error as CallFailed);
+    showPlan(undefined, error as CallError);
   }
 }

@@ -6,18 +6,12 @@ import { showFiles } from "./files.js";
 import { keyOf } from "../labels.js";
 import { showReport } from "./report.js";
 import { showPlot } from "./plot.js";
-import type { ExperimentView, ResultsTab } from "./protocol.js";
+import type { ExperimentView } from "./protocol.js";
 import { showTable } from "./table.js";
 
 const REFRESH_MILLISECONDS = 2000;
 
-const PANELS = {
-  plot: showPlot,
-  compare: showCompare,
-  table: showTable,
-  report: showReport,
-  files: showFiles,
-} satisfies Record<string, ResultsTab>;
+const PANELS = { plot: showPlot, compare: showCompare, table: showTable, report: showReport, files: showFiles };
 type Tab = keyof typeof PANELS;
 const TABS = Object.keys(PANELS) as Tab[];
 
