@@ -16,7 +16,7 @@ export const studies: PageSection = {
     byId("study-gone").hidden = !place || chosen !== undefined;
     if (chosen) showExperiment(chosen);
     showList(experiments, chosen?.id ?? "");
-    showItems("workers", workers, workerItem);
+    showItems("worker-list", workers, workerItem);
     byId("no-workers").hidden = workers.length > 0;
     return chosen ? `${Math.floor((100 * chosen.done) / chosen.runs)}% ${chosen.name}` : "Studies";
   },
