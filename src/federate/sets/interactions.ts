@@ -15,7 +15,7 @@ import type { OwnedObjects } from "./owned-objects.js";
 import { overlap, Regions, Watch, type Area, type Extent } from "./regions.js";
 import type { SetContext } from "./set-context.js";
 
-export interface Sending {
+export interface SendDetails {
   readonly sender: string;
   readonly delay: number;
   readonly target?: Outgoing["target"];
@@ -97,7 +97,7 @@ export class Interactions {
   }
 
   /** Queues an interaction for the end of the step, and returns its ticket. */
-  queue(parameters: Readonly<Record<string, unknown>>, { sender, delay, target, area }: Sending): number {
+  queue(parameters: Readonly<Record<string, unknown>>, { sender, delay, target, area }: SendDetails): number {
     const { clock, outbox, nan } = this.#context;
     const { name: className, members } = this.type.fom;
     const values = new Map<number, Uint8Array>();
