@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
+import { cachedCommonJs } from "./code-cache.js";
 
 const root = resolve(import.meta.dirname, "..");
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -105,6 +106,8 @@ const inlineUnicode = {
     })),
 };
 
+const IN_EVERY_RUN = ["acorn", "encoding-sniffer/sniffer", "fast-xml-parser", "iconv-lite", "jschardet"];
+
 export const vendorName = (id) => id.replace("@", "").replaceAll("/", "-");
 
 /** Builds each of `ids` into dist/vendor/FORMAT, where the format is "esm" or "cjs". `installed` stay outside. */
@@ -143,7 +146,23 @@ export async function buildPackages(format, ids, installed) {
       minifySyntax: true,
       plugins: [entries, lazyTextTables, inlineUnicode],
     });
-    return Object.keys(metafile.inputs).filter(packageFolder);
+    // The compiler is the largest of them, and does not go by its own names. Short ones keep the package within its size.
+    const compiler = join(outdir, "ts-morph.js");
+    if (ids.includes("ts-morph"))
+      await esbuild({
+        entryPoints: [compiler],
+        outfile: compiler,
+        allowOverwrite: true,
+        bundle: false,
+        minify: true,
+        format,
+        target: "node20",
+      });
+    for (const id of ids.filter((each) => IN_EVERY_RUN.includes(each))) {
+      const path = join(root, outdir, `${vendorName(id)}.cjs`);
+      for (const file of cachedCommonJs(path, readFileSync(path, "utf8"))) writeFileSync(...file);
+    }
+    return ["scripts/code-cache.js", ...Object.keys(metafile.inputs).filter(packageFolder)];
   });
 }
 

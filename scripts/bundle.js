@@ -4,8 +4,10 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { isBuiltin } from "node:module";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { rolldown } from "rolldown";
+import { parseSync } from "rolldown/utils";
 import loadWabt from "wabt";
 import { buildPackages, buildPage, licences, vendorName } from "./bundle-once.js";
+import { cachedModule, writeCodeCache } from "./code-cache.js";
 
 const root = resolve(import.meta.dirname, "..");
 const source = (path) => join(root, "src", path);
@@ -98,6 +100,11 @@ const withoutOclifExtras = {
     handler: (_, importer) => (importer.includes("@oclif") ? EMPTY : null),
   },
   load: { filter: { id: new RegExp(`^${EMPTY}$`) }, handler: () => "module.exports = {};" },
+  // The first comparison by locale takes 10 ms, and fusim's commands have plain names.
+  transform: {
+    filter: { id: /@oclif.core.lib.config.plugin\.js$/ },
+    handler: (code) => code.replace("a.id.localeCompare(b.id)", "(a.id < b.id ? -1 : 1)"),
+  },
 };
 
 const bundle = await rolldown({
@@ -137,7 +144,13 @@ const inputs = await Promise.all([
 ]);
 
 const dist = join(root, "dist");
-const built = new Map(output.map(({ fileName, code }) => [join(dist, fileName), code]));
+const built = new Map(
+  output.flatMap(({ fileName, code }) =>
+    chunks.some(({ name }) => fileName === `chunks/${name}.js`)
+      ? cachedModule(join(dist, fileName), code, parseSync(fileName, code).module)
+      : [[join(dist, fileName), code]],
+  ),
+);
 /** Files of packages that the source reads as bytes, from dist/assets. */
 const assets = ["@resvg/resvg-wasm/index_bg.wasm", "@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf"].map(
   (path) => join(root, "node_modules", path),
@@ -157,4 +170,6 @@ for (const [path, content] of built) {
   writeFileSync(path, content);
 }
 for (const path of readdirSync(dist, { recursive: true }))
-  if (/^(?!pages|vendor).*\.js$/.test(path) && !built.has(join(dist, path))) rmSync(join(dist, path));
+  if (/^(?!pages|vendor).*\.js(\.\d+)?$/.test(path) && !built.has(join(dist, path.replace(/\.\d+$/, ""))))
+    rmSync(join(dist, path));
+writeCodeCache(root);

@@ -83,5 +83,5 @@ function isCalledByLibrary(callee: (...args: never[]) => unknown): boolean {
   const trace = { stack: "" };
   Error.captureStackTrace(trace, callee);
   const frame = trace.stack.split("\n").find((line) => /:\d+:\d+\)?$/.test(line)) ?? "";
-  return /[ (]node:|[\\/]node_modules[\\/]/.test(frame) || OWN_CODE.some((folder) => frame.includes(folder));
+  return /[ (](node|fusim):|[\\/]node_modules[\\/]/.test(frame) || OWN_CODE.some((folder) => frame.includes(folder));
 }
