@@ -41,7 +41,7 @@ export { behaviour, type Action, type Behaviour, type Perception } from "./agent
 export { GraphSpace, type GraphShape } from "./agents/graph-space.js";
 export { GridSpace, type Cell, type GridShape } from "./agents/grid-space.js";
 export type { Mind } from "./agents/mind.js";
-export { Crowd, type Neighbour, type Neighbours, type Zone } from "./agents/neighbours.js";
+export { Crowd, type Neighbour, type Neighbours, type Zone } from "./agents/crowd.js";
 export { nearest } from "./agents/nearest.js";
 export { power } from "./agents/power.js";
 export { Random } from "./agents/random.js";

@@ -1,6 +1,6 @@
 import type { Parameters, Values } from "../settings/parameters.js";
 import type { Arena } from "./arena.js";
-import type { Neighbours } from "./neighbours.js";
+import type { Neighbours } from "./crowd.js";
 import type { Random } from "./random.js";
 import type { Point, Vector } from "./vector.js";
 

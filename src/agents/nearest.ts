@@ -1,4 +1,4 @@
-import { Crowd } from "./neighbours.js";
+import { Crowd } from "./crowd.js";
 import { distance, type Point } from "./vector.js";
 
 interface Placed {

@@ -7,7 +7,7 @@ import type { Callback, ServiceEntry } from "../rti/table/declare.js";
 import { executionServices } from "../rti/table/services.js";
 import { type JoinResult, BEST_EFFORT } from "../rti/vocabulary.js";
 import { takeArguments } from "./arguments.js";
-import { atCall, onCallback, onReturn } from "./effects.js";
+import { atCall, onCallback, onReturn } from "./mirror-updates.js";
 import type { FederateAmbassador } from "./federate-ambassador.js";
 import { Mirror } from "./mirror.js";
 import { CallReporter } from "./call-reporter.js";

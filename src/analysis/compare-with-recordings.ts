@@ -1,7 +1,7 @@
 /** Sets an experiment beside recordings: each setting's mean of a measure against the animals' own. */
 import { join } from "node:path";
 import { unlessUserError } from "../diagnostics/diagnostic.js";
-import { LOGS_FOLDER, type ResultColumn } from "../experiment/format.js";
+import { LOGS_FOLDER, type ResultColumn } from "../experiment/folder-format.js";
 import { JOURNAL_FILE, linesOf } from "../experiment/results/journal.js";
 import { labelOf as folderNameOf } from "../experiment/space.js";
 import { isRunFolder } from "../launcher/run-folder/record.js";

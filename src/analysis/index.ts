@@ -4,7 +4,7 @@ import { UserError } from "../diagnostics/diagnostic.js";
 import { readSource } from "../formats/source.js";
 import { shortPath } from "../system/short-path.js";
 import { isRunFolder } from "../launcher/run-folder/record.js";
-import { RECORD_FILE, RESULTS_FILE } from "../experiment/format.js";
+import { RECORD_FILE, RESULTS_FILE } from "../experiment/folder-format.js";
 import { analyseBeside } from "./compare-with-recordings.js";
 import { exportsOf, type Analysed } from "./export/files.js";
 import { html } from "./export/html.js";

@@ -66,7 +66,7 @@ const shapes = new Map<string, object>();
 /**
  * Gives a prototype to an object that was filled in from `{}`. An object with its former shape is kept, since V8 would
  * otherwise give the next run's object another shape after a garbage collection, and compile the model again.
- * `keepShapes` does not cover this, since no object of a federate still has that shape.
+ * `retainLastFederate` does not cover this, since no object of a federate still has that shape.
  */
 export function withPrototype<T extends object>(object: T, prototype: object): T {
   const names = Object.keys(object);

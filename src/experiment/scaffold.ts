@@ -13,7 +13,7 @@ import { render, writeNew } from "../project/templates.js";
 import type { NumberParameter } from "../settings/parameters.js";
 import { splitKey } from "../settings/section.js";
 import { EXPERIMENTS_FOLDER } from "./file/find.js";
-import { RUN_COLUMNS, SERIES_COLUMNS } from "./format.js";
+import { RUN_COLUMNS, SERIES_COLUMNS } from "./folder-format.js";
 import { nameFrom } from "../launcher/model/files.js";
 import { prepareScenario } from "./prepare-scenario.js";
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ParameterValue } from "../settings/parameters.js";
 import type { SweepAxis } from "./axes.js";
-import type { ParameterColumn } from "./format.js";
+import type { ParameterColumn } from "./folder-format.js";
 import type { Changes, RunOrder, RunOutcome } from "./job/job.js";
 
 export const MAX_RUNS = 1e12;

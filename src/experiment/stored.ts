@@ -8,7 +8,7 @@ import { hasModel, MODEL_FOLDER, readManifest } from "../launcher/model/store.js
 import { shortPath } from "../system/short-path.js";
 import { rootOf, scenarioOf } from "./file/find.js";
 import { readExperiment, type Experiment } from "./file/read.js";
-import { DESIGN_FOLDER, RECORD_FILE } from "./format.js";
+import { DESIGN_FOLDER, RECORD_FILE } from "./folder-format.js";
 import { outcomesIn } from "./results/journal.js";
 import { readExperimentRecord } from "./results/record.js";
 import { unlessThrown } from "../system/unless-thrown.js";

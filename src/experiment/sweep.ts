@@ -3,14 +3,14 @@ import { existsSync, readdirSync, rmdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { removeFolders } from "../system/folders.js";
 import type { Experiment } from "./file/read.js";
-import { LOGS_FOLDER } from "./format.js";
+import { LOGS_FOLDER } from "./folder-format.js";
 import type { Executor, RunOutcome } from "./job/job.js";
 import { describeUnseen } from "../builtins/measures/state-keys.js";
 import { checkRecipients, notify, type NotifyEvent } from "./notify.js";
 import { splitCells } from "../formats/csv/cells.js";
 import { Results, type Shard } from "./results/results.js";
 import { isLabel } from "./space.js";
-import { keepBusy } from "./job/keep-busy.js";
+import { keepBusy } from "./job/dispatch.js";
 
 /** A job is long enough to make the cost of sending it small, and short enough that workers end together. */
 const JOB_SECONDS = 0.25;

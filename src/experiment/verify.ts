@@ -6,7 +6,7 @@ import { compareLogs } from "../launcher/run-folder/compare-logs.js";
 import { TemporaryFolder } from "../system/folders.js";
 import { shortPath } from "../system/short-path.js";
 import type { Experiment } from "./file/read.js";
-import { LOGS_FOLDER } from "./format.js";
+import { LOGS_FOLDER } from "./folder-format.js";
 import type { RunOutcome } from "./job/job.js";
 import { Pool } from "./job/pool.js";
 import { compareOutcomes, compareTables, type RunDifference } from "./results/compare-tables.js";

@@ -1,6 +1,6 @@
 import type { Federate, FederateClass } from "./federate.js";
 import { construct, Context, type FederateSetup } from "./run/context.js";
-import { keepShapes } from "./run/keep-shapes.js";
+import { retainLastFederate } from "./run/retain-last-federate.js";
 import type { RelayRoute } from "./run/plan.js";
 
 /** What a federate declares when it is made. Classes have their qualified names. */
@@ -19,7 +19,7 @@ export interface FederateSummary {
 export function inspectFederate(type: FederateClass, setup: FederateSetup): FederateSummary {
   const context = new Context(type, setup);
   const federate = construct(type, context);
-  keepShapes(setup.member.name, [federate, context]);
+  retainLastFederate(setup.member.name, [federate, context]);
   const { owned, known, interactions, split, relayRoute } = context.declared;
   const names = (objects: typeof owned | typeof known, role: "publishes" | "subscribes"): string[] =>
     [...objects.map(({ table }) => table), ...interactions.filter((each) => each[role])].map(

@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import { unlessUserError, UserError } from "../diagnostics/diagnostic.js";
 import { withGuess } from "../diagnostics/suggest.js";
-import { readProtocol } from "../experiment/file/protocol.js";
+import { readProtocol } from "../experiment/file/measures-and-events.js";
 import { readLimits } from "../experiment/file/read.js";
 import { sendsInteractions } from "../experiment/file/checks.js";
-import type { ResultColumn } from "../experiment/format.js";
+import type { ResultColumn } from "../experiment/folder-format.js";
 import type { Limits, Protocol } from "../experiment/job/job.js";
 import { hasTank } from "../experiment/job/animal-measurer.js";
 import { findScenario, SCENARIO_FILE } from "../launcher/paths.js";

@@ -1,7 +1,7 @@
 import { Random } from "../agents/random.js";
 import { UserError } from "../diagnostics/diagnostic.js";
 import type { Executor, ModelPackage, RunOrder, RunOutcome } from "../experiment/job/job.js";
-import { keepBusy } from "../experiment/job/keep-busy.js";
+import { keepBusy } from "../experiment/job/dispatch.js";
 
 const MAX_JOB_RUNS = 10;
 

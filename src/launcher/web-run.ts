@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Master } from "../builtins/master/master.js";
 import { UserError } from "../diagnostics/diagnostic.js";
+import { freeName } from "../system/free-name.js";
 import { inTurns } from "../system/in-turns.js";
 import { explainDiskError } from "../diagnostics/disk-error.js";
 import { describeFailure } from "../federate/run/failure.js";
@@ -168,9 +169,14 @@ class WebRuns {
     this.#isChecking = false;
     if (why !== undefined) return this.#page.send({ type: "refused", why });
     const { out, display } = this.#options;
+    const numbered = (number: number): string => `${resolve(out!)}-${number}`;
     this.#next = {
       scenario: { config: readConfig(this.#first.config.source, overrides), restored: this.#restored },
-      options: { ...this.#options, out: out && freeFolder(out), display: { ...display, frameRate } },
+      options: {
+        ...this.#options,
+        out: out && freeName(numbered(2), numbered, existsSync),
+        display: { ...display, frameRate },
+      },
     };
     this.#isRestarting = true;
     const master = this.#master;
@@ -179,11 +185,4 @@ class WebRuns {
     setTimeout(() => this.#master === master && giveUp(), STOP_MILLISECONDS).unref();
     this.#wake?.();
   }
-}
-
-/** `OUT-2`, or the next that does not exist. */
-function freeFolder(out: string): string {
-  let number = 2;
-  while (existsSync(`${resolve(out)}-${number}`)) number++;
-  return `${resolve(out)}-${number}`;
 }

@@ -13,7 +13,7 @@ import {
 } from "./page/studies/protocol.js";
 import type { LabServices, ServedSection } from "./section.js";
 import type { ResultsTasks } from "./studies/explore-process.js";
-import { offerOf } from "./studies/offers.js";
+import { offerOf } from "./studies/form-choices.js";
 import { studyRoutes } from "./studies/routes.js";
 import { SubmissionStore } from "./studies/submission-store.js";
 import type { Submission } from "./studies/submission.js";

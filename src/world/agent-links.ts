@@ -4,7 +4,7 @@ import { compareIds } from "../federate/store/ids.js";
 import type { CycleMessage } from "./draft.js";
 import { EntitySet } from "./entities.js";
 import { AGENT_CLASS, fromBytes, handleOf, INTENTION, isThere, PERCEPT, toBytes, type Percept } from "./protocol.js";
-import { checkName, plain } from "./plain.js";
+import { checkName, plain } from "./frozen-json.js";
 import type { Backlog, Perceive } from "./sensors.js";
 import type { Entity, Intention } from "./vocabulary.js";
 import { groupBy } from "../system/group-by.js";

@@ -3,7 +3,7 @@ import type { Agent } from "../federate/store/classes.js";
 import { getOrInsert } from "../system/get-or-insert.js";
 import { EntitySet } from "./entities.js";
 import { AGENT_CLASS, fromBytes, INTENTION, PERCEPT, toBytes, worldServices, type Percept } from "./protocol.js";
-import { checkName, entityOf, plain } from "./plain.js";
+import { checkName, entityOf, plain } from "./frozen-json.js";
 import type { Entity, EntityFields, View } from "./vocabulary.js";
 
 /** The agent that controls one entity. `all` and `find` read its private copy of the world, which its sensors fill. */

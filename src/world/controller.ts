@@ -8,7 +8,7 @@ import type { CycleDraft } from "./draft.js";
 import { CHANGE } from "./rule-runner.js";
 import { CREATE, DESTROY } from "./protocol.js";
 import { parseOrder, type Tree } from "./order.js";
-import { entityOf } from "./plain.js";
+import { entityOf } from "./frozen-json.js";
 import { readScript, type EntityScript } from "./script.js";
 import type { Entity } from "./vocabulary.js";
 

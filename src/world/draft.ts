@@ -1,6 +1,6 @@
 import { Random } from "../agents/random.js";
 import type { EntitySet } from "./entities.js";
-import { checkName, entityOf, plain } from "./plain.js";
+import { checkName, entityOf, plain } from "./frozen-json.js";
 import type { Cycle, Entity, EntityFields, Intention } from "./vocabulary.js";
 
 /** All that a cycle's rules get besides the state. */

@@ -1,5 +1,5 @@
 import { compareIds } from "../federate/store/ids.js";
-import { isSame, plain } from "./plain.js";
+import { isSame, plain } from "./frozen-json.js";
 import type { Entity, EntityFields, View } from "./vocabulary.js";
 
 /** What became of one entity: it is gone, it is new (`whole`), or some of its `fields` have new values. */

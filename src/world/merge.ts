@@ -1,5 +1,5 @@
 import type { EntityChange, EntitySet } from "./entities.js";
-import { isSame } from "./plain.js";
+import { isSame } from "./frozen-json.js";
 import type { Entity, EntityFields } from "./vocabulary.js";
 
 export const POLICIES = ["last", "first", "add", "fail"] as const;

@@ -4,7 +4,7 @@ import { leafName } from "../omt/lookup.js";
 import type { Parameters } from "../settings/parameters.js";
 import { childrenNamed, sameName, sectionAt, type Section } from "../settings/section.js";
 import { getOrInsert } from "../system/get-or-insert.js";
-import { entityOf } from "./plain.js";
+import { entityOf } from "./frozen-json.js";
 import { namesIn } from "./plugins.js";
 import type { Entity, EntityFields } from "./vocabulary.js";
 

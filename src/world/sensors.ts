@@ -7,7 +7,7 @@ import type { Parameters, Values } from "../settings/parameters.js";
 import { wordsOf } from "../settings/section.js";
 import { getOrInsert } from "../system/get-or-insert.js";
 import { EntitySet } from "./entities.js";
-import { entityOf, plain } from "./plain.js";
+import { entityOf, plain } from "./frozen-json.js";
 import { namesIn, Plugin, SENSOR } from "./plugins.js";
 import { rangeSensor } from "./range-sensor.js";
 import type { Entity, Sensor } from "./vocabulary.js";

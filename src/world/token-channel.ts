@@ -6,7 +6,7 @@ import type { CycleMessage } from "./draft.js";
 import { EntitySet, type EntityChange } from "./entities.js";
 import type { RulesJob, RulesResult } from "./rule-runner.js";
 import { fromBytes, handleOf, HOST_CLASS, isThere, toBytes, TOKEN, WORLD_CLASS } from "./protocol.js";
-import { plain } from "./plain.js";
+import { plain } from "./frozen-json.js";
 
 /** A federate that tokens can go to, and the handle of the object that is its address. */
 export interface TokenPeer {

@@ -4,7 +4,7 @@ import { CycleDraft } from "../../src/world/draft.js";
 import { EntitySet } from "../../src/world/entities.js";
 import { merge } from "../../src/world/merge.js";
 import { parseOrder } from "../../src/world/order.js";
-import { entityOf } from "../../src/world/plain.js";
+import { entityOf } from "../../src/world/frozen-json.js";
 
 const occasion = { seed: 1, number: 1, time: 1, dt: 1, intentions: [] };
 

@@ -14,7 +14,7 @@ import {
 } from "./bodies.js";
 import { noteBatched } from "./inlining.js";
 import { loadKernel } from "./kernel.js";
-import { PlainSearch } from "./plain.js";
+import { PlainSearch } from "./js-search.js";
 import { BodyTree } from "./tree.js";
 import { MAX_ZONES } from "./variants.js";
 import { VectorSearch } from "./vector-search.js";

@@ -2,7 +2,7 @@ import { UserError } from "../../diagnostics/diagnostic.js";
 import { PLAIN, type Operation, type Phrases, type Term, type Vocabulary } from "../../settings/expression/index.js";
 import { measureOf } from "../../settings/units.js";
 import type { Perception } from "../behaviour.js";
-import type { Neighbours, Zone } from "../neighbours.js";
+import type { Neighbours, Zone } from "../crowd.js";
 import { Vector } from "../vector.js";
 
 export const PHRASES: Phrases = {

@@ -1,5 +1,5 @@
 import type { Arena } from "../arena.js";
-import { Crowd } from "../neighbours.js";
+import { Crowd } from "../crowd.js";
 import type { Vector } from "../vector.js";
 import type { Resident } from "./residents.js";
 

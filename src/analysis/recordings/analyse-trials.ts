@@ -1,5 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { RESULTS_FORMAT } from "../../experiment/format.js";
+import { RESULTS_FORMAT } from "../../experiment/folder-format.js";
 import { TRACK_MEASURES, unitOfMeasure } from "../../tracks/measures/names.js";
 import { findAllNamed, parseCondition, timesAndOthers, type ResolvedOptions } from "../options.js";
 import type { Figure } from "../plot/figure.js";

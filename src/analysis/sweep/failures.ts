@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { FAILURES_FILE } from "../../experiment/format.js";
+import { FAILURES_FILE } from "../../experiment/folder-format.js";
 import { cellText, CsvTable } from "../../formats/csv/csv-table.js";
 import { groupBy } from "../../system/group-by.js";
 import { colourOf, type XyChart } from "../plot/figure.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CsvTable } from "../../formats/csv/csv-table.js";
-import { EVENTS_FILE, SERIES_FILE } from "../../experiment/format.js";
+import { EVENTS_FILE, SERIES_FILE } from "../../experiment/folder-format.js";
 import { getOrInsert } from "../../system/get-or-insert.js";
 import { groupBy } from "../../system/group-by.js";
 import { Moments } from "../../system/moments.js";

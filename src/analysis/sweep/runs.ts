@@ -5,8 +5,14 @@ import { firstFew } from "../../diagnostics/print.js";
 import { readStored } from "../../formats/stored-files.js";
 import { RowError, shown } from "../../formats/csv/cells.js";
 import { cellText, CsvTable } from "../../formats/csv/csv-table.js";
-import { RECORD_FILE, RESULTS_FILE, RESULTS_FORMAT, SERIES_COLUMNS, SERIES_FILE } from "../../experiment/format.js";
-import type { ExperimentRecord, ResultColumn, SensitivityDesign } from "../../experiment/format.js";
+import {
+  RECORD_FILE,
+  RESULTS_FILE,
+  RESULTS_FORMAT,
+  SERIES_COLUMNS,
+  SERIES_FILE,
+} from "../../experiment/folder-format.js";
+import type { ExperimentRecord, ResultColumn, SensitivityDesign } from "../../experiment/folder-format.js";
 import { parseCondition } from "../options.js";
 import { labelOf, type NameAndUnit } from "../report.js";
 import { NonFinite } from "./non-finite.js";

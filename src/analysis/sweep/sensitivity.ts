@@ -1,5 +1,5 @@
 /** Finds the runs of a Sobol or Morris design again, and works out its indices for each measure. */
-import type { SensitivityDesign } from "../../experiment/format.js";
+import type { SensitivityDesign } from "../../experiment/folder-format.js";
 import { groupBy } from "../../system/group-by.js";
 import { Moments } from "../../system/moments.js";
 import { sentences, whole } from "../report.js";

@@ -13,7 +13,7 @@ import { servedHandles } from "./mapping/handles.js";
 import { RunMessages } from "./run-messages.js";
 import type { Application, FedproSession } from "./sessions/session.js";
 import { type CallTarget, type CallbackHandler, ProxyAmbassador } from "./proxy-ambassador.js";
-import { changesTimeState, UndeliveredCallbacks } from "./undelivered.js";
+import { changesTimeState, UndeliveredCallbacks } from "./pending-time-callbacks.js";
 
 const API_2010 = /^\s*API\.version\s*=\s*IEEE 1516-2010\s*$/m;
 const NOT_IN_2010 = /^(reportFederationExecution(Members|DoesNotExist)|receiveDirectedInteraction)$/;

@@ -6,7 +6,7 @@ import { refuse, RtiException } from "../../rti/exceptions.js";
 import { advances } from "../../rti/shared/clock.js";
 import { makerOf, RTI } from "../../rti/vocabulary.js";
 import type { Arguments } from "./mapping/codecs.js";
-import { RunTime, withOwnTimes } from "./run-time.js";
+import { RunTime, withOwnTimes } from "./time-conversion.js";
 import type { CallTarget, CallbackHandler, ProxyAmbassador } from "./proxy-ambassador.js";
 
 const KEEP_OBJECTS = "UNCONDITIONALLY_DIVEST_ATTRIBUTES";

@@ -8,7 +8,7 @@ import { LEFT_OUT_CLASS, offerPlace } from "../../federate/stand-in.js";
 import { readOrReject } from "../../settings/bad-key.js";
 import { wordsOf } from "../../settings/section.js";
 import { MEASURES_LOG } from "../logger/writers.js";
-import { animalNamed, whyUnseen } from "./leave-out.js";
+import { animalNamed, whyUnseen } from "./find-animal.js";
 import { isStatisticsLog, LogPlayback, UNLOGGED_NETWORK, type LogChannel } from "./logs/log-playback.js";
 import { logsAmong, NETWORK, type Log } from "./logs/log.js";
 import { readMeasuresLog, unitsIn } from "./logs/measures-log.js";

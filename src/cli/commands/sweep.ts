@@ -5,7 +5,7 @@ import { counted } from "../../diagnostics/print.js";
 import { shortPath } from "../../system/short-path.js";
 import type { OpenExperiment } from "../../experiment/stored.js";
 import { hidePassword, executorFlags } from "../experiment-flags.js";
-import { FAILURES_FILE, RESULTS_FILE } from "../../experiment/format.js";
+import { FAILURES_FILE, RESULTS_FILE } from "../../experiment/folder-format.js";
 import type { Shard } from "../../experiment/results/results.js";
 import type { SearchBest } from "../../analysis/sweep/search.js";
 import type { Progress } from "../../experiment/sweep.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { counted } from "../../diagnostics/print.js";
-import { RECORD_FILE } from "../../experiment/format.js";
+import { RECORD_FILE } from "../../experiment/folder-format.js";
 import type { ExperimentVerdict } from "../../experiment/verify.js";
 import type { RunVerdict } from "../../launcher/verify.js";
 import { FusimCommand } from "../command.js";

@@ -2,7 +2,7 @@
 import type { Element } from "../../settings/element.js";
 import { unnumbered, type DeclaredSetting } from "../../settings/settings.js";
 import { whyUnused } from "../../settings/unused.js";
-import { RUN_COLUMNS } from "../format.js";
+import { RUN_COLUMNS } from "../folder-format.js";
 import type { WrittenFactor } from "./vary.js";
 
 /** Checks the names of one table's columns. */

@@ -1,7 +1,7 @@
 import type { Element } from "../../settings/element.js";
 import { listAxis, MAX_LISTED, type AxisRow, type Interval, type SweepAxis } from "../axes.js";
 import { morrisPaths, sobolPoints } from "../designs/sensitivity.js";
-import type { SensitivityDesign } from "../format.js";
+import type { SensitivityDesign } from "../folder-format.js";
 import {
   domainOf,
   readParts,

@@ -4,7 +4,7 @@ import { sameName } from "../../settings/section.js";
 import { listAxis, MAX_LISTED, type AxisRow } from "../axes.js";
 import { SearchSpace } from "../designs/search-space.js";
 import { FEWEST_POINTS } from "../designs/search.js";
-import type { ResultColumn, SearchGoal } from "../format.js";
+import type { ResultColumn, SearchGoal } from "../folder-format.js";
 import { splitCells } from "../../formats/csv/cells.js";
 import type { RunSpace } from "../space.js";
 import { readDomains, rowAt } from "./designs.js";

@@ -18,7 +18,7 @@ import {
   type Interval,
 } from "../axes.js";
 import type { SearchPlan } from "../designs/search-space.js";
-import type { SensitivityDesign } from "../format.js";
+import type { SensitivityDesign } from "../folder-format.js";
 import type { Changes } from "../job/job.js";
 import type { SweepFactor, Side } from "../space.js";
 import { TEXT, type Element } from "../../settings/element.js";

@@ -2,7 +2,7 @@
 import type { SummaryRule } from "../../tracks/measures/summary.js";
 import type { MeasuredTank } from "../../tracks/tank.js";
 import type { MeasureThresholds } from "../../tracks/measures/thresholds.js";
-import type { RunStatus } from "../format.js";
+import type { RunStatus } from "../folder-format.js";
 import type { MeasureText } from "../../builtins/measures/formulas.js";
 import type { UnseenKeys } from "../../builtins/measures/state-keys.js";
 

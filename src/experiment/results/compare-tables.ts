@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { splitCells } from "../../formats/csv/cells.js";
 import { cellText, CsvTable } from "../../formats/csv/csv-table.js";
 import type { Experiment } from "../file/read.js";
-import { EVENT_COLUMNS, EVENTS_FILE, namesOf, RESULTS_FILE, SERIES_COLUMNS, SERIES_FILE } from "../format.js";
+import { EVENT_COLUMNS, EVENTS_FILE, namesOf, RESULTS_FILE, SERIES_COLUMNS, SERIES_FILE } from "../folder-format.js";
 import type { RunOutcome } from "../job/job.js";
 import { keyInTable, rowKey } from "./additions.js";
 import { type LogDifference } from "../../launcher/run-folder/compare-logs.js";

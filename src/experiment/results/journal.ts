@@ -10,7 +10,7 @@ import {
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
-import type { RunStatus } from "../format.js";
+import type { RunStatus } from "../folder-format.js";
 import type { RunOutcome } from "../job/job.js";
 import type { Identity, RunSpace } from "../space.js";
 import { writing } from "../../diagnostics/disk-error.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { shortPath } from "../../system/short-path.js";
 import { readStored, writeStored } from "../../formats/stored-files.js";
-import { RECORD_FILE, RESULTS_FORMAT, type ExperimentRecord } from "../format.js";
+import { RECORD_FILE, RESULTS_FORMAT, type ExperimentRecord } from "../folder-format.js";
 
 const LISTED_CHANGES = 10;
 

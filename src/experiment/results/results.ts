@@ -5,7 +5,7 @@ import { ensureFolder } from "../../system/folders.js";
 import { shortPath } from "../../system/short-path.js";
 import { hasModel, MODEL_FOLDER, storeModel } from "../../launcher/model/store.js";
 import type { Experiment } from "../file/read.js";
-import { DESIGN_FOLDER, LOGS_FOLDER, RECORD_FILE, type ExperimentRecord, type TableHashes } from "../format.js";
+import { DESIGN_FOLDER, LOGS_FOLDER, RECORD_FILE, type ExperimentRecord, type TableHashes } from "../folder-format.js";
 import type { RunOutcome } from "../job/job.js";
 import { nameFrom } from "../../launcher/model/files.js";
 import { describeUnseen, unseenInBoth, type UnseenKeys } from "../../builtins/measures/state-keys.js";

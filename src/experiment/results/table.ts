@@ -5,7 +5,7 @@ import { moveFile } from "../../formats/stored-files.js";
 import { hashOfFile } from "../../launcher/model/files.js";
 import { freeName } from "../../system/free-name.js";
 import { shortPath } from "../../system/short-path.js";
-import type { TableHashes } from "../format.js";
+import type { TableHashes } from "../folder-format.js";
 import { readAdditions, rowKey, type Additions, type RunFinder } from "./additions.js";
 import { writing } from "../../diagnostics/disk-error.js";
 

@@ -12,7 +12,7 @@ import {
   SERIES_FILE,
   type ExperimentRecord,
   type TableHashes,
-} from "../format.js";
+} from "../folder-format.js";
 import type { RunSpace } from "../space.js";
 import { runOfResult, type RunFinder } from "./additions.js";
 import type { JournalEntry } from "./journal.js";

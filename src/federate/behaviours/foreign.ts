@@ -1,5 +1,5 @@
 import type { Action, Perception } from "../../agents/behaviour.js";
-import type { Neighbours } from "../../agents/neighbours.js";
+import type { Neighbours } from "../../agents/crowd.js";
 import { Random } from "../../agents/random.js";
 import { Vector } from "../../agents/vector.js";
 import type { Parameters, Values } from "../../settings/parameters.js";

@@ -3,7 +3,7 @@ import { Random } from "../../agents/random.js";
 import type { Federate, FederateClass } from "../federate.js";
 import { construct, Context, type FederateSetup, type Plugins } from "../run/context.js";
 import { copies, type CodeCopy, type ModelCode } from "./copy.js";
-import { CannotSave, ModelMemory, type SavedMemory } from "./memory.js";
+import { CannotSave, ModelMemory, type SavedMemory } from "./saved-variables.js";
 
 interface Loaded {
   readonly type: FederateClass;

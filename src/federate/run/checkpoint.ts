@@ -1,5 +1,5 @@
 import { UserError } from "../../diagnostics/diagnostic.js";
-import type { SavedMemory } from "../code/memory.js";
+import type { SavedMemory } from "../code/saved-variables.js";
 import type { RunningCode } from "../code/running.js";
 import type { Federate } from "../federate.js";
 import type { SavedIdCounter } from "../sets/id-counter.js";

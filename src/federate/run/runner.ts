@@ -14,7 +14,7 @@ import { APPLIED_PREFIX, RUN_CLASS, RUN_INSTANCE, START_POINT } from "./control.
 import { declareFederate } from "./declare.js";
 import { describeFailure } from "./failure.js";
 import { HandOvers } from "./hand-overs.js";
-import { keepShapes } from "./keep-shapes.js";
+import { retainLastFederate } from "./retain-last-federate.js";
 import { viewerMember, type Member, type Plan } from "./plan.js";
 import { RunEnded, RunWatcher } from "./run-watcher.js";
 import { Session } from "./session.js";
@@ -91,7 +91,7 @@ export class Runner {
       throw error;
     } finally {
       this.#code?.release();
-      if (this.#stepper) keepShapes(this.#placement.name, this);
+      if (this.#stepper) retainLastFederate(this.#placement.name, this);
     }
   }
 

@@ -1,4 +1,4 @@
-import { limitSight } from "../../agents/neighbours.js";
+import { limitSight } from "../../agents/crowd.js";
 import type { Point } from "../../agents/vector.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import type { Parameters } from "../../settings/parameters.js";

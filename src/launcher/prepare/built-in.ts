@@ -10,6 +10,6 @@ export const builtInFederates: ReadonlyMap<string, () => Promise<{ default: Fede
     player: () => import("../../builtins/player/player.js"),
     ros: () => import("../../bridges/ros/bridge.js"),
     statistics: () => import("../../builtins/statistics/statistics.js"),
-    straying: () => import("../../builtins/stand-in-error.js"),
+    straying: () => import("../../builtins/straying.js"),
   }),
 );

@@ -6,6 +6,7 @@ import type { TimedCommand } from "../../builtins/master/commands.js";
 import { UserError } from "../../diagnostics/diagnostic.js";
 import { explainDiskError } from "../../diagnostics/disk-error.js";
 import { ensureFolder, removeFolders } from "../../system/folders.js";
+import { freeName } from "../../system/free-name.js";
 import { shortPath } from "../../system/short-path.js";
 import type { Master } from "../../builtins/master/master.js";
 import { appendCommands, COMMANDS_FILE, readCommands } from "./command-log.js";
@@ -192,8 +193,8 @@ export class RunFolder {
   /** Stores the run's model under a name that is free, and returns that. */
   #store(model: ModelFiles | string): string {
     if (typeof model === "string") return model;
-    let name = MODEL_FOLDER;
-    for (let number = 2; existsSync(join(this.path, name)); number++) name = `${MODEL_FOLDER}-${number}`;
+    const isTaken = (name: string): boolean => existsSync(join(this.path, name));
+    const name = freeName(MODEL_FOLDER, (number) => `${MODEL_FOLDER}-${number}`, isTaken);
     storeModel(model, join(this.path, name));
     return name;
   }

@@ -17,7 +17,7 @@ import type { LabServices } from "../section.js";
 import { forPage, problemOf } from "./messages.js";
 import type { FitNews, JobReply } from "./recording-process.js";
 import { fitOptionsOf, flagsOf, isRaw, readingOf } from "./settings.js";
-import { FolderWork } from "./work.js";
+import { FolderWork } from "./folder-processes.js";
 
 const FITS_FOLDER = "fits";
 

@@ -17,10 +17,10 @@ import type {
 import type { LabServices } from "../section.js";
 import { RecordingFit, savedFromFits, type StoredFit } from "./fitting.js";
 import { forPage, problemOf } from "./messages.js";
-import { RecordingProducts } from "./products.js";
+import { RecordingProducts } from "./outputs.js";
 import { readingOf } from "./settings.js";
 import type { ReceivedUpload } from "./upload.js";
-import { FolderWork } from "./work.js";
+import { FolderWork } from "./folder-processes.js";
 
 export const RECORDING_FORMAT = 1;
 export const RECORDING_FILE = "recording.json";

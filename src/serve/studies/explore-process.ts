@@ -23,7 +23,7 @@ import { readSweeps, type Run, type SweepData, type RunValue } from "../../analy
 import { sensitivitySections } from "../../analysis/sweep/sensitivity-report.js";
 import { sensitivitiesOf, sensitivityNotes } from "../../analysis/sweep/sensitivity.js";
 import { comparisonTables } from "../../analysis/sweep/tables.js";
-import { RECORD_FILE, TABLE_FILES } from "../../experiment/format.js";
+import { RECORD_FILE, TABLE_FILES } from "../../experiment/folder-format.js";
 import { commandLine } from "../commands.js";
 import { answerTasks } from "../tasks.js";
 import { capital } from "./page-message.js";

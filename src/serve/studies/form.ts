@@ -9,7 +9,7 @@ import { nameFrom } from "../../launcher/model/files.js";
 import { prepareScenario } from "../../experiment/prepare-scenario.js";
 import { withDecimalPoint } from "../../ui/web/typed-number.js";
 import { FieldError, type RequestFields } from "../fields.js";
-import { settableIn } from "./offers.js";
+import { settableIn } from "./form-choices.js";
 import { capital, pageMessage, titleOf } from "./page-message.js";
 import type { Project } from "../project.js";
 import { writeFile } from "../../formats/stored-files.js";

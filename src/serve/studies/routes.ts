@@ -4,7 +4,7 @@ import type { ServerResponse } from "node:http";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { UserError } from "../../diagnostics/diagnostic.js";
-import { RECORD_FILE, TABLE_FILES } from "../../experiment/format.js";
+import { RECORD_FILE, TABLE_FILES } from "../../experiment/folder-format.js";
 import { JOURNAL_FILE } from "../../experiment/results/journal.js";
 import { writeFile } from "../../formats/stored-files.js";
 import { TemporaryFolder } from "../../system/folders.js";

@@ -5,7 +5,7 @@ import { isRecord, parseJsonOr } from "../../formats/json.js";
 import { parseValue, type ParameterValue } from "../../settings/parameters.js";
 import { entryNamed, sameName, sectionAt, splitKey } from "../../settings/section.js";
 import { unnumbered, type DeclaredSetting } from "../../settings/settings.js";
-import { isOpenToVisitors } from "../../settings/visitors.js";
+import { isOpenToVisitors } from "../../settings/page-editable.js";
 import { groupTitle } from "../viewer/group-title.js";
 import { isSeek } from "../viewer/playhead.js";
 import { changedSettings } from "../viewer/tuned-scenario.js";

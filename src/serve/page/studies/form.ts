@@ -1,7 +1,7 @@
 import { groupBy } from "../../../system/group-by.js";
 import { brief, byId, make, setText } from "../../../ui/web/page/dom.js";
 import { option, setOptions, showText } from "../elements.js";
-import { setUpAdder } from "./adder.js";
+import { setUpAdder } from "./pick-list.js";
 import { call } from "../connection.js";
 import { formulaRow, measureName, measureRow, parameterRow, savedMeasureRow } from "./form-rows.js";
 import type { FormRow, MeasureRow, ParameterRow } from "./form-rows.js";

@@ -5,7 +5,7 @@ import type { Prepared } from "../../launcher/prepare/prepare.js";
 import { ExpressionError } from "../../settings/expression/index.js";
 import { partOfValue, sameName } from "../../settings/section.js";
 import { commandsOf, stepsIn } from "../events.js";
-import { EVENT_COLUMNS, SERIES_COLUMNS, type ResultColumn } from "../format.js";
+import { EVENT_COLUMNS, SERIES_COLUMNS, type ResultColumn } from "../folder-format.js";
 import type { EventRule, Protocol } from "../job/job.js";
 import { Formulas, type MeasureText } from "../../builtins/measures/formulas.js";
 import type { MeasuredClass } from "../../builtins/measures/subjects.js";

@@ -10,11 +10,11 @@ import { ExpressionError } from "../../settings/expression/index.js";
 import { formatValue, type NumberParameter, type TextParameter } from "../../settings/parameters.js";
 import { sameName, splitKey } from "../../settings/section.js";
 import type { DeclaredSetting } from "../../settings/settings.js";
-import { isOpenToVisitors } from "../../settings/visitors.js";
+import { isOpenToVisitors } from "../../settings/page-editable.js";
 import { unlessThrown } from "../../system/unless-thrown.js";
 import type { MeasureOffer, ParameterOffer, ScenarioOffer } from "../page/studies/protocol.js";
 import { titleOf } from "./page-message.js";
-import { RUN_COLUMNS } from "../../experiment/format.js";
+import { RUN_COLUMNS } from "../../experiment/folder-format.js";
 import { Formulas } from "../../builtins/measures/formulas.js";
 
 /** These say how a run is carried out or shown, and are no part of a model. */

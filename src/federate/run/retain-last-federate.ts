@@ -9,7 +9,7 @@ const latest = new Map<string, object>();
  * collection finds no object of a class, V8 forgets their shape and drops the code that it compiled for it. Just before
  * a class's seventh object, that also makes all later ones slow dictionaries, which halves a sweep's speed.
  */
-export function keepShapes(name: string, federate: object): void {
+export function retainLastFederate(name: string, federate: object): void {
   const { used_heap_size: heap, external_memory: arrays } = getHeapStatistics();
   if (heap + arrays > MAX_BYTES) return;
   if (latest.size >= MAX_KEPT && !latest.has(name)) latest.clear();

@@ -6,7 +6,7 @@ import { commandLine } from "../commands.js";
 import type { ProductView, RecordingChoices, RecordingProduct } from "../page/recordings/protocol.js";
 import { problemOf } from "./messages.js";
 import { flagsOf, readingOf } from "./settings.js";
-import type { FolderWork } from "./work.js";
+import type { FolderWork } from "./folder-processes.js";
 
 /** A recording is held in memory whole, so only one is described at a time. */
 const inTurn = inTurns();

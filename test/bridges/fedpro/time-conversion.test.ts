@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { encode, hla } from "../../../src/encoding/index.js";
-import { RunTime, withOwnTimes } from "../../../src/bridges/fedpro/run-time.js";
+import { RunTime, withOwnTimes } from "../../../src/bridges/fedpro/time-conversion.js";
 import { at } from "../../../src/federate/run/timeline.js";
 import { timeBytes } from "../../../src/rti/core/mom/values.js";
 import { serve } from "./support.js";
