@@ -12,7 +12,9 @@ export class DashboardFederate extends Viewer {
   readonly federates =
     this.options.federates ??
     new FederateTable(this.rti, (time) => Math.max(0, tickOf(time)) / this.plan.ticksPerSecond);
-  override readonly callbacks = this.options.federates ? undefined : this.federates.callbacks;
+  override readonly callbacks = this.options.federates
+    ? undefined
+    : { ...this.federates.callbacks, reflectBatch: this.federates.reflectBatch };
 
   readonly #interactions = ownClasses(this.fom).interactions.map(({ name }) =>
     this.interactions(this.interactionClass(name), { subscribe: true }),

@@ -1,6 +1,7 @@
 import type { FederateAmbassador, RtiAmbassador } from "../../ambassador/index.js";
 import type { Status } from "../../federate/run/control.js";
 import { classInfo } from "../../federate/store/dynamic-classes.js";
+import { valuesOfRow } from "../../rti/shared/batches.js";
 import { isViewer } from "../../rti/viewers.js";
 import { decodeIfAble } from "./values.js";
 
@@ -57,6 +58,8 @@ export class FederateTable {
   rows: readonly FederateRow[] = [];
   /** Its federate must pass these on to it. */
   readonly callbacks: FederateAmbassador;
+  /** For a federate that needs no other class's updates row by row: unpacking a large class would take a whole frame. */
+  readonly reflectBatch: NonNullable<FederateAmbassador["reflectBatch"]>;
   /** The latest values of each. */
   protected federates: readonly MomValues[] = [];
   #hasChanged = false;
@@ -97,6 +100,12 @@ export class FederateTable {
         noteChange();
       },
       removeObjectInstance: (object) => void (known.delete(object) && noteChange()),
+    };
+    this.reflectBatch = (batch, ...rest) => {
+      if (!known.has(batch.objects[0])) return;
+      batch.objects.forEach((object, row) =>
+        this.callbacks.reflectAttributeValues!(object, valuesOfRow(batch, row), ...rest),
+      );
     };
   }
 
