@@ -22,7 +22,7 @@ export class LastValues {
    * phase, so this stops one phase short at each step where the run may end: the final one, and where a stop would be.
    */
   limit(wanted: number): number {
-    const { plan, declared, connection } = this.#context;
+    const { plan, declared, connection, type } = this.#context;
     if (declared.owned.length === 0 || !isWatched(this.#context)) return wanted;
     const { session, watcher } = connection!;
     const { finalStep, allowedStep = 0 } = watcher.values;
@@ -33,7 +33,8 @@ export class LastValues {
       const step = Math.min(finalStep!, Math.max(allowedStep, nextStep));
       return Math.min(wanted, at(step * plan.step, Phase.lastDerived));
     }
-    if (wanted >= at(finalStep! * plan.step, Phase.read)) this.send();
+    // An event-driven federate asks for the end whenever it is idle, and a message may still wake it.
+    if (type.timing !== "events" && wanted >= at(finalStep! * plan.step, Phase.read)) this.send();
     return wanted;
   }
 

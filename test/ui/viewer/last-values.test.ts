@@ -63,3 +63,41 @@ test.each([
   expect(last).toMatchObject({ status: "Finished", counts: [Math.floor(step / 3), step] });
   expect(await run.done).toMatchObject({ code: 0 });
 });
+
+test("an event-driven federate that hears its grants does not end with values from its first idle moment", async () => {
+  const woken = `import { Federate } from "fusim";
+export default class extends Federate {
+  static timing = "events";
+  callbacks = { timeAdvanceGrant() {} };
+  Counter = this.objects(this.objectClass("Counter"), { publish: ["count"], subscribe: ["count"] });
+  start() {
+    this.Counter.create({}, { id: "events" });
+  }
+  step() {
+    this.Counter.owned[0].count++;
+  }
+}`;
+  const cwd = folder({
+    "counter.xml": FOM,
+    "events.ts": woken,
+    "stepped.ts": counter("stepped"),
+    "scenario.xml": `<scenario name="counting" steps="20" step="1 s" paused="true"><fom file="counter.xml"/>
+      <federate name="events" file="events.ts"/><federate name="stepped" file="stepped.ts"/></scenario>`,
+  });
+  const run = startFusim(["run", "--headless", "--fps", "50"], { cwd });
+  const [, address] = await run.prints(/listens at (\S+)/);
+  const counts = [];
+  class Counts extends Viewer {
+    frame() {
+      const { all } = this.classes.get("HLAobjectRoot.Counter");
+      counts.push(all[0]?.count ?? 0);
+      if (this.run.status === "Paused" && all.length === 2) this.resume();
+    }
+  }
+  const link = await connectRti(address);
+  await runViewer({ link, federation: "counting", name: "counts", launched: false, say() {} }, Counts);
+
+  expect(counts.at(-1)).toBeGreaterThan(10);
+  expect(counts.at(-1)).toBe(Math.max(...counts));
+  expect(await run.done).toMatchObject({ code: 0 });
+});

@@ -1,9 +1,9 @@
-import { listFlag } from "../../command.js";
-import { FomCommand } from "../../fom-command.js";
+import { FusimCommand, listFlag } from "../../command.js";
+import { fomArgument } from "../../fom-flags.js";
 import { counted, type DiagnosticJson, diagnosticJson, formatDiagnostics } from "../../../diagnostics/print.js";
 import { countModel, type ModelCounts } from "../../../omt/counts.js";
 
-export default class FomCheck extends FomCommand {
+export default class FomCheck extends FusimCommand {
   static override summary = "Check FOM modules, and that each SOM is a subset of them.";
   static override description =
     "Reads IEEE 1516-2000, 1516-2010 and 1516-2025 XML and HLA 1.3 FED files, merges them in any order, and reports every problem. Errors give exit status 1; warnings do not.";
@@ -13,6 +13,8 @@ export default class FomCheck extends FomCommand {
     "fusim fom check foms/fish.xml --json",
   ];
   static override enableJsonFlag = true;
+  static override strict = false;
+  static override args = fomArgument;
   static override flags = {
     som: listFlag({ description: "A SOM to check against the FOM", helpValue: "SOM" }),
   };
