@@ -33,8 +33,9 @@ export class LastValues {
       const step = Math.min(finalStep!, Math.max(allowedStep, nextStep));
       return Math.min(wanted, at(step * plan.step, Phase.lastDerived));
     }
-    // An event-driven federate asks for the end whenever it is idle, and a message may still wake it.
-    if (type.timing !== "events" && wanted >= at(finalStep! * plan.step, Phase.read)) this.send();
+    // Without those stops, an event-driven federate asks for the end whenever it is idle, and may still be woken.
+    const mayStepAgain = type.timing === "events" && !this.#takesExtraGrants;
+    if (!mayStepAgain && wanted >= at(finalStep! * plan.step, Phase.read)) this.send();
     return wanted;
   }
 
