@@ -10,10 +10,10 @@ import { findScenario } from "./launcher/paths.js";
 import { prepare } from "./launcher/prepare/prepare.js";
 import { refreshCode } from "./launcher/prepare/refresh-code.js";
 import { addElement } from "./project/scenario-edits.js";
-
-export type { Recording, Row } from "./builtins/recorder.js";
 import { readScenario } from "./launcher/prepare/scenario-source.js";
 import { inTemporaryFolder } from "./system/folders.js";
+
+export type { Recording, Row } from "./builtins/recorder.js";
 
 /** What `simulate` runs. */
 export interface Simulation {
@@ -61,8 +61,14 @@ export async function simulate({
     values.filter(([, value]) => value !== undefined).map(([key, value]) => [key, String(value)]),
   );
 
-  const prepared = await prepare(readConfig(source, overrides), classes);
-  await inTemporaryFolder("fusim-simulate-", (out) => launch(prepared, { out, inProcess: true }));
+  try {
+    const prepared = await prepare(readConfig(source, overrides), classes);
+    await inTemporaryFolder("fusim-simulate-", (out) => launch(prepared, { out, inProcess: true }));
+  } catch (error) {
+    // The message names the model's line. fusim's own frames would only bury it in a test's report.
+    if (error instanceof UserError) Error.captureStackTrace(error, simulate);
+    throw error;
+  }
   return recording;
 }
 

@@ -81,7 +81,7 @@ export default class Run extends RunCommand {
       listen: serves ? { address: flags.listen, ...serverKeys(flags.key, flags.allow) } : undefined,
       rti: flags.rti ? { address: flags.rti, connection: clientKeys(flags.key, flags["rti-key"]) } : undefined,
     };
-    const choice = { ...flags, currentCode: flags["current-code"] };
+    const choice = { ...flags, currentCode: flags["current-code"] ?? false };
     const scenario = chooseScenario(args.scenario, overrides, choice, this.say);
     return this.runAndShow(scenario, flags, placement);
   }

@@ -39,6 +39,7 @@ export interface ChosenScenario extends ModelConfig {
 export interface PastRunFlags {
   readonly resume?: string;
   readonly out?: string;
+  /** Undefined for a command that has no --current-code. */
   readonly currentCode?: boolean;
   /** Folders that have a past run's data. */
   readonly data?: readonly string[];
@@ -158,13 +159,14 @@ function withChanges(model: ModelConfig, run: PastRun, [change, ...later]: reado
   return { ...model, config: { ...model.config, checkpoint: { every: step } }, next: { step, open } };
 }
 
-function describe({ config, restored }: ModelConfig, currentCode = false): string {
+function describe({ config, restored }: ModelConfig, currentCode?: boolean): string {
   if (!restored) {
     const caveat = ". The run stored no model, so its code cannot be checked.";
     return `with the code beside ${config.source.file}${currentCode ? "" : caveat}`;
   }
   const { edited, scenarioFile, files } = restored;
-  if (edited.length === 0 || !existsSync(files.original(scenarioFile))) return "with its stored model";
+  if (currentCode === undefined || edited.length === 0 || !existsSync(files.original(scenarioFile)))
+    return "with its stored model";
   const names = `${edited.slice(0, SHOWN_EDITS).join(", ")}${edited.length > SHOWN_EDITS ? " and more" : ""}`;
   return `with its stored model. To take the edits to ${names}, add --current-code.`;
 }

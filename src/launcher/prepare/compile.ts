@@ -5,6 +5,8 @@ import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BuildFailure, Message, Plugin, build as Build } from "esbuild";
 import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import { didYouMean } from "../../diagnostics/suggest.js";
+import { readSource } from "../../formats/source.js";
 import { builtFile } from "../../system/installation.js";
 import { shortPath } from "../../system/short-path.js";
 import { wrapModule } from "./wrap-module.js";
@@ -83,14 +85,32 @@ export async function bundle(file: string, isModel = true): Promise<Compiled> {
       : error;
   });
   const [{ text: plain }] = result.outputFiles;
+  const files = Object.keys(result.metafile.inputs).map((input) => resolve(dirname(file), input));
+  await checkImports(plain, files);
   if (isModel && wrapped.get(file)?.plain !== plain) wrapped.set(file, { plain, text: wrapModule(plain) });
   const text = isModel ? wrapped.get(file)!.text : plain;
   // Each version of a file has its own name in stack traces, so that each is traced by its own source map.
   const version = createHash("sha256").update(text).digest("hex").slice(0, 8);
-  return {
-    code: `${text}//# sourceURL=${pathToFileURL(file).href}.${version}.mjs\n`,
-    files: Object.keys(result.metafile.inputs).map((input) => resolve(dirname(file), input)),
-  };
+  return { code: `${text}//# sourceURL=${pathToFileURL(file).href}.${version}.mjs\n`, files };
+}
+
+/** esbuild leaves fusim outside the bundle, so it does not see the import of a name that fusim lacks. */
+async function checkImports(code: string, files: readonly string[]): Promise<void> {
+  for (const [, list, url] of code.matchAll(/^import \{([^}]*)\} from "(file:[^"]*)";$/gm)) {
+    const [entry] = [...ENTRY_POINTS].find(([, own]) => pathToFileURL(builtFile(own)).href === url) ?? [];
+    if (!entry) continue;
+    const exported = Object.keys((await import(url)) as object);
+    const name = list
+      .split(",")
+      .map((each) => each.trim().split(" ")[0])
+      .find((each) => !exported.includes(each));
+    if (!name) continue;
+    const pattern = new RegExp(`\\b${name.replaceAll("$", "\\$")}\\b(?=[^{}]*\\}\\s*from\\s*["']${entry}["'])`);
+    const source = files.map((path) => readSource(shortPath(path))).find(({ text }) => pattern.test(text));
+    const place = source && { source, offset: source.text.search(pattern), length: name.length };
+    const message = `"${entry}" exports no "${name}"`;
+    throw new DiagnosticError([{ severity: "error", message, place, hint: didYouMean(name, exported) }]);
+  }
 }
 
 function toDiagnostic({ text, location }: Message, folder: string): Diagnostic {
