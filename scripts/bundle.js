@@ -170,6 +170,6 @@ for (const [path, content] of built) {
   writeFileSync(path, content);
 }
 for (const path of readdirSync(dist, { recursive: true }))
-  if (/^(?!pages|vendor).*\.js(\.\d+)?$/.test(path) && !built.has(join(dist, path.replace(/\.\d+$/, ""))))
+  if (/^(?!pages|vendor).*\.(js|cache)$/.test(path) && !built.has(join(dist, path.replace(/\.[^.]+\.cache$/, ""))))
     rmSync(join(dist, path));
 writeCodeCache(root);

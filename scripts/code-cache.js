@@ -11,10 +11,12 @@ function withScript(path, script, folder, moduleOf) {
   // V8 tells two sources apart only by their length, so the name has the hash.
   const name = `${basename(path).replace(/\.c?js$/, "")}.${createHash("sha256").update(script).digest("hex").slice(0, 8)}.js`;
   // Compiled code keeps its name for stack traces, so that is no path. `cache` is for code-cache-writer.cjs.
+  // V8 takes the code of any build of its version, and crashes on another build's, so the binary's size is in the name.
   const value = `(() => {
   const [fs, path, v8, vm] = ["fs", "path", "v8", "vm"].map((name) => process.getBuiltinModule(name));
   const file = path.join(${folder}, "${name}");
-  const cache = file + "." + v8.cachedDataVersionTag();
+  const build = [process.platform, process.arch, fs.statSync(process.execPath).size, v8.cachedDataVersionTag()];
+  const cache = file + "." + build.join("-") + ".cache";
   const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
   return new vm.Script(fs.readFileSync(file, "utf8"), { filename: "fusim:${name}", cachedData, cache }).runInThisContext();
 })()`;
@@ -55,7 +57,7 @@ export { ${exported.map(({ exportName }, index) => `$${index} as ${exportName.na
 
 /**
  * Has a short run write the code that V8 compiles in it. Compiling all would cost each process more to load than it
- * saves. The code fits only this Node and this kind of processor, and any other compiles the scripts as usual.
+ * saves. The code fits only this build of Node and this kind of processor, and any other compiles the scripts as usual.
  */
 export function writeCodeCache(root) {
   const cwd = mkdtempSync(join(tmpdir(), "fusim-build-"));
