@@ -58,7 +58,7 @@ test.each([
   ["a syntax error", "export default class extends Federate {\n step( {} }", /broken\.ts:3:\d+: error/],
   ["no default export", "export class A extends Federate {}", /scenario\.xml:\d+:.*must have "export default class/],
   ["an error on loading", 'throw new Error("no luck");', /broken.ts did not load: no luck\n {2}at .*broken\.ts:2/],
-  ["a name that fusim lacks", 'import { fly } from "fusim"; fly();', /broken.ts did not load: .*export named 'fly'\n$/],
+  ["a name that fusim lacks", 'import { fly } from "fusim"; fly();', /broken.ts:2:10: error: "fusim" exports no "fly"/],
   [
     "an error in a timer",
     'export default class extends Federate { start() { setTimeout(() => { throw new Error("late"); }); } }',
