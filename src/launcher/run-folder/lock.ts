@@ -85,6 +85,8 @@ function hasExpired(path: string, { text, renewed }: FoundLock): boolean {
 }
 
 function isAlive(pid: number): boolean {
+  // A zombie has ended but still takes signals, until its parent collects it. In a container that may be never.
+  if (/\) Z [^)]*$/.test(unlessThrown(() => readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "")) return false;
   try {
     return pid > 0 && process.kill(pid, 0);
   } catch (error) {

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { lockFolder } from "../../../src/launcher/run-folder/lock.js";
 import { launch } from "../../support/cli.js";
 import { folder } from "../../support/files.js";
+import { until } from "../../support/processes.js";
 
 function locked(text, seconds) {
   const out = folder({ "run.lock": text });
@@ -30,6 +31,19 @@ test.each([
 
 test("a live process of this machine keeps its lock, even if it stands still", () => {
   expect(() => lockFolder(locked(`${process.ppid} ${hostname()}`, 25)[0])).toThrow(`process ${process.ppid}`);
+});
+
+test.runIf(process.platform === "linux")("a zombie's lock expires at once", async () => {
+  const parent = launch("sh", ["-c", 'sleep 200 & echo "pid $! "; exec sleep 200']);
+  const [, pid] = await parent.prints(/pid (\d+) /);
+  const hasState = (id, state) => until(() => readFileSync(`/proc/${id}/stat`, "utf8").includes(state));
+  await hasState(parent.child.pid, "(sleep)");
+  const [out, path] = locked(`${pid} ${hostname()}`, 0);
+  expect(() => lockFolder(out)).toThrow(`process ${pid}`);
+  process.kill(Number(pid), "SIGKILL");
+  await hasState(pid, ") Z ");
+  lockFolder(out)();
+  expect(existsSync(path)).toBe(false);
 });
 
 test("another machine keeps a lock that it renews", async () => {
