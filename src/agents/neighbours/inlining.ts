@@ -9,12 +9,14 @@ const TURN_BYTES = 12_000;
 const SMALL_CROWD = 100;
 const LARGE_CROWD = 1000;
 const AGENTS_UNTIL_DUE = 100_000;
+/** A sweep of runs with fewer turns is mostly set-up, which V8 would then compile at several times the cost. */
+const SHORT_RUN = 10_000;
 
 let batched = 0;
 
-/** Notes that a step has batches for so many agents. */
-export function noteBatched(agents: number): void {
-  if (batched >= 0 && batched < AGENTS_UNTIL_DUE) batched += agents;
+/** Notes that a step has batches for so many agents, and its run has had them for `turns` in all. */
+export function noteBatched(agents: number, turns: number): void {
+  if (turns >= SHORT_RUN && batched >= 0 && batched < AGENTS_UNTIL_DUE) batched += agents;
   if (agents >= SMALL_CROWD) inlineMore(agents >= LARGE_CROWD ? TURN_BYTES : ZONES_BYTES);
 }
 

@@ -82,6 +82,7 @@ export class NeighbourQuery implements Neighbours {
   #blockBits = 0;
   #base = 0;
   #nextBlock = 0;
+  #batchedTurns = 0;
 
   constructor(kernel = loadKernel() ?? null) {
     this.#vector = kernel ? new VectorSearch(this.view, kernel) : undefined;
@@ -124,7 +125,7 @@ export class NeighbourQuery implements Neighbours {
       if (zone.outer > this.#lastRadius) this.#lastRadius = zone.outer;
     }
     if (kept < zones.length) zones.length = kept;
-    if (kept > 0) noteBatched(this.view.bodies.count);
+    if (kept > 0) noteBatched(this.view.bodies.count, (this.#batchedTurns += this.view.bodies.count));
     // The parts of a split model have a core each.
     this.#vector.reset(zones, this.limit === NO_LIMIT);
     this.#blockBits = this.#vector.blockBits;
